@@ -1,0 +1,1 @@
+"""Second Brain: you talk; it files."""

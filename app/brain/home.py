@@ -1,0 +1,44 @@
+"""The parts that everything above the vault works with."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from brain.locales import Words
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.bell import Bell
+from brain.store.origin import Address, Channel
+from brain.vault.layout import Vault
+from brain.vault.seed import open_vault
+from brain.vault.writer import Writer
+
+
+@dataclass(frozen=True)
+class Home:
+    settings: Settings
+    store: Store
+    vault: Vault
+    words: Words
+
+    @classmethod
+    def open(cls, settings: Settings, *, furnish: bool = True) -> Self:
+        """With `furnish`, an empty vault gets the starter layout."""
+        store = Store.open(settings)
+        vault = open_vault(settings.vault_path, store) if furnish else Vault(settings.vault_path)
+        return cls(settings, store, vault, Words(store, settings.brain_lang))
+
+    @property
+    def admin(self) -> Address:
+        if self.settings.telegram_bot_token and self.settings.admin:
+            return Address(Channel.TELEGRAM, self.settings.admin)
+        return Address(Channel.TERMINAL, 0)
+
+    def writer(self, changeset: str, *, may_configure: bool = False) -> Writer:
+        return Writer(self.vault, self.store, changeset, may_configure=may_configure)
+
+    def bell(self, name: str) -> Bell:
+        return Bell(self.store.socket_dir / name)
+
+    def local(self, timestamp: float) -> datetime:
+        return datetime.fromtimestamp(timestamp, self.settings.tz)

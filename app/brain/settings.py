@@ -1,0 +1,243 @@
+"""The settings: read once by an entry point, checked, frozen and handed down."""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from dotenv.parser import parse_stream
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
+
+from brain.errors import SetupError
+
+SERVER_FILE = Path("/etc/brain/.env")
+# Other programs use these names too, and a stray one would change who is billed.
+NEVER_FROM_ENVIRONMENT = {"ANTHROPIC_API_KEY"}
+# A unix socket's whole path must fit in about 104 bytes.
+LONGEST_SOCKET_FOLDER = 70
+
+
+def _split_ids(value: object) -> object:
+    return re.findall(r"[^\s,\[\]\"']+", value) if isinstance(value, str) else value
+
+
+def _matching(pattern: str) -> AfterValidator:
+    def check(secret: SecretStr) -> SecretStr:
+        if not re.fullmatch(pattern, secret.get_secret_value()):
+            raise ValueError("malformed")
+        return secret
+
+    return AfterValidator(check)
+
+
+def _host_zone() -> ZoneInfo:
+    import tzlocal
+
+    return tzlocal.get_localzone()
+
+
+Key = Annotated[SecretStr, _matching(r"[!-~]+")]
+Url = Annotated[
+    str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
+]
+
+
+class Settings(BaseModel):
+    """Each description completes "Set it to ...", in error messages and in the manual."""
+
+    model_config = ConfigDict(frozen=True, alias_generator=str.upper, hide_input_in_errors=True)
+
+    vault_path: Path = Field(description="the folder of your Obsidian vault")
+    tz: ZoneInfo = Field(
+        default_factory=_host_zone, description="an IANA time zone, such as Europe/Berlin"
+    )
+    brain_lang: Literal["auto", "en", "ru", "tr", "uz"] = Field(
+        "auto", description="auto, en, ru, tr or uz"
+    )
+
+    telegram_bot_token: Annotated[SecretStr, _matching(r"[0-9]+:[A-Za-z0-9_-]+")] | None = Field(
+        None, description="the token from @BotFather, such as 123456:ABC-def"
+    )
+    allowed_user_ids: Annotated[tuple[PositiveInt, ...], BeforeValidator(_split_ids)] = Field(
+        (), description="numeric Telegram user ids, such as 111,222 or [111, 222]"
+    )
+    admin_user_id: PositiveInt | None = Field(
+        None, description="the numeric Telegram id of whoever gets alerts"
+    )
+    telegram_api_url: Url = Field(
+        "https://api.telegram.org", description="the http(s) base URL of a Bot API server"
+    )
+
+    deepgram_api_key: Key | None = Field(None, description="a Deepgram API key")
+    deepgram_url: Url = Field(
+        "https://api.deepgram.com", description="the http(s) base URL of a Deepgram server"
+    )
+    speech_language: str = Field(
+        "multi", pattern=r"^[A-Za-z0-9-]+$", description="multi, or one language code such as ru"
+    )
+
+    speech_engine: Literal["auto", "deepgram", "local"] = Field(
+        "auto", description="auto (Deepgram if it has a key), deepgram or local"
+    )
+    whisper_model: str = Field("small", description="a faster-whisper model's name or folder")
+    embeddings: str = Field("off", description="off, or the name of a fastembed model")
+
+    model_provider: Literal["claude", "anthropic"] = Field(
+        "claude", description="claude (a subscription) or anthropic (an API key)"
+    )
+    model_key: Key | None = Field(
+        None, description="the provider's API key, or a token from `claude setup-token`"
+    )
+    anthropic_api_key: Key | None = Field(None, description="an Anthropic API key")
+    model_url: Url | None = Field(None, description="the http(s) base URL of the model API")
+    claude_model: str = Field(
+        "sonnet", pattern=r"^\w[\w.:/@\[\]-]*$", description="a model name, such as sonnet or opus"
+    )
+
+    runtime_dir: Path = Field(
+        description="a folder outside the vault for the queue and the journal"
+    )
+    agent_home: Path = Field(description="a folder outside the vault for Claude Code's own files")
+    handover_dir: Path = Field(
+        description="a folder outside the vault for files that the agent reads but cannot change"
+    )
+    pane_socket: Path = Field(description="the path of the pane driver's socket")
+    tmux_socket: Path = Field(description="the path of the private tmux server's socket")
+
+    settings_file: Path = Field(exclude=True)
+    socket_dir: Path = Field(exclude=True)
+
+    @property
+    def settings_dir(self) -> Path:
+        return self.settings_file.parent
+
+    @property
+    def admin(self) -> int | None:
+        return self.admin_user_id or next(iter(self.allowed_user_ids), None)
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+    @classmethod
+    def names(cls) -> dict[str, str]:
+        """What each setting that an owner may write should be set to."""
+        return {n.upper(): f.description for n, f in cls.model_fields.items() if f.description}
+
+    @classmethod
+    def of(cls, values: Mapping[str, str], file: Path) -> Self:
+        """Check `values`; relative paths in them start beside `file`, which need not exist."""
+        if "VAULT_PATH" not in values:
+            raise cls._complaint("VAULT_PATH", "is not set")
+        try:
+            return cls.model_validate({**values, **cls._folders(values, file)})
+        except ValidationError as error:
+            raise cls._complaint(str(error.errors()[0]["loc"][0]), "is not valid") from None
+
+    @classmethod
+    def _folders(cls, values: Mapping[str, str], file: Path) -> dict[str, Path]:
+        def path(name: str, default: Path) -> Path:
+            return (file.parent / os.path.expanduser(values.get(name, default))).resolve()
+
+        vault = path("VAULT_PATH", file.parent)
+        # One state folder for each vault, so that a journal never meets another vault's notes.
+        state_home = Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state")
+        runtime = path("RUNTIME_DIR", state_home / "brain" / f"{vault.name}-{_digest(vault)}")
+        sockets = runtime / "run"
+        if len(os.fsencode(sockets)) > LONGEST_SOCKET_FOLDER:
+            sockets = Path(tempfile.gettempdir(), f"brain-{_digest(runtime)}")
+        folders = {
+            "VAULT_PATH": vault,
+            "RUNTIME_DIR": runtime,
+            "AGENT_HOME": path("AGENT_HOME", runtime / "agent"),
+            "HANDOVER_DIR": path("HANDOVER_DIR", runtime / "handover"),
+        }
+        for name, place in folders.items():
+            if os.path.isfile(place):
+                raise cls._complaint(name, "is a file")
+            if name != "VAULT_PATH" and place.is_relative_to(vault):
+                raise cls._complaint(name, "is inside the vault")
+        return folders | {
+            "PANE_SOCKET": path("PANE_SOCKET", sockets / "pane.sock"),
+            "TMUX_SOCKET": path("TMUX_SOCKET", sockets / "tmux.sock"),
+            "SETTINGS_FILE": file.resolve(),
+            "SOCKET_DIR": sockets,
+        }
+
+    @classmethod
+    def _complaint(cls, name: str, fault: str) -> SetupError:
+        return SetupError(f"{name} {fault}. Set it to {cls.names()[name]}.")
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
+
+
+def user_file() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config").expanduser() / "brain/.env"
+
+
+def find_file() -> Path | None:
+    """The one settings file in force. Files are never merged."""
+    if chosen := os.environ.get("BRAIN_SETTINGS"):
+        return Path(chosen).absolute()
+    here = Path(".env").absolute()
+    found = [path for path in (here, user_file(), SERVER_FILE) if os.access(path, os.R_OK)]
+    found = [path for path in found if path.is_file()]
+    # Any project may have a .env. It beats our own only if it is about a vault.
+    if len(found) > 1 and found[0] == here and "VAULT_PATH" not in _read(here):
+        return found[1]
+    return next(iter(found), None)
+
+
+def _read(file: Path) -> dict[str, str]:
+    try:
+        with file.open(encoding="utf-8-sig") as stream:
+            lines = list(parse_stream(stream))
+    except UnicodeError:
+        raise SetupError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise SetupError(f"Cannot read the settings in {file}: {error.strerror}.") from None
+    if broken := next((line for line in lines if line.error), None):
+        raise SetupError(f"{file}, line {broken.original.line}: write it as NAME=value.")
+    return {line.key.upper(): line.value or "" for line in lines if line.key}
+
+
+def _credentials() -> dict[str, str]:
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    return {file.name: file.read_text() for file in Path(folder).iterdir()} if folder else {}
+
+
+def gather(overrides: Mapping[str, str] | None = None) -> tuple[dict[str, str], Path]:
+    """The raw values and their file: the environment, then systemd credentials, then the file."""
+    file = find_file()
+    names = Settings.names()
+    given = {n: v for n, v in os.environ.items() if n not in NEVER_FROM_ENVIRONMENT}
+    given |= overrides or {}
+    for name in ("VAULT_PATH", "RUNTIME_DIR"):
+        if given.get(name):
+            given[name] = str(Path(given[name]).expanduser().absolute())
+    values = {
+        name: value.strip()
+        for source in (_read(file) if file else {}, _credentials(), given)
+        for name, value in source.items()
+        if name in names and value.strip()
+    }
+    return values, file or user_file()
+
+
+def load(overrides: Mapping[str, str] | None = None) -> Settings:
+    return Settings.of(*gather(overrides))

@@ -1,0 +1,76 @@
+"""The format of a daily note: entries under `## HH:MM [kind]`, each running to the next."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from brain.vault.edits import in_style_of
+
+AGENT_KIND = "agent"
+_HEADING = r"## (\d\d:\d\d) \[([^\]\n]+)\][ \t\r]*$"
+_HEADINGS = re.compile(f"^\ufeff?{_HEADING}", re.MULTILINE)
+_LOOKALIKE = re.compile(r"^([ \ufeff]{0,3})(?=##[ \t]+\d\d?:\d\d[ \t]+\[)", re.MULTILINE)
+_FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
+
+
+class Entry(NamedTuple):
+    time: str
+    kind: str
+    text: str
+
+
+def entries(note: str) -> list[Entry]:
+    pieces = _HEADINGS.split(note)[1:]
+    return list(map(Entry, pieces[::3], pieces[1::3], map(str.strip, pieces[2::3])))
+
+
+def format_entry(at: datetime, kind: str, text: str) -> str:
+    """The entry as it is appended. Its text can neither start another nor swallow the next."""
+    text = _LOOKALIKE.sub(r"\1\\", re.sub(r"\r\n?", "\n", text).strip("\n"))
+    if fence := _open_fence(text):
+        text += f"\n{fence}"
+    elif not _FENCE.search(text):
+        text = _defuse_open_comments(text)
+    return f"\n## {at:%H:%M} [{kind}]\n{text}\n"
+
+
+def with_entry(note: str, old: str | None, new: str) -> str:
+    """Put `new` in the place of `old` or, if that is not in the note, at the end."""
+    if old:
+        # An editor may have trimmed the blank line before or the line break after.
+        before, found, after = _last_whole(note, in_style_of(note, old.strip("\n")))
+        if found:
+            return before + in_style_of(note, new.strip("\n")) + after
+    return note + in_style_of(note, new if note.endswith("\n") or not note else f"\n{new}")
+
+
+def _last_whole(note: str, entry: str) -> tuple[str, str, str]:
+    """Partition around the last copy of an entry, preferring one that no other text follows."""
+    loose, end = ("", "", note), len(note)
+    while (start := note.rfind(entry, 0, end)) >= 0:
+        before, after = note[:start], note[start + len(entry) :]
+        if before[-1:] in ("", "\n") and after[:1] in ("", "\r", "\n"):
+            if after.lstrip()[:3] in ("", "## "):
+                return before, entry, after
+            loose = loose if loose[1] else (before, entry, after)
+        end = start + len(entry) - 1
+    return loose
+
+
+def _open_fence(text: str) -> str:
+    opened = ""
+    for marks, rest in _FENCE.findall(text):
+        if not opened:
+            opened = marks
+        elif marks.startswith(opened) and not rest.strip():
+            opened = ""
+    return opened
+
+
+def _defuse_open_comments(text: str) -> str:
+    """In Obsidian an unclosed comment hides the rest of the note."""
+    if text.count("%%") % 2:
+        before, _, after = text.rpartition("%%")
+        text = f"{before}%\\%{after}"
+    closed, end, rest = text.rpartition("-->")
+    return closed + end + rest.replace("<!--", "\\<!--")

@@ -1,0 +1,40 @@
+"""Writes that survive a power cut."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+
+def stage(temporary: Path, content: bytes, like: Path) -> None:
+    """Write the file that is to replace `like`, with its permissions."""
+    make_folder(temporary.parent)
+    temporary.unlink(missing_ok=True)
+    with temporary.open("xb") as file:
+        with suppress(FileNotFoundError):
+            shutil.copymode(like, temporary)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def rename(source: Path, target: Path) -> None:
+    make_folder(target.parent)
+    source.replace(target)
+    for folder in {source.parent, target.parent}:
+        _sync(folder)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync(folder.parent)
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,37 @@
+"""File names that work in links and on every device that Obsidian syncs to."""
+
+import re
+import unicodedata
+from pathlib import PurePosixPath
+
+# Well under the usual 255, to leave room for the suffix of a sync conflict.
+LONGEST_BYTES = 180
+_FORBIDDEN = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]|%%')
+_RESERVED = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)", re.IGNORECASE)
+
+
+def safe_name(name: str) -> str:
+    """The nearest portable name. A name that is fine comes back unchanged."""
+    name = _FORBIDDEN.sub("-", unicodedata.normalize("NFC", name)).strip(". ") or "file"
+    if _RESERVED.match(name):
+        name = f"_{name}"
+    if len(name.encode()) > LONGEST_BYTES:
+        suffix = PurePosixPath(name).suffix[:12]
+        room = LONGEST_BYTES - len(suffix.encode())
+        name = name.encode()[:room].decode(errors="ignore").rstrip(". ") + suffix
+    return name
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether a phone or a Mac would take the two for one file."""
+    return _fold(one) == _fold(other)
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def numbered(path: str, number: int) -> str:
+    """`a/b.md`, `a/b-2.md`, `a/b-3.md`, ..."""
+    whole = PurePosixPath(path)
+    return path if number == 1 else str(whole.with_stem(f"{whole.stem}-{number}"))

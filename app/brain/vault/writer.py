@@ -1,0 +1,213 @@
+"""The one door to the vault. Every change is atomic, locked and journalled; none deletes."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import PurePosixPath
+
+from brain.store import Store
+from brain.store.lock import locked
+from brain.vault import disk
+from brain.vault.daily import with_entry
+from brain.vault.journal import Action, Change, Journal
+from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault, VaultError
+from brain.vault.names import numbered, safe_name, same_name
+
+RACE_ATTEMPTS = 5
+Plan = Callable[[bytes | None], tuple[bytes, Sequence[Change]]]
+
+
+class _Overtaken(Exception):
+    """Another program changed the file between our read and our write."""
+
+
+class Writer:
+    """Makes the changes of one changeset. Cheap to build; use each from one thread at a time."""
+
+    def __init__(
+        self, vault: Vault, store: Store, changeset: str, *, may_configure: bool = False
+    ) -> None:
+        """`may_configure` opens `.claude/`, for a call that the owner approved."""
+        self.vault = vault
+        self.changeset = changeset
+        self.journal = Journal(store)
+        self._may_configure = may_configure
+        self._holding = False
+        # One name for each journal, so that the next write clears what a crash left.
+        self._temporary = f".brain-{hashlib.sha256(bytes(store.path)).hexdigest()[:8]}.tmp"
+
+    def create(self, path: str, text: str) -> str:
+        """Make a note; return its path, spelt as the folders that exist are."""
+        with self.lock():
+            path = self._vacant(path)
+            content = text.encode()
+
+            def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
+                if before is not None:
+                    raise _taken(path)
+                return content, [Change(Action.CREATE, path, after=content)]
+
+            self._write(path, plan)
+            return path
+
+    def rewrite(self, path: str, change: Callable[[str], str]) -> bool:
+        """Apply `change` to the note's present text; return whether that made a difference."""
+        path = self._allowed(path)
+
+        def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
+            if before is None:
+                raise _missing(path)
+            try:
+                after = change(before.decode()).encode()
+            except UnicodeDecodeError:
+                raise VaultError(f"{path} is not UTF-8 text, so it was left alone.") from None
+            return after, [Change(Action.EDIT, path, before, after)] if after != before else []
+
+        with self.lock():
+            return self._write(path, plan)
+
+    def put_entries(self, path: str, entries: Mapping[str, str]) -> None:
+        """Have each keyed entry stand once in a daily note, in its newest wording.
+
+        If the owner has since changed the old wording by hand, that stays and the new one is added.
+        """
+        path = self._allowed(path)
+
+        def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
+            # Whatever the note's encoding, its bytes pass through unchanged.
+            note = (before or b"").decode(errors="surrogateescape")
+            changes = []
+            for key, entry in entries.items():
+                old = last.after if (last := self.journal.latest(key)) else None
+                if old != entry.encode():
+                    note = with_entry(note, old.decode() if old else None, entry)
+                    changes.append(Change(Action.ENTRY, path, old, entry.encode(), key=key))
+            return note.encode(errors="surrogateescape"), changes
+
+        with self.lock():
+            self._write(path, plan)
+
+    def attach(self, path: str, content: bytes) -> None:
+        """Keep a file as it was sent. Safe to repeat."""
+        with self.lock():
+            file = self.vault.root / self._allowed(path)
+            if not (file.is_file() and file.read_bytes() == content):
+                path = self._vacant(path)
+                self._swap(path, content, [Change(Action.ATTACH, path)], expected=None)
+
+    def move(self, path: str, target: str) -> str:
+        with self.lock():
+            path = self._allowed(path)
+            return self._relocate(Action.MOVE, path, self._vacant(target, moving=path))
+
+    def trash(self, path: str) -> str:
+        with self.lock():
+            path = self._allowed(path)
+            if (self.vault.root / TRASH).is_symlink():
+                raise VaultError(f"{TRASH} is a symlink, so nothing is put into it.")
+            places = (self.vault.locate(numbered(f"{TRASH}/{path}", n)) for n in count(1))
+            free = next(place for place in places if not os.path.lexists(self.vault.root / place))
+            return self._relocate(Action.TRASH, path, free)
+
+    def restore(self, trashed: str, path: str) -> str:
+        """Bring a file back out of the trash."""
+        with self.lock():
+            return self._relocate(Action.MOVE, self.vault.locate(trashed), self._vacant(path))
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Keep every other writer out, also across several changes."""
+        if self._holding:
+            yield
+            return
+        try:
+            with locked(self.vault.root):
+                self._holding = True
+                self.journal.settle()
+                yield
+        except OSError as error:
+            raise VaultError(f"Cannot write to the vault: {error.strerror}.") from error
+        finally:
+            self._holding = False
+
+    def _write(self, path: str, plan: Plan) -> bool:
+        for _ in range(RACE_ATTEMPTS):
+            before = self.vault.read_bytes(path)
+            after, changes = plan(before)
+            if not changes:
+                return False
+            if len(after) > NOTE_LIMIT:
+                raise VaultError(f"{path} would be over the limit of {NOTE_LIMIT >> 20} MB a note.")
+            with suppress(_Overtaken):
+                self._swap(path, after, changes, expected=before)
+                return True
+        raise VaultError(f"Another program keeps changing {path}. Try again in a moment.")
+
+    def _swap(
+        self, path: str, content: bytes, changes: Sequence[Change], expected: bytes | None
+    ) -> None:
+        file = self.vault.root / path
+        temporary = file.with_name(self._temporary)
+        try:
+            disk.stage(temporary, content, like=file)
+            with self.journal.recording(self.changeset, changes, temporary):
+                if self.vault.read_bytes(path) != expected:
+                    raise _Overtaken
+                disk.rename(temporary, file)
+        except BaseException:
+            # The file is the evidence that the change was not made: settle before removing it.
+            self.journal.settle()
+            with suppress(OSError):
+                temporary.unlink()
+            raise
+
+    def _relocate(self, action: Action, path: str, target: str) -> str:
+        file = self.vault.root / path
+        if not file.is_file():
+            raise _missing(path)
+        with self.journal.recording(self.changeset, [Change(action, path, target=target)], file):
+            disk.rename(file, self.vault.root / target)
+        return target
+
+    def _allowed(self, path: str) -> str:
+        path = self.vault.locate(path)
+        parts = PurePosixPath(path).parts
+        if self._may_configure and parts[0] == AGENT_CONFIG:
+            parts = parts[1:]
+        if any(part.startswith(".") for part in parts):
+            raise VaultError(f"{path} is hidden or in a hidden folder, which is off limits.")
+        return path
+
+    def _vacant(self, path: str, moving: str | None = None) -> str:
+        """Check that a new file may take this name on every device, whatever their view of case."""
+        *folders, name = PurePosixPath(self._allowed(path)).parts
+        place = PurePosixPath()
+        for part in folders:
+            place /= self._existing(place, part) or _portable(part)
+        twin = self._existing(place, name)
+        if twin and (twin == name or str(place / twin) != moving):
+            raise _taken(str(place / twin))
+        return self._allowed(str(place / _portable(name)))
+
+    def _existing(self, folder: PurePosixPath, name: str) -> str | None:
+        real = self.vault.root / folder
+        if os.path.lexists(real / name):
+            return name
+        siblings = os.listdir(real) if real.is_dir() else []
+        return next((sibling for sibling in siblings if same_name(sibling, name)), None)
+
+
+def _portable(name: str) -> str:
+    if name != AGENT_CONFIG and safe_name(name) != name:
+        raise VaultError(f"The name {name!r} breaks links or sync. Try {safe_name(name)!r}.")
+    return name
+
+
+def _taken(path: str) -> VaultError:
+    return VaultError(f"{path} already exists. Add to it or edit it, or choose another name.")
+
+
+def _missing(path: str) -> VaultError:
+    return VaultError(f"There is no file at {path}.")
