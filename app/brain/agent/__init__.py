@@ -1,0 +1,1 @@
+"""One interactive Claude Code session, and everything that keeps it safe and fed."""

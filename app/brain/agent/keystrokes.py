@@ -1,0 +1,33 @@
+"""Typing text into Claude Code so that it stays text."""
+
+import re
+import unicodedata
+
+SUBMIT = ("C-x", "C-n")
+# Control bytes could end the paste early. The rest makes the prompt wait for a second submit.
+_UNTYPABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff"
+    "\ud800-\udfff]"
+)
+# A longer paste would be wrapped in a tag that tells the model it is not the user's own words.
+_PIECE = re.compile(r"[^\n]{1,399}\n?|\n")
+
+
+def typable(text: str) -> str:
+    """The text as Claude Code will see it."""
+    text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", text).replace("\t", "    ")
+    return unicodedata.normalize("NFC", _UNTYPABLE.sub("", text)).strip()
+
+
+def frames(prompt: str) -> str:
+    """Bracketed pastes for a prompt. The space keeps a final `\\` or `:smile` from acting."""
+    return "".join(f"\x1b[200~{piece}\x1b[201~" for piece in _PIECE.findall(f"{typable(prompt)} "))
+
+
+def arrived_whole(prompt: str, submitted: str) -> bool:
+    """Compare letters and digits only, as Claude Code drops some invisible characters."""
+    return _letters(typable(prompt)) == _letters(submitted)
+
+
+def _letters(text: str) -> str:
+    return re.sub("[\\W\u115f\u1160\u3164\uffa0]", "", unicodedata.normalize("NFC", text))

@@ -1,0 +1,163 @@
+"""Claude Code's command line, environment and files: all built here, nothing inherited."""
+
+import hashlib
+import json
+import shlex
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from brain.errors import SetupError
+from brain.settings import Settings
+
+PLUGIN = Path(__file__).with_name("plugin")
+BUILT_IN_TOOLS = "Read,Glob,Grep,Bash,Skill,WebFetch,WebSearch"
+
+
+def binary() -> Path:
+    """The pinned Claude Code. Its wheel is only looked up, never imported."""
+    spec = find_spec("claude_agent_sdk")
+    path = Path(spec.origin).parent / "_bundled/claude" if spec and spec.origin else None
+    if not path or not path.is_file():
+        raise SetupError("Claude Code is missing from this installation. Run `make setup`.")
+    return path
+
+
+def base_environment(settings: Settings) -> dict[str, str]:
+    return {
+        "HOME": str(settings.agent_home),
+        "CLAUDE_CONFIG_DIR": str(settings.agent_home / ".claude"),
+        "PATH": "/usr/local/bin:/usr/bin:/bin",
+        "LANG": "C.UTF-8",
+        "SHELL": "/bin/bash",
+        "TZ": str(settings.tz),
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
+
+
+def model_key(settings: Settings) -> tuple[str, str] | None:
+    """The variable that tells Claude Code where to read the key, and the key."""
+    if settings.model_provider == "anthropic":
+        key = settings.model_key or settings.anthropic_api_key
+        if not key:
+            raise SetupError("MODEL_KEY is not set. Set it to your Anthropic API key.")
+        return "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR", key.get_secret_value()
+    if settings.model_key:
+        return "CLAUDE_CODE_OAUTH_TOKEN_FILE_DESCRIPTOR", settings.model_key.get_secret_value()
+    return None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where a session's hooks and MCP tools are served."""
+
+    port: int
+    token: str
+
+    def url(self, path: str) -> str:
+        return f"http://127.0.0.1:{self.port}/{path}"
+
+    @property
+    def header(self) -> str:
+        return f"Bearer {self.token}"
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: list[str]
+    env: dict[str, str]
+    key: str
+    folder: Path
+    files: dict[str, str]
+
+    @property
+    def fingerprint(self) -> str:
+        """A running Claude Code with another fingerprint is out of date."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()
+
+    def hand_over(self, system_prompt: str) -> None:
+        """Write the files, where the agent can read them and cannot change them."""
+        self.folder.mkdir(mode=0o750, parents=True, exist_ok=True)
+        for name, text in (self.files | {"system.md": system_prompt}).items():
+            file = self.folder / name
+            file.touch(mode=0o640)
+            file.write_text(text, encoding="utf-8")
+
+
+def plan_launch(settings: Settings, name: str, endpoint: Endpoint) -> Launch:
+    folder = settings.handover_dir / name
+    variable, key = model_key(settings) or (None, "")
+    env = base_environment(settings) | {
+        "ENABLE_TOOL_SEARCH": "false",
+        "API_TIMEOUT_MS": "180000",
+        "CLAUDE_CODE_MAX_RETRIES": "3",
+        "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
+        "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+        "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS": "1",
+        "CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY": "1",
+        # Otherwise `@path` in a message attaches that file, past the gate.
+        "CLAUDE_CODE_DISABLE_FILE_MENTIONS": "1",
+        "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1",
+        "CLAUDE_CODE_DISABLE_ULTRATHINK": "1",
+        # Each of these three would spend the owner's plan on something that nobody sees.
+        "CLAUDE_CODE_DISABLE_TERMINAL_TITLE": "1",
+        "CLAUDE_CODE_ENABLE_AWAY_SUMMARY": "0",
+        "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "0",
+    }
+    if variable:
+        env[variable] = "3"
+    if settings.model_url:
+        env["ANTHROPIC_BASE_URL"] = settings.model_url
+    options = {
+        "--name": name,
+        "--model": settings.claude_model,
+        "--settings": folder / "settings.json",
+        # A settings file in the vault could switch the gate off, so only ours is read.
+        "--setting-sources": "",
+        "--permission-mode": "dontAsk",
+        "--mcp-config": folder / "mcp.json",
+        "--add-dir": settings.vault_path,
+        "--plugin-dir": PLUGIN,
+        "--system-prompt-file": folder / "system.md",
+        "--system-prompt-snapshot": "off",
+        "--autocompact": "100k",
+        "--tools": BUILT_IN_TOOLS,
+    }
+    command = [str(binary()), "--strict-mcp-config"]
+    command += [str(word) for option in options.items() for word in option]
+    headers = {"Authorization": endpoint.header}
+    server = {"type": "http", "url": endpoint.url("mcp"), "alwaysLoad": True, "headers": headers}
+    files = {
+        "auth": f"Authorization: {endpoint.header}\n",
+        "mcp.json": json.dumps({"mcpServers": {"brain": server}}),
+        "settings.json": json.dumps(
+            {
+                "workflowKeywordTriggerEnabled": False,
+                "crossSessionInbound": "refuse",
+                "disableSkillShellExecution": True,
+                "prefersReducedMotion": True,
+                "hooks": _hooks(endpoint, folder / "auth"),
+            }
+        ),
+    }
+    return Launch(command, env, key, folder, files)
+
+
+def _hooks(endpoint: Endpoint, auth: Path) -> dict[str, object]:
+    url = endpoint.url("hook")
+    # -q: the agent can write its own ~/.curlrc.
+    post = f"curl -q -fsS -H @{shlex.quote(str(auth))} -H Expect: --data-binary @- {url}"
+    insist = f"{post} --retry 500 --retry-delay 1 --retry-all-errors >/dev/null"
+    hooks: dict[str, dict[str, object]] = {
+        "SessionStart": {"type": "command", "command": insist},
+        "UserPromptSubmit": {
+            "type": "http",
+            "url": url,
+            "headers": {"Authorization": endpoint.header},
+        },
+        # An http hook would let the call through when we are down. Exit status 2 denies it.
+        "PreToolUse": {"type": "command", "command": f"{post} -m 550 || exit 2"},
+        "Stop": {"type": "command", "command": insist},
+        "StopFailure": {"type": "command", "command": insist},
+    }
+    return {event: [{"hooks": [hook | {"timeout": 600}]}] for event, hook in hooks.items()}

@@ -1,0 +1,46 @@
+"""Our tools as an MCP server, whatever the transport."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from pydantic.json_schema import GenerateJsonSchema
+
+from brain.agent import tools
+from brain.errors import BrainError
+
+
+class _Terse(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def _describe(tool: type[tools.Tool]) -> types.Tool:
+    schema = tool.model_json_schema(schema_generator=_Terse)
+    del schema["title"]
+    description = " ".join(schema.pop("description").split())
+    return types.Tool(name=tool.name, description=description, input_schema=schema)
+
+
+def mcp_server(
+    offered: Sequence[type[tools.Tool]], run: Callable[[tools.Tool], str]
+) -> Server[Any]:
+    """It offers no subscriptions: with them, an outage of ours removes the tools for good."""
+    listing = types.ListToolsResult(tools=[_describe(tool) for tool in offered])
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return listing
+
+    async def call_tool(
+        context: object, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        failed = False
+        try:
+            text = await asyncio.to_thread(run, tools.parse(params.name, params.arguments or {}))
+        except BrainError as error:
+            text, failed = str(error), True
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+
+    return Server("brain", on_list_tools=list_tools, on_call_tool=call_tool)

@@ -1,0 +1,54 @@
+"""A session's hooks and MCP tools, on one loopback port behind a bearer token."""
+
+import hmac
+import secrets
+import socket
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from brain.agent.launch import Endpoint
+from brain.agent.mcp_server import mcp_server
+from brain.agent.session import Session
+from brain.agent.tools import TOOLS
+from brain.store import Store
+
+
+def endpoint_of(listener: socket.socket, store: Store, session: str) -> Endpoint:
+    """The token outlives our restarts, as Claude Code does."""
+    name = f"{session}:token"
+    if store.recall(name) is None:
+        store.remember(name, secrets.token_urlsafe(32))
+    return Endpoint(listener.getsockname()[1], store.recall(name))
+
+
+async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -> None:
+    async def hook(request: Request) -> Response:
+        return JSONResponse(await session.hook(await request.json()))
+
+    app = mcp_server(TOOLS, session.gate.run).streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        custom_starlette_routes=[Route("/hook", hook, methods=["POST"])],
+    )
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            given = Headers(scope=scope).get("authorization", "")
+            if not hmac.compare_digest(given.encode(), endpoint.header.encode()):
+                return await Response(status_code=403)(scope, receive, send)
+        return await app(scope, receive, send)
+
+    config = uvicorn.Config(
+        guarded,
+        ws="none",
+        log_config=None,
+        access_log=False,
+        timeout_keep_alive=3600,
+        timeout_graceful_shutdown=1,
+    )
+    await uvicorn.Server(config).serve([listener])

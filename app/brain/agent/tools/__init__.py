@@ -1,0 +1,33 @@
+"""The tools of the `brain` MCP server. Each is sent with every request: keep them few and short."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from brain.agent.tools import notes
+from brain.agent.tools.base import Tool
+from brain.errors import BrainError
+
+__all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
+
+PREFIX = "mcp__brain__"
+TOOLS: list[type[Tool]] = [
+    notes.WriteNote,
+    notes.EditNote,
+    notes.AppendNote,
+    notes.SetProperties,
+    notes.MoveNote,
+    notes.TrashNote,
+]
+
+
+def parse(name: str, arguments: Mapping[str, Any]) -> Tool:
+    tool = next((tool for tool in TOOLS if tool.name == name), None)
+    if tool is None:
+        raise BrainError(f"There is no tool named {name}.")
+    try:
+        return tool.model_validate(arguments)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise BrainError("; ".join(faults)) from None

@@ -1,0 +1,31 @@
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from brain.agent.policy import Act
+from brain.home import Home
+from brain.vault.writer import Writer
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What a tool works with. The writer journals under the turn that made the call."""
+
+    home: Home
+    writer: Writer
+
+
+class Tool(BaseModel, frozen=True, extra="forbid"):
+    """One call. The fields are its arguments, and the docstring is what the model reads."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def act(self, desk: Desk) -> Act:
+        """Its row in the gate's table. This must change nothing."""
+
+    @abstractmethod
+    def run(self, desk: Desk) -> str:
+        """Do it, and say what happened. A `BrainError` goes back to the model as it is."""

@@ -1,0 +1,84 @@
+"""Keeps the daily notes level with the stored entries. Any process may run it, any time."""
+
+import time
+from collections import defaultdict
+from sqlite3 import Row
+
+from brain.capture.entry import compose
+from brain.capture.message import Message
+from brain.home import Home
+from brain.store import outbox
+from brain.store.origin import Address
+from brain.vault.daily import format_entry
+from brain.vault.layout import VaultError
+from brain.vault.writer import Writer
+
+FAULT = "daily note"
+RETRY_SECONDS = 2
+
+
+def write_entries(home: Home) -> VaultError | None:
+    """Write every entry that is new or has changed; return the fault if some had to wait."""
+    notes: dict[str, list[int]] = defaultdict(list)
+    for row in home.store.rows("SELECT id, note FROM entries WHERE written < revision ORDER BY id"):
+        notes[row["note"]].append(row["id"])
+    fault = None
+    for note, ids in notes.items():
+        try:
+            _write_note(home, home.writer("capture"), note, ids)
+        except VaultError as error:
+            fault = error
+            _report(home, ids[0], error)
+    if notes and not fault:
+        outbox.clear_fault(home.store, FAULT)
+    return fault
+
+
+class Scribe:
+    """The loop that writes entries as they arrive."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._bell = home.bell("scribe")
+
+    async def step(self) -> None:
+        import asyncio  # Slow to import, and `brain add` has no need of it.
+
+        fault = await asyncio.to_thread(write_entries, self._home)
+        await self._bell.wait(time.time() + RETRY_SECONDS if fault else None)
+
+
+def _write_note(home: Home, writer: Writer, note: str, ids: list[int]) -> None:
+    store = home.store
+    # Read under the lock, or a slower process could put an older wording over a newer one.
+    with writer.lock():
+        with store.transaction():
+            entries = [store.get("entries", entry) for entry in ids]
+            composed = [(entry, *_compose(home, entry)) for entry in entries]
+        writer.put_entries(
+            note,
+            {
+                f"entry:{entry['id']}": format_entry(home.local(entry["sent_at"]), kind, text)
+                for entry, kind, text in composed
+            },
+        )
+        with store.transaction():
+            for entry, kind, text in composed:
+                store.update(
+                    "entries", entry["id"], written=entry["revision"], kind=kind, text=text
+                )
+            store.ring("session")
+
+
+def _compose(home: Home, entry: Row) -> tuple[str, str]:
+    inbox = home.store.rows("SELECT message FROM inbox WHERE entry_id = ? ORDER BY id", entry["id"])
+    files = home.store.rows("SELECT * FROM files WHERE entry_id = ? ORDER BY id", entry["id"])
+    return compose([Message.model_validate_json(row["message"]) for row in inbox], files)
+
+
+def _report(home: Home, entry: int, error: VaultError) -> None:
+    sender = Address.of(home.store.get("entries", entry))
+    text = home.words.gettext(
+        "Your message is safe, but I cannot add it to the daily note yet. {reason}", reason=error
+    )
+    outbox.report_once(home.store, FAULT, sender, text)

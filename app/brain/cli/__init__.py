@@ -1,0 +1,34 @@
+"""The `brain` command. A command's module is imported only when that command is wanted."""
+
+import importlib
+import sys
+from pathlib import Path
+
+import click
+
+from brain.errors import BrainError
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(file.stem for file in Path(__file__).parent.glob("verbs/[a-z]*.py"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"brain.cli.verbs.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="second-brain")
+def brain() -> None:
+    """Second Brain: you talk; it files."""
+
+
+def main() -> None:
+    try:
+        brain(prog_name="brain")
+    except BrainError as error:
+        click.echo(f"brain: {error}", err=True)
+        sys.exit(error.exit_code)

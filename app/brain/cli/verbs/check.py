@@ -1,0 +1,11 @@
+import click
+
+
+@click.command("check")
+def command() -> None:
+    """Check the settings and the installation, and change nothing."""
+    from brain import settings
+    from brain.units import preflight
+
+    preflight.check(settings.load())
+    click.echo("The settings are fine.")

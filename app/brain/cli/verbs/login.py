@@ -1,0 +1,25 @@
+import os
+import subprocess
+
+import click
+
+from brain.errors import BrainError
+
+
+@click.command("login")
+def command() -> None:
+    """Sign in to a Claude subscription, in Anthropic's own flow."""
+    from brain import settings
+    from brain.agent.launch import base_environment, binary
+    from brain.commands.retry import take_up
+    from brain.store import Store
+
+    loaded = settings.load()
+    # On a server the state belongs to another user, and the wrapper runs `brain retry` as them.
+    store = Store.open(loaded) if loaded.agent_home.is_relative_to(loaded.runtime_dir) else None
+    loaded.agent_home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    env = base_environment(loaded) | {"TERM": os.environ.get("TERM", "dumb")}
+    if subprocess.call([binary(), "auth", "login"], env=env, cwd=loaded.agent_home):
+        raise BrainError("The login did not finish.")
+    if store:
+        take_up(store)

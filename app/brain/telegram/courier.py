@@ -1,0 +1,102 @@
+"""Delivers the outbox. A failure here never runs the model again."""
+
+import logging
+import time
+from collections import defaultdict
+from sqlite3 import Row
+
+from brain.home import Home
+from brain.store import retry
+from brain.telegram.api import Json, NotSent, PerhapsSent, Refused, RetryAfter, Telegram
+from brain.telegram.pace import Pace
+from brain.telegram.rendering import Part, render
+
+# Telegram cannot deduplicate, so a part that may have arrived is resent only this often.
+MOST_REPEATS = 3
+log = logging.getLogger(__name__)
+
+
+class Courier:
+    def __init__(self, home: Home, telegram: Telegram) -> None:
+        self._home, self._store, self._telegram = home, home.store, telegram
+        self._bell = home.bell("outbox")
+        self._paces: dict[int, Pace] = defaultdict(Pace)
+
+    def heard(self, chat: int) -> None:
+        self._paces[chat].heard()
+
+    async def step(self) -> None:
+        """Send one part, or wait until one is due. Each chat's messages keep their order."""
+        heads = self._store.rows(
+            "SELECT *, min(id) FROM outbox WHERE channel = 'telegram' AND sent_at IS NULL"
+            " AND due_at IS NOT NULL GROUP BY chat"
+        )
+        first = min(heads, key=self._due, default=None)
+        if first and self._due(first) <= time.time():
+            await self._deliver(first)
+        else:
+            await self._bell.wait(self._due(first) if first else None)
+
+    def _due(self, row: Row) -> float:
+        return float(max(row["due_at"], self._paces[row["chat"]].next_send))
+
+    async def _deliver(self, row: Row) -> None:
+        store, pace = self._store, self._paces[row["chat"]]
+        parts = render(row["text"])[row["parts_sent"] :]
+        if not parts:
+            store.update("outbox", row["id"], sent_at=time.time())
+            return
+        # Counted before the send, so that a crash during it also leaves the outcome unknown.
+        store.update("outbox", row["id"], unconfirmed=row["unconfirmed"] + 1)
+        pace.sent(time.time())
+        try:
+            message_id = await self._send(row, parts[0])
+        except RetryAfter as error:
+            pace.pause(time.time() + error.seconds)
+            store.update("outbox", row["id"], unconfirmed=row["unconfirmed"])
+        except NotSent as error:
+            self._postpone(row, error, unconfirmed=row["unconfirmed"])
+        except PerhapsSent as error:
+            self._postpone(row, error, give_up=row["unconfirmed"] >= MOST_REPEATS)
+        except Refused as error:
+            self._postpone(row, error, give_up=True, unconfirmed=row["unconfirmed"])
+        else:
+            store.update(
+                "outbox",
+                row["id"],
+                parts_sent=row["parts_sent"] + 1,
+                unconfirmed=0,
+                failures=0,
+                message_id=message_id,
+                sent_at=time.time() if len(parts) == 1 else None,
+            )
+
+    def _postpone(self, row: Row, error: Exception, give_up: bool = False, **columns: int) -> None:
+        """A message that is given up on waits for /retry and no longer holds up its chat."""
+        log.warning("message %d was not delivered: %s", row["id"], error)
+        failures = row["failures"] + 1
+        due_at = None if give_up else time.time() + retry.outage_delay(failures, longest=30)
+        self._store.update("outbox", row["id"], failures=failures, due_at=due_at, **columns)
+
+    async def _send(self, row: Row, part: Part) -> int:
+        text = part.text
+        if row["unconfirmed"]:
+            text += "\n\n" + self._home.words.gettext("(You may have had this message already.)")
+        options: Json = {
+            "chat_id": row["chat"],
+            "text": text,
+            # A preview would make Telegram fetch an address that outside content chose.
+            "link_preview_options": {"is_disabled": True},
+        }
+        if row["reply_to"] and not row["parts_sent"]:
+            options["reply_parameters"] = {
+                "message_id": row["reply_to"],
+                "allow_sending_without_reply": True,
+            }
+        try:
+            sent = await self._telegram.call("sendMessage", entities=part.entities, **options)
+        except Refused:
+            if not part.entities:
+                raise
+            sent = await self._telegram.call("sendMessage", **options)
+        return int(sent["message_id"])

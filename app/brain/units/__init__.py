@@ -1,0 +1,1 @@
+"""Entry points of the long-running processes: read settings, build the parts, run them."""

@@ -1,0 +1,22 @@
+"""What a unit tells systemd. Without systemd it does nothing."""
+
+import os
+
+import sdnotify
+
+
+class Notifier:
+    def __init__(self) -> None:
+        self._systemd = sdnotify.SystemdNotifier()
+        self.interval = min(int(os.environ.get("WATCHDOG_USEC", 15e6)) / 3e6, 5)
+
+    def ready(self, status: str) -> None:
+        self._send("READY=1", status)
+
+    def alive(self, status: str) -> None:
+        self._send("WATCHDOG=1", status)
+
+    def _send(self, signal: str, status: str) -> None:
+        # sdnotify silently drops a whole datagram that holds a letter outside Latin-1.
+        line = " ".join(status.split()).encode("ascii", "replace").decode()
+        self._systemd.notify(f"{signal}\nSTATUS={line}")

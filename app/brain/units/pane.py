@@ -1,0 +1,17 @@
+"""`brain-pane`: the tmux driver. It reads no settings, which its user may not see."""
+
+import os
+from pathlib import Path
+
+from brain.agent.pane.driver import Driver
+from brain.units.logs import start_logging
+from brain.units.notify import Notifier
+from brain.units.sockets import inherited_listener
+
+
+def main() -> None:
+    start_logging("pane")
+    tmux_socket = Path(os.environ["TMUX_SOCKET"])
+    driver = Driver(tmux_socket, Path(os.environ["AGENT_HOME"]))
+    Notifier().ready(f"driving tmux at {tmux_socket}")
+    driver.serve(inherited_listener())

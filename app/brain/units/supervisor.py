@@ -1,0 +1,102 @@
+"""`brain run`: the units as children of one user, restarted as systemd would restart them."""
+
+import ctypes
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from brain.errors import BrainError, SetupError
+from brain.home import Home
+from brain.store import retry
+from brain.store.lock import locked
+
+STABLE_SECONDS = 10
+PR_SET_PDEATHSIG = 1
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Child:
+    unit: str
+    env: dict[str, str]
+    listener: socket.socket | None = None
+    process: subprocess.Popen[bytes] | None = None
+    start_at: float = 0.0
+    crashes: int = 0
+
+    def tend(self) -> None:
+        now = time.monotonic()
+        if self.process is None and now >= self.start_at:
+            self.start_at = now
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "brain", "unit", self.unit],
+                env=self.env,
+                stdin=self.listener.fileno() if self.listener else subprocess.DEVNULL,
+                # Ctrl-C reaches only us, and we stop the children in order.
+                process_group=0,
+                preexec_fn=_die_with_parent,
+            )
+        elif self.process and (code := self.process.poll()) is not None:
+            if code == SetupError.exit_code:
+                sys.exit(code)
+            log.warning("%s ended with status %d; starting it again", self.unit, code)
+            self.crashes = 0 if now - self.start_at > STABLE_SECONDS else self.crashes + 1
+            self.start_at = now + (retry.outage_delay(self.crashes, 3) if self.crashes > 1 else 0)
+            self.process = None
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(5)
+            self.process.kill()
+            self.process.wait()
+
+
+def _die_with_parent() -> None:
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def run(home: Home) -> None:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(home.store.socket_dir, wait=False))
+        except BlockingIOError:
+            raise BrainError("Second Brain is already running for this vault.") from None
+        children = _children(home)
+        for child in children:
+            stack.callback(child.stop)
+        stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+        signal.pthread_sigmask(signal.SIG_BLOCK, {*stops, signal.SIGCHLD})
+        while True:
+            for child in children:
+                child.tend()
+            waiting = any(child.process is None for child in children)
+            caught = signal.sigtimedwait({*stops, signal.SIGCHLD}, 0.1 if waiting else 60)
+            if caught and caught.si_signo in stops:
+                return
+
+
+def _children(home: Home) -> list[_Child]:
+    settings = home.settings
+    settings.pane_socket.unlink(missing_ok=True)
+    pane = socket.create_server(str(settings.pane_socket), family=socket.AF_UNIX)
+    port = socket.create_server(("127.0.0.1", 0))
+    port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Nothing of ours, and nothing of the user's own Claude Code, reaches the agent's side.
+    agent = {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "AGENT_HOME": str(settings.agent_home),
+        "TMUX_SOCKET": str(settings.tmux_socket),
+    }
+    ours = dict(os.environ)
+    children = [_Child("tmux", agent), _Child("pane", agent, pane), _Child("session", ours, port)]
+    return [*children, _Child("bot", ours)] if settings.telegram_bot_token else children

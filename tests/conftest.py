@@ -1,0 +1,45 @@
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis
+
+from brain.home import Home
+from brain.settings import Settings
+from tests.install import Install
+
+hypothesis.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis.load_profile("seeded")
+
+
+@pytest.fixture
+def home(tmp_path):
+    """The parts, on a starter vault, with nothing running."""
+    values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": "Europe/Berlin"}
+    return Home.open(Settings.of(values, tmp_path / ".env"))
+
+
+@pytest.fixture
+def install(tmp_path):
+    """An installation of the test's own, not yet started. Starting takes some seconds."""
+    with Install(tmp_path) as install:
+        yield install
+        print(install.log)
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with Install(tmp_path_factory.mktemp("brain")) as install:
+        yield install.start()
+
+
+@pytest.fixture
+def brain(running):
+    """A running installation that a module's tests share. Leave it idle and whole."""
+    start = len(running.log)
+    yield running
+    print(running.log[start:])

@@ -1,0 +1,37 @@
+"""Deepgram's `/v1/listen`. It "hears" the words that `recording` put into the audio."""
+
+from .server import Fake, Response
+
+KEY = "made-up-deepgram-key"
+_MAGIC = b"OggS\x00\x02\xff"
+
+
+def recording(words):
+    return _MAGIC + words.encode()
+
+
+def error(status, code):
+    return Response({"err_code": code, "err_msg": code, "request_id": "r1"}, status)
+
+
+class FakeDeepgram(Fake):
+    def __init__(self, port=0):
+        super().__init__(port)
+        self.requests = []
+        self.outage = None  # While this is a Response, every request gets it.
+
+    def answer(self, request):
+        self.requests.append(request)
+        if request.headers["Authorization"] != f"Token {KEY}":
+            return error(401, "INVALID_AUTH")
+        if outage := self.outage:
+            return outage
+        if request.path != "/v1/listen" or not request.body.startswith(_MAGIC):
+            return error(400, "Bad Request")
+        transcript = request.body.removeprefix(_MAGIC).decode()
+        metadata = {"request_id": "r1", "sha256": "0f3a", "created": "2027-01-02T09:00:00.000Z"}
+        metadata |= {"duration": 3.0, "channels": 1, "models": ["m1"], "model_info": {}}
+        heard = {"transcript": transcript, "confidence": 0.98, "words": []}
+        return Response(
+            {"metadata": metadata, "results": {"channels": [{"alternatives": [heard]}]}}
+        )

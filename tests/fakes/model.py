@@ -1,0 +1,168 @@
+"""The Messages API, with a script in place of a model."""
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from .server import Fake, Response
+
+KEY = "made-up-model-key"
+_ids = count(1)
+
+
+def tool(name, /, **arguments):
+    """A call to one of Claude Code's tools (capitalised), or to one of ours."""
+    name = name if name[0].isupper() or name.startswith("mcp__") else f"mcp__brain__{name}"
+    return {"type": "tool_use", "name": name, "input": arguments}
+
+
+def error(status, kind="api_error", message="made-up failure", **headers):
+    body = {"type": "error", "error": {"type": kind, "message": message}}
+    return Response(body, status, {"x-should-retry": "false", **headers})
+
+
+def usage_limit(resets_in=3600):
+    prefix = "anthropic-ratelimit-unified"
+    headers = {f"{prefix}-status": "rejected", f"{prefix}-representative-claim": "five_hour"}
+    headers[f"{prefix}-reset"] = str(int(time.time() + resets_in))
+    return error(429, "rate_limit_error", "limit", **headers)
+
+
+def _blocks(message):
+    content = message["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _text(blocks):
+    return "\n".join(block["text"] for block in blocks if block["type"] == "text")
+
+
+@dataclass
+class Ask:
+    """One request, as the model would read it."""
+
+    body: dict
+    headers: dict
+    size: int
+
+    def __post_init__(self):
+        messages = self.body["messages"]
+        typed = [
+            (index, block["text"])
+            for index, message in enumerate(messages)
+            if message["role"] == "user"
+            for block in _blocks(message)
+            if block["type"] == "text" and not block["text"].startswith("<system-reminder>")
+        ]
+        start, prompt = typed[-1] if typed else (0, "")
+        self.prompt = prompt.strip()
+        self.turn = messages[start:]
+        self.round = sum(message["role"] == "assistant" for message in self.turn)
+
+    @property
+    def system(self):
+        return _text(_blocks({"content": self.body.get("system", "")}))
+
+    @property
+    def words(self):
+        """The prompt without its first header."""
+        return re.sub(r"^\[[^\]]*\] ?", "", self.prompt)
+
+    @property
+    def context(self):
+        """All text in this turn that is neither the model's own nor a tool's result."""
+        return "\n".join(_text(_blocks(m)) for m in self.turn if m["role"] != "assistant")
+
+    @property
+    def results(self):
+        """What the tools of this turn answered, in order."""
+        blocks = [b for message in self.turn for b in _blocks(message)]
+        return [_text(_blocks(block)) for block in blocks if block["type"] == "tool_result"]
+
+    def mentions(self, fragment):
+        """Whether the conversation, as opposed to the system prompt, holds this text."""
+        return json.dumps(fragment)[1:-1] in json.dumps(self.body["messages"])
+
+
+class FakeModel(Fake):
+    def __init__(self, port=0):
+        super().__init__(port)
+        self.asks = []
+        self.outage = None  # While this is a Response, every request gets it.
+        self.default = lambda ask: "OK"
+        self._scripts = []
+
+    def on(self, fragment, *rounds):
+        """Script the turns whose prompt holds `fragment`. The newest script that fits is used.
+
+        A round is a reply, a `tool` call, a list of both, a `Response`, an iterator that streams
+        a reply, or a function that makes one of these from the `Ask`. The last round repeats.
+        """
+        self._scripts.insert(0, (fragment, rounds))
+
+    def asked(self, fragment):
+        return [ask for ask in self.asks if fragment in ask.prompt]
+
+    def wait_asked(self, fragment, round=0, seconds=60):
+        return self.wait(lambda: [a for a in self.asked(fragment) if a.round == round], seconds)[-1]
+
+    def answer(self, request):
+        if request.path.endswith("/count_tokens"):
+            return Response({"input_tokens": len(request.body) // 4})
+        if request.path != "/v1/messages":
+            return error(404, "not_found_error")
+        ask = Ask(json.loads(request.body), request.headers, len(request.body))
+        with self.changed:
+            self.asks.append(ask)
+            self.changed.notify_all()
+        if KEY not in (ask.headers["x-api-key"], (ask.headers["Authorization"] or "")[7:]):
+            return error(401, "authentication_error", "invalid key")
+        rounds = next(
+            (r for fragment, r in self._scripts if fragment in ask.prompt), [self.default]
+        )
+        reply = self.outage or rounds[min(ask.round, len(rounds) - 1)]
+        reply = reply(ask) if callable(reply) else reply
+        if isinstance(reply, Response):
+            return reply
+        return _message(ask, reply if isinstance(reply, list) else [reply])
+
+
+def _message(ask, parts):
+    parts = [p | {"id": f"toolu_{next(_ids)}"} if isinstance(p, dict) else p for p in parts]
+    stop = "tool_use" if any(isinstance(part, dict) for part in parts) else "end_turn"
+    message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "content": []}
+    message |= {"model": ask.body["model"], "usage": {"input_tokens": 1000, "output_tokens": 20}}
+    if not ask.body.get("stream"):
+        content = [
+            p if isinstance(p, dict) else {"type": "text", "text": "".join(p)} for p in parts
+        ]
+        return Response(message | {"content": content, "stop_reason": stop})
+    events = _events(message, parts, stop)
+    streams = any(isinstance(part, Iterator) for part in parts)
+    return Response(
+        events if streams else b"".join(events), 200, {"Content-Type": "text/event-stream"}
+    )
+
+
+def _events(message, parts, stop):
+    def event(kind, **data):
+        return f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n".encode()
+
+    yield event("message_start", message=message)
+    for index, part in enumerate(parts):
+        if isinstance(part, dict):
+            block = part | {"input": {}}
+            deltas = [{"type": "input_json_delta", "partial_json": json.dumps(part["input"])}]
+        else:
+            block = {"type": "text", "text": ""}
+            pieces = [part] if isinstance(part, str) else part
+            deltas = ({"type": "text_delta", "text": piece} for piece in pieces)
+        yield event("content_block_start", index=index, content_block=block)
+        for delta in deltas:
+            yield event("content_block_delta", index=index, delta=delta)
+        yield event("content_block_stop", index=index)
+    yield event("message_delta", delta={"stop_reason": stop}, usage={"output_tokens": 20})
+    yield event("message_stop")

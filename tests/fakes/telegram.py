@@ -1,0 +1,216 @@
+"""The Bot API: its queue of updates, its files, and the rules by which it refuses a message."""
+
+import json
+import re
+import time
+from collections import defaultdict, deque
+from email import policy
+from email.parser import BytesParser
+from itertools import count
+from urllib.parse import parse_qsl
+
+from .server import Fake, Hangup, Response
+
+TOKEN = "123456:made-up-token-for-tests"
+OWNER, STRANGER = 1001, 666
+REACTIONS = {"👀", "👍", "👌", "✍", "🤔", "⚡", "🫡", "😴", "👎"}
+DOWNLOAD_LIMIT = 20 * 2**20
+# A fault for `fail`: the call takes effect, and its answer is lost.
+LOSE_ANSWER = object()
+_TEXT_FIELDS = {"text", "caption", "file_id", "callback_query_id", "action", "language_code"}
+
+
+def error(status, description, **parameters):
+    body = {"ok": False, "error_code": status, "description": description}
+    return Response(body | ({"parameters": parameters} if parameters else {}), status)
+
+
+class FakeTelegram(Fake):
+    def __init__(self, port=0, token=TOKEN):
+        super().__init__(port)
+        self.token = token
+        self.pending = []  # Updates that no offset has confirmed yet.
+        self.calls = defaultdict(list)  # Method -> the parameters of each accepted call.
+        self.files = {}
+        self.before = {}  # Method, or "download" -> a function of the parameters; it may block.
+        self._faults = defaultdict(deque)
+        self._update_ids, self._message_ids = count(100), count(1)
+
+    # What a user does.
+
+    def push(self, **update):
+        with self.changed:
+            self.pending.append({"update_id": next(self._update_ids), **update})
+            self.changed.notify_all()
+
+    def message(self, text=None, user=OWNER, **fields):
+        """A message as Telegram would describe it, not yet sent."""
+        return {
+            "message_id": next(self._message_ids),
+            "date": int(time.time()),
+            "from": {"id": user, "is_bot": False, "first_name": "Owner", "language_code": "en"},
+            "chat": {"id": user, "type": "private"},
+            **({} if text is None else {"text": text}),
+            **fields,
+        }
+
+    def say(self, text=None, **fields):
+        message = self.message(text, **fields)
+        self.push(message=message)
+        return message
+
+    def forward(self, text, author="Ann", **fields):
+        origin = {"type": "hidden_user", "sender_user_name": author, "date": 1700000000}
+        return self.say(text, forward_origin=origin, **fields)
+
+    def file(self, content, **fields):
+        file_id = f"file{len(self.files)}"
+        self.files[file_id] = content
+        return {"file_id": file_id, "file_unique_id": file_id, "file_size": len(content), **fields}
+
+    def voice(self, audio, **fields):
+        return self.say(voice=self.file(audio, duration=3, mime_type="audio/ogg"), **fields)
+
+    def press(self, sent, label, user=OWNER):
+        """Press the button whose label holds `label`, under a message that the bot sent."""
+        buttons = [b for row in sent["reply_markup"]["inline_keyboard"] for b in row]
+        query = {
+            "id": f"press{next(self._message_ids)}",
+            "from": {"id": user, "is_bot": False, "first_name": "Owner"},
+            "message": {"message_id": sent["message_id"], "chat": {"id": sent["chat_id"]}},
+            "data": next(b["callback_data"] for b in buttons if label in b["text"]),
+        }
+        self.push(callback_query=query)
+
+    # What a test sees and arranges.
+
+    @property
+    def sent(self):
+        return self.calls["sendMessage"]
+
+    def wait_sent(self, fragment, seconds=60, after=0):
+        """The first message, from number `after` on, that holds `fragment`."""
+        return self.wait(lambda: [m for m in self.sent[after:] if fragment in m["text"]], seconds)[
+            0
+        ]
+
+    def replies_to(self, message):
+        wanted = message["message_id"]
+        return [m for m in self.sent if m.get("reply_parameters", {}).get("message_id") == wanted]
+
+    def wait_reply(self, message, seconds=60):
+        """The first reply to a message, other than its folded transcript."""
+
+        def unfolded():
+            return [
+                reply
+                for reply in self.replies_to(message)
+                if [e["type"] for e in reply.get("entities", [])] != ["expandable_blockquote"]
+            ]
+
+        return self.wait(unfolded, seconds)[0]
+
+    def fail(self, method, *faults):
+        """The next calls get these: a `Response`, a `Hangup` or `LOSE_ANSWER`."""
+        self._faults[method].extend(faults)
+
+    # The server.
+
+    def answer(self, request):
+        route = re.fullmatch(r"/(file/)?bot([^/]+)/(.+)", request.path)
+        if not route or route[2] != self.token:
+            return error(401, "Unauthorized")
+        method = "download" if route[1] else route[3]
+        parameters = {"file_id": route[3].split("/")[-1]} if route[1] else _parameters(request)
+        fault = self._faults[method].popleft() if self._faults[method] else None
+        fault = fault or self.before.get(method, lambda _: None)(parameters)
+        if isinstance(fault, Hangup):
+            raise fault
+        if isinstance(fault, Response):
+            return fault
+        if method == "download":
+            return Response(self.files[parameters["file_id"]])
+        with self.changed:
+            result = getattr(self, f"_{method}", lambda _: True)(parameters)
+            if isinstance(result, Response):
+                return result
+            self.calls[method].append(parameters | {"at": time.perf_counter()})
+            self.changed.notify_all()
+        if fault is LOSE_ANSWER:
+            raise Hangup
+        return Response({"ok": True, "result": result})
+
+    def _getUpdates(self, parameters):
+        self.pending = [u for u in self.pending if u["update_id"] >= parameters.get("offset", 0)]
+        self.changed.notify_all()
+        self.changed.wait_for(lambda: self.pending, min(parameters.get("timeout", 0), 50))
+        return self.pending[: parameters.get("limit", 100)]
+
+    def _getMe(self, parameters):
+        return {"id": 123456, "is_bot": True, "first_name": "Brain", "username": "brain_bot"}
+
+    def _getFile(self, parameters):
+        file_id = parameters["file_id"]
+        if file_id not in self.files:
+            return error(400, "Bad Request: wrong file_id or the file is temporarily unavailable")
+        if len(self.files[file_id]) > DOWNLOAD_LIMIT:
+            return error(400, "Bad Request: file is too big")
+        return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"files/{file_id}"}
+
+    def _setMessageReaction(self, parameters):
+        if any(reaction["emoji"] not in REACTIONS for reaction in parameters.get("reaction", [])):
+            return error(400, "Bad Request: REACTION_INVALID")
+        return True
+
+    def _sendMessage(self, parameters):
+        if fault := _fault_in(parameters):
+            return error(400, f"Bad Request: {fault}")
+        return self._sendDocument(parameters)
+
+    def _sendDocument(self, parameters):
+        parameters["message_id"] = next(self._message_ids)
+        chat = {"id": parameters["chat_id"], "type": "private"}
+        return {"message_id": parameters["message_id"], "date": int(time.time()), "chat": chat}
+
+    _sendPhoto = _sendDocument
+
+    def _sendMessageDraft(self, parameters):
+        if not parameters.get("draft_id") or len(parameters.get("text", "")) > 4096:
+            return error(400, "Bad Request: invalid draft")
+        return True
+
+
+def _fault_in(message):
+    text = message.get("text", "")
+    if not text.strip():
+        return "message text is empty"
+    if len(text) > 4096:
+        return "message is too long"
+    for entity in message.get("entities", []):
+        if entity["offset"] + entity["length"] > len(text.encode("utf-16-le")) // 2:
+            return "can't parse entities: entity ends after the text"
+        if "url" in entity and not re.match(r"https?://[^/]+\.|tg://|ton(site)?://", entity["url"]):
+            return f"URL '{entity['url']}' is invalid"
+    for row in message.get("reply_markup", {}).get("inline_keyboard", []):
+        if any(not 0 < len(button["callback_data"].encode()) <= 64 for button in row):
+            return "BUTTON_DATA_INVALID"
+    return None
+
+
+def _parameters(request):
+    kind = request.headers.get("Content-Type", "")
+    if kind.startswith("multipart/"):
+        head = f"Content-Type: {kind}\r\n\r\n".encode()
+        fields, uploads = {}, {}
+        for part in BytesParser(policy=policy.HTTP).parsebytes(head + request.body).iter_parts():
+            name = part.get_param("name", header="content-disposition")
+            if part.get_filename():
+                uploads[f"attach://{name}"] = (part.get_filename(), part.get_payload(decode=True))
+            else:
+                fields[name] = part.get_payload(decode=True).decode()
+    else:
+        fields, uploads = dict(parse_qsl(request.body.decode())), {}
+    return {
+        name: value if name in _TEXT_FIELDS else uploads.get(value) or json.loads(value)
+        for name, value in fields.items()
+    }
