@@ -26,6 +26,7 @@ from brain.errors import SetupError
 SERVER_FILE = Path("/etc/brain/.env")
 # Other programs use these names too, and a stray one would change who is billed.
 NEVER_FROM_ENVIRONMENT = {"ANTHROPIC_API_KEY"}
+MODEL_NAME = r"^\w[\w.:/@\[\]-]{0,99}$"
 # A unix socket's whole path must fit in about 104 bytes.
 LONGEST_SOCKET_FOLDER = 70
 
@@ -104,7 +105,10 @@ class Settings(BaseModel):
     anthropic_api_key: Key | None = Field(None, description="an Anthropic API key")
     model_url: Url | None = Field(None, description="the http(s) base URL of the model API")
     claude_model: str = Field(
-        "sonnet", pattern=r"^\w[\w.:/@\[\]-]*$", description="a model name, such as sonnet or opus"
+        "sonnet", pattern=MODEL_NAME, description="a model name, such as sonnet or opus"
+    )
+    approval_timeout: float = Field(
+        180, gt=0, le=500, description="the seconds, at most 500, that a button waits for you"
     )
 
     runtime_dir: Path = Field(

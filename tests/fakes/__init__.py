@@ -1,1 +1,1 @@
-"""The three outside services, as loopback servers. Standard library only: they run in guests too."""
+"""The three outside services, as loopback servers. Standard library only, to run in guests."""

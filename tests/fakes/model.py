@@ -106,7 +106,7 @@ class FakeModel(Fake):
     def asked(self, fragment):
         return [ask for ask in self.asks if fragment in ask.prompt]
 
-    def wait_asked(self, fragment, round=0, seconds=60):
+    def wait_asked(self, fragment, round=0, seconds=20):
         return self.wait(lambda: [a for a in self.asked(fragment) if a.round == round], seconds)[-1]
 
     def answer(self, request):

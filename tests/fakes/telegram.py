@@ -74,8 +74,9 @@ class FakeTelegram(Fake):
     def press(self, sent, label, user=OWNER):
         """Press the button whose label holds `label`, under a message that the bot sent."""
         buttons = [b for row in sent["reply_markup"]["inline_keyboard"] for b in row]
+        self.last_press = f"press{next(self._message_ids)}"
         query = {
-            "id": f"press{next(self._message_ids)}",
+            "id": self.last_press,
             "from": {"id": user, "is_bot": False, "first_name": "Owner"},
             "message": {"message_id": sent["message_id"], "chat": {"id": sent["chat_id"]}},
             "data": next(b["callback_data"] for b in buttons if label in b["text"]),
@@ -88,7 +89,7 @@ class FakeTelegram(Fake):
     def sent(self):
         return self.calls["sendMessage"]
 
-    def wait_sent(self, fragment, seconds=60, after=0):
+    def wait_sent(self, fragment, seconds=20, after=0):
         """The first message, from number `after` on, that holds `fragment`."""
         return self.wait(lambda: [m for m in self.sent[after:] if fragment in m["text"]], seconds)[
             0
@@ -98,7 +99,7 @@ class FakeTelegram(Fake):
         wanted = message["message_id"]
         return [m for m in self.sent if m.get("reply_parameters", {}).get("message_id") == wanted]
 
-    def wait_reply(self, message, seconds=60):
+    def wait_reply(self, message, seconds=20):
         """The first reply to a message, other than its folded transcript."""
 
         def unfolded():

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from brain.agent.launch import PLUGIN
+from brain.agent.turns import Turns
 from brain.errors import SetupError
 from brain.home import Home
 from brain.memory.core import core_cards
-from brain.store.origin import Trust
 from brain.vault import frontmatter
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, Vault, VaultError
 from brain.vault.schema import Schema
@@ -75,16 +75,9 @@ def _core(home: Home) -> Iterator[str]:
 
 
 def _hand_off(home: Home, session: str) -> str:
-    """Built from our records, so it costs no request. Outside content is left out of it."""
-    turns = home.store.rows(
-        "SELECT prompt, reply FROM turns WHERE session = ? AND state = 'answered' AND trust = ?"
-        " ORDER BY id DESC LIMIT ?",
-        session,
-        Trust.OWNER,
-        EXCHANGES,
-    )
+    """Built from our records, so it costs no request."""
     return "\n".join(
         f"{speaker}: {shorten(' '.join(text.split()), EXCHANGE_ROOM)}"
-        for turn in reversed(turns)
+        for turn in Turns(home.store, session).hand_off(EXCHANGES)
         for speaker, text in zip(("Owner", "You"), turn, strict=True)
     )

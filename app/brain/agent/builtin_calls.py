@@ -21,7 +21,7 @@ def classify(settings: Settings, tool: str, arguments: Mapping[str, Any], owner_
             return _reading(settings, re.split(r"[*?[{]", arguments["pattern"])[0], sure=False)
         case "Glob":
             return _reading(settings, arguments.get("path") or ".")
-        case "Skill" | "AskUserQuestion":
+        case "Skill":
             return Act.READ
         case "WebSearch":
             return Act.SEARCH_WEB

@@ -1,35 +1,42 @@
 """The conversation with the owner: waiting entries become turns, and replies go to the outbox."""
 
 import asyncio
-import logging
+import re
 import time
+from datetime import timedelta
+from itertools import takewhile
+from sqlite3 import Row
 
+from brain.agent import approvals, news
 from brain.agent.backlog import PAUSE, Backlog, next_batch
-from brain.agent.claude import Claude, NotReady
-from brain.agent.gate import Gate
+from brain.agent.controls import Controls
 from brain.agent.launch import Endpoint
+from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import PaneError
 from brain.agent.prompt import context_for, prompt_for
-from brain.agent.session import Session
-from brain.agent.turns import Cause, Turn
+from brain.agent.receipt import send_with_receipt
+from brain.agent.session import COMPACT, Session
+from brain.agent.setbacks import Setbacks
+from brain.agent.turns import CHAT, Cause, Turn
 from brain.capture.scribe import write_entries
 from brain.home import Home
-from brain.store import outbox, retry
 from brain.store.origin import Address, Trust
+from brain.vault.journal import Journal
 
-NAME = "chat"
-NO_START = "claude start"
-WATCH_SECONDS, IDLE_SECONDS = 1, 5
-log = logging.getLogger(__name__)
+WATCH_SECONDS, IDLE_SECONDS, CHORE_SECONDS = 1, 5, 60
+# The conversation starts afresh after this hour, once the owner has been silent for a while.
+NEW_DAY_HOUR, SILENCE_SECONDS = 4, 1800
+STEERING_KINDS = ("text", "voice")
 
 
 class Chat:
     def __init__(self, home: Home, endpoint: Endpoint) -> None:
         self._home, self._store, self._words = home, home.store, home.words
-        self._backlog = Backlog(home.store)
+        self._backlog, self._setbacks = Backlog(home.store), Setbacks(home)
         self._bell = home.bell("session")
-        self.session = Session(home, Claude(home, NAME, endpoint), Gate(home, NAME), self)
-        self._next_sweep = 0.0
+        self.session = Session(home, CHAT, endpoint, self)
+        self._controls = Controls(home, self.session)
+        self._next_chores = 0.0
 
     @property
     def status(self) -> str:
@@ -41,90 +48,120 @@ class Chat:
         try:
             wake = await self._advance()
         except PaneError as error:
-            self._cannot_start(error)
+            self._setbacks.cannot_start(error)
             wake = time.time() + WATCH_SECONDS
         await self._bell.wait(wake)
 
     async def _advance(self) -> float:
         """Do what can be done now; return when to look again."""
-        if time.time() > self._next_sweep:
-            # Covers a `brain add` that was killed between storing its text and writing it.
-            self._next_sweep = time.time() + 60
-            await asyncio.to_thread(write_entries, self._home)
+        await self._controls.serve()
         if turn := self.session.turns.current():
+            self._answer_question(turn)
             await self.session.watch(turn)
             return time.time() + WATCH_SECONDS
+        await self._chores()
         pause = self._store.recall(PAUSE)
         if pause and pause["until"] > time.time():
             return float(pause["until"])
-        await self.session.claude.make_ready()
-        outbox.clear_fault(self._store, NO_START)
+        if not await self.session.make_ready():
+            return time.time()
+        self._setbacks.started()
         now, waiting = time.time(), self._backlog.waiting()
-        batch = next_batch(waiting, now)
-        if not batch or self.session.turns.current():
-            return min([now + IDLE_SECONDS, *(e["due_at"] for e in waiting if e["due_at"] > now)])
+        if batch := next_batch(waiting, now):
+            await self._start_turn(batch)
+            return now + WATCH_SECONDS
+        return min([now + IDLE_SECONDS, *(e["due_at"] for e in waiting if e["due_at"] > now)])
+
+    async def _start_turn(self, batch: list[Row]) -> None:
+        ordinary = list(takewhile(lambda entry: not self._skill_call(entry), batch))
+        batch = ordinary or batch[:1]
+        prompt = self._skill_call(batch[0]) or prompt_for(self._home, batch)
         with self._store.transaction():
             turn = self.session.turns.open(
-                prompt_for(self._home, batch),
-                Address.of(batch[0]),
-                Trust(batch[0]["trust"]),
-                reply_to=batch[-1]["message_id"],
+                prompt, Address.of(batch[0]), Trust(batch[0]["trust"]), batch[-1]["message_id"]
             )
             self._backlog.give(turn, batch)
         await self.session.submit(turn)
-        return time.time() + WATCH_SECONDS
+
+    def _skill_call(self, entry: Row) -> str | None:
+        """`/name ...` from the owner, as Claude Code must be told it, if there is such a skill."""
+        match = re.fullmatch(r"/([\w-]+)(\s.*|)", entry["text"], re.DOTALL)
+        if match and entry["kind"] == "text" and entry["trust"] == Trust.OWNER:
+            skill = self.session.claude.skills.get(match[1])
+            return skill and f"/{skill}{match[2]}"
+        return None
+
+    def _interjections(self, turn: Turn) -> list[Row]:
+        """The owner's new words for a turn that their own words began. All else queues."""
+        given = self._backlog.given(turn)
+        if not given or any(entry["trust"] != Trust.OWNER for entry in given):
+            return []
+        newest = max(entry["id"] for entry in given)
+        candidates = [
+            entry
+            for entry in self._backlog.waiting()
+            if entry["id"] > newest
+            and Address.of(entry) == turn.origin
+            and entry["trust"] == Trust.OWNER
+            and entry["kind"] in STEERING_KINDS
+            and not (entry["failures"] or entry["filed"] or self._skill_call(entry))
+        ]
+        return next_batch(candidates, time.time())
+
+    def _join(self, turn: Turn, entries: list[Row]) -> None:
+        with self._store.transaction():
+            self._backlog.give(turn, entries)
+            self._store.update("turns", turn.id, reply_to=entries[-1]["message_id"])
+
+    def _answer_question(self, turn: Turn) -> None:
+        question = approvals.open_question(self._store, turn)
+        if question and (entries := self._interjections(turn)):
+            with self._store.transaction():
+                self._join(turn, entries)
+                approvals.settle(self._store, question, "\n".join(e["text"] for e in entries))
+
+    async def _chores(self) -> None:
+        now = time.time()
+        if now < self._next_chores:
+            return
+        self._next_chores = now + CHORE_SECONDS
+        # Covers a `brain add` that was killed between storing its text and writing it.
+        await asyncio.to_thread(write_entries, self._home)
+        day = str((self._home.local(now) - timedelta(hours=NEW_DAY_HOUR)).date())
+        silent = now - self.session.turns.last_closed() > SILENCE_SECONDS
+        if silent and self._store.recall("chat:day") != day:
+            self._store.remember("chat:day", day)
+            self.session.claude.retire(forget=True)
+            Journal(self._store).prune(now)
+
+    # What the session asks of its `Work`.
 
     async def context(self, turn: Turn) -> str:
-        return context_for(self._home, turn)
+        return "\n".join([*news.take(self._store), context_for(self._home, turn)])
+
+    async def between_calls(self, turn: Turn) -> None:
+        if entries := self._interjections(turn):
+            # Joined only once it is typed: after a crash in between, it gets a turn of its own.
+            await self.session.steer(turn, prompt_for(self._home, entries))
+            if self.session.turns.is_open(turn):
+                self._join(turn, entries)
 
     def answered(self, turn: Turn, reply: str) -> None:
-        self._backlog.mark_filed(turn)
-        self._store.remember(PAUSE, None)
-        for cause in (Cause.LOGGED_OUT, Cause.LIMITED):
-            outbox.clear_fault(self._store, cause)
-        text = reply.strip() or self._words.gettext("Saved.")
-        outbox.send(self._store, turn.origin, text, reply_to=turn.reply_to, turn=turn.id)
-        self._store.ring("session")
+        self._setbacks.answered()
+        ModelChoice(self._home).confirm()
+        if turn.prompt == COMPACT:
+            reply = self._words.gettext("The conversation is shortened.")
+        self._finish(turn, reply.strip() or self._words.gettext("Done."))
+
+    def stopped(self, turn: Turn) -> None:
+        news.add(self._store, "The owner stopped your last turn. Do not take it up again.")
+        self._finish(turn, self._words.gettext("Stopped."))
 
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
-        words = self._words
-        if cause is Cause.LOGGED_OUT:
-            text = words.gettext(
-                "Your message is saved, but filing waits for a login. Run `brain login` where "
-                "I am installed, or check MODEL_KEY."
-            )
-        elif cause is Cause.LIMITED:
-            text = words.gettext(
-                "Your message is saved, and I will file it when the usage limit allows. {reason}",
-                reason=detail,
-            )
-        else:
-            text = ""
-        if text:
-            self._pause(cause)
-            outbox.report_once(self._store, cause, turn.origin, text)
-        elif self._backlog.mark_failed(turn):
-            text = words.gettext(
-                "This is saved in the daily note, but I could not file it. I will try again "
-                "later, or now if you send /retry. {reason}",
-                reason=detail,
-            )
-            outbox.send(self._store, turn.origin, text, reply_to=turn.reply_to, turn=turn.id)
+        self._setbacks.failed(turn, cause, detail)
         self._store.ring("session")
 
-    def _pause(self, why: str) -> int:
-        """For faults that are no message's fault. Returns how many there were in a row."""
-        failures: int = self._store.recall(PAUSE, {"failures": 0})["failures"] + 1
-        until = time.time() + retry.outage_delay(failures)
-        self._store.remember(PAUSE, {"until": until, "failures": failures, "why": why})
-        return failures
-
-    def _cannot_start(self, error: PaneError) -> None:
-        log.warning("%s", error)
-        if self._pause(str(error)) >= retry.REPORT_AT:
-            text = self._words.gettext(
-                "Messages are saved, but I cannot file them. {reason}", reason=error
-            )
-            if isinstance(error, NotReady):
-                text += f"\n````\n{error.screen.strip()[-1500:]}\n````"
-            outbox.report_once(self._store, NO_START, self._home.admin, text)
+    def _finish(self, turn: Turn, text: str) -> None:
+        self._backlog.mark_filed(turn)
+        send_with_receipt(self._home, turn.origin, text, turn.changeset, turn.reply_to, turn.id)
+        self._store.ring("session")

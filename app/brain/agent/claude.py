@@ -10,11 +10,16 @@ from contextlib import suppress
 
 from brain.agent import keystrokes
 from brain.agent.brief import brief, persona
-from brain.agent.launch import Endpoint, plan_launch
+from brain.agent.extensions import Extensions
+from brain.agent.launch import PLUGIN, Endpoint, plan_launch
+from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import Pane, PaneError
 from brain.home import Home
+from brain.markup import code
+from brain.store import outbox
 
 START_SECONDS = 40
+RETURN_SECONDS = 10
 SUBMIT_SECONDS = 20
 # The chord is lost if it reaches Claude Code in the same read as the text.
 SETTLE_SECONDS = 0.015
@@ -36,6 +41,7 @@ class Claude:
         self.name = name
         self.pane = Pane(home.settings.pane_socket, name)
         self._home, self._store, self._endpoint = home, home.store, endpoint
+        self.skills: dict[str, str] = {}  # What the owner types -> what Claude Code knows it as.
         self._persona = persona()
         self._started = asyncio.Event()
         # Remembered, so that a restart of ours leaves the process and its conversation alone.
@@ -55,25 +61,34 @@ class Claude:
         if forget:
             self._store.remember(self._conversation, None)
 
-    async def make_ready(self) -> None:
-        """Return once an up-to-date Claude Code waits at its prompt."""
-        launch = plan_launch(self._home.settings, self.name, self._endpoint)
+    @property
+    def has_conversation(self) -> bool:
+        return self._store.recall(self._conversation) is not None
+
+    async def make_ready(self, unless: Callable[[], bool]) -> None:
+        """Return once an up-to-date Claude Code waits at its prompt, or `unless` comes true."""
+        extensions = Extensions.of(self._home)
+        self._take_in(extensions)
+        model = ModelChoice(self._home).name
+        launch = plan_launch(self._home.settings, self.name, self._endpoint, model, extensions)
         fingerprint = launch.fingerprint + str(zlib.crc32(self._persona.encode()))
-        if self._store.recall(self._running) == fingerprint and await self._at_prompt(5):
+        if self._store.recall(self._running) == fingerprint and await self._until(
+            lambda status: status in AT_PROMPT or unless(), RETURN_SECONDS
+        ):
             return
         self.retire()
+        await self.pane.stop()
         launch.hand_over(self._persona + await asyncio.to_thread(brief, self._home, self.name))
         resumed = self._store.recall(self._conversation)
         which = ["--resume", resumed] if resumed else ["--session-id", str(uuid.uuid4())]
         log.info("%s Claude Code", "resuming" if resumed else "starting")
-        await self.pane.stop()
         self._started.clear()
         await self.pane.start(launch.command + which, launch.env, self._home.vault.root, launch.key)
-        if await self._at_prompt(START_SECONDS, also=self._started.is_set):
+        if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
             self._store.remember(self._running, fingerprint)
         elif resumed:
             self.retire(forget=True)
-            await self.make_ready()
+            await self.make_ready(unless)
         else:
             raise NotReady(await self.pane.screen())
 
@@ -89,10 +104,35 @@ class Claude:
             with suppress(TimeoutError):
                 await asyncio.wait_for(accepted.wait(), RESUBMIT_SECONDS)
 
-    async def _at_prompt(self, seconds: float, also: Callable[[], bool] = lambda: True) -> bool:
+    async def escape(self) -> None:
+        """Cancel the request or the command in progress."""
+        await self.pane.press("Escape")
+        await self._until(lambda status: status in AT_PROMPT, 2)
+
+    def _take_in(self, extensions: Extensions) -> None:
+        ours = {folder.name: f"brain:{folder.name}" for folder in (PLUGIN / "skills").iterdir()}
+        self.skills = {name: f"vault:{name}" for name in extensions.skills} | ours
+        self._report(extensions.faults, "extension faults")
+
+    def _report(self, faults: dict[str, str], fact: str) -> None:
+        """Tell the admin of each fault once."""
+        told = self._store.recall(fact, {})
+        if faults != told:
+            with self._store.transaction():
+                self._store.remember(fact, faults)
+                for what, why in faults.items() - told.items():
+                    text = self._home.words.gettext(
+                        "I cannot use {what}, and carry on without it. {reason}",
+                        what=code(what),
+                        reason=why,
+                    )
+                    outbox.send(self._store, self._home.admin, text)
+
+    async def _until(self, wanted: Callable[[str], bool], seconds: float) -> bool:
+        """Wait for a status. Claude Code has no hook that says it is back at its prompt."""
         started = time.monotonic()
         while (status := await self.pane.status()) != "dead":
-            if status in AT_PROMPT and also():
+            if wanted(status):
                 return True
             if (waited := time.monotonic() - started) > seconds:
                 break

@@ -4,15 +4,16 @@ import asyncio
 import logging
 from typing import Any
 
-from brain.agent import builtin_calls, tools
+from brain.agent import builtin_calls, consent, tools
 from brain.agent.policy import Act, Verdict, verdict
 from brain.agent.tools.base import Desk
 from brain.agent.turns import Turn, Turns
 from brain.errors import BrainError
 from brain.home import Home
-from brain.store.origin import Trust
 
 Json = dict[str, Any]
+REFUSED = "This is not allowed. Do not try another way."
+NOT_APPROVED = "The owner has not approved this. Do not try another way."
 log = logging.getLogger(__name__)
 
 
@@ -24,45 +25,68 @@ class Gate:
     def __init__(self, home: Home, session: str) -> None:
         self._home = home
         self._turns = Turns(home.store, session)
+        # Calls to our own tools that the owner has just allowed. Each runs once.
+        self._approved: list[tuple[int, tools.Tool]] = []
 
-    async def check(self, turn: Turn | None, tool: str, arguments: Json) -> Json:
+    async def check(self, tool: str, arguments: Json) -> Json:
         """Decide a PreToolUse hook."""
+        allow: Json = {"permissionDecision": "allow"}
         try:
-            turn = _open(turn)
+            turn = self._turn()
+            if tool == "AskUserQuestion":
+                answers = await consent.answers(self._home, turn, arguments["questions"])
+                if answers is None:
+                    raise Denied("The owner did not answer.")
+                return allow | {"updatedInput": arguments | {"answers": answers}}
             if tool.startswith(tools.PREFIX):
-                call = tools.parse(tool.removeprefix(tools.PREFIX), arguments)
-                _require(await asyncio.to_thread(call.act, self._desk(turn)), turn)
+                await self._check_ours(turn, tool, arguments)
             else:
-                owner_text = turn.prompt if turn.trust is Trust.OWNER else ""
-                act = builtin_calls.classify(self._home.settings, tool, arguments, owner_text)
-                _require(act, turn)
-                if builtin_calls.brings_outside_content(tool, arguments, act):
-                    self._turns.distrust(turn)
+                await self._check_other(turn, tool, arguments)
         except BrainError as error:
             log.info("denied a call to %s", tool)
             return {"permissionDecision": "deny", "permissionDecisionReason": str(error)}
-        return {"permissionDecision": "allow"}
+        return allow
 
     def run(self, call: tools.Tool) -> str:
         """Run one of our own tools. The agent's shell can call these directly, so check again."""
-        turn = _open(self._turns.current())
-        desk = self._desk(turn)
-        _require(call.act(desk), turn)
+        turn = self._turn()
+        approved = (turn.id, call) in self._approved
+        if approved:
+            self._approved.remove((turn.id, call))
+        desk = self._desk(turn, may_configure=approved)
+        decided = verdict(call.act(desk), turn.trust)
+        if decided is Verdict.REFUSE or (decided is Verdict.ASK and not approved):
+            raise Denied(REFUSED if decided is Verdict.REFUSE else NOT_APPROVED)
         return call.run(desk)
 
-    def _desk(self, turn: Turn) -> Desk:
-        return Desk(self._home, self._home.writer(turn.changeset))
+    async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
+        call = tools.parse(tool.removeprefix(tools.PREFIX), arguments)
+        act = await asyncio.to_thread(call.act, self._desk(turn))
+        if await self._pass(turn, act, tool, arguments) is Verdict.ASK:
+            self._approved = [each for each in self._approved if each[0] == turn.id]
+            self._approved.append((turn.id, call))
 
+    async def _check_other(self, turn: Turn, tool: str, arguments: Json) -> None:
+        owner_text = self._turns.owner_words(turn)
+        act = builtin_calls.classify(self._home.settings, tool, arguments, owner_text)
+        await self._pass(turn, act, tool, arguments)
+        if builtin_calls.brings_outside_content(tool, arguments, act):
+            self._turns.distrust(turn)
 
-def _open(turn: Turn | None) -> Turn:
-    if turn is None:
-        raise Denied("No turn is open.")
-    return turn
+    async def _pass(self, turn: Turn, act: Act, tool: str, arguments: Json) -> Verdict:
+        """Raise unless the call may go ahead; return the table's verdict on it."""
+        decided = verdict(act, turn.trust)
+        if decided is Verdict.REFUSE:
+            raise Denied(REFUSED)
+        if decided is Verdict.ASK and not await consent.consents(self._home, turn, tool, arguments):
+            raise Denied(NOT_APPROVED)
+        return decided
 
+    def _turn(self) -> Turn:
+        if (turn := self._turns.current()) is None:
+            raise Denied("No turn is open.")
+        return turn
 
-def _require(act: Act, turn: Turn) -> None:
-    match verdict(act, turn.trust):
-        case Verdict.REFUSE:
-            raise Denied("This is not allowed. Do not try another way.")
-        case Verdict.ASK:
-            raise Denied("This needs the owner's approval, which was not given.")
+    def _desk(self, turn: Turn, may_configure: bool = False) -> Desk:
+        writer = self._home.writer(turn.changeset, may_configure=may_configure)
+        return Desk(self._home, writer, turn.origin)

@@ -3,15 +3,18 @@
 import hashlib
 import json
 import shlex
+import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from brain.agent.extensions import Extensions
 from brain.errors import SetupError
 from brain.settings import Settings
 
 PLUGIN = Path(__file__).with_name("plugin")
-BUILT_IN_TOOLS = "Read,Glob,Grep,Bash,Skill,WebFetch,WebSearch"
+BUILT_IN_TOOLS = "Read,Glob,Grep,Bash,Skill,WebFetch,WebSearch,AskUserQuestion"
 
 
 def binary() -> Path:
@@ -69,6 +72,7 @@ class Launch:
     key: str
     folder: Path
     files: dict[str, str]
+    links: dict[str, Path]
 
     @property
     def fingerprint(self) -> str:
@@ -77,14 +81,19 @@ class Launch:
 
     def hand_over(self, system_prompt: str) -> None:
         """Write the files, where the agent can read them and cannot change them."""
-        self.folder.mkdir(mode=0o750, parents=True, exist_ok=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
         for name, text in (self.files | {"system.md": system_prompt}).items():
             file = self.folder / name
+            file.parent.mkdir(parents=True, exist_ok=True)
             file.touch(mode=0o640)
             file.write_text(text, encoding="utf-8")
+        for name, target in self.links.items():
+            (self.folder / name).symlink_to(target)
 
 
-def plan_launch(settings: Settings, name: str, endpoint: Endpoint) -> Launch:
+def plan_launch(
+    settings: Settings, name: str, endpoint: Endpoint, model: str, extensions: Extensions
+) -> Launch:
     folder = settings.handover_dir / name
     variable, key = model_key(settings) or (None, "")
     env = base_environment(settings) | {
@@ -110,7 +119,7 @@ def plan_launch(settings: Settings, name: str, endpoint: Endpoint) -> Launch:
         env["ANTHROPIC_BASE_URL"] = settings.model_url
     options = {
         "--name": name,
-        "--model": settings.claude_model,
+        "--model": model,
         "--settings": folder / "settings.json",
         # A settings file in the vault could switch the gate off, so only ours is read.
         "--setting-sources": "",
@@ -123,24 +132,29 @@ def plan_launch(settings: Settings, name: str, endpoint: Endpoint) -> Launch:
         "--autocompact": "100k",
         "--tools": BUILT_IN_TOOLS,
     }
-    command = [str(binary()), "--strict-mcp-config"]
+    command = [str(binary()), "--strict-mcp-config", "--plugin-dir", str(folder / "vault")]
     command += [str(word) for option in options.items() for word in option]
     headers = {"Authorization": endpoint.header}
     server = {"type": "http", "url": endpoint.url("mcp"), "alwaysLoad": True, "headers": headers}
     files = {
         "auth": f"Authorization: {endpoint.header}\n",
-        "mcp.json": json.dumps({"mcpServers": {"brain": server}}),
+        "mcp.json": json.dumps({"mcpServers": extensions.servers | {"brain": server}}),
         "settings.json": json.dumps(
             {
                 "workflowKeywordTriggerEnabled": False,
                 "crossSessionInbound": "refuse",
                 "disableSkillShellExecution": True,
                 "prefersReducedMotion": True,
-                "hooks": _hooks(endpoint, folder / "auth"),
+                **_hooks(endpoint, folder / "auth"),
             }
         ),
     }
-    return Launch(command, env, key, folder, files)
+    files["vault/.claude-plugin/plugin.json"] = json.dumps({"name": "vault"})
+    links: dict[str, Path] = {}
+    for skill_name, skill in extensions.skills.items():
+        files[f"vault/skills/{skill_name}/SKILL.md"] = skill.text
+        links |= {f"vault/skills/{skill_name}/{path.name}": path for path in skill.companions}
+    return Launch(command, env, key, folder, files, links)
 
 
 def _hooks(endpoint: Endpoint, auth: Path) -> dict[str, object]:
@@ -148,16 +162,21 @@ def _hooks(endpoint: Endpoint, auth: Path) -> dict[str, object]:
     # -q: the agent can write its own ~/.curlrc.
     post = f"curl -q -fsS -H @{shlex.quote(str(auth))} -H Expect: --data-binary @- {url}"
     insist = f"{post} --retry 500 --retry-delay 1 --retry-all-errors >/dev/null"
-    hooks: dict[str, dict[str, object]] = {
-        "SessionStart": {"type": "command", "command": insist},
-        "UserPromptSubmit": {
-            "type": "http",
-            "url": url,
-            "headers": {"Authorization": endpoint.header},
-        },
+    http = {"type": "http", "url": url, "headers": {"Authorization": endpoint.header}}
+    kept = {"type": "command", "command": insist}
+    hooks: dict[str, Mapping[str, object]] = {
+        "SessionStart": kept,
+        "UserPromptSubmit": http,
+        "MessageDisplay": http,
         # An http hook would let the call through when we are down. Exit status 2 denies it.
-        "PreToolUse": {"type": "command", "command": f"{post} -m 550 || exit 2"},
-        "Stop": {"type": "command", "command": insist},
-        "StopFailure": {"type": "command", "command": insist},
+        "PreToolUse": {"type": "command", "command": f"{post} -m 2300 || exit 2"},
+        "PostToolBatch": http,
+        "PreCompact": http,
+        "PostCompact": kept,
+        "Stop": kept,
+        "StopFailure": kept,
     }
-    return {event: [{"hooks": [hook | {"timeout": 600}]}] for event, hook in hooks.items()}
+    return {
+        "hooks": {name: [{"hooks": [{**hook, "timeout": 2400}]}] for name, hook in hooks.items()},
+        "statusLine": {"type": "command", "command": f"{post} -m 5 >/dev/null"},
+    }

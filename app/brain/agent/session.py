@@ -5,14 +5,18 @@ import logging
 import time
 from typing import Any, Protocol
 
-from brain.agent import keystrokes
+from brain.agent import approvals, keystrokes
 from brain.agent.claude import AT_PROMPT, Claude
 from brain.agent.gate import Gate
+from brain.agent.launch import Endpoint
 from brain.agent.pane.client import PaneError
+from brain.agent.progress import Progress
 from brain.agent.turns import Cause, State, Turn, Turns
+from brain.agent.usage import Usage
 from brain.home import Home
 from brain.store.origin import Trust
 
+COMPACT = "/compact"
 # Claude Code's own time-outs end every wait for the model or a command sooner than this.
 SILENT_SECONDS = 20 * 60
 # An idle prompt with no Stop hook means that somebody pressed Escape, or that the hook was lost.
@@ -22,30 +26,63 @@ log = logging.getLogger(__name__)
 
 
 class Work(Protocol):
-    """Whoever gives a session its turns. The last two run in the transaction that closes one."""
+    """Whoever gives a session its turns. The last three run in the transaction that closes one."""
 
-    async def context(self, turn: Turn) -> str: ...
+    async def context(self, turn: Turn) -> str:
+        """What we add to a prompt."""
+
+    async def between_calls(self, turn: Turn) -> None:
+        """Claude Code waits for this before it asks the model again: the moment to steer."""
+
     def answered(self, turn: Turn, reply: str) -> None: ...
+    def stopped(self, turn: Turn) -> None: ...
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None: ...
 
 
 class Session:
-    def __init__(self, home: Home, claude: Claude, gate: Gate, work: Work) -> None:
-        self.claude, self.gate = claude, gate
-        self.turns = Turns(home.store, claude.name)
-        self._home, self._work = home, work
+    def __init__(self, home: Home, name: str, endpoint: Endpoint, work: Work) -> None:
+        self.claude, self.gate = Claude(home, name, endpoint), Gate(home, name)
+        self.turns = Turns(home.store, name)
+        self._home, self._work, self._progress = home, work, Progress(home)
         self._accepted = asyncio.Event()
+        self._steering: str | None = None
         self._last_hook = self._last_busy = time.monotonic()
         self._service_failed = False
+        if turn := self.turns.current():
+            # The hook that waited for the owner ended with our last process, and denied its call.
+            approvals.lapse(home, turn)
+
+    async def make_ready(self) -> bool:
+        """Return whether a turn may be opened now: Claude Code may have begun one by itself."""
+        await self.claude.make_ready(unless=lambda: self.turns.current() is not None)
+        return self.turns.current() is None
 
     async def submit(self, turn: Turn) -> None:
-        """Type a turn that was just opened, once `claude.make_ready` has returned."""
-        self._accepted.clear()
+        """Type a turn that was just opened, once `make_ready` has agreed."""
         try:
-            await self.claude.type(turn.prompt, self._accepted)
+            await self._type(turn.prompt)
         except PaneError as error:
             if self.turns.current() == turn:
                 self.fail(turn, Cause.CRASHED, str(error))
+
+    async def steer(self, turn: Turn, prompt: str) -> None:
+        """Type into the running turn. Only from `between_calls`, where it is sure to be read."""
+        self._steering = prompt
+        try:
+            await self._type(prompt)
+        except PaneError as error:
+            if self.turns.is_open(turn):
+                self.fail(turn, Cause.CRASHED, str(error))
+        finally:
+            self._steering = None
+
+    async def interrupt(self, turn: Turn) -> None:
+        with self._home.store.transaction():
+            self._close(turn, State.STOPPED, "")
+            # Escape fires no hook and may put the prompt back in the box; a new process is clean.
+            self.claude.retire()
+            self._work.stopped(turn)
+        await self.claude.escape()
 
     async def watch(self, turn: Turn) -> None:
         """Fail an open turn that no hook is going to end."""
@@ -68,66 +105,96 @@ class Session:
         tainted = cause is Cause.REJECTED or (cause is Cause.SERVICE and self._service_failed)
         self._service_failed = cause is Cause.SERVICE and not tainted
         with self._home.store.transaction():
-            self.turns.close(turn, State.FAILED, detail, prompt_id)
+            self._close(turn, State.FAILED, detail, prompt_id)
             # A new process also picks up a new login, and does not continue a turn by itself.
             self.claude.retire(forget=tainted)
             self._work.failed(turn, cause, detail)
 
     async def hook(self, event: Json) -> Json:
         """Answer a hook. The agent's shell can forge one, so none of them raises trust."""
+        name, turn = event.get("hook_event_name"), self.turns.current()
+        if name is None:
+            Usage.record(self._home.store, self.claude.name, event)
+            return {}
         self._last_hook = time.monotonic()
-        match name := event["hook_event_name"]:
+        manual = event.get("trigger") == "manual"
+        match name:
             case "SessionStart":
                 self.claude.on_session_start()
             case "UserPromptSubmit":
-                return await self._on_prompt(event)
+                return await self._on_prompt(turn, event)
             case "PreToolUse":
-                answer = await self.gate.check(
-                    self.turns.current(), event["tool_name"], event["tool_input"]
-                )
-                return {"hookSpecificOutput": {"hookEventName": name, **answer}}
-            case "Stop" | "StopFailure":
-                self._on_stop(event)
+                tool, arguments = event["tool_name"], event["tool_input"]
+                answer = await self.gate.check(tool, arguments)
+                if turn and answer["permissionDecision"] == "allow":
+                    self._progress.on_tool(turn, tool, arguments)
+                return _output(name, answer)
+            case "PostToolBatch" if turn and "agent_type" not in event:
+                await self._work.between_calls(turn)
+            case "MessageDisplay" if turn and not self.turns.has_closed(event.get("prompt_id")):
+                self._progress.on_text(turn, event)
+            case "PreCompact" if manual and turn and turn.prompt == COMPACT:
+                self._begin(turn)
+            case "PostCompact":
+                # The brief in the system prompt is old by now, and a new process gets a new one.
+                self.claude.retire()
+                if manual and turn and turn.prompt == COMPACT:
+                    self._answer(turn, "", None)
+            case "Stop" | "StopFailure" if turn:
+                self._on_stop(turn, event)
         return {}
 
-    async def _on_prompt(self, event: Json) -> Json:
-        prompt, turn = event["prompt"], self.turns.current()
+    async def _type(self, prompt: str) -> None:
+        self._accepted.clear()
+        await self.claude.type(prompt, self._accepted)
+
+    async def _on_prompt(self, turn: Turn | None, event: Json) -> Json:
+        prompt = event["prompt"]
         self.claude.on_prompt(event["session_id"])
         if turn is None:
-            turn = self._open_unrequested(prompt)
+            # A background task has ended, or somebody types in the attached terminal.
+            origin = self.turns.last_origin() or self._home.admin
+            turn = self.turns.open(prompt, origin, Trust.OUTSIDE)
         elif turn.state is State.RUNNING:
-            self.turns.distrust(turn)
+            if self._steering and keystrokes.arrived_whole(self._steering, prompt):
+                self._accepted.set()
+            else:
+                self.turns.distrust(turn)
             return {}
         elif not keystrokes.arrived_whole(turn.prompt, prompt):
             self._accepted.set()
             self.fail(turn, Cause.CRASHED, "The prompt arrived changed.")
             return {"decision": "block", "reason": "This is not the prompt that was sent."}
+        self._begin(turn)
+        return _output("UserPromptSubmit", {"additionalContext": await self._work.context(turn)})
+
+    def _begin(self, turn: Turn) -> None:
         self.turns.mark_running(turn)
         self._accepted.set()
-        context = await self._work.context(turn)
-        return {
-            "hookSpecificOutput": {
-                "hookEventName": "UserPromptSubmit",
-                "additionalContext": context,
-            }
-        }
+        self._progress.begin(turn)
 
-    def _open_unrequested(self, prompt: str) -> Turn:
-        """A background task has ended, or somebody types in the attached terminal."""
-        return self.turns.open(prompt, self.turns.last_origin() or self._home.admin, Trust.OUTSIDE)
-
-    def _on_stop(self, event: Json) -> None:
+    def _on_stop(self, turn: Turn, event: Json) -> None:
         prompt_id, text = event.get("prompt_id"), event.get("last_assistant_message", "")
-        turn = self.turns.current()
         # The hook is sent again until we answer it, so it can come twice.
-        if turn is None or self.turns.has_closed(prompt_id):
+        if self.turns.has_closed(prompt_id):
             return
         self._accepted.set()
         if event["hook_event_name"] == "StopFailure":
             self.fail(turn, Cause.of(event.get("error", "")), text, prompt_id)
-            return
+        else:
+            self._answer(turn, text, prompt_id)
+
+    def _answer(self, turn: Turn, text: str, prompt_id: str | None) -> None:
         self._service_failed = False
         log.info("turn %d answered", turn.id)
         with self._home.store.transaction():
-            self.turns.close(turn, State.ANSWERED, text, prompt_id)
+            self._close(turn, State.ANSWERED, text, prompt_id)
             self._work.answered(turn, text)
+
+    def _close(self, turn: Turn, state: State, text: str, prompt_id: str | None = None) -> None:
+        self.turns.close(turn, state, text, prompt_id)
+        approvals.lapse(self._home, turn, tell=False)
+
+
+def _output(hook: str, fields: Json) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": hook, **fields}}

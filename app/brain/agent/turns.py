@@ -3,10 +3,13 @@
 import time
 from dataclasses import dataclass
 from enum import StrEnum
+from sqlite3 import Row
 
 from brain.store import Store
 from brain.store.origin import Address, Trust
 from brain.vault.journal import turn_changeset
+
+CHAT = "chat"
 
 
 class State(StrEnum):
@@ -23,6 +26,7 @@ class Cause(StrEnum):
     LOGGED_OUT = "logged out"  # Everything waits for the owner.
     LIMITED = "limited"  # Everything waits for the limit to reset.
     SERVICE = "service"  # The model's service failed; try again.
+    NO_MODEL = "no such model"
     REJECTED = "rejected"  # Something in the conversation may be at fault; start a new one.
     CRASHED = "crashed"  # Claude Code died or hung; resume it.
 
@@ -34,6 +38,7 @@ class Cause(StrEnum):
             "oauth_org_not_allowed": cls.LOGGED_OUT,
             "billing_error": cls.LIMITED,
             "rate_limit": cls.LIMITED,
+            "model_not_found": cls.NO_MODEL,
             "server_error": cls.SERVICE,
             "overloaded": cls.SERVICE,
         }.get(error, cls.REJECTED)
@@ -79,6 +84,19 @@ class Turns:
         )
         return Turn(turn, origin, reply_to, trust, prompt, State.TYPED)
 
+    def is_open(self, turn: Turn) -> bool:
+        return self._store.get("turns", turn.id)["closed_at"] is None
+
+    def owner_words(self, turn: Turn) -> str:
+        """What the owner themselves wrote for this turn, however far its trust has fallen since."""
+        rows = self._store.rows(
+            "SELECT told.text FROM turn_entries told JOIN entries ON id = entry_id"
+            " WHERE turn_id = ? AND trust = ?",
+            turn.id,
+            Trust.OWNER,
+        )
+        return "\n".join(row["text"] for row in rows)
+
     def mark_running(self, turn: Turn) -> None:
         self._store.update("turns", turn.id, state=State.RUNNING)
 
@@ -87,15 +105,33 @@ class Turns:
         self._store.update("turns", turn.id, trust=Trust.OUTSIDE)
 
     def close(self, turn: Turn, state: State, reply: str, prompt_id: str | None = None) -> None:
-        self._store.update(
-            "turns", turn.id, state=state, reply=reply, prompt_id=prompt_id, closed_at=time.time()
-        )
+        ending = {"reply": reply, "prompt_id": prompt_id, "closed_at": time.time()}
+        self._store.update("turns", turn.id, state=state, draft=None, activity=None, **ending)
 
     def has_closed(self, prompt_id: str | None) -> bool:
         return self._store.row("SELECT 1 FROM turns WHERE prompt_id = ?", prompt_id) is not None
 
     def last_origin(self) -> Address | None:
-        row = self._store.row(
+        return Address.of(row) if (row := self._last()) else None
+
+    def last_closed(self) -> float:
+        return (row["closed_at"] or time.time()) if (row := self._last()) else 0
+
+    def hand_off(self, count: int) -> list[Row]:
+        """The latest prompts and replies, oldest first. Outside content is left out."""
+        return self._store.rows(
+            "SELECT prompt, reply FROM turns WHERE session = ? AND state = ? AND trust = ?"
+            " AND id > ? ORDER BY id DESC LIMIT ?",
+            *(self._session, State.ANSWERED, Trust.OWNER),
+            *(self._store.recall(f"{self._session}:cleared", 0), count),
+        )[::-1]
+
+    def skip_hand_off(self) -> None:
+        """The owner wants a clean slate, so no turn so far is handed to the next session."""
+        if row := self._last():
+            self._store.remember(f"{self._session}:cleared", row["id"])
+
+    def _last(self) -> Row | None:
+        return self._store.row(
             "SELECT * FROM turns WHERE session = ? ORDER BY id DESC LIMIT 1", self._session
         )
-        return Address.of(row) if row else None

@@ -1,5 +1,6 @@
 """What several commands need."""
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,12 @@ def open_home(*, furnish: bool = True) -> "Home":
     from brain import settings
     from brain.home import Home
 
-    return Home.open(settings.load(), furnish=furnish)
+    home = Home.open(settings.load(), furnish=furnish)
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    # A server's shell is in English whoever owns it, so that is no evidence.
+    if not locale.startswith("en"):
+        home.words.start_from(locale)
+    return home
 
 
 def text_of(words: tuple[str, ...]) -> str:

@@ -1,1 +1,91 @@
 """Slash commands and buttons, written once for both front ends."""
+
+import importlib
+import logging
+import pkgutil
+import re
+from functools import cache
+
+from brain.agent.turns import CHAT, Turns
+from brain.commands import verbs
+from brain.commands.base import Command, Reply
+from brain.errors import BrainError
+from brain.home import Home
+from brain.locales import Words
+from brain.store import outbox, requests
+from brain.store.origin import Address
+from brain.store.requests import Request
+
+# Claude Code's own commands that open a dialog, or that would reconfigure it behind our back.
+NEED_TERMINAL = (
+    *("add-dir", "agents", "config", "context", "exit", "export", "hooks", "ide", "init", "login"),
+    *("logout", "mcp", "memory", "plugin", "quit", "resume", "rewind", "statusline", "theme"),
+)
+ALIASES = {"new": "clear", "usage": "cost"} | dict.fromkeys(NEED_TERMINAL, "terminal")
+STOP_WORDS = {"stop", "стоп", "стой", "dur", "durdur", "to'xta", "toxta", "тўхта"}
+log = logging.getLogger(__name__)
+
+
+@cache
+def _commands() -> dict[str, Command]:
+    names = [module.name for module in pkgutil.iter_modules(verbs.__path__)]
+    return {name: importlib.import_module(f"{verbs.__name__}.{name}").COMMAND for name in names}
+
+
+def menu(words: Words) -> dict[str, str]:
+    return {name: c.summary(words) for name, c in _commands().items() if c.summary}
+
+
+def submit(
+    home: Home, key: str, origin: Address, message_id: int | None, text: str, button: bool = False
+) -> bool:
+    """Queue the owner's `text` if it is a command; return whether it was one."""
+    store = home.store
+    with store.transaction():
+        if requests.known(store, key):
+            return True
+        turn = Turns(store, CHAT).current()
+        if turn and _is_stop_word(text):
+            text = "/stop"
+        match = re.fullmatch(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", text.strip(), re.DOTALL)
+        name, argument = (match[1].lower(), match[2] or "") if match else ("", "")
+        name = name if name in _commands() else ALIASES.get(name, "")
+        command = _commands().get(name)
+        if command is None or (command.button_only and not button):
+            return False
+        if command.takes_no_text and argument:
+            return False
+        if name == "stop" and not argument.isdecimal():
+            # Bound to this turn, so that a late stop cannot end the next one.
+            argument = str(turn.id if turn else 0)
+        handler = origin.channel if command.run else "session"
+        requests.add(store, key, origin, message_id, name, argument, handler)
+    return True
+
+
+def carry_out(home: Home, request: Request) -> Reply:
+    run = _commands()[request.name].run
+    assert run is not None
+    try:
+        reply = run(home, request)
+    except BrainError as error:
+        reply = Reply(str(error))
+    except Exception:
+        log.exception("/%s failed", request.name)
+        reply = Reply(home.words.gettext("That did not work. The log says why."))
+    with home.store.transaction():
+        if reply.text or reply.file:
+            outbox.send(
+                home.store,
+                request.origin,
+                reply.text,
+                reply_to=request.message_id,
+                buttons=reply.buttons,
+                file=reply.file,
+            )
+        requests.finish(home.store, request)
+    return reply
+
+
+def _is_stop_word(text: str) -> bool:
+    return re.sub("[‘’ʻʼ`]", "'", text.strip().rstrip(".!").casefold()) in STOP_WORDS

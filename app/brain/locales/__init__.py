@@ -7,6 +7,8 @@ from pathlib import Path
 
 from brain.store import Store
 
+LANGUAGES = ("en", "ru", "tr", "uz")
+
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
@@ -28,6 +30,19 @@ class Words:
     @property
     def language(self) -> str:
         return self._store.recall("language", "en") if self._setting == "auto" else self._setting
+
+    def follow(self, language: str | None) -> None:
+        """The owner has just written in this language."""
+        if language and language != self._store.recall("language"):
+            self._store.remember("language", language)
+
+    def start_from(self, locale: str) -> None:
+        """Until the owner has written anything, their client's or terminal's locale decides."""
+        if locale[:2] in LANGUAGES and not self._store.recall("language"):
+            self.follow(locale[:2])
+
+    def for_client(self, language: str) -> "Words":
+        return Words(self._store, language) if self._setting == "auto" else self
 
     def gettext(self, text: str, **values: object) -> str:
         return catalogue(self.language).gettext(text).format(**values)

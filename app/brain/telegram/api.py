@@ -9,6 +9,7 @@ from aiogram import Bot, exceptions
 from aiogram.client.session.aiohttp import AiohttpSession
 from aiogram.client.telegram import TelegramAPIServer
 from aiogram.methods import TelegramMethod
+from aiogram.types import BufferedInputFile
 
 from brain.errors import BrainError
 
@@ -55,6 +56,11 @@ class _RawMethod(TelegramMethod[Any]):
     @property
     def __api_method__(self) -> str:  # type: ignore[override]
         return self._name
+
+
+def upload(name: str, content: bytes) -> object:
+    """A file, as a parameter of a call."""
+    return BufferedInputFile(content, name)
 
 
 class Telegram:

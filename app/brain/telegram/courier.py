@@ -7,9 +7,10 @@ from sqlite3 import Row
 
 from brain.home import Home
 from brain.store import retry
-from brain.telegram.api import Json, NotSent, PerhapsSent, Refused, RetryAfter, Telegram
+from brain.telegram.api import NotSent, PerhapsSent, Refused, RetryAfter, Telegram
+from brain.telegram.drafts import Drafts
 from brain.telegram.pace import Pace
-from brain.telegram.rendering import Part, render
+from brain.telegram.sending import parts_of, send_part
 
 # Telegram cannot deduplicate, so a part that may have arrived is resent only this often.
 MOST_REPEATS = 3
@@ -20,6 +21,8 @@ class Courier:
     def __init__(self, home: Home, telegram: Telegram) -> None:
         self._home, self._store, self._telegram = home, home.store, telegram
         self._bell = home.bell("outbox")
+        # In this loop, so that a late draft never appears after its reply.
+        self._drafts = Drafts(home, telegram)
         self._paces: dict[int, Pace] = defaultdict(Pace)
 
     def heard(self, chat: int) -> None:
@@ -35,14 +38,14 @@ class Courier:
         if first and self._due(first) <= time.time():
             await self._deliver(first)
         else:
-            await self._bell.wait(self._due(first) if first else None)
+            await self._bell.wait(self._due(first) if first else await self._drafts.refresh())
 
     def _due(self, row: Row) -> float:
         return float(max(row["due_at"], self._paces[row["chat"]].next_send))
 
     async def _deliver(self, row: Row) -> None:
         store, pace = self._store, self._paces[row["chat"]]
-        parts = render(row["text"])[row["parts_sent"] :]
+        parts = parts_of(row)[row["parts_sent"] :]
         if not parts:
             store.update("outbox", row["id"], sent_at=time.time())
             return
@@ -50,7 +53,7 @@ class Courier:
         store.update("outbox", row["id"], unconfirmed=row["unconfirmed"] + 1)
         pace.sent(time.time())
         try:
-            message_id = await self._send(row, parts[0])
+            message_id = await send_part(self._home, self._telegram, row, parts[0], len(parts) == 1)
         except RetryAfter as error:
             pace.pause(time.time() + error.seconds)
             store.update("outbox", row["id"], unconfirmed=row["unconfirmed"])
@@ -77,26 +80,3 @@ class Courier:
         failures = row["failures"] + 1
         due_at = None if give_up else time.time() + retry.outage_delay(failures, longest=30)
         self._store.update("outbox", row["id"], failures=failures, due_at=due_at, **columns)
-
-    async def _send(self, row: Row, part: Part) -> int:
-        text = part.text
-        if row["unconfirmed"]:
-            text += "\n\n" + self._home.words.gettext("(You may have had this message already.)")
-        options: Json = {
-            "chat_id": row["chat"],
-            "text": text,
-            # A preview would make Telegram fetch an address that outside content chose.
-            "link_preview_options": {"is_disabled": True},
-        }
-        if row["reply_to"] and not row["parts_sent"]:
-            options["reply_parameters"] = {
-                "message_id": row["reply_to"],
-                "allow_sending_without_reply": True,
-            }
-        try:
-            sent = await self._telegram.call("sendMessage", entities=part.entities, **options)
-        except Refused:
-            if not part.entities:
-                raise
-            sent = await self._telegram.call("sendMessage", **options)
-        return int(sent["message_id"])

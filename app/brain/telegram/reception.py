@@ -1,62 +1,81 @@
 """The door: who may speak, and where each update goes."""
 
-import asyncio
 import json
 import logging
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 
+from brain import commands
 from brain.capture import intake
 from brain.home import Home
-from brain.telegram.api import Json, Telegram, TelegramError
+from brain.locales.detection import guess_language
+from brain.store.origin import Address, Channel
+from brain.telegram.api import Json
+from brain.telegram.courtesies import Courtesies
 from brain.telegram.reading import read_message
 
-UPDATE_TYPES = ["message"]
-SEEN = [{"type": "emoji", "emoji": "👀"}]
+UPDATE_TYPES = ["message", "edited_message", "callback_query", "stopped_message_generation"]
+PRESS = "press:"
 log = logging.getLogger(__name__)
 
 
-def is_owner(sender: Json, chat: Json, allowed: Collection[int]) -> bool:
-    """Only in their private chat: anywhere else, others would read the replies."""
-    return sender.get("id") in allowed and chat.get("id") == sender["id"]
+def sender_of(kind: str, body: Json) -> int | None:
+    """Who sent an update, if they did so in their private chat, where nobody else reads replies."""
+    chat = body.get("message", body).get("chat", {}).get("id")
+    if kind == "stopped_message_generation":
+        return chat if isinstance(chat, int) else None  # It names no user; a private chat is one.
+    user = body.get("from", {}).get("id")
+    return user if isinstance(user, int) and user == chat else None
 
 
 class Reception:
-    def __init__(self, home: Home, telegram: Telegram, heard: Callable[[int], None]) -> None:
-        """`heard` is told the chat of each new message."""
-        self._home, self._telegram, self._heard = home, telegram, heard
-        self._courtesies: set[asyncio.Task[None]] = set()
-        self._lanes = asyncio.Semaphore(8)
+    def __init__(self, home: Home, courtesies: Courtesies, heard: Callable[[int], None]) -> None:
+        """`heard` is told each chat in which the owner has just done something."""
+        self._home, self._store = home, home.store
+        self._courtesies, self._heard = courtesies, heard
 
     def receive(self, updates: list[Json]) -> None:
-        """Store a batch whole, or raise."""
-        with self._home.store.transaction():
-            fresh = [update["message"] for update in updates if self._store(update)]
-        for message in fresh:
-            chat = message["chat"]["id"]
-            self._heard(chat)
-            self._courtesy(
-                "setMessageReaction", chat_id=chat, message_id=message["message_id"], reaction=SEEN
-            )
+        """Store a batch whole, or raise. Only then is anything acknowledged."""
+        with self._store.transaction():
+            acknowledgements = [self._route(update) for update in updates]
+        for acknowledge in filter(None, acknowledgements):
+            acknowledge()
 
-    def _store(self, update: Json) -> bool:
-        raw = update.get("message", {})
-        allowed = self._home.settings.allowed_user_ids
-        if not is_owner(raw.get("from", {}), raw.get("chat", {}), allowed):
-            log.info("ignored an update from user %s", raw.get("from", {}).get("id"))
-            return False
+    def _route(self, update: Json) -> Callable[[], None] | None:
+        kind = next((kind for kind in UPDATE_TYPES if kind in update), "")
+        body = update.get(kind, {})
+        user = sender_of(kind, body)
+        if user is None or user not in self._home.settings.allowed_user_ids:
+            log.info("ignored an update from user %s, who is not allowed", user)
+            return None
+        self._heard(user)
+        origin = Address(Channel.TELEGRAM, user)
+        if kind == "callback_query":
+            message_id = body["message"].get("message_id")
+            text = f"/{body.get('data', '')}"
+            commands.submit(self._home, PRESS + body["id"], origin, message_id, text, button=True)
+        elif kind == "stopped_message_generation":
+            key = f"stop:{body['draft_id']}"
+            commands.submit(self._home, key, origin, None, f"/stop {body['draft_id']}")
+        elif self._take_message(update["update_id"], origin, body):
+            return partial(self._courtesies.react, user, body["message_id"])
+        return None
+
+    def _take_message(self, update_id: int, origin: Address, raw: Json) -> bool:
+        """Return whether it is new content for the daily note."""
         # A new bot numbers its messages from 1 again, so the date is part of the key.
-        key = f"telegram:{raw['chat']['id']}:{raw['message_id']}:{raw['date']}"
+        key = f"telegram:{origin.chat}:{raw['message_id']}:{raw['date']}"
+        if "forward_origin" not in raw and "via_bot" not in raw:
+            self._follow_language(raw)
+            text = raw.get("text", "")
+            # An edited command keeps its key, so it does not run again.
+            if commands.submit(self._home, key, origin, raw["message_id"], text):
+                return False
+        if "edit_date" in raw:
+            key += f":{update_id}"
         return intake.accept(self._home, key, read_message(raw), json.dumps(raw)) is not None
 
-    def _courtesy(self, method: str, **parameters: object) -> None:
-        """A call that holds nothing up and is not worth a retry."""
-
-        async def call() -> None:
-            async with self._lanes:
-                with suppress(TelegramError):
-                    await self._telegram.call(method, patience=10, **parameters)
-
-        task = asyncio.create_task(call())
-        self._courtesies.add(task)
-        task.add_done_callback(self._courtesies.discard)
+    def _follow_language(self, raw: Json) -> None:
+        words = self._home.words
+        words.start_from(raw["from"].get("language_code", ""))
+        words.follow(guess_language(raw.get("text", "")))

@@ -10,6 +10,7 @@ from brain.capture.message import Message
 from brain.capture.scribe import write_entries
 from brain.errors import BrainError
 from brain.home import Home
+from brain.locales.detection import guess_language
 from brain.store.origin import Address, Channel
 
 # Those who wait for no reply share an address, so that their messages can share a turn.
@@ -28,6 +29,7 @@ def capture(home: Home, text: str, origin: Address = NOBODY) -> Row:
         raise BrainError("There is no text to save.")
     if len(text) > LONGEST_TEXT:
         raise BrainError(f"The text is over the limit of {LONGEST_TEXT:,} characters.")
+    home.words.follow(guess_language(text))
     message = Message(origin=origin, id=0, sent_at=time.time(), kind="text", text=text)
     entry = intake.accept(home, f"terminal:{secrets.token_hex()}", message)
     assert entry is not None

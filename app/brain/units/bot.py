@@ -10,7 +10,9 @@ from brain.capture.speech import Transcriber
 from brain.errors import SetupError
 from brain.home import Home
 from brain.telegram.api import Telegram
+from brain.telegram.clerk import Clerk
 from brain.telegram.courier import Courier
+from brain.telegram.courtesies import Courtesies
 from brain.telegram.poller import Poller
 from brain.telegram.reception import Reception
 from brain.units.logs import start_logging
@@ -30,7 +32,9 @@ async def _run(home: Home) -> None:
         raise SetupError("TELEGRAM_BOT_TOKEN is not set. Set it to the token from @BotFather.")
     telegram = Telegram(token.get_secret_value(), home.settings.telegram_api_url)
     courier = Courier(home, telegram)
-    poller = Poller(home, telegram, Reception(home, telegram, courier.heard))
+    courtesies = Courtesies(telegram)
+    courtesies.register_menu(home.words)
+    poller = Poller(home, telegram, Reception(home, courtesies, courier.heard))
     fetcher = Fetcher(home, telegram.download, Transcriber(home.settings).transcribe)
 
     def status() -> str:
@@ -38,6 +42,6 @@ async def _run(home: Home) -> None:
         return f"{poller.status}; {home.store.value(unsent)} waiting to be sent"
 
     try:
-        await run_loops([poller, Scribe(home), fetcher, courier], status)
+        await run_loops([poller, Scribe(home), fetcher, Clerk(home, courtesies), courier], status)
     finally:
         await telegram.close()

@@ -4,8 +4,9 @@ import asyncio
 import gc
 
 from brain import settings
-from brain.agent.chat import NAME, Chat
+from brain.agent.chat import Chat
 from brain.agent.server import endpoint_of, serve
+from brain.agent.turns import CHAT
 from brain.home import Home
 from brain.units.logs import start_logging
 from brain.units.loops import run_loops
@@ -23,6 +24,6 @@ def main() -> None:
 
 async def _run(home: Home) -> None:
     listener = inherited_listener()
-    endpoint = endpoint_of(listener, home.store, NAME)
+    endpoint = endpoint_of(listener, home.store, CHAT)
     chat = Chat(home, endpoint)
     await run_loops([chat], lambda: chat.status, serve(chat.session, endpoint, listener))

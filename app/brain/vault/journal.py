@@ -14,6 +14,10 @@ from pathlib import Path
 
 from brain.store import Store
 
+KEEP_DAYS = 90
+# What the owner sent, and the furniture of a new vault, are not changes to be taken back.
+_REVERSIBLE = "changeset NOT IN ('capture', 'starter') AND pending IS NULL"
+
 
 class Action(StrEnum):
     CREATE = "create"
@@ -43,10 +47,50 @@ class Journal:
         self._store = store
 
     def changes(self, changeset: str) -> list[Change]:
-        return self._select("changeset = ? ORDER BY id", changeset)
+        return list(self._select("changeset = ? ORDER BY id", changeset).values())
 
     def latest(self, key: str) -> Change | None:
-        return next(iter(self._select("key = ? ORDER BY id DESC LIMIT 1", key)), None)
+        return next(iter(self._select("key = ? ORDER BY id DESC LIMIT 1", key).values()), None)
+
+    def standing(self, changeset: str) -> dict[int, Change]:
+        """The changes that can still be undone, by their number."""
+        return self._select(
+            f"changeset = ? AND NOT undone AND {_REVERSIBLE} ORDER BY id", changeset
+        )
+
+    def mark_undone(self, number: int) -> None:
+        self._store.update("journal", number, undone=True)
+
+    def last_standing(self) -> str | None:
+        """Undoing again goes further back; it does not redo."""
+        changeset: str | None = self._store.value(
+            f"SELECT changeset FROM journal WHERE NOT undone AND {_REVERSIBLE}"
+            " AND changeset NOT LIKE 'undo:%' ORDER BY id DESC LIMIT 1"
+        )
+        return changeset
+
+    def recent(self, count: int) -> list[tuple[str, float, bool]]:
+        """The newest changesets: name, time, and whether all of it is undone."""
+        rows = self._store.rows(
+            f"SELECT changeset, max(at), min(undone) FROM journal WHERE {_REVERSIBLE}"
+            " GROUP BY changeset ORDER BY max(id) DESC LIMIT ?",
+            count,
+        )
+        return [(name, at, bool(undone)) for name, at, undone in rows]
+
+    def whereabouts(self, path: str, since: int) -> str:
+        """Where our later moves have taken the file that was at `path` after change `since`."""
+        while move := self._store.row(
+            "SELECT id, target FROM journal WHERE path = ? AND target IS NOT NULL AND id > ?"
+            " ORDER BY id LIMIT 1",
+            path,
+            since,
+        ):
+            since, path = move
+        return path
+
+    def prune(self, now: float) -> None:
+        self._store.run("DELETE FROM journal WHERE at < ?", now - KEEP_DAYS * 86400)
 
     @contextmanager
     def recording(self, changeset: str, changes: Sequence[Change], renamed: Path) -> Iterator[None]:
@@ -70,9 +114,9 @@ class Journal:
             else:
                 self._store.run("UPDATE journal SET pending = NULL WHERE pending = ?", file)
 
-    def _select(self, condition: str, value: str) -> list[Change]:
-        columns = "action, path, before, after, target, key"
+    def _select(self, condition: str, value: str) -> dict[int, Change]:
+        columns = "id, action, path, before, after, target, key"
         rows = self._store.rows(
             f"SELECT {columns} FROM journal WHERE pending IS NULL AND {condition}", value
         )
-        return [Change(Action(row[0]), *row[1:]) for row in rows]
+        return {row[0]: Change(Action(row[1]), *row[2:]) for row in rows}

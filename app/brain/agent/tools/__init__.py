@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from brain.agent.tools import notes
+from brain.agent.tools import notes, send
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
@@ -19,6 +19,7 @@ TOOLS: list[type[Tool]] = [
     notes.SetProperties,
     notes.MoveNote,
     notes.TrashNote,
+    send.SendFile,
 ]
 
 

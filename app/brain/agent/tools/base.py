@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from brain.agent.policy import Act
 from brain.home import Home
+from brain.store.origin import Address
 from brain.vault.writer import Writer
 
 
@@ -15,6 +16,7 @@ class Desk:
 
     home: Home
     writer: Writer
+    origin: Address | None = None  # The chat that the call is for, if any.
 
 
 class Tool(BaseModel, frozen=True, extra="forbid"):

@@ -11,7 +11,7 @@ def command() -> None:
     """Sign in to a Claude subscription, in Anthropic's own flow."""
     from brain import settings
     from brain.agent.launch import base_environment, binary
-    from brain.commands.retry import take_up
+    from brain.commands.waiting import take_up
     from brain.store import Store
 
     loaded = settings.load()

@@ -8,6 +8,8 @@ CREATE TABLE turns (
     prompt TEXT NOT NULL,
     state TEXT NOT NULL,  -- typed, running, then answered, stopped or failed
     prompt_id TEXT,  -- Claude Code's name for the turn
+    draft TEXT,  -- the reply so far
+    activity TEXT,  -- what it is doing
     reply TEXT,
     opened_at REAL NOT NULL,
     closed_at REAL
@@ -60,3 +62,20 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_unsent ON outbox (channel) WHERE sent_at IS NULL;
 CREATE INDEX outbox_by_turn ON outbox (turn_id) WHERE turn_id IS NOT NULL;
 CREATE INDEX outbox_by_message ON outbox (message_id);
+
+-- A choice put to the owner as buttons.
+CREATE TABLE approvals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    turn_id INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+    options TEXT NOT NULL,
+    takes_words INTEGER NOT NULL,
+    answer TEXT  -- NULL while it is open; empty if it lapsed
+);
+CREATE INDEX approvals_by_turn ON approvals (turn_id);
+
+-- What the owner pressed "Always" for.
+CREATE TABLE grants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    rule TEXT NOT NULL UNIQUE,
+    at REAL NOT NULL
+);

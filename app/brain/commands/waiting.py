@@ -1,3 +1,5 @@
+"""Work that waits after a failure."""
+
 import time
 
 from brain.agent.backlog import PAUSE

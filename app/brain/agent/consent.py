@@ -1,0 +1,81 @@
+"""Asking the owner about a call, and remembering an "Always"."""
+
+import json
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+from brain.agent import approvals, tools
+from brain.agent.turns import Turn
+from brain.home import Home
+from brain.markup import code, code_block
+from brain.store.origin import Trust
+
+Json = dict[str, Any]
+# Nobody reads more than this on a phone, and an unread call must not be approved.
+LONGEST_CALL = 20_000
+
+
+def rule_for(tool: str, arguments: Json) -> str | None:
+    """What an "Always" would cover. It is narrow, and our own tools never get one."""
+    match tool:
+        case "Bash":
+            return f"Bash: {arguments['command']}"
+        case "Read":
+            return f"Read: {arguments['file_path']}"
+        case "WebFetch":
+            address = urlsplit(arguments["url"])
+            # Parsers disagree about the host of an address that holds one of these.
+            plain = not set(address.netloc) & set("@\\% \t")
+            return f"WebFetch: {address.scheme}://{address.netloc}" if plain else None
+    return tool if tool.startswith("mcp__") and not tool.startswith(tools.PREFIX) else None
+
+
+def describe(tool: str, arguments: Json) -> str:
+    """Exactly what would run. The model's own account of a command is left out."""
+    shown = {n: v for n, v in arguments.items() if (tool, n) != ("Bash", "description")}
+    lines = [code(tool.removeprefix(tools.PREFIX))]
+    for name, value in shown.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        lines += [code(name) + ":", code_block(text)]
+    return "\n".join(lines)
+
+
+async def consents(home: Home, turn: Turn, tool: str, arguments: Json) -> bool:
+    words, store = home.words, home.store
+    # Outside content could have chosen this call, so an earlier "Always" does not speak for it.
+    rule = rule_for(tool, arguments) if turn.trust is not Trust.OUTSIDE else None
+    if rule and store.row("SELECT 1 FROM grants WHERE rule = ?", rule):
+        return True
+    call = describe(tool, arguments)
+    if len(call) > LONGEST_CALL:
+        return False
+    lines = [words.gettext("May I run this?"), call]
+    options = {"allow": words.gettext("Allow"), "deny": words.gettext("Deny")}
+    if rule:
+        options["always"] = words.gettext("Always")
+        lines.append(words.gettext("“Always” covers only {rule}", rule=code(rule)))
+    if turn.trust is Trust.OUTSIDE:
+        lines.append(words.gettext("⚠️ I have just read words that are not yours."))
+    answer = await approvals.ask(home, turn, "\n".join(lines), options)
+    if answer == "always":
+        store.run("INSERT OR IGNORE INTO grants (rule, at) VALUES (?, ?)", rule, time.time())
+    return answer in ("allow", "always")
+
+
+async def answers(home: Home, turn: Turn, questions: list[Json]) -> dict[str, str] | None:
+    """Put the agent's own questions to the owner, one by one. None if one goes unanswered."""
+    given = {}
+    for question in questions:
+        options = question["options"]
+        lines = [question["question"], ""]
+        lines += [
+            f"- **{o['label']}**: {o['description']}" for o in options if o.get("description")
+        ]
+        lines += ["", home.words.gettext("Press a button, or write your answer.")]
+        labels = {option["label"]: option["label"] for option in options}
+        answer = await approvals.ask(home, turn, "\n".join(lines), labels, takes_words=True)
+        if answer == approvals.LAPSED:
+            return None
+        given[question["question"]] = answer
+    return given

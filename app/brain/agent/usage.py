@@ -1,0 +1,35 @@
+"""Tokens, cost and plan usage, as Claude Code reports them to its status line."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from brain.store import Store
+
+
+class Window(BaseModel):
+    used_percentage: float = 0
+    resets_at: float = 0
+
+
+class Usage(BaseModel):
+    tokens: int = 0  # The size of the conversation, which each request sends again.
+    dollars: float = 0
+    windows: dict[str, Window] = {}
+
+    @classmethod
+    def last(cls, store: Store, session: str) -> Self:
+        return cls.model_validate(store.recall(f"{session}:usage", {}))
+
+    @classmethod
+    def record(cls, store: Store, session: str, status: dict[str, Any]) -> None:
+        last = cls.last(store, session)
+        counts = status.get("context_window", {}).get("current_usage") or {}
+        usage = cls(
+            tokens=sum(count for count in counts.values() if isinstance(count, int)),
+            dollars=status.get("cost", {}).get("total_cost_usd", 0),
+            # A new process knows nothing of the plan until its first request.
+            windows=status.get("rate_limits") or last.windows,
+        )
+        if usage != last:
+            store.remember(f"{session}:usage", usage.model_dump())

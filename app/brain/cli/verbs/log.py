@@ -1,0 +1,17 @@
+import click
+
+from brain.cli.common import open_home
+
+
+@click.command("log")
+@click.option("-n", "count", default=20, show_default=True, help="How many to show.")
+def command(count: int) -> None:
+    """List the latest changes to the vault, newest first."""
+    from brain.agent.receipt import receipt
+    from brain.vault.journal import Journal
+
+    home = open_home(furnish=False)
+    for changeset, at, undone in Journal(home.store).recent(count):
+        click.echo(f"{changeset}  {home.local(at):%Y-%m-%d %H:%M}{'  (undone)' * undone}")
+        for line in receipt(home, changeset):
+            click.echo(f"  {line}")

@@ -1,0 +1,29 @@
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from brain.home import Home
+from brain.locales import Words
+from brain.store.outbox import Button
+from brain.store.requests import Request
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""  # Markdown, sent as a message; with `file`, its caption.
+    buttons: Sequence[Sequence[Button]] = ()
+    file: str | None = None  # A path in the vault, or an absolute one.
+    toast: str = ""  # Shown briefly over the button that was pressed.
+    spent: bool = False  # The pressed button and its neighbours are of no more use.
+
+
+@dataclass(frozen=True)
+class Command:
+    """A module in `verbs/` holds one as `COMMAND`, and gives it its name.
+
+    `run` needs no model and runs in a thread of the front end. A `BrainError` becomes its reply.
+    """
+
+    run: Callable[[Home, Request], Reply] | None  # None: the session carries it out.
+    summary: Callable[[Words], str] | None = None  # Without one it is in no menu.
+    button_only: bool = False
+    takes_no_text: bool = False  # With words after it, it is an ordinary message, and is saved.

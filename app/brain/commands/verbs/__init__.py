@@ -1,0 +1,1 @@
+"""One module for each command. Keep heavy imports inside `run`: the bot loads them all."""

@@ -1,0 +1,17 @@
+from brain import commands
+from brain.commands.base import Command, Reply
+from brain.home import Home
+from brain.store.requests import Request
+
+
+def run(home: Home, request: Request) -> Reply:
+    words = home.words
+    intro = words.gettext(
+        "Send me text, voice, photos, files or forwards. I keep each in today's note, file it in "
+        "your vault and find it again when you ask. While I work, write to steer me, or say “stop”."
+    )
+    lines = [f"/{name} – {summary}" for name, summary in commands.menu(words).items()]
+    return Reply("\n".join([intro, "", *lines]))
+
+
+COMMAND = Command(run, lambda words: words.gettext("What I can do"))

@@ -1,0 +1,4 @@
+from brain.commands.base import Command
+from brain.commands.verbs.help import run
+
+COMMAND = Command(run)

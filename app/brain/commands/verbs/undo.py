@@ -1,0 +1,12 @@
+from brain.commands.base import Command, Reply
+from brain.commands.undoing import undo
+from brain.home import Home
+from brain.store.requests import Request
+
+
+def run(home: Home, request: Request) -> Reply:
+    outcome = undo(home, request.argument or None)
+    return Reply(outcome.text, spent=outcome.whole)
+
+
+COMMAND = Command(run, lambda words: words.gettext("Undo the last change"))

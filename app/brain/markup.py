@@ -1,0 +1,27 @@
+"""Putting somebody's text into Markdown so that it shows exactly as it is."""
+
+import re
+import unicodedata
+
+
+def code(text: str) -> str:
+    text = _visible(text).replace("\n", "\\n")
+    ticks = _fence(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def code_block(text: str) -> str:
+    ticks = _fence(text, 3)
+    return f"{ticks}\n{_visible(text)}\n{ticks}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _visible(text: str) -> str:
+    """Spell out the characters that could hide or reorder what the owner reads."""
+    return "".join(
+        c if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs") else ascii(c)[1:-1]
+        for c in text
+    )
