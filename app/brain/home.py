@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 
 from brain.locales import Words
-from brain.settings import Settings
+from brain.settings import SERVER_FILE, Settings
 from brain.store import Store
 from brain.store.bell import Bell
 from brain.store.origin import Address, Channel
@@ -30,7 +30,9 @@ class Home:
 
     @property
     def admin(self) -> Address:
-        if self.settings.telegram_bot_token and self.settings.admin:
+        # A server always has a bot, but keeps its token from the units that do not call Telegram.
+        has_bot = self.settings.telegram_bot_token or self.settings.settings_file == SERVER_FILE
+        if has_bot and self.settings.admin:
             return Address(Channel.TELEGRAM, self.settings.admin)
         return Address(Channel.TERMINAL, 0)
 

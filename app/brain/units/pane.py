@@ -13,5 +13,8 @@ def main() -> None:
     start_logging("pane")
     tmux_socket = Path(os.environ["TMUX_SOCKET"])
     driver = Driver(tmux_socket, Path(os.environ["AGENT_HOME"]))
-    Notifier().ready(f"driving tmux at {tmux_socket}")
-    driver.serve(inherited_listener())
+    listener, notifier, status = inherited_listener(), Notifier(), f"driving tmux at {tmux_socket}"
+    notifier.ready(status)
+    while True:
+        driver.serve(listener, notifier.interval)
+        notifier.alive(status)

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import select
 import signal
 import socket
 import struct
@@ -50,9 +51,13 @@ class Driver:
         # From 3.7 on, tmux escapes what it pastes unless told not to.
         self._raw = ["-r", "-S"] if has_gte_version("3.7") else ["-r"]
 
-    def serve(self, listener: socket.socket) -> None:
-        while True:
-            threading.Thread(target=self._answer, args=[listener.accept()[0]], daemon=True).start()
+    def serve(self, listener: socket.socket, seconds: float) -> None:
+        """Take requests for this long."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            if select.select([listener], [], [], left)[0]:
+                connection = listener.accept()[0]
+                threading.Thread(target=self._answer, args=[connection], daemon=True).start()
 
     def start(self, name: str, command: list[str], env: dict[str, str], cwd: str, key: str) -> None:
         self.stop(name)
