@@ -1,7 +1,10 @@
 """Core cards: pinned with `tier: core`, and part of every conversation."""
 
 from brain.home import Home
+from brain.memory.index import index_of
+from brain.memory.reading import Kind, Reader
 from brain.vault.frontmatter import readable_properties
+from brain.vault.resolver import is_note
 
 
 def is_core(note: str) -> bool:
@@ -9,7 +12,15 @@ def is_core(note: str) -> bool:
 
 
 def core_cards(home: Home) -> list[str]:
-    root = home.vault.root
-    paths = (file.relative_to(root).as_posix() for file in root.rglob("*.md"))
-    visible = (path for path in paths if "/." not in f"/{path}")
-    return sorted(path for path in visible if "core" in (n := home.vault.peek(path)) and is_core(n))
+    """Notes that the index has yet to read are only glanced at, so that no start waits for it."""
+    index, reader = index_of(home), Reader(home.vault)
+    stale, gone = index.pending()
+    known = {path for (path,) in index.rows("SELECT path FROM notes WHERE core", refresh=False)}
+    fresh = {
+        path
+        for path in filter(is_note, stale)
+        if "tier" in (note := home.vault.peek(path))
+        and is_core(note)
+        and reader.read(path, note.encode()).kind is Kind.NOTE
+    }
+    return sorted(known.difference(stale, gone) | fresh)

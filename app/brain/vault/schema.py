@@ -1,14 +1,18 @@
-"""`schema.json`: the types of card, and what each must have."""
+"""`schema.json`: the types of card, what each must have, and how fast each fades."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PositiveFloat, ValidationError, model_validator
 
 from brain.vault.layout import SCHEMA, Vault, VaultError
 
 BUILT_IN = Path(__file__).with_name("starter") / SCHEMA
+DAILY = "daily"
+# For a schema that does not say. People are remembered for longer than days are.
+HALF_LIFE_DAYS = {"contact": 100.0, "crm": 60.0, "project": 40.0, DAILY: 25.0}
 
 
 class CardType(BaseModel):
@@ -20,24 +24,83 @@ class CardType(BaseModel):
 
 class Schema(BaseModel):
     types: dict[str, CardType] = {}
+    type_aliases: dict[str, str] = {}
+    half_life_days: dict[str, PositiveFloat] = {}
 
     @classmethod
     def of(cls, vault: Vault) -> "Schema":
         """The vault's own schema, or the built-in one if it has none."""
         try:
-            return cls.model_validate_json(vault.peek(SCHEMA) or BUILT_IN.read_text())
+            # Given bytes, `json` takes a BOM and UTF-16 in its stride.
+            source = vault.read_bytes(SCHEMA) or b""
+            return cls.model_validate(
+                json.loads((source.strip() and source) or BUILT_IN.read_bytes())
+            )
         except ValidationError as error:
             first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            raise VaultError(f"{SCHEMA} is not valid: {place} {first['msg']}.") from None
+            fault = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+        except json.JSONDecodeError as error:
+            fault = f"line {error.lineno}: {error.msg}"
+        except (UnicodeError, RecursionError):
+            fault = "it is not JSON in UTF-8"
+        raise VaultError(f"{SCHEMA} is not valid: {fault}.")
+
+    @classmethod
+    def readable(cls, vault: Vault) -> "Schema":
+        """For search and upkeep, which a broken schema must not stop. Health reports it."""
+        try:
+            return cls.of(vault)
+        except VaultError:
+            return cls()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _either_format(cls, data: Any) -> Any:
+        data = _without_comments(data)
+        if not isinstance(data, dict) or "node_types" not in data:
+            return data
+        try:
+            return _from_autograph(data) | data
+        except (AttributeError, TypeError):
+            raise ValueError("node_types, path_type_hints or decay has the wrong shape") from None
+
+    def type_of(self, written: object) -> str:
+        name = str(written or "").strip()
+        name = name if name in self.types else name.lower()
+        return self.type_aliases.get(name, name)
+
+    def half_life(self, card_type: str) -> float:
+        days = HALF_LIFE_DAYS | self.half_life_days
+        return days.get(self.type_of(card_type)) or days.get("default", 35.0)
 
     def problems(self, properties: Mapping[str, Any]) -> list[str]:
         """What is wrong with a card. A note of no known type has nothing wrong with it."""
-        card = self.types.get(str(properties.get("type")))
+        card = self.types.get(self.type_of(properties.get("type")))
         if card is None:
             return []
-        found = [f"`{name}` is missing" for name in card.required if not properties.get(name)]
+        found = [f"`{n}` is missing" for n in card.required if properties.get(n) in (None, "", [])]
         status = properties.get("status")
-        if status and card.status and status not in card.status:
+        values = status if isinstance(status, list) else [status]
+        if status and card.status and any(value not in card.status for value in values):
             found.append(f"`status` must be one of {', '.join(card.status)}")
         return found
+
+
+def _without_comments(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    return {k: _without_comments(v) for k, v in data.items() if not k.startswith("_comment")}
+
+
+def _from_autograph(data: dict[str, Any]) -> dict[str, Any]:
+    """agent-second-brain's format. Its straight line crosses one half after `0.5 / rate` days."""
+    folders = {kind: folder for folder, kind in reversed(data.get("path_type_hints", {}).items())}
+    decay = data.get("decay", {})
+    rates = {"default": decay.get("rate")} | decay.get("domain_rates", {})
+    return {
+        "types": {
+            name: {"folder": folders.get(name, "").strip("/")} | card
+            for name, card in data["node_types"].items()
+        },
+        "half_life_days": {name: 0.5 / rate for name, rate in rates.items() if rate},
+    }

@@ -1,0 +1,49 @@
+"""For the commands that work on any vault, with no service and no key."""
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from brain.errors import SetupError
+
+if TYPE_CHECKING:
+    from brain.home import Home
+
+vault_option = click.option(
+    "--vault",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The vault's folder, in place of VAULT_PATH.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def open_vault(vault: Path | None) -> "Home":
+    """The vault as it is: nothing is made or furnished."""
+    from brain import settings
+    from brain.home import Home
+
+    values, file = settings.gather()
+    if vault:
+        usual = (
+            file.parent / Path(values.get("VAULT_PATH", vault.absolute())).expanduser()
+        ).resolve()
+        if usual != vault.resolve():
+            # That folder holds another vault's journal and history.
+            values.pop("RUNTIME_DIR", None)
+        values["VAULT_PATH"] = str(vault.absolute())
+    chosen = settings.Settings.of(values, file)
+    if not chosen.vault_path.is_dir():
+        raise SetupError(f"There is no vault at {chosen.vault_path}. Check VAULT_PATH.")
+    return Home.open(chosen, furnish=False)
+
+
+def say(line: str = "") -> None:
+    """Print a line that holds text from notes, which must not be able to drive the terminal."""
+    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", line))
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value))

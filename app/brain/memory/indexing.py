@@ -1,0 +1,137 @@
+"""Puts one note into `index.db`, or takes it out, writing only the rows that differ."""
+
+import json
+import operator
+from collections.abc import Mapping, Sequence
+from datetime import datetime, time, tzinfo
+from itertools import takewhile
+from pathlib import Path
+from sqlite3 import Connection, Row
+
+from brain.memory import survey
+from brain.memory.reading import Fault, Kind, Reader, Reading, Section, listed
+from brain.memory.terms import indexed
+from brain.vault.resolver import name_of
+
+SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
+Rows = Mapping[int, Sequence[object]]
+_COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}
+_UNREAD = {
+    survey.OTHER_FILE: Reading(Kind.FILE),
+    survey.SYMLINK: Reading(Kind.FILE, Fault.SYMLINK),
+    survey.BAD_NAME: Reading(Kind.IGNORED, Fault.NAME),
+    survey.CLOSED_FOLDER: Reading(Kind.IGNORED, Fault.UNREADABLE),
+}
+
+
+def sections_of(db: Connection, note: int) -> list[Section]:
+    rows = db.execute(
+        "SELECT heading, text, outside FROM sections WHERE id >= ? AND id < ? ORDER BY id",
+        (note << SHIFT, note + 1 << SHIFT),
+    )
+    return [Section(heading, text, bool(outside)) for heading, text, outside in rows]
+
+
+class Indexer:
+    def __init__(self, db: Connection, reader: Reader, root: Path, zone: tzinfo) -> None:
+        self._db, self._reader, self._root, self._zone = db, reader, root, zone
+
+    def row(self, path: str) -> Row | None:
+        row: Row | None = self._db.execute("SELECT * FROM notes WHERE path = ?", [path]).fetchone()
+        return row
+
+    def put(self, path: str, stamp: int, old: Row | None) -> Row:
+        reading, modified = _UNREAD.get(stamp), 0.0
+        if reading is None:
+            try:
+                content, status = survey.content_of(self._root, path)
+                stamp, modified = survey.settled_stamp(status), status.st_mtime
+            except OSError:
+                content = None
+            reading = self._reader.read(path, content)
+        values = self._values(reading) | {"path": path, "stamp": stamp, "modified": modified}
+        values["id"] = old["id"] if old else None
+        if old:
+            # Not REPLACE: its savepoint would make FTS5 write out a segment for every note.
+            self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
+        self._db.execute(
+            f"INSERT INTO notes ({', '.join(values)}) VALUES (:{', :'.join(values)})", values
+        )
+        new = self.row(path)
+        assert new
+        self._replace_sections(old, new, reading.sections)
+        return new
+
+    def remove(self, old: Row) -> None:
+        self._replace_sections(old, old, [])
+        self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
+
+    def _values(self, reading: Reading) -> dict[str, object]:
+        written, used = reading.properties, reading.used
+        accesses = str(written.get("access_count", ""))
+        return {
+            "kind": reading.kind,
+            "fault": reading.fault,
+            "type": reading.type,
+            "title": reading.title,
+            "description": " ".join(" ".join(listed(written.get("description"))).split()),
+            "aliases": "\n".join(reading.aliases),
+            "tags": "\n".join(reading.tags),
+            "links": "\n".join(target.replace("\n", " ") for target in reading.links),
+            "properties": json.dumps(written, ensure_ascii=False),
+            "core": reading.kind is Kind.NOTE and str(written.get("tier")).lower() == "core",
+            "accesses": int(accesses[:9]) if accesses.isdecimal() else 0,
+            "day": reading.day and reading.day.isoformat(),
+            "dated": used and datetime.combine(used, time(12), self._zone).timestamp(),
+            "digest": reading.digest,
+        }
+
+    def _replace_sections(self, old: Row | None, new: Row, sections: list[Section]) -> None:
+        before = sections_of(self._db, old["id"]) if old else []
+        # A daily note grows at its end, and only the last entries' neighbours change.
+        same = sum(takewhile(bool, map(operator.eq, before, sections)))
+        first = new["id"] << SHIFT
+        if len(before) > same:
+            self._db.execute(
+                "DELETE FROM sections WHERE id >= ? AND id < ?", (first + same, first + len(before))
+            )
+        self._db.executemany(
+            "INSERT INTO sections VALUES (?, ?, ?, ?)",
+            [(first + place, *sections[place]) for place in range(same, len(sections))],
+        )
+        was, now = _terms(old or new, before), _terms(new, sections)
+        for table, gone, come in zip(_COLUMNS, was, now, strict=True):
+            self._replace_terms(table, gone, come)
+
+    def _replace_terms(self, table: str, old: Rows, new: Rows) -> None:
+        """The tables keep no text, so a row is removed by giving its terms again."""
+        columns = _COLUMNS[table]
+        marks = ", ?" * len(columns.split())
+        for command, rows, others in (("'delete'", old, new), ("NULL", new, old)):
+            if changed := [(key, *row) for key, row in rows.items() if others.get(key) != row]:
+                self._db.executemany(
+                    f"INSERT INTO {table} ({table}, rowid, {columns}) VALUES ({command}, ?{marks})",
+                    changed,
+                )
+
+
+def _terms(note: Row, sections: Sequence[Section]) -> tuple[Rows, Rows]:
+    """The rows of `section_terms` and of `note_terms`."""
+    if not sections:
+        return {}, {}
+    first, texts = note["id"] << SHIFT, [indexed(section.text) for section in sections]
+    if note["kind"] == Kind.DAILY:
+        name = ""
+        heads = ["" if s.heading.endswith("]") else indexed(s.heading) for s in sections]
+        padded = ["", "", *texts, ""]
+        around = [(padded[i + 1], f"{padded[i]} {padded[i + 3]}") for i in range(len(texts))]
+    else:
+        names = dict.fromkeys([name_of(note["path"]), note["title"], *note["aliases"].split("\n")])
+        name = indexed(" ".join(names))
+        heads = [indexed(section.heading) for section in sections]
+        around = [("", "")] * len(texts)
+    whole = " ".join(heads + texts)
+    if name:
+        heads[0] = name if sections[0].heading == note["title"] else f"{name} {heads[0]}"
+    rows = {first + i: (heads[i], texts[i], *around[i]) for i in range(len(texts))}
+    return rows, {note["id"]: (name, whole)}

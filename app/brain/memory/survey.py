@@ -1,0 +1,127 @@
+"""Which files a vault holds, and which of them have changed."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from brain.vault.layout import NOTE_LIMIT
+from brain.vault.resolver import is_note
+
+# A stamp changes whenever its note does. These stand for files whose content is never read.
+OTHER_FILE, SYMLINK, BAD_NAME, CLOSED_FOLDER = 1, 2, 3, 4
+# Never equal to a stamp on disk, so the note is read again.
+UNSETTLED = 0
+# File times move in ticks, and a second change within one tick would leave no trace.
+TICK_NS = 20_000_000
+# A watch sees nothing of what another machine does to a network drive.
+RESCAN_SECONDS = 600
+
+
+def stamp(status: os.stat_result) -> int:
+    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+
+
+def settled_stamp(status: os.stat_result) -> int:
+    return UNSETTLED if abs(time.time_ns() - status.st_ctime_ns) < TICK_NS else stamp(status)
+
+
+def scan(root: Path, entering: Callable[[str], None] = lambda folder: None) -> dict[str, int]:
+    """The stamp of every visible file. Symlinks are not followed."""
+    found, folders = {}, [""]
+    while folders:
+        folder = folders.pop()
+        entering(folder)
+        try:
+            descriptor = os.open(f"{root}/{folder}", os.O_RDONLY | os.O_DIRECTORY)
+        except OSError:
+            found[folder] = CLOSED_FOLDER
+            continue
+        try:
+            for entry in os.scandir(descriptor):
+                name = entry.name
+                if name[0] == ".":
+                    continue
+                if not (name.isascii() or _is_text(name)):
+                    found[folder + os.fsencode(name).decode(errors="replace")] = BAD_NAME
+                elif entry.is_file(follow_symlinks=False):
+                    try:  # noqa: SIM105  (`suppress` would cost a tenth of the scan)
+                        found[folder + name] = stamp(entry.stat()) if is_note(name) else OTHER_FILE
+                    except OSError:
+                        pass
+                elif entry.is_symlink():
+                    found[folder + name] = SYMLINK
+                elif entry.is_dir() and name not in ("node_modules", "lost+found"):
+                    folders.append(f"{folder}{name}/")
+        finally:
+            os.close(descriptor)
+    return found
+
+
+def look_at(root: Path, paths: Iterable[str]) -> dict[str, int]:
+    """Like `scan`, for a few files."""
+    found = {}
+    for path in paths:
+        with suppress(OSError):
+            status = os.lstat(root / path)
+            if stat.S_ISLNK(status.st_mode):
+                found[path] = SYMLINK
+            elif stat.S_ISREG(status.st_mode):
+                found[path] = stamp(status) if is_note(path) else OTHER_FILE
+    return found
+
+
+def content_of(root: Path, path: str) -> tuple[bytes | None, os.stat_result]:
+    """None for a note over the limit. The status is from before the read, so no edit is missed."""
+    with open(os.open(f"{root}/{path}", os.O_RDONLY | os.O_NOFOLLOW), "rb", buffering=0) as file:
+        status = os.fstat(file.fileno())
+        return file.read() if status.st_size <= NOTE_LIMIT else None, status
+
+
+def _is_text(name: str) -> bool:
+    return name.encode(errors="replace").decode() == name
+
+
+class Watch:
+    """Spares a long-lived process the scan. The kernel queues an event before a write returns."""
+
+    def __init__(self, root: Path) -> None:
+        from inotify_simple import INotify, flags
+
+        self._root, self._inotify = root, INotify()
+        self._mask = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE
+        self._mask |= flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF
+        self._wholesale = flags.ISDIR | flags.Q_OVERFLOW | flags.MOVE_SELF | flags.IGNORED
+        self._folders: dict[int, str] = {}
+        self._good_until = 0.0
+
+    def scan(self) -> dict[str, int]:
+        self._good_until = time.monotonic() + RESCAN_SECONDS
+        self._folders.clear()
+        return scan(self._root, self._add)
+
+    @property
+    def due(self) -> bool:
+        return time.monotonic() > self._good_until
+
+    def changed(self) -> set[str] | None:
+        """The paths that changed since the last call, or None if only a scan can tell."""
+        paths, known = set(), self._good_until > 0
+        for event in self._inotify.read(timeout=0):
+            if event.name.startswith("."):
+                continue
+            if event.mask & self._wholesale or not _is_text(event.name):
+                known = False
+            elif event.wd in self._folders:
+                paths.add(self._folders[event.wd] + event.name)
+        return paths if known else None
+
+    def _add(self, folder: str) -> None:
+        try:
+            self._folders[self._inotify.add_watch(self._root / folder, self._mask)] = folder
+        except (PermissionError, FileNotFoundError):
+            pass
+        except OSError:  # The system's limit on watches.
+            self._good_until = 0.0

@@ -1,0 +1,86 @@
+"""Words as the index knows them, with no language setting.
+
+A word gives two terms. One is its stem, Russian or English by its script. The other is its first
+five letters in plain Latin, which serves Turkish and Uzbek endings and joins the two scripts.
+"""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+
+import Stemmer
+
+# Terms must be made again, exactly, to be taken out of the index.
+VERSION = f"{Stemmer.version()} {unicodedata.unidata_version}"
+PREFIX, LONGEST = 5, 40
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+(?:'[^\W_{_UNSPACED}]+)*)")
+_PLAIN_WORD = re.compile("[a-z0-9]+")
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_MARKS = re.compile("[\u0300-\u036f]")
+_FOLD = str.maketrans("ıё’‘ʻʼ`", "iе'''''", "\u00ad")
+_LATIN = str.maketrans(
+    dict(zip("абвгдежзийклмнопрстуфхыэўқғҳ", "abvgdejziyklmnoprstufxieoqgh", strict=True))
+    | {"ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "yu", "я": "ya", "ъ": "", "ь": ""}
+)
+_stemmers = {language: Stemmer.Stemmer(language, 0) for language in ("english", "russian")}
+_stemming = threading.Lock()
+
+
+def words(text: str) -> Iterable[str]:
+    """Folded words. Scripts that have no spaces give each pair of characters."""
+    if text.isascii() and "'" not in text and "`" not in text:
+        return _PLAIN_WORD.findall(text.lower())
+    return _words(_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_FOLD))
+
+
+def _words(text: str) -> Iterator[str]:
+    for unspaced, word in _WORD.findall(text):
+        if unspaced:
+            yield from (unspaced[i : i + 2] for i in range(max(len(unspaced) - 1, 1)))
+        elif "'" in word:
+            # The mark is part of a letter in o'zbek, but starts an ending in Ankara'da.
+            head = word.partition("'")[0]
+            yield word.removesuffix("'s").replace("'", "")
+            if len(head) > 2 and word != f"{head}'s" and not word.endswith("n't"):
+                yield head
+        else:
+            yield word
+
+
+@lru_cache(maxsize=2**15)
+def terms_of(word: str) -> tuple[str, ...]:
+    word = word[:LONGEST]
+    if word.isascii():
+        latin, stem = word, _stem("english", word)
+    elif _CYRILLIC.match(word):
+        latin, stem = word.translate(_LATIN) or word, _stem("russian", word)
+    else:
+        latin = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", word)))
+        stem = _stem("english", latin)
+    # Numbers that start alike have nothing in common.
+    return (stem, latin[:PREFIX] if word.isalpha() else latin)
+
+
+def _stem(language: str, word: str) -> str:
+    with _stemming:
+        stem: str = _stemmers[language].stemWord(word)
+    return stem or word
+
+
+@lru_cache(maxsize=2**15)
+def of_piece(piece: str) -> str:
+    """The terms of a run of text that has no space in it."""
+    return " ".join(chain.from_iterable(map(terms_of, words(piece))))
+
+
+def indexed(text: str) -> str:
+    """The terms of a text, between spaces."""
+    return " ".join(map(of_piece, text.split()))
+
+
+STOP_WORDS = frozenset(words(Path(__file__).with_name("stop_words.txt").read_text("utf-8")))

@@ -1,0 +1,147 @@
+"""Search quality and the speed of the memory commands, through the `brain` command.
+
+    python -m tests.bench.memory speed [NOTES | FOLDER]   a generated vault, or a copy of yours
+    python -m tests.bench.memory locomo FOLDER            vaults and their questions.jsonl
+    python -m tests.bench.memory links FOLDER...          does a link's text find its note?
+
+EMBEDDINGS is passed on. Times are wall-clock, with CPU time in brackets.
+"""
+
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import mean, median, quantiles
+
+from brain.vault.resolver import Resolver, name_of
+from tests.bench import vaults
+from tests.install import BRAIN
+
+WIKILINK = re.compile(r"(!?)\[\[([^\]|#\\]*)[^\]|]*(?:\|([^\]]*))?\]\]")
+
+
+class Bench:
+    def __init__(self, scratch, vault):
+        self.scratch, self.vault = scratch, vault
+        passed = ("PATH", "EMBEDDINGS", "HF_", "SSL_", "REQUESTS_")
+        self.env = {name: value for name, value in os.environ.items() if name.startswith(passed)}
+        self.env |= {"HOME": str(scratch), "VAULT_PATH": str(vault), "TZ": "UTC"}
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([BRAIN, *arguments], env=self.env, cwd=self.scratch, **options)
+
+    def timed(self, label, *arguments, runs=1):
+        figures = []
+        for _ in range(runs):
+            start = time.perf_counter()
+            _, status, usage = os.wait4(self.start(*arguments, stdout=subprocess.DEVNULL).pid, 0)
+            assert status == 0, arguments
+            cpu = usage.ru_utime + usage.ru_stime
+            figures.append((time.perf_counter() - start, cpu, usage.ru_maxrss / 1024))
+        wall, cpu, memory = map(median, zip(*figures, strict=True))
+        print(f"{label:28} {wall:7.2f} s ({cpu:.2f}) {memory:5.0f} MB", flush=True)
+
+    def ask(self, queries, limit):
+        """The hits for each query, and the seconds that each took."""
+        assert self.start("index", stdout=subprocess.DEVNULL).wait() == 0
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+        answers, seconds = [], []
+        with self.start("search", "--json", "--limit", str(limit), "-", **pipes) as process:
+            for query in ["first", *queries]:
+                start = time.perf_counter()
+                print(" ".join(query.split()), file=process.stdin)
+                line = process.stdout.readline()
+                seconds.append(time.perf_counter() - start)
+                answers.append(json.loads(line))
+        return answers[1:], seconds[1:]
+
+
+def notes_of(hits):
+    return list(dict.fromkeys(hit["path"] for hit in hits))
+
+
+def share(wanted, found):
+    return len(set(wanted) & set(found)) / len(set(wanted))
+
+
+def locomo(scratch, folder):
+    lines = (Path(folder) / "questions.jsonl").read_text().splitlines()
+    questions = [q for q in map(json.loads, lines) if q["category"] <= 4]
+    scores = []
+    for name in sorted({question["vault"] for question in questions}):
+        asked = [question for question in questions if question["vault"] == name]
+        answers, _ = Bench(scratch, Path(folder, name).resolve()).ask(
+            [question["question"] for question in asked], 100
+        )
+        for question, hits in zip(asked, answers, strict=True):
+            entries = [(entry["note"], entry["heading"]) for entry in question["entries"]]
+            by_note = [share(question["notes"], notes_of(hits)[:k]) for k in (1, 5)]
+            scores.append(
+                (*by_note, share(entries, [(h["path"], h["heading"]) for h in hits[:10]]))
+            )
+    figures = " / ".join(f"{mean(column):.3f}" for column in zip(*scores, strict=True))
+    print(f"note R@1 / R@5 / entry R@10 over {len(scores)} questions: {figures}")
+
+
+def links(scratch, *folders):
+    """Links are taken out of the notes first, so that no query finds itself."""
+    for number, folder in enumerate(folders):
+        copy = shutil.copytree(folder, scratch / f"vault-{number}")
+        files = {file.relative_to(copy).as_posix(): file for file in copy.rglob("*.md")}
+        resolver, pairs = Resolver(files), set()
+        for path, file in files.items():
+            text = file.read_text()
+            for embed, target, label in WIKILINK.findall(text):
+                found = not embed and label and resolver.resolve(target.strip(), path)
+                if found and found != path and label.lower() != name_of(found).lower():
+                    pairs.add((label, found))
+            file.write_text(WIKILINK.sub("", text))
+        labels, targets = zip(*sorted(pairs), strict=True)
+        answers, _ = Bench(scratch, copy).ask(labels, 50)
+        found = [t in notes_of(hits)[:5] for t, hits in zip(targets, answers, strict=True)]
+        print(f"{Path(folder).name}: hit@5 over {len(found)} links: {mean(found):.3f}")
+
+
+def sample_queries(vault, count=200):
+    """One to three words from a line of a random note; every sixth query is a dozen words."""
+    chance, files, queries = random.Random(0), sorted(vault.rglob("*.md")), []
+    while len(queries) < count:
+        words = re.findall(r"[^\W\d_]{3,}", chance.choice(files).read_text(errors="replace"))
+        size = 12 if len(queries) % 6 == 5 else chance.randint(1, 3)
+        if len(words) > size:
+            start = chance.randrange(len(words) - size)
+            queries.append(" ".join(words[start : start + size]))
+    return queries
+
+
+def speed(scratch, source="10000"):
+    bench = Bench(scratch, scratch / "vault")
+    if source.isdigit():
+        # In another process, since a child's peak memory starts from its parent's.
+        code = f"generate({str(bench.vault)!r}, {source}, duplicates={min(int(source) // 10, 100)})"
+        subprocess.check_call([sys.executable, "-c", f"from {vaults.__name__} import *; {code}"])
+    else:
+        shutil.copytree(source, bench.vault)
+    bench.timed("index, cold", "index")
+    bench.timed("index, unchanged", "index", runs=5)
+    queries = sample_queries(bench.vault)
+    bench.timed("search, whole command", "search", "--json", queries[0], runs=5)
+    _, seconds = bench.ask(queries, 10)
+    slow = quantiles(seconds, n=20)[-1]
+    print(f"{'query, p50 / p95':28} {median(seconds) * 1000:7.1f} / {slow * 1000:.1f} ms")
+    bench.timed("health", "health", "--json", runs=5)
+    bench.timed("graph", "graph", "--output", "graph.html")
+    bench.timed("tidy --apply", "tidy", "--apply")
+    bench.timed("tidy --apply, again", "tidy", "--apply")
+
+
+if __name__ == "__main__":
+    measure, *arguments = sys.argv[1:] or ["speed"]
+    with tempfile.TemporaryDirectory() as scratch:
+        {"speed": speed, "locomo": locomo, "links": links}[measure](Path(scratch), *arguments)
