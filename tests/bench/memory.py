@@ -29,7 +29,7 @@ WIKILINK = re.compile(r"(!?)\[\[([^\]|#\\]*)[^\]|]*(?:\|([^\]]*))?\]\]")
 class Bench:
     def __init__(self, scratch, vault):
         self.scratch, self.vault = scratch, vault
-        passed = ("PATH", "EMBEDDINGS", "HF_", "SSL_", "REQUESTS_")
+        passed = ("PATH", "EMBEDDINGS", "XDG_STATE_HOME", "HF_", "SSL_", "REQUESTS_")
         self.env = {name: value for name, value in os.environ.items() if name.startswith(passed)}
         self.env |= {"HOME": str(scratch), "VAULT_PATH": str(vault), "TZ": "UTC"}
 

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Sequence
+from dataclasses import is_dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -45,5 +47,25 @@ def say(line: str = "") -> None:
     click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", line))
 
 
+def say_list(title: str, lines: Sequence[str], most: int | None = 20) -> None:
+    if lines:
+        say(f"\n{title} ({len(lines)}):")
+    for line in lines[:most]:
+        say(f"  {line}")
+    if most and len(lines) > most:
+        say(f"  and {len(lines) - most} more, which --json lists")
+
+
 def say_json(value: object) -> None:
-    click.echo(json.dumps(value))
+    click.echo(json.dumps(_plain(value)))
+
+
+def _plain(value: Any) -> Any:
+    """Named tuples and dataclasses become objects."""
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    if isinstance(value, list):
+        return [item if isinstance(item, str) else _plain(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    return vars(value) if is_dataclass(value) else value

@@ -20,9 +20,11 @@ from brain.memory.reading import Kind, Reader
 from brain.store.lock import locked
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 1
+FORMAT = 2
 TABLES = Path(__file__).with_name("index.sql")
 BATCH = 2000
+# To index an empty note takes as long as this many bytes of text do.
+FILE_WEIGHT = 2000
 _NOT_DAMAGE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PERM")
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -31,6 +33,10 @@ log = logging.getLogger(__name__)
 class Changes(NamedTuple):
     stale: dict[str, int]  # New and changed files, with their stamps.
     gone: list[str]
+
+
+def is_damage(error: Exception) -> bool:
+    return not any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_DAMAGE)
 
 
 @lru_cache(maxsize=4)
@@ -48,6 +54,7 @@ class Index:
         self._threads = threading.RLock()
         self._db: Connection | None = None
         self._identity = (0, 0)
+        self.generation = 0  # Rises whenever this process changes the index.
         self._watch: survey.Watch | None = None
         self._suspects: set[str] | None = None  # Paths that may have changed; None for all.
 
@@ -74,12 +81,17 @@ class Index:
     def refresh(self) -> Changes:
         return self._healing(self._refresh)
 
-    def refresh_quickly(self, most_bytes: int) -> bool:
-        """Refresh, unless that means much reading or waiting for another process."""
+    def refresh_quickly(self, most_bytes: int, *, patient: bool = False) -> bool:
+        """Refresh, unless that means much reading or waiting for another process.
+
+        A `patient` caller has the time to look at every file.
+        """
 
         def work(db: Connection) -> bool:
+            if not patient and len(self._suspects or ()) * FILE_WEIGHT > most_bytes:
+                return False
             with suppress(BlockingIOError), locked(self._lock_file, wait=False):
-                changes = self._changes(db, patient=False)
+                changes = self._changes(db, patient)
                 if self._weight(changes, most_bytes) <= most_bytes:
                     self._apply(db, changes)
                     return True
@@ -102,7 +114,7 @@ class Index:
                 try:
                     return work(self._connection())
                 except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-                    if any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_DAMAGE):
+                    if not is_damage(error):
                         raise
                     log.warning("the index is damaged, and is being rebuilt")
                     self.discard()
@@ -182,7 +194,7 @@ class Index:
 
     def _weight(self, changes: Changes, enough: int) -> int:
         """Roughly, the bytes to read. Each file counts for some, however small it is."""
-        weight = 2000 * (len(changes.stale) + len(changes.gone))
+        weight = FILE_WEIGHT * (len(changes.stale) + len(changes.gone))
         for path, stamp in changes.stale.items() if weight <= enough else ():
             with suppress(OSError):
                 weight += (
@@ -197,6 +209,7 @@ class Index:
         paths = [*changes.gone, *sorted(changes.stale)]
         former: dict[str, str] = {}
         for start in range(0, len(paths), BATCH):
+            self.generation += 1
             with db:
                 db.execute("BEGIN IMMEDIATE")
                 for path in paths[start : start + BATCH]:

@@ -2,6 +2,7 @@
 CREATE TABLE notes (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,  -- what a link calls it, folded
     stamp INTEGER NOT NULL,
     kind TEXT NOT NULL,
     fault TEXT,
@@ -20,14 +21,18 @@ CREATE TABLE notes (
     digest TEXT NOT NULL
 );
 CREATE INDEX notes_stamps ON notes (path, stamp);
+CREATE INDEX notes_by_name ON notes (name);
+CREATE INDEX notes_by_kind ON notes (kind);
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
 
 CREATE TABLE sections (
     id INTEGER PRIMARY KEY,  -- the note's id, shifted left, plus the section's place in it
     heading TEXT NOT NULL,
     text TEXT NOT NULL,
-    outside INTEGER NOT NULL
+    outside INTEGER NOT NULL,
+    digest INTEGER NOT NULL  -- names its vector, which outlives this file
 );
+CREATE INDEX sections_by_digest ON sections (digest);
 
 -- `near` and `far` hold the entries around a daily entry, which often say what it is about.
 CREATE VIRTUAL TABLE section_terms USING fts5(name, text, near, far, content='', tokenize='ascii');

@@ -1,5 +1,6 @@
 """Puts one note into `index.db`, or takes it out, writing only the rows that differ."""
 
+import hashlib
 import json
 import operator
 from collections.abc import Mapping, Sequence
@@ -11,9 +12,10 @@ from sqlite3 import Connection, Row
 from brain.memory import survey
 from brain.memory.reading import Fault, Kind, Reader, Reading, Section, listed
 from brain.memory.terms import indexed
-from brain.vault.resolver import name_of
+from brain.vault.resolver import fold, name_of
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
+GIST = 1000
 Rows = Mapping[int, Sequence[object]]
 _COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}
 _UNREAD = {
@@ -50,7 +52,7 @@ class Indexer:
                 content = None
             reading = self._reader.read(path, content)
         values = self._values(reading) | {"path": path, "stamp": stamp, "modified": modified}
-        values["id"] = old["id"] if old else None
+        values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
         if old:
             # Not REPLACE: its savepoint would make FTS5 write out a segment for every note.
             self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
@@ -96,8 +98,11 @@ class Indexer:
                 "DELETE FROM sections WHERE id >= ? AND id < ?", (first + same, first + len(before))
             )
         self._db.executemany(
-            "INSERT INTO sections VALUES (?, ?, ?, ?)",
-            [(first + place, *sections[place]) for place in range(same, len(sections))],
+            "INSERT INTO sections VALUES (?, ?, ?, ?, ?)",
+            [
+                (first + place, *section, _digest(gist(new["path"], new["kind"], *section[:2])))
+                for place, section in enumerate(sections[same:], same)
+            ],
         )
         was, now = _terms(old or new, before), _terms(new, sections)
         for table, gone, come in zip(_COLUMNS, was, now, strict=True):
@@ -113,6 +118,15 @@ class Indexer:
                     f"INSERT INTO {table} ({table}, rowid, {columns}) VALUES ({command}, ?{marks})",
                     changed,
                 )
+
+
+def gist(path: str, kind: str, heading: str, text: str) -> str:
+    """What is embedded of a section."""
+    return text[:GIST] if kind == Kind.DAILY else f"{name_of(path)}. {heading}\n{text[:GIST]}"
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
 def _terms(note: Row, sections: Sequence[Section]) -> tuple[Rows, Rows]:

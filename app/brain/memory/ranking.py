@@ -59,19 +59,31 @@ def section_scores(
     db: Connection, words: Sequence[Word], within: Within, pool: int, enough: int
 ) -> Scores:
     """The best `pool` sections, by id, from the narrowest choice that gives `enough`."""
-    inside = f"AND (rowid >> {SHIFT}) IN (SELECT id FROM notes WHERE {within.sql})"
     scores: Scores = {}
     for choice in _choices(words):
-        rows = db.execute(
-            f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
-            " FROM section_terms(?) WHERE +rowid IN (SELECT rowid FROM section_terms(?))"
-            f" {inside if within.sql else ''} ORDER BY 2 DESC LIMIT ?",
-            [_any_of(words), choice, *within.values, pool],
-        )
-        scores = dict(rows)
+        scores = _scores(db, words, choice, within, pool)
         if len(scores) >= enough:
             break
     return scores
+
+
+def named_scores(db: Connection, words: Sequence[Word], within: Within, pool: int) -> Scores:
+    """Like `section_scores`, for sections with one of the words in their name or heading."""
+    names = " OR ".join(word.phrases[0] for word in words)
+    return _scores(db, words, f"name: ({names})", within, pool) if words else {}
+
+
+def _scores(
+    db: Connection, words: Sequence[Word], choice: str, within: Within, pool: int
+) -> Scores:
+    inside = f"AND EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {within.sql})"
+    rows = db.execute(
+        f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
+        " FROM section_terms(?) WHERE +rowid IN (SELECT rowid FROM section_terms AS found"
+        f" WHERE section_terms MATCH ? {inside if within.sql else ''}) ORDER BY 2 DESC LIMIT ?",
+        [_any_of(words), choice, *within.values, pool],
+    )
+    return dict(rows)
 
 
 def _choices(words: Sequence[Word]) -> Iterator[str]:

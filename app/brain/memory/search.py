@@ -94,7 +94,12 @@ class _Search:
         for within in places:
             pool = max(POOL, 2 * self._limit)
             scores |= ranking.section_scores(db, words, within, pool, self._limit)
-        return ranking.with_note_scores(db, words, scores)
+        scores = ranking.with_note_scores(db, words, scores)
+        if self._home.settings.embeddings == "off":
+            return scores
+        from brain.memory.meaning import meaning_of
+
+        return meaning_of(self._home).added(db, text, places, scores)
 
     def _latest(self, db: Connection, within: Within) -> Scores:
         """With no words to match: every daily entry, and each other note once, newest first."""

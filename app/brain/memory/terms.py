@@ -55,15 +55,18 @@ def _words(text: str) -> Iterator[str]:
 @lru_cache(maxsize=2**15)
 def terms_of(word: str) -> tuple[str, ...]:
     word = word[:LONGEST]
-    if word.isascii():
-        latin, stem = word, _stem("english", word)
-    elif _CYRILLIC.match(word):
-        latin, stem = word.translate(_LATIN) or word, _stem("russian", word)
-    else:
-        latin = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", word)))
-        stem = _stem("english", latin)
+    latin = in_latin(word)
+    stem = _stem("russian", word) if _CYRILLIC.match(word) else _stem("english", latin)
     # Numbers that start alike have nothing in common.
     return (stem, latin[:PREFIX] if word.isalpha() else latin)
+
+
+def in_latin(word: str) -> str:
+    if word.isascii():
+        return word
+    if _CYRILLIC.match(word):
+        return word.translate(_LATIN) or word
+    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", word)))
 
 
 def _stem(language: str, word: str) -> str:

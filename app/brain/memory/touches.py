@@ -35,8 +35,8 @@ def touch(store: Store, paths: Iterable[str], now: float) -> None:
 
 def hold(store: Store, note: Row) -> None:
     """Call before upkeep rewrites a note, so that the file's new time does not pass for use."""
-    at = note["dated"] or note["modified"]
-    store.run("INSERT OR IGNORE INTO touches VALUES (?, 0, ?)", note["path"], at)
+    if not note["dated"]:
+        store.run("INSERT OR IGNORE INTO touches VALUES (?, 0, ?)", note["path"], note["modified"])
 
 
 def carry(store: Store, path: str, heir: str) -> None:

@@ -65,7 +65,7 @@ class Schema(BaseModel):
             raise ValueError("node_types, path_type_hints or decay has the wrong shape") from None
 
     def type_of(self, written: object) -> str:
-        name = str(written or "").strip()
+        name = str(written or "").strip("[] ")
         name = name if name in self.types else name.lower()
         return self.type_aliases.get(name, name)
 

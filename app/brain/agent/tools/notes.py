@@ -7,7 +7,9 @@ from typing import Any
 
 from brain.agent.policy import Act
 from brain.agent.tools.base import Desk, Tool
+from brain.memory import relinking
 from brain.memory.core import is_core
+from brain.memory.touches import touch
 from brain.vault import daily, edits, frontmatter
 from brain.vault.journal import Action
 from brain.vault.layout import VaultError
@@ -136,7 +138,7 @@ class SetProperties(_TextTool, frozen=True):
 
 
 class MoveNote(_NoteTool, frozen=True):
-    """Move or rename a note."""
+    """Move or rename a note. Links to it follow."""
 
     name = "move_note"
     to: str
@@ -152,7 +154,13 @@ class MoveNote(_NoteTool, frozen=True):
     def run(self, desk: Desk) -> str:
         path, target = self._path(desk), self._target(desk)
         _spare_daily_notes(desk, path, target)
-        return f"Moved to {desk.writer.move(path, target)}."
+        moved = relinking.move(desk.home, desk.writer, path, target)
+        report = f"Moved to {moved.path}."
+        if moved.relinked:
+            report += f" Notes whose links were updated: {len(moved.relinked)}."
+        if moved.left:
+            report += f" Links could not be updated in: {', '.join(moved.left[:10])}."
+        return report
 
 
 class TrashNote(_NoteTool, frozen=True):
@@ -191,6 +199,7 @@ def _spare_daily_notes(desk: Desk, *paths: str) -> None:
 def _report(desk: Desk, verb: str, path: str) -> str:
     """The change is made either way: a flawed card is better than a lost thought."""
     vault = desk.home.vault
+    touch(desk.home.store, [path], time.time())
     try:
         problems = Schema.of(vault).problems(frontmatter.readable_properties(vault.peek(path)))
     except VaultError as error:

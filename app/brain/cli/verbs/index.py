@@ -9,12 +9,20 @@ from brain.cli.vault import open_vault, vault_option
 @click.option("--rebuild", is_flag=True, help="Read every note again.")
 @vault_option
 def command(rebuild: bool, vault: Path | None) -> None:
-    """Bring the search index up to date. It changes no note."""
+    """Bring the search index up to date. It changes no note.
+
+    With EMBEDDINGS set, it also downloads that model, once, and embeds what is new.
+    """
     from brain.memory.index import index_of
 
-    index = index_of(open_vault(vault))
+    home = open_vault(vault)
+    index = index_of(home)
     if rebuild:
         index.discard()
     stale, gone = index.refresh()
     ((files,),) = index.rows("SELECT count(*) FROM notes", refresh=False)
     click.echo(f"{files} files: {len(stale)} read, {len(gone)} gone.")
+    if home.settings.embeddings != "off":
+        from brain.memory.meaning import meaning_of
+
+        click.echo(f"{meaning_of(home).catch_up()} sections embedded.")

@@ -1,5 +1,4 @@
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -31,7 +30,7 @@ def command(
 
     def show(hits: list[Hit]) -> None:
         if as_json:
-            return say_json([asdict(hit) for hit in hits])
+            return say_json(hits)
         for hit in hits:
             say(f"{' › '.join(filter(None, [hit.path, hit.heading]))}  ({hit.tier})")
             say(f"    {hit.snippet}")

@@ -1,0 +1,28 @@
+import time
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import json_option, open_vault, say, say_json, say_list, vault_option
+
+
+@click.command("health")
+@json_option
+@vault_option
+def command(as_json: bool, vault: Path | None) -> None:
+    """Score the vault out of 100, and list what costs points. It changes no note."""
+    from brain.memory import health
+
+    home = open_vault(vault)
+    found = health.check(home)
+    history = health.record(home, found, home.local(time.time()).date())
+    if as_json:
+        return say_json(vars(found) | {"history": history})
+    say(f"Health: {found.score} of 100, over {found.notes} notes")
+    say(", ".join(f"{part} {won}/{health.POINTS[part]}" for part, won in found.points.items()))
+    if len(history) > 1:
+        say("Trend: " + " → ".join(map(str, list(history.values())[-7:])))
+    say_list("Broken links", [f"{path} → {target}" for path, target in found.broken_links])
+    say_list("Orphans", found.orphans)
+    say_list("Cards that break the schema", [f"{path}: {why}" for path, why in found.invalid])
+    return say_list("Skipped by upkeep", [f"{path}: {why}" for path, why in found.skipped])

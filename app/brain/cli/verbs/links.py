@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import json_option, open_vault, say_json, say_list, vault_option
+
+
+@click.command("links")
+@click.argument("name", nargs=-1, required=True)
+@json_option
+@vault_option
+def command(name: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
+    """List the links from a note, and those to it."""
+    from brain.memory.graph import Graph
+
+    graph = Graph.of(open_vault(vault))
+    path = graph.find(" ".join(name))
+    links, backlinks = sorted(graph.links.get(path, ())), graph.backlinks.get(path, [])
+    if as_json:
+        return say_json({"path": path, "links": links, "backlinks": backlinks})
+    say_list(f"Links from {path}", links, most=None)
+    return say_list(f"Links to {path}", backlinks, most=None)

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import open_vault, say, vault_option
+from brain.errors import BrainError
+
+
+@click.command("merge")
+@click.argument("keep")
+@click.argument("others", nargs=-1, required=True)
+@vault_option
+def command(keep: str, others: tuple[str, ...], vault: Path | None) -> None:
+    """Fold OTHERS into the note KEEP, redirect their links and put them in the trash."""
+    from brain.memory.graph import Graph
+    from brain.memory.merging import merge
+    from brain.vault.changesets import changeset_for
+
+    home = open_vault(vault)
+    paths = list(dict.fromkeys(map(home.vault.locate_note, (keep, *others))))
+    if len(paths) < 2:
+        raise BrainError("Name two different notes.")
+    writer = home.writer(changeset_for("merge"))
+    failures = merge(home, writer, Graph.of(home), [paths])
+    if writer.journal.changes(writer.changeset):
+        say(f"Merged into {paths[0]}. Recorded as {writer.changeset}.")
+    if failures:
+        raise BrainError(" ".join(failures.values()))

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import open_vault, say, vault_option
+
+
+@click.command("schema")
+@click.option("--write", is_flag=True, help="Save it as schema.json, if the vault has none.")
+@vault_option
+def command(write: bool, vault: Path | None) -> None:
+    """Draft a schema from the cards that the vault has, and print it."""
+    from brain.memory.drafting import draft
+    from brain.vault.changesets import changeset_for
+    from brain.vault.layout import SCHEMA
+
+    home = open_vault(vault)
+    text = draft(home).model_dump_json(indent=2)
+    if write:
+        text = f"Created {home.writer(changeset_for('schema')).create(SCHEMA, text + chr(10))}."
+    say(text)

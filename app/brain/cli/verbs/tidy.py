@@ -1,0 +1,42 @@
+import sys
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import json_option, open_vault, say, say_json, say_list, vault_option
+
+
+@click.command("tidy")
+@click.option("--apply", is_flag=True, help="Make the changes, as one that can be undone.")
+@json_option
+@vault_option
+def command(apply: bool, as_json: bool, vault: Path | None) -> None:
+    """Merge certain duplicates, mend links and renew the maps. A dry run without --apply."""
+    from brain.memory.upkeep import tidy
+    from brain.vault.changesets import changeset_for
+
+    home = open_vault(vault)
+    writer = home.writer(changeset_for("tidy")) if apply else None
+    done = tidy(home, writer)
+    changeset = writer.changeset if writer and writer.journal.changes(writer.changeset) else None
+    if as_json:
+        say_json(vars(done) | {"changeset": changeset})
+    else:
+        merged, mended, renewed = (
+            ("Merged", "Mended", "Renewed") if apply else ("To merge", "To mend", "To renew")
+        )
+        merges = [f"{g.paths[0]} ← {', '.join(g.paths[1:])} ({g.reason})" for g in done.merged]
+        say_list(merged, merges, most=None)
+        say_list(mended, [f"{p}: {target} → {fit}" for p, target, fit in done.repaired], most=None)
+        say_list(renewed, done.maps, most=None)
+        proposals = [f"{', '.join(group.paths)} ({group.reason})" for group in done.proposals]
+        say_list("Perhaps one note; `brain merge` joins them", proposals)
+        say_list("Orphans", done.orphans)
+        say_list("Failed", [f"{path}: {why}" for path, why in done.failed], most=None)
+        if changeset:
+            say(f"\nRecorded as {changeset}.")
+        elif not apply and (done.merged or done.repaired or done.maps):
+            say("\nNothing was changed. Run `brain tidy --apply` to do this.")
+        else:
+            say("\nNothing was changed.")
+    sys.exit(bool(done.failed))

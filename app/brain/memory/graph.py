@@ -1,0 +1,123 @@
+"""The vault's files and the links between them, as they are at one moment."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from sqlite3 import Row
+from typing import NamedTuple, Self
+
+from brain.errors import BrainError
+from brain.home import Home
+from brain.memory.index import index_of
+from brain.memory.reading import Kind
+from brain.vault.resolver import Resolver, fold, name_of
+
+# Whose links count. Those of a generated map would hide every orphan.
+WRITTEN = (Kind.NOTE, Kind.DAILY)
+
+
+class NoSuchNote(BrainError):
+    pass
+
+
+class BrokenLink(NamedTuple):
+    path: str
+    target: str
+
+
+class Graph:
+    def __init__(self, files: Iterable[Row]) -> None:
+        self.files = {file["path"]: file for file in files}
+        self.resolver = Resolver(p for p, f in self.files.items() if f["kind"] != Kind.IGNORED)
+
+    @classmethod
+    def of(cls, home: Home) -> Self:
+        return cls(index_of(home).rows("SELECT * FROM notes ORDER BY path"))
+
+    @cached_property
+    def notes(self) -> dict[str, Row]:
+        """The owner's notes and cards: no daily notes, templates, maps or attachments."""
+        return {path: file for path, file in self.files.items() if file["kind"] == Kind.NOTE}
+
+    @property
+    def links(self) -> dict[str, set[str]]:
+        """The other files that each note or daily note leads to."""
+        return self._resolved[0]
+
+    @property
+    def broken_links(self) -> list[BrokenLink]:
+        return self._resolved[1]
+
+    @cached_property
+    def backlinks(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path, targets in self.links.items():
+            for target in targets:
+                found[target].append(path)
+        return dict(found)
+
+    def find(self, name: str) -> str:
+        """The note that a person means: by link or path, else by title or alias, else by part."""
+        name = name.strip().removeprefix("[[").removesuffix("]]")
+        if path := self.resolver.resolve(name, ""):
+            return path
+        called = [(fold(n), path) for path, note in self.notes.items() for n in names_of(note)]
+        wanted = fold(name)
+        fits = {p for n, p in called if n == wanted} or {p for n, p in called if wanted in n}
+        if not (name and fits):
+            raise NoSuchNote(f"No note is called {name}.")
+        return min(fits, key=lambda path: (-len(self.backlinks.get(path, ())), path))
+
+    def mentioning(self, paths: Iterable[str]) -> list[str]:
+        """The files of any kind with a link that bears the name of one of these."""
+        names = {fold(name_of(path)) for path in paths}
+        return sorted({path for name in names for path in self._mentions.get(name, ())})
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path, file in self.files.items():
+            for target in lines(fold(file["links"])):
+                found[name_of(target)].append(path)
+        return found
+
+    @cached_property
+    def _resolved(self) -> tuple[dict[str, set[str]], list[BrokenLink]]:
+        links: dict[str, set[str]] = {}
+        broken, resolve = [], self.resolver.resolve
+        for path, file in self.files.items():
+            if file["kind"] in WRITTEN:
+                targets = links[path] = set()
+                for target in lines(file["links"]):
+                    if (found := resolve(target, path)) is None:
+                        broken.append(BrokenLink(path, target))
+                    elif found != path:
+                        targets.add(found)
+        return links, broken
+
+
+def lines(column: str) -> list[str]:
+    return column.split("\n") if column else []
+
+
+def names_of(note: Row) -> list[str]:
+    """All that a note is called: its name, title and aliases."""
+    return list(filter(None, [name_of(note["path"]), note["title"], *lines(note["aliases"])]))
+
+
+def properties_of(note: Row) -> dict[str, str | list[str]]:
+    properties: dict[str, str | list[str]] = json.loads(note["properties"])
+    return properties
+
+
+def resolve(home: Home, targets: Iterable[str], *, refresh: bool = True) -> list[str]:
+    """Where a few links lead from the vault's root, without loading the whole graph."""
+    targets = list(targets)
+    rows = index_of(home).rows(
+        "SELECT path FROM notes WHERE name IN (SELECT value FROM json_each(?))",
+        json.dumps([fold(name_of(target)) for target in targets]),
+        refresh=refresh,
+    )
+    resolver = Resolver(path for (path,) in rows)
+    return list(dict.fromkeys(filter(None, (resolver.resolve(t, "") for t in targets))))
