@@ -111,6 +111,20 @@ class Settings(BaseModel):
         180, gt=0, le=500, description="the seconds, at most 500, that a button waits for you"
     )
 
+    cron_enabled: bool = Field(True, description="true, or false to hold every reminder and job")
+    cron_job_timeout: float = Field(600, gt=0, le=86400, description="the seconds a job may take")
+    cron_max_consecutive_errors: PositiveInt = Field(
+        3, description="how many failures in a row disable a job"
+    )
+    cron_retry_seconds: float = Field(
+        300, gt=0, le=86400, description="the seconds before a job is tried again"
+    )
+    nightly_time: str = Field(
+        "21:00",
+        pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$",
+        description="the local time of the nightly pass, such as 21:00, or off",
+    )
+
     runtime_dir: Path = Field(
         description="a folder outside the vault for the queue and the journal"
     )

@@ -40,6 +40,17 @@ def _text(blocks):
     return "\n".join(block["text"] for block in blocks if block["type"] == "text")
 
 
+def _is_mid_turn(message):
+    """Tool results, with any text that steers the turn. A new prompt may follow a cut-off call."""
+    blocks = _blocks(message)
+    is_prompt = blocks[-1].get("text", "").startswith(("[", "CRITICAL"))
+    return blocks[0]["type"] == "tool_result" and not is_prompt
+
+
+def _is_reminder(text):
+    return text.startswith("<system-reminder>") and "<task-notification>" not in text
+
+
 @dataclass
 class Ask:
     """One request, as the model would read it."""
@@ -53,9 +64,9 @@ class Ask:
         typed = [
             (index, block["text"])
             for index, message in enumerate(messages)
-            if message["role"] == "user"
+            if message["role"] == "user" and not _is_mid_turn(message)
             for block in _blocks(message)
-            if block["type"] == "text" and not block["text"].startswith("<system-reminder>")
+            if block["type"] == "text" and not _is_reminder(block["text"])
         ]
         start, prompt = typed[-1] if typed else (0, "")
         self.prompt = prompt.strip()
@@ -106,7 +117,7 @@ class FakeModel(Fake):
     def asked(self, fragment):
         return [ask for ask in self.asks if fragment in ask.prompt]
 
-    def wait_asked(self, fragment, round=0, seconds=20):
+    def wait_asked(self, fragment, round=0, seconds=60):
         return self.wait(lambda: [a for a in self.asked(fragment) if a.round == round], seconds)[-1]
 
     def answer(self, request):

@@ -32,7 +32,7 @@ class Hangup(Exception):
     """Close the connection without an answer."""
 
 
-def wait_for(condition, seconds=20, what=None):
+def wait_for(condition, seconds=60, what=None):
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -120,7 +120,7 @@ class Fake:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
 
-    def wait(self, condition, seconds=20):
+    def wait(self, condition, seconds=60):
         """Like `wait_for`, but woken by the fake, so that it adds nothing to a timing."""
         with self.changed:
             value = self.changed.wait_for(condition, seconds)

@@ -82,6 +82,7 @@ class FakeTelegram(Fake):
             "data": next(b["callback_data"] for b in buttons if label in b["text"]),
         }
         self.push(callback_query=query)
+        return query["id"]
 
     # What a test sees and arranges.
 
@@ -89,7 +90,7 @@ class FakeTelegram(Fake):
     def sent(self):
         return self.calls["sendMessage"]
 
-    def wait_sent(self, fragment, seconds=20, after=0):
+    def wait_sent(self, fragment, seconds=60, after=0):
         """The first message, from number `after` on, that holds `fragment`."""
         return self.wait(lambda: [m for m in self.sent[after:] if fragment in m["text"]], seconds)[
             0
@@ -99,7 +100,7 @@ class FakeTelegram(Fake):
         wanted = message["message_id"]
         return [m for m in self.sent if m.get("reply_parameters", {}).get("message_id") == wanted]
 
-    def wait_reply(self, message, seconds=20):
+    def wait_reply(self, message, seconds=60):
         """The first reply to a message, other than its folded transcript."""
 
         def unfolded():

@@ -48,7 +48,8 @@ def _reading(settings: Settings, path: str, sure: bool = True) -> Act:
     joined = settings.vault_path / path
     places = {Path(os.path.realpath(p)) for p in (joined, os.path.normpath(joined))}
     # Claude Code puts long tool results in its own folder, and reads them from there.
-    own = (settings.vault_path, PLUGIN, settings.agent_home / ".claude/projects")
+    results = (settings.agent_home / ".claude/projects", settings.agent_home / "tmp")
+    own = (settings.vault_path, PLUGIN, *results)
     if sure and all(any(place.is_relative_to(folder) for folder in own) for place in places):
         return Act.READ
     for place in places:

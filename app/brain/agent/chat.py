@@ -63,11 +63,12 @@ class Chat:
         pause = self._store.recall(PAUSE)
         if pause and pause["until"] > time.time():
             return float(pause["until"])
-        if not await self.session.make_ready():
-            return time.time()
-        self._setbacks.started()
+        # Looked at first, so that a skill saved just before a message is loaded for it.
         now, waiting = time.time(), self._backlog.waiting()
-        if batch := next_batch(waiting, now):
+        if not await self.session.make_ready():
+            return now
+        self._setbacks.started()
+        if next_batch(waiting, now) and (batch := next_batch(self._backlog.waiting(), now)):
             await self._start_turn(batch)
             return now + WATCH_SECONDS
         return min([now + IDLE_SECONDS, *(e["due_at"] for e in waiting if e["due_at"] > now)])

@@ -10,16 +10,15 @@ from contextlib import suppress
 
 from brain.agent import keystrokes
 from brain.agent.brief import brief, persona
-from brain.agent.extensions import Extensions
+from brain.agent.extensions import MCP_CONFIG, Extensions, report_faults
 from brain.agent.launch import PLUGIN, Endpoint, plan_launch
 from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import Pane, PaneError
 from brain.home import Home
-from brain.markup import code
-from brain.store import outbox
 
 START_SECONDS = 40
 RETURN_SECONDS = 10
+CONNECT_SECONDS = 45
 SUBMIT_SECONDS = 20
 # The chord is lost if it reaches Claude Code in the same read as the text.
 SETTLE_SECONDS = 0.015
@@ -42,6 +41,7 @@ class Claude:
         self.pane = Pane(home.settings.pane_socket, name)
         self._home, self._store, self._endpoint = home, home.store, endpoint
         self.skills: dict[str, str] = {}  # What the owner types -> what Claude Code knows it as.
+        self._connecting_until = 0.0
         self._persona = persona()
         self._started = asyncio.Event()
         # Remembered, so that a restart of ours leaves the process and its conversation alone.
@@ -75,8 +75,13 @@ class Claude:
         if self._store.recall(self._running) == fingerprint and await self._until(
             lambda status: status in AT_PROMPT or unless(), RETURN_SECONDS
         ):
+            if extensions.servers and time.monotonic() < self._connecting_until:
+                await self._report_connections(extensions)
             return
         self.retire()
+        if self.has_conversation:
+            # It writes its transcript after its hooks, and the next process resumes from that.
+            await self._until(lambda status: status in AT_PROMPT, 3)
         await self.pane.stop()
         launch.hand_over(self._persona + await asyncio.to_thread(brief, self._home, self.name))
         resumed = self._store.recall(self._conversation)
@@ -86,6 +91,7 @@ class Claude:
         await self.pane.start(launch.command + which, launch.env, self._home.vault.root, launch.key)
         if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
             self._store.remember(self._running, fingerprint)
+            self._connecting_until = time.monotonic() + CONNECT_SECONDS
         elif resumed:
             self.retire(forget=True)
             await self.make_ready(unless)
@@ -112,21 +118,14 @@ class Claude:
     def _take_in(self, extensions: Extensions) -> None:
         ours = {folder.name: f"brain:{folder.name}" for folder in (PLUGIN / "skills").iterdir()}
         self.skills = {name: f"vault:{name}" for name in extensions.skills} | ours
-        self._report(extensions.faults, "extension faults")
+        report_faults(self._home, "extension faults", extensions.faults)
 
-    def _report(self, faults: dict[str, str], fact: str) -> None:
-        """Tell the admin of each fault once."""
-        told = self._store.recall(fact, {})
-        if faults != told:
-            with self._store.transaction():
-                self._store.remember(fact, faults)
-                for what, why in faults.items() - told.items():
-                    text = self._home.words.gettext(
-                        "I cannot use {what}, and carry on without it. {reason}",
-                        what=code(what),
-                        reason=why,
-                    )
-                    outbox.send(self._store, self._home.admin, text)
+    async def _report_connections(self, extensions: Extensions) -> None:
+        outcomes = {f"{MCP_CONFIG}: {k}": v for k, v in (await self.pane.connections()).items()}
+        outcomes = self._store.recall("connection faults", {}) | outcomes
+        labels = (f"{MCP_CONFIG}: {name}" for name in extensions.servers)
+        faults = {label: outcomes[label] for label in labels if outcomes.get(label)}
+        report_faults(self._home, "connection faults", faults)
 
     async def _until(self, wanted: Callable[[str], bool], seconds: float) -> bool:
         """Wait for a status. Claude Code has no hook that says it is back at its prompt."""

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from brain.home import Home
+from brain.markup import code
+from brain.store import outbox
 from brain.vault import frontmatter
 from brain.vault.layout import AGENT_CONFIG, Vault, VaultError
 
@@ -72,6 +74,21 @@ class Extensions:
                     self.servers[name] = _checked_server(name, server)
             except ValueError as error:
                 self.faults[f"{MCP_CONFIG}: {name}"] = str(error)
+
+
+def report_faults(home: Home, fact: str, faults: dict[str, str]) -> None:
+    """Tell the admin of each fault once. `fact` remembers what they were told."""
+    store, told = home.store, home.store.recall(fact, {})
+    if faults != told:
+        with store.transaction():
+            store.remember(fact, faults)
+            for what, why in faults.items() - told.items():
+                text = home.words.gettext(
+                    "I cannot use {what}, and carry on without it. {reason}",
+                    what=code(what),
+                    reason=why,
+                )
+                outbox.send(store, home.admin, text)
 
 
 def _checked_server(name: str, server: object) -> dict[str, Any]:

@@ -30,6 +30,7 @@ def base_environment(settings: Settings) -> dict[str, str]:
     return {
         "HOME": str(settings.agent_home),
         "CLAUDE_CONFIG_DIR": str(settings.agent_home / ".claude"),
+        "CLAUDE_CODE_TMPDIR": str(settings.agent_home / "tmp"),
         "PATH": "/usr/local/bin:/usr/bin:/bin",
         "LANG": "C.UTF-8",
         "SHELL": "/bin/bash",
@@ -144,6 +145,7 @@ def plan_launch(
                 "workflowKeywordTriggerEnabled": False,
                 "crossSessionInbound": "refuse",
                 "disableSkillShellExecution": True,
+                "skillOverrides": {"plugin-authoring": "off"},
                 "prefersReducedMotion": True,
                 **_hooks(endpoint, folder / "auth"),
             }

@@ -26,6 +26,7 @@ class Action(StrEnum):
     TRASH = "trash"
     ATTACH = "attach"  # A file as it was sent; its content is not copied here.
     ENTRY = "entry"  # `before` and `after` hold one daily entry, not the whole note.
+    JOB = "job"  # No file: `path` is a job's number, and `before` and `after` define the job.
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,14 @@ class Journal:
         ):
             since, path = move
         return path
+
+    def record(self, changeset: str, change: Change) -> None:
+        """A change to `state.db` itself, in the transaction that makes it."""
+        self._store.insert("journal", changeset=changeset, at=time.time(), **asdict(change))
+
+    def gather(self, changeset: str, into: str) -> None:
+        """Have these changes shown and undone with those of another changeset."""
+        self._store.run("UPDATE journal SET changeset = ? WHERE changeset = ?", into, changeset)
 
     def prune(self, now: float) -> None:
         self._store.run("DELETE FROM journal WHERE at < ?", now - KEEP_DAYS * 86400)

@@ -12,6 +12,8 @@ def reverse(writer: Writer, changeset: str) -> tuple[list[str], list[str]]:
     kept: list[str] = []
     with writer.lock():
         for number, change in reversed(writer.journal.standing(changeset).items()):
+            if change.action is Action.JOB:
+                continue
             # A note goes back step by step, so it stops at the first step that cannot.
             if {change.path, change.target} & set(kept):
                 kept.append(change.path)

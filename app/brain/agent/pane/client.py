@@ -35,6 +35,10 @@ class Pane:
     async def screen(self) -> str:
         return await self._ask("screen")
 
+    async def connections(self) -> dict[str, str]:
+        """For each MCP server, why it failed to connect, or "" if it did not."""
+        return {str(k): str(v) for k, v in json.loads(await self._ask("connections")).items()}
+
     async def _ask(self, verb: str, **arguments: object) -> str:
         request = json.dumps({"verb": verb, "name": self._name, **arguments})
         try:

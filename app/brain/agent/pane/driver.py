@@ -18,8 +18,10 @@ import libtmux
 from libtmux.common import has_gte_version, tmux_cmd
 from libtmux.exc import LibTmuxException
 
+from brain.agent.pane import mcp_logs
+
 FROZEN_SECONDS = 10
-VERBS = ("start", "stop", "status", "paste", "press", "screen")
+VERBS = ("start", "stop", "status", "paste", "press", "screen", "connections")
 log = logging.getLogger(__name__)
 
 
@@ -112,6 +114,9 @@ class Driver:
             return "\n".join(self._run("capture-pane", "-p", "-t", f"={name}:"))
         errors = self._errors(name)
         return errors.read_text(errors="replace")[-2000:] if errors.exists() else ""
+
+    def connections(self, name: str) -> str:
+        return json.dumps(mcp_logs.connections(self._home))
 
     def _prepare(self, cwd: str) -> None:
         """Answer in advance every dialog that would stand before the prompt."""
