@@ -10,8 +10,8 @@ def recording(words):
     return _MAGIC + words.encode()
 
 
-def error(status, code):
-    return Response({"err_code": code, "err_msg": code, "request_id": "r1"}, status)
+def error(status, code, message=None):
+    return Response({"err_code": code, "err_msg": message or code, "request_id": "r1"}, status)
 
 
 class FakeDeepgram(Fake):
@@ -19,15 +19,18 @@ class FakeDeepgram(Fake):
         super().__init__(port)
         self.requests = []
         self.outage = None  # While this is a Response, every request gets it.
+        self.before = lambda request: None  # It may block, or return a Response.
 
     def answer(self, request):
         self.requests.append(request)
         if request.headers["Authorization"] != f"Token {KEY}":
             return error(401, "INVALID_AUTH")
-        if outage := self.outage:
+        if outage := self.before(request) or self.outage:
             return outage
-        if request.path != "/v1/listen" or not request.body.startswith(_MAGIC):
-            return error(400, "Bad Request")
+        if request.path != "/v1/listen":
+            return error(404, "Not Found")
+        if not request.body.startswith(_MAGIC):
+            return error(400, "Bad Request", "failed to process audio: corrupt or unsupported data")
         transcript = request.body.removeprefix(_MAGIC).decode()
         metadata = {"request_id": "r1", "sha256": "0f3a", "created": "2027-01-02T09:00:00.000Z"}
         metadata |= {"duration": 3.0, "channels": 1, "models": ["m1"], "model_info": {}}

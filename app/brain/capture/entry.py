@@ -1,28 +1,97 @@
 """How an entry reads, given its messages and what has been fetched for them so far."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import PurePosixPath
 from sqlite3 import Row
 
-from brain.capture.message import Message
+from brain.capture.faults import Fault, explain
+from brain.capture.files import Role, Step
+from brain.capture.joining import seam
+from brain.capture.markdown import inert, one_line, quoted
+from brain.capture.message import Attachment, Message, Quote
+from brain.locales import Words
+
+Files = dict[tuple[int, str, str], Row]
 
 
-def compose(messages: Sequence[Message], files: Sequence[Row]) -> tuple[str, str]:
-    """The entry's kind and its Markdown."""
-    first = messages[0]
-    kind = "forward" if first.kind == "text" and first.forwarded_from else first.kind
-    return kind, "\n\n".join(_part(message, files) for message in messages)
+def compose(words: Words, messages: Sequence[Message], rows: Sequence[Row]) -> tuple[str, str]:
+    """The entry's kind and its Markdown. Whatever is not the owner's own words is a quotation."""
+    files = {(row["message_id"], row["role"], row["identity"]): row for row in rows}
+    text = _part(words, messages[0], None, files)
+    for last, message in pairwise(messages):
+        text += seam(last, message) + _part(words, message, last, files)
+    pages = {row["identity"]: row for m in messages for row in _pages_of(m, files)}
+    return _kind(messages), _paragraphs(text, *(_page(words, row) for row in pages.values()))
 
 
-def quoted(text: str) -> str:
-    return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+def _kind(messages: Sequence[Message]) -> str:
+    if any(message.forwarded_from for message in messages):
+        return "forward"
+    return "album" if messages[0].album else messages[0].kind
 
 
-def _part(message: Message, files: Sequence[Row]) -> str:
-    pieces = []
-    for file in files:
-        if file["message_id"] == message.id:
-            pieces += [f"![[{file['path']}]]", file["transcript"]]
-    text = "\n\n".join(filter(None, [*pieces, message.text]))
-    if message.forwarded_from:
-        return f"Forwarded from {' '.join(message.forwarded_from.split())}:\n{quoted(text)}"
-    return text
+def _part(words: Words, message: Message, last: Message | None, files: Files) -> str:
+    if message.corrects:
+        return words.gettext("Correction: {words}", words=message.text)
+    forwarded = message.forwarded_from is not None
+    attached = (p for file in message.attachments for p in _attached(words, message, file, files))
+    text = _paragraphs(*attached, inert(message.text) if forwarded else message.text)
+    if message.forwarded_from is not None:
+        text = quoted(text)
+        if not (last and last.forwarded_from == message.forwarded_from):
+            heading = words.gettext("Forwarded from {name}:", name=_name(message.forwarded_from))
+            text = f"{heading}\n{text}"
+    # Each piece of a paste and each part of an album repeats what the first replied to.
+    return _paragraphs(_quote(words, message.quote) if message.quote and not last else "", text)
+
+
+def _quote(words: Words, quote: Quote) -> str:
+    if quote.author:
+        heading = words.gettext("In reply to {name}:", name=_name(quote.author))
+    else:
+        heading = words.gettext("In reply to:")
+    return f"{heading}\n{quoted(inert(quote.text) or '…')}"
+
+
+def _attached(words: Words, message: Message, file: Attachment, files: Files) -> Iterator[str]:
+    row = files[message.id, Role.SENT, file.identity]
+    fault = row["fault"] and explain(words, Fault(row["fault"]))
+    if fault and (row["step"] == Step.DOWNLOAD or row["fault"] == Fault.OVER_TELEGRAM_LIMIT):
+        size = f", {file.size / 2**20:.1f} MB" if file.size else ""
+        name = f"{PurePosixPath(row['path']).name}{size}"
+        yield words.gettext("(Not saved: {name}. {reason})", name=name, reason=fault)
+        return
+    yield f"![[{row['path']}]]"
+    if fault:
+        yield words.gettext("(No transcript. {reason})", reason=fault)
+    elif heard := row["transcript"]:
+        yield quoted(heard) if message.borrowed and not message.forwarded_from else heard
+    elif heard == "" and file.kind != "video":
+        yield words.gettext("(No words were heard.)")
+    if version := files.get((message.id, Role.TEXT, file.identity)):
+        if version["fault"]:
+            reason = explain(words, Fault(version["fault"]))
+            yield words.gettext("(No text version. {reason})", reason=reason)
+        else:
+            yield words.gettext("Text version: {link}", link=f"[[{version['path']}]]")
+
+
+def _pages_of(message: Message, files: Files) -> list[Row]:
+    keys = ((message.id, Role.PAGE, link) for link in message.links)
+    return [files[key] for key in keys if key in files]
+
+
+def _page(words: Words, row: Row) -> str:
+    if row["fault"]:
+        name, reason = PurePosixPath(row["path"]).stem, explain(words, Fault(row["fault"]))
+        return words.gettext("(No copy of {name}. {reason})", name=name, reason=reason)
+    return words.gettext("Copy of the page: {link}", link=f"[[{row['path']}]]")
+
+
+def _name(author: str) -> str:
+    return inert(one_line(author))
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

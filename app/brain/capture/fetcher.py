@@ -1,17 +1,25 @@
-"""Brings in what an entry still lacks: first the file, then its transcript."""
+"""Brings in what an entry still lacks: files, transcripts, text versions and pages."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from sqlite3 import Row
 
+from brain.capture import apart, files
+from brain.capture.faults import Fault, Hopeless, explain
+from brain.capture.files import Step
 from brain.errors import BrainError
 from brain.home import Home
 from brain.store import outbox, retry
 from brain.store.origin import Address
 
-AT_ONCE = 4
+# Each step has its own lanes, so that a slow service holds up only its own work.
+LANES = {Step.DOWNLOAD: 8, Step.TRANSCRIBE: 4, Step.CONVERT: 1, Step.COPY_PAGE: 2}
+# It must fit one message, for a reply to it to be known as a correction.
+LONGEST_SHOWN = 3500
 log = logging.getLogger(__name__)
 
 
@@ -20,62 +28,119 @@ class Fetcher:
         self,
         home: Home,
         download: Callable[[str], Awaitable[bytes]],
-        transcribe: Callable[[bytes], Awaitable[str]],
+        transcribe: Callable[[Path], Awaitable[str]],
     ) -> None:
-        self._home, self._store = home, home.store
+        self._home, self._store, self._words = home, home.store, home.words
         self._download, self._transcribe = download, transcribe
         self._bell = home.bell("files")
-        self._running: dict[int, asyncio.Task[None]] = {}
+        self._running: dict[Step, dict[int, asyncio.Task[None]]] = {step: {} for step in Step}
 
     async def step(self) -> None:
-        now, wake = time.time(), None
-        for file in self._store.rows(
-            "SELECT * FROM files WHERE step IS NOT NULL AND due_at IS NOT NULL ORDER BY due_at, id"
-        ):
-            if file["due_at"] > now:
-                wake = file["due_at"]
-                break
-            if file["id"] not in self._running and len(self._running) < AT_ONCE:
-                self._running[file["id"]] = asyncio.create_task(self._advance(file))
-        await self._bell.wait(wake)
+        now, later = time.time(), []
+        for step, running in self._running.items():
+            for file in self._store.rows(
+                "SELECT * FROM files WHERE step = ? AND due_at IS NOT NULL"
+                " ORDER BY due_at, id LIMIT ?",
+                step,
+                LANES[step],
+            ):
+                if file["due_at"] > now:
+                    later.append(file["due_at"])
+                elif file["id"] not in running and len(running) < LANES[step]:
+                    running[file["id"]] = asyncio.create_task(self._advance(step, file))
+        await self._bell.wait(min(later, default=None))
 
-    async def _advance(self, file: Row) -> None:
+    async def _advance(self, step: Step, file: Row) -> None:
+        work = {Step.DOWNLOAD: self._save, Step.TRANSCRIBE: self._listen}.get(step, self._read)
         try:
-            await (self._save if file["step"] == "download" else self._listen)(file)
+            await work(file)
+        except Hopeless as error:
+            log.info("%s of file %d is given up: %s", step, file["id"], error.fault)
+            self._give_up(file, error.fault)
         except Exception as error:
-            log.warning("%s of file %d failed", file["step"], file["id"], exc_info=True)
-            self._failed(file, str(error) if isinstance(error, BrainError) else "")
+            log.warning("%s of file %d failed", step, file["id"], exc_info=True)
+            self._postpone(file, str(error) if isinstance(error, BrainError) else "")
         finally:
-            del self._running[file["id"]]
+            del self._running[step][file["id"]]
         self._store.ring("files")
 
     async def _save(self, file: Row) -> None:
-        content = await self._download(file["source"])
-        await asyncio.to_thread(self._home.writer("capture").attach, file["path"], content)
-        self._done(file, step="transcribe" if file["speech"] else None)
+        path = await asyncio.to_thread(self._keep, file, await self._download(file["source"]))
+        with self._store.transaction():
+            files.plan_text_version(self._home, file, path)
+            self._done(file, step=Step.TRANSCRIBE if file["speech"] else None)
 
     async def _listen(self, file: Row) -> None:
-        audio = await asyncio.to_thread((self._home.vault.root / file["path"]).read_bytes)
-        self._done(file, step=None, transcript=await self._transcribe(audio))
-
-    def _done(self, file: Row, **progress: str | None) -> None:
+        transcript = await self._transcribe(self._home.vault.root / file["path"])
+        shown = transcript[:LONGEST_SHOWN] + "…" * (len(transcript) > LONGEST_SHOWN)
         with self._store.transaction():
-            self._store.update("files", file["id"], failures=0, **progress)
-            self._store.run(
-                "UPDATE entries SET revision = revision + 1 WHERE id = ?", file["entry_id"]
-            )
-            self._store.ring("scribe")
+            shown_in = self._tell(file, shown, folded=True) if transcript else None
+            self._done(file, transcript=transcript, shown_in=shown_in)
 
-    def _failed(self, file: Row, reason: str) -> None:
-        failures, words = file["failures"] + 1, self._home.words
+    async def _read(self, file: Row) -> None:
+        root, source = self._home.vault.root, file["source"]
+        # After a crash the copy may be there already, and the page may read differently by now.
+        if not (root / file["path"]).is_file():
+            if file["step"] == Step.COPY_PAGE:
+                text = await apart.read("page", link=source)
+            else:
+                text = await apart.read("document", path=str(root / source))
+                source = f"[[{source}]]"
+            note = f"---\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n{text.strip()}\n"
+            await asyncio.to_thread(self._keep, file, note.encode())
+        self._done(file)
+
+    def _keep(self, file: Row, content: bytes) -> str:
+        writer = self._home.writer("capture")
+        with writer.lock():
+            path = files.place_for(self._home, file, content)
+            writer.attach(path, content)
+        return path
+
+    def _done(self, file: Row, **progress: object) -> None:
+        self._revise(file, **{"step": None, "fault": None, "failures": 0} | progress)
+
+    def _give_up(self, file: Row, fault: Fault) -> None:
+        words, reason = self._words, explain(self._words, fault)
+        with self._store.transaction():
+            self._done(file, fault=fault)
+            if file["step"] == Step.DOWNLOAD:
+                text = words.gettext("I kept this file's name and caption, but not the file.")
+            elif file["step"] == Step.CONVERT:
+                text = words.gettext("The file is saved, but I cannot make a text version of it.")
+            else:
+                # A video may well be silent, and many pages are closed. The entry says so.
+                return
+            self._tell(file, f"{text} {reason}")
+
+    def _postpone(self, file: Row, reason: str) -> None:
+        failures, words = file["failures"] + 1, self._words
+        # The message waits for its page, which is not worth more than the quick tries.
+        if failures >= retry.REPORT_AT and file["step"] == Step.COPY_PAGE:
+            self._give_up(file, Fault.UNREACHABLE)
+            return
         with self._store.transaction():
             due_at = retry.next_try(failures, time.time())
             self._store.update("files", file["id"], failures=failures, due_at=due_at)
             if failures != retry.REPORT_AT:
                 return
-            if file["step"] == "download":
-                text = words.gettext("I cannot download this file yet, and will keep trying.")
-            else:
+            self._revise(file, fault=Fault.DELAYED)
+            if file["step"] == Step.DOWNLOAD:
+                text = words.gettext("I cannot save this file yet, and will keep trying.")
+            elif file["step"] == Step.TRANSCRIBE:
                 text = words.gettext("The recording is saved. Its transcript will follow.")
-            sender = Address.of(self._store.get("entries", file["entry_id"]))
-            outbox.send(self._store, sender, f"{text} {reason}", reply_to=file["message_id"])
+            else:
+                text = words.gettext("The file is saved. Its text version will follow.")
+            self._tell(file, f"{text} {reason}".strip())
+
+    def _revise(self, file: Row, **columns: object) -> None:
+        with self._store.transaction():
+            self._store.update("files", file["id"], **columns)
+            self._store.run(
+                "UPDATE entries SET revision = revision + 1 WHERE id = ?", file["entry_id"]
+            )
+            self._store.ring("scribe")
+
+    def _tell(self, file: Row, text: str, folded: bool = False) -> int:
+        sender = Address.of(self._store.get("entries", file["entry_id"]))
+        return outbox.send(self._store, sender, text, reply_to=file["message_id"], folded=folded)

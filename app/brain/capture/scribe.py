@@ -5,7 +5,7 @@ from collections import defaultdict
 from sqlite3 import Row
 
 from brain.capture.entry import compose
-from brain.capture.message import Message
+from brain.capture.intake import messages_of
 from brain.home import Home
 from brain.store import outbox
 from brain.store.origin import Address
@@ -71,9 +71,8 @@ def _write_note(home: Home, writer: Writer, note: str, ids: list[int]) -> None:
 
 
 def _compose(home: Home, entry: Row) -> tuple[str, str]:
-    inbox = home.store.rows("SELECT message FROM inbox WHERE entry_id = ? ORDER BY id", entry["id"])
     files = home.store.rows("SELECT * FROM files WHERE entry_id = ? ORDER BY id", entry["id"])
-    return compose([Message.model_validate_json(row["message"]) for row in inbox], files)
+    return compose(home.words, messages_of(home.store, entry["id"]), files)
 
 
 def _report(home: Home, entry: int, error: VaultError) -> None:

@@ -4,13 +4,18 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
+import pyromark
+
 from brain.vault.edits import in_style_of
 
 AGENT_KIND = "agent"
 _HEADING = r"## (\d\d:\d\d) \[([^\]\n]+)\][ \t\r]*$"
 _HEADINGS = re.compile(f"^\ufeff?{_HEADING}", re.MULTILINE)
 _LOOKALIKE = re.compile(r"^([ \ufeff]{0,3})(?=##[ \t]+\d\d?:\d\d[ \t]+\[)", re.MULTILINE)
-_FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
+_OPENER = re.compile(r"^( {0,3})(?=```|~~~|<)", re.MULTILINE)
+_CODE_OR_PROSE = re.compile(
+    r"^(`{3,}+|~{3,}+).*?(?:^\1|\Z)|(?P<prose>.+?)(?=^```|^~~~|\Z)", re.MULTILINE | re.DOTALL
+)
 
 
 class Entry(NamedTuple):
@@ -27,10 +32,8 @@ def entries(note: str) -> list[Entry]:
 def format_entry(at: datetime, kind: str, text: str) -> str:
     """The entry as it is appended. Its text can neither start another nor swallow the next."""
     text = _LOOKALIKE.sub(r"\1\\", re.sub(r"\r\n?", "\n", text).strip("\n"))
-    if fence := _open_fence(text):
-        text += f"\n{fence}"
-    elif not _FENCE.search(text):
-        text = _defuse_open_comments(text)
+    text = _CODE_OR_PROSE.sub(lambda m: _defused(m[0]) if m["prose"] else m[0], text)
+    text = _closed(text)
     return f"\n## {at:%H:%M} [{kind}]\n{text}\n"
 
 
@@ -57,20 +60,22 @@ def _last_whole(note: str, entry: str) -> tuple[str, str, str]:
     return loose
 
 
-def _open_fence(text: str) -> str:
-    opened = ""
-    for marks, rest in _FENCE.findall(text):
-        if not opened:
-            opened = marks
-        elif marks.startswith(opened) and not rest.strip():
-            opened = ""
-    return opened
+def _closed(text: str) -> str:
+    """A code fence or an HTML block that is left open would take in the entries after it."""
+    if not _OPENER.search(text):
+        return text
+    fences = (max(re.findall(f"{mark}{{3,}}", text), key=len, default="") for mark in "`~")
+    for candidate in (text, *(f"{text}\n{fence}" for fence in fences)):
+        if pyromark.html(f"{candidate}\n\n## next").endswith("<h2>next</h2>\n"):
+            return candidate
+    return _OPENER.sub(r"\1\\", text)
 
 
-def _defuse_open_comments(text: str) -> str:
-    """In Obsidian an unclosed comment hides the rest of the note."""
-    if text.count("%%") % 2:
-        before, _, after = text.rpartition("%%")
-        text = f"{before}%\\%{after}"
-    closed, end, rest = text.rpartition("-->")
+def _defused(prose: str) -> str:
+    """In Obsidian an unclosed comment or formula hides the rest of the note."""
+    if prose.count("%%") % 2:
+        prose = "%\\%".join(prose.rsplit("%%", 1))
+    if prose.count("$$") % 2:
+        prose = re.sub(r"(?s)\A(.*\n|)\$\$(?!.*\$\$)", r"\1\\$$", prose)
+    closed, end, rest = prose.rpartition("-->")
     return closed + end + rest.replace("<!--", "\\<!--")

@@ -1,0 +1,39 @@
+"""Short-lived processes that turn a document, a page or a recording into text."""
+
+import json
+import os
+import resource
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+
+from brain.capture.faults import TEXT_MEGABYTES, Fault, Hopeless
+from brain.errors import BrainError
+
+
+def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
+    """Answer one call from `apart.read`. The limits hold even if the caller has died."""
+    signal.alarm(seconds)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # The limit is lower already.
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+    with suppress(PermissionError):  # A hardened unit refuses this.
+        os.nice(5)
+    with redirect_stdout(sys.stderr):
+        answer = _outcome(read)
+    sys.stdout.buffer.write(answer)
+
+
+def _outcome(read: Callable[..., str]) -> bytes:
+    try:
+        text = read(**json.load(sys.stdin)).encode(errors="replace")
+        if len(text) > TEXT_MEGABYTES << 20:
+            raise Hopeless(Fault.LONG_TEXT)
+    except Hopeless as error:
+        return f"hopeless\n{error.fault}".encode()
+    except MemoryError:
+        return f"hopeless\n{Fault.TOO_COSTLY}".encode()
+    except BrainError as error:
+        return f"failed\n{error}".encode()
+    return b"done\n" + text

@@ -1,0 +1,121 @@
+"""The readable part of a web page, as Markdown. Only public addresses are ever contacted."""
+
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv6Address, ip_address, ip_network
+
+import httpx
+
+from brain.capture.faults import PAGE_MEGABYTES, Fault, Hopeless
+from brain.capture.markdown import inert, one_line
+from brain.capture.readers import document, serve
+from brain.errors import BrainError
+
+FETCH_SECONDS = 10
+MOST_REDIRECTS = 5
+HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; SecondBrain)", "Accept": "text/html, */*;q=0.5"}
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+def read(link: str) -> str:
+    content, response = fetch(link)
+    kind = response.headers.get("Content-Type", "").lower()
+    if kind.startswith(("text/plain", "text/markdown")):
+        return inert(content.decode(response.encoding or "utf-8", errors="replace"))
+    if kind and "html" not in kind:
+        return document.convert(content)
+    import trafilatura  # Only now, so that a refusal is quick.
+
+    html = content.decode(response.encoding or "utf-8", errors="replace")
+    tree = trafilatura.load_html(html if response.charset_encoding else content)
+    if tree is None:
+        raise Hopeless(Fault.NO_TEXT)
+    title = one_line(tree.findtext(".//title") or "")
+    text = trafilatura.extract(
+        tree, url=link, output_format="markdown", include_links=True, include_comments=False
+    )
+    if not text:
+        raise Hopeless(Fault.NO_TEXT)
+    return inert(text if text.startswith("# ") or not title else f"# {title}\n\n{text}")
+
+
+def fetch(link: str) -> tuple[bytes, httpx.Response]:
+    deadline = time.monotonic() + FETCH_SECONDS
+    try:
+        url = httpx.URL(link)
+        for _ in range(MOST_REDIRECTS + 1):
+            with _get(url, deadline) as response:
+                if not response.has_redirect_location:
+                    return _body(response, deadline), response
+                url = url.join(response.headers["Location"])
+    except (httpx.InvalidURL, UnicodeError):
+        raise Hopeless(Fault.NOT_PUBLIC) from None
+    except httpx.TimeoutException:
+        raise Hopeless(Fault.UNREACHABLE) from None
+    except (httpx.HTTPError, OSError):
+        raise BrainError("The site cannot be reached.") from None
+    raise Hopeless(Fault.WITHHELD)
+
+
+def public_addresses(url: httpx.URL) -> list[str]:
+    if url.scheme not in ("http", "https") or not url.host:
+        raise Hopeless(Fault.NOT_PUBLIC)
+    found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
+    addresses = [str(address[0]) for *_, address in found]
+    if not all(map(is_public, addresses)):
+        raise Hopeless(Fault.NOT_PUBLIC)
+    return addresses
+
+
+def is_public(text: str) -> bool:
+    address = ip_address(text)
+    if isinstance(address, IPv6Address):
+        # Some IPv6 addresses are only a wrapping for an IPv4 one.
+        translated = ip_address(address.packed[-4:]) if address in _NAT64 else None
+        if inner := address.ipv4_mapped or address.sixtofour or translated:
+            return is_public(str(inner))
+        if address.is_site_local:
+            return False
+    return address.is_global and not address.is_multicast and not address.is_reserved
+
+
+@contextmanager
+def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
+    """Connects to the very address that was checked: a second look-up could give another."""
+    *others, last = public_addresses(url)
+    with httpx.Client(trust_env=False, timeout=max(deadline - time.monotonic(), 0.1)) as client:
+        for address in (*others, last):
+            request = client.build_request(
+                "GET",
+                url.copy_with(host=address),
+                headers=HEADERS | {"Host": url.netloc.decode()},
+                extensions={"sni_hostname": url.raw_host.decode()},
+            )
+            try:
+                response = client.send(request, stream=True)
+                break
+            except httpx.ConnectError:
+                if address == last:
+                    raise
+        yield response
+
+
+def _body(response: httpx.Response, deadline: float) -> bytes:
+    if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+        raise BrainError(f"The site answered with status {response.status_code}.")
+    if not response.is_success:
+        raise Hopeless(Fault.WITHHELD)
+    content = bytearray()
+    for chunk in response.iter_bytes():
+        content += chunk
+        if len(content) > PAGE_MEGABYTES << 20:
+            raise Hopeless(Fault.LARGE_PAGE)
+        if time.monotonic() > deadline:
+            raise Hopeless(Fault.UNREACHABLE)
+    return bytes(content)
+
+
+if __name__ == "__main__":
+    serve(read, seconds=30, megabytes=1024)

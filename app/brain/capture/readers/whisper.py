@@ -1,0 +1,37 @@
+"""Speech to text on this machine, with faster-whisper."""
+
+import os
+
+from brain.capture.faults import Fault, Hopeless
+from brain.capture.readers import serve
+from brain.errors import BrainError
+
+
+def read(path: str, model: str, language: str, cache: str) -> str:
+    # The hub's client reads this when it is imported, and a unit has no home to write in.
+    os.environ.setdefault("HF_HOME", cache)
+    from av import FFmpegError
+    from faster_whisper import WhisperModel, decode_audio
+
+    try:
+        audio = decode_audio(path)
+    except (FFmpegError, IndexError):  # The second means that there is no sound track.
+        raise Hopeless(Fault.UNREADABLE) from None
+    options = {"device": "cpu", "compute_type": "int8"}
+    try:
+        try:
+            whisper = WhisperModel(model, local_files_only=True, **options)
+        except (OSError, RuntimeError):
+            whisper = WhisperModel(model, **options)
+    except Exception as error:
+        raise BrainError("The speech model cannot be loaded. Check WHISPER_MODEL.") from error
+    code = None if language == "multi" else language.partition("-")[0].lower()
+    if code and code not in whisper.supported_languages:
+        raise BrainError("The speech model does not know that language. Check SPEECH_LANGUAGE.")
+    # Without the filter, the model makes up words for silence.
+    segments, _ = whisper.transcribe(audio, language=code, vad_filter=True)
+    return " ".join(segment.text.strip() for segment in segments)
+
+
+if __name__ == "__main__":
+    serve(read, seconds=2 * 3600, megabytes=6 * 1024)

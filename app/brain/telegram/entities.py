@@ -1,0 +1,99 @@
+"""From a text and its entities to Markdown. What the owner typed as Markdown stays as it is."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from brain.capture import markdown
+
+Json = dict[str, Any]
+QUOTES = ("blockquote", "expandable_blockquote")
+_MARKS = {
+    "bold": ("**", "**"),
+    "italic": ("*", "*"),
+    "strikethrough": ("~~", "~~"),
+    "underline": ("<u>", "</u>"),
+    "marked": ("==", "=="),
+    "subscript": ("<sub>", "</sub>"),
+    "superscript": ("<sup>", "</sup>"),
+}
+_BLOCKS = ("pre", *QUOTES)
+# Of two that cover the same text, the earlier goes around the later. Nothing goes inside code.
+_NESTING = (*QUOTES, "pre", "text_link", *_MARKS, "date_time", "code")
+_LINE_WITHOUT_MARGINS = re.compile(r"\S(?:[^\n]*\S)?")
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    entity: Json
+
+
+def to_markdown(text: str, entities: Sequence[Json]) -> str:
+    spans = [span for span in _spans(text, entities) if span.entity["type"] in _NESTING]
+    spans.sort(key=lambda span: (span.start, -span.end, _NESTING.index(span.entity["type"])))
+    return _render(text, 0, len(text), spans)
+
+
+def links_in(text: str, entities: Sequence[Json]) -> list[str]:
+    return [
+        entity.get("url") or text[start:end]
+        for start, end, entity in _spans(text, entities)
+        if entity["type"] in ("url", "text_link")
+    ]
+
+
+def styled(text: str, style: Json) -> str:
+    """Apply an inline style, which in Markdown can neither cross a line nor end in a space."""
+
+    def each_line(found: re.Match[str]) -> str:
+        if style["type"] == "code":
+            return markdown.code(found[0])
+        if style.get("url"):
+            return markdown.link(found[0], style["url"])
+        before, after = _MARKS.get(style["type"], ("", ""))
+        return before + found[0] + after
+
+    if style["type"] == "date_time":
+        return f"{text} ({datetime.fromtimestamp(style['unix_time'], UTC):%Y-%m-%d %H:%M} UTC)"
+    return _LINE_WITHOUT_MARGINS.sub(each_line, text)
+
+
+def _spans(text: str, entities: Sequence[Json]) -> list[_Span]:
+    if not entities:
+        return []
+    # Telegram counts in UTF-16 units.
+    units = list(accumulate((1 + (letter > "\uffff") for letter in text), initial=0))
+
+    def index(unit: int) -> int:
+        return min(bisect_left(units, unit), len(text))
+
+    return [_Span(index(e["offset"]), index(e["offset"] + e["length"]), e) for e in entities]
+
+
+def _render(text: str, start: int, end: int, spans: list[_Span]) -> str:
+    result = ""
+    while spans:
+        span, *spans = spans
+        begin, stop, kind = max(span.start, start), min(span.end, end), span.entity["type"]
+        if begin >= stop:
+            continue
+        result += text[start:begin]
+        inner = [other for other in spans if other.start < stop and kind not in ("code", "pre")]
+        content = _render(text, begin, stop, inner)
+        if kind in _BLOCKS:
+            if kind == "pre":
+                block = markdown.fenced(content, span.entity.get("language", ""))
+            else:
+                block = markdown.quoted(content)
+            # A block has its lines to itself, and only an empty line ends a quotation.
+            breaks = len(text[stop:end]) - len(text[stop:end].lstrip("\n"))
+            missing = (2 if kind in QUOTES else 1) - breaks if stop < end else 0
+            result += "\n" * (result[-1:] not in ("", "\n")) + block + "\n" * missing
+        else:
+            result += styled(content, span.entity)
+        start = stop
+    return result + text[start:end]

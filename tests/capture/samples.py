@@ -1,0 +1,70 @@
+"""Documents and pages as their usual programs would make them."""
+
+import io
+import zipfile
+from datetime import date
+
+import docx
+import openpyxl
+import pptx
+from PIL import Image
+
+from tests.fakes.server import Fake, Response
+
+HTML = {"Content-Type": "text/html; charset=utf-8"}
+
+
+def _saved(document, *options):
+    buffer = io.BytesIO()
+    document.save(buffer, *options)
+    return buffer.getvalue()
+
+
+PICTURE = _saved(Image.new("RGB", (32, 32), "orange"), "JPEG")
+
+
+def word(text):
+    document = docx.Document()
+    document.add_heading("Договор", 1)
+    document.add_paragraph(text, style="List Bullet")
+    return _saved(document)
+
+
+def workbook(text):
+    book = openpyxl.Workbook()
+    book.active.append([text, 3.5, date(2027, 1, 8)])
+    return _saved(book)
+
+
+def slides(text):
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[1]).shapes.title.text = text
+    return _saved(deck)
+
+
+def swelling(megabytes):
+    """A small docx with a part that unpacks to this size."""
+    buffer = io.BytesIO(word("small"))
+    with zipfile.ZipFile(buffer, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("word/footnotes.xml", bytes(megabytes << 20))
+    return buffer.getvalue()
+
+
+def article(sentence):
+    body = "".join(f"<p>{sentence} This is paragraph {n} of the story.</p>" for n in range(8))
+    return (
+        "<html><head><title>Bees in winter</title></head><body><nav><a href='/'>Menu</a></nav>"
+        f"<article>{body}<p>More is in <a href='/hive'>the next part</a> of it.</p></article>"
+        "</body></html>"
+    )
+
+
+class Site(Fake):
+    def __init__(self):
+        super().__init__()
+        self.pages, self.requests = {}, []
+
+    def answer(self, request):
+        self.requests.append(request)
+        page = self.pages.get(request.path, Response(b"", 404))
+        return page() if callable(page) else page

@@ -1,0 +1,52 @@
+import asyncio
+import subprocess
+import sys
+
+import pytest
+
+from brain.capture import apart
+from brain.capture.faults import Fault, Hopeless
+from tests.capture import samples
+
+
+def read(tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    return asyncio.run(apart.read("document", path=str(tmp_path / "file")))
+
+
+@pytest.mark.parametrize(
+    ("make", "expected"),
+    [
+        (samples.word, "# Договор\n\n- Çay ve şeker"),
+        (samples.workbook, "| Çay ve şeker | 3.5 | 2027-01-08 |"),
+        (samples.slides, "## Çay ve şeker"),
+    ],
+)
+def test_text_version(tmp_path, make, expected):
+    assert expected in read(tmp_path, make("Çay ve şeker"))
+
+
+@pytest.mark.parametrize(
+    ("make", "fault"),
+    [
+        (lambda: samples.swelling(101), Fault.EXPANDS),
+        (lambda: samples.word("ten bytes " * 600_000), Fault.LONG_TEXT),
+        (lambda: samples.word("cut off")[:5000], Fault.UNREADABLE),
+        (lambda: b"", Fault.UNREADABLE),
+        (lambda: samples.slides(""), Fault.NO_TEXT),
+    ],
+)
+def test_a_refusal_names_its_cause(tmp_path, make, fault):
+    with pytest.raises(Hopeless) as refusal:
+        read(tmp_path, make())
+    assert refusal.value.fault is fault
+
+
+def serving(reader):
+    code = f"from brain.capture.readers import serve; serve({reader}, seconds=1, megabytes=100)"
+    return subprocess.run([sys.executable, "-c", code], input=b"{}", capture_output=True)
+
+
+def test_a_reader_is_held_to_its_memory_and_its_time():
+    assert serving("lambda: bytearray(200 << 20)").stdout == b"hopeless\ntoo_costly"
+    assert -serving("lambda: __import__('time').sleep(60)").returncode in apart.OVER_A_LIMIT

@@ -1,0 +1,134 @@
+"""No test here can reach another host: names are looked up in a table, and sites are our own."""
+
+import gzip
+import socket
+import time
+
+import httpx
+import pytest
+
+from brain.capture.faults import Fault, Hopeless
+from brain.capture.readers import page
+from brain.errors import BrainError
+from tests.capture.samples import HTML, Site, article, word
+from tests.fakes.server import Response
+
+OURS = "127.0.0.1"
+
+
+@pytest.fixture
+def names(monkeypatch):
+    table = {}
+
+    def look_up(host, port, *args, **options):
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (a, port or 0)) for a in table[host]]
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    return table
+
+
+@pytest.fixture
+def site(names, monkeypatch):
+    """A site on loopback, whose address passes for public when it is found as `news.test`."""
+    guard = page.public_addresses
+    monkeypatch.setattr(
+        page, "public_addresses", lambda url: [OURS] if url.host == "news.test" else guard(url)
+    )
+    names |= {OURS: [OURS], "inside.test": [OURS]}
+    with Site() as site:
+        site.link = f"http://news.test:{site.port}"
+        yield site
+
+
+def fault_of(function, argument):
+    with pytest.raises(Hopeless) as refusal:
+        function(argument)
+    return refusal.value.fault
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("127.0.0.1", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1"),
+        *("0.0.0.0", "224.0.0.1", "::1", "::", "fe80::1", "fd00::1", "fec0::1", "ff0e::1"),
+        *("::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "::10.0.0.1"),
+    ],
+)
+def test_one_private_address_among_a_names_is_enough_to_refuse(names, address):
+    names["a.test"] = ["93.184.216.34", address]
+    assert fault_of(page.public_addresses, httpx.URL("http://a.test")) is Fault.NOT_PUBLIC
+
+
+def test_public_addresses_pass(names):
+    names["a.test"] = ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"]
+    assert page.public_addresses(httpx.URL("https://a.test")) == names["a.test"]
+
+
+def test_an_article_is_kept_without_its_furniture(site):
+    site.pages["/old"] = Response(b"", 301, {"Location": "/new"})
+    site.pages["/new"] = Response(article("Bees cluster.").encode(), 200, HTML)
+    text = page.read(f"{site.link}/old")
+    assert text.startswith("# Bees in winter\n\nBees cluster.")
+    assert f"[the next part]({site.link}/hive)" in text
+    assert "Menu" not in text
+    assert site.requests[-1].headers["Host"] == f"news.test:{site.port}"
+
+
+@pytest.mark.parametrize(
+    ("content", "headers"),
+    [
+        (article("Пчёлы зимуют.").encode("cp1251"), {"Content-Type": "text/html; charset=cp1251"}),
+        (article("Пчёлы зимуют.").encode(), {"Content-Type": "text/html"}),
+        (gzip.compress(article("Пчёлы зимуют.").encode()), HTML | {"Content-Encoding": "gzip"}),
+        ("Пчёлы зимуют.".encode(), {"Content-Type": "text/plain"}),
+        (word("Пчёлы зимуют."), {"Content-Type": "application/octet-stream"}),
+    ],
+    ids=["cp1251", "no charset", "gzip", "plain", "document"],
+)
+def test_forms_of_a_page(site, content, headers):
+    site.pages["/"] = Response(content, 200, headers)
+    assert "Пчёлы зимуют." in page.read(site.link)
+
+
+@pytest.mark.parametrize(
+    "target", ["http://inside.test:{}/", "http://127.0.0.1:{}/", "ftp://a.test"]
+)
+def test_a_redirect_is_checked_like_the_link(site, target):
+    site.pages["/out"] = Response(b"", 302, {"Location": target.format(site.port)})
+    assert fault_of(page.read, f"{site.link}/out") is Fault.NOT_PUBLIC
+    assert [request.path for request in site.requests] == ["/out"]
+
+
+def trickle():
+    while True:
+        time.sleep(0.05)
+        yield b" "
+
+
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        (Response(b"", 403), Fault.WITHHELD),
+        (Response(b"", 302, {"Location": "/"}), Fault.WITHHELD),
+        (Response(b"<html><script>go()</script></html>", 200, HTML), Fault.NO_TEXT),
+        (
+            Response(gzip.compress(bytes(11 << 20)), 200, HTML | {"Content-Encoding": "gzip"}),
+            Fault.LARGE_PAGE,
+        ),
+    ],
+)
+def test_refusals(site, answer, fault):
+    site.pages["/"] = answer
+    assert fault_of(page.read, site.link) is fault
+
+
+def test_a_page_that_never_ends_is_given_up(site, monkeypatch):
+    monkeypatch.setattr(page, "FETCH_SECONDS", 0.3)
+    site.pages["/"] = Response(trickle(), 200, HTML)
+    assert fault_of(page.read, site.link) is Fault.UNREACHABLE
+
+
+def test_a_sites_own_fault_is_worth_another_try(site):
+    site.pages["/"] = Response(b"", 503)
+    with pytest.raises(BrainError, match="503"):
+        page.read(site.link)
