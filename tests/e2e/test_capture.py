@@ -42,7 +42,8 @@ def filed(brain, text=None, **fields):
 
 
 def answered(brain, message):
-    brain.telegram.wait(lambda: any(m["text"] == "OK" for m in brain.telegram.replies_to(message)))
+    replies = brain.telegram.replies_to
+    brain.telegram.wait(lambda: any(reply["text"].startswith("OK") for reply in replies(message)))
     return entries(brain.daily)[-1]
 
 

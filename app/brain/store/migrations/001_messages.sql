@@ -18,6 +18,7 @@ CREATE TABLE entries (
     kind TEXT,  -- as last written
     text TEXT,  -- as last written
     failures INTEGER NOT NULL DEFAULT 0,
+    excused INTEGER,  -- how many of those failures are put down to an outage
     due_at REAL  -- no turn before this; NULL waits for the owner's /retry
 );
 CREATE INDEX entries_unwritten ON entries (id) WHERE written < revision;
