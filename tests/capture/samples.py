@@ -1,6 +1,7 @@
 """Documents and pages as their usual programs would make them."""
 
 import io
+import ssl
 import zipfile
 from datetime import date
 
@@ -63,6 +64,11 @@ class Site(Fake):
     def __init__(self):
         super().__init__()
         self.pages, self.requests = {}, []
+
+    def secure(self, pem):
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(pem)
+        self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
 
     def answer(self, request):
         self.requests.append(request)

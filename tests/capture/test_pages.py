@@ -2,7 +2,10 @@
 
 import gzip
 import socket
+import ssl
+import subprocess
 import time
+from functools import partial
 
 import httpx
 import pytest
@@ -97,6 +100,24 @@ def test_a_redirect_is_checked_like_the_link(site, target):
     site.pages["/out"] = Response(b"", 302, {"Location": target.format(site.port)})
     assert fault_of(page.read, f"{site.link}/out") is Fault.NOT_PUBLIC
     assert [request.path for request in site.requests] == ["/out"]
+
+
+def test_a_certificate_must_be_for_the_name_although_we_connect_by_address(
+    site, tmp_path, monkeypatch
+):
+    pem = tmp_path / "site.pem"
+    make = (
+        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=a -addext subjectAltName=DNS:news.test"
+    )
+    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    site.secure(pem)
+    site.pages["/"] = Response(b"Sealed", 200, {"Content-Type": "text/plain"})
+    trusting = partial(httpx.Client, verify=ssl.create_default_context(cafile=pem))
+    monkeypatch.setattr(httpx, "Client", trusting)
+    assert page.read(f"https://news.test:{site.port}") == "Sealed"
+    monkeypatch.setattr(page, "public_addresses", lambda url: [OURS])
+    with pytest.raises(BrainError):
+        page.read(f"https://other.test:{site.port}")
 
 
 def trickle():

@@ -25,7 +25,7 @@ def replies(brain, message):
 
 
 def wait_ok(brain, message):
-    brain.telegram.wait(lambda: any(text.startswith("OK") for text in replies(brain, message)))
+    brain.telegram.wait(lambda: any(text.startswith("OK") for text in replies(brain, message)), 90)
 
 
 def test_a_download_is_tried_again(brain):
@@ -87,6 +87,18 @@ def test_one_failing_message_is_set_aside_and_blocks_no_other(brain):
     send(brain, "/retry")
     wait_ok(brain, poison)
     assert len(replies(brain, poison)) == 2
+
+
+def test_what_failed_in_an_outage_is_filed_together_once_the_model_is_back(brain):
+    brain.model.outage = model.error(500)
+    for number in range(4):
+        last = send(brain, f"outage {number}")
+    wait_for(lambda: brain.query("SELECT count(*) FROM entries WHERE failures") == [(4,)], 60)
+    brain.model.outage = None
+    wait_ok(brain, last)
+    wait_for(lambda: not brain.query("SELECT 1 FROM entries WHERE filed < revision"))
+    answered = "SELECT count(*) FROM turns WHERE state = 'answered' AND prompt LIKE '%outage%'"
+    assert brain.query(answered)[0][0] <= 2
 
 
 def test_a_backlog_is_filed_in_order_under_its_dates_in_a_few_turns(brain):

@@ -1,7 +1,8 @@
 """The entries that wait for the agent, and which of them go into the next turn."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 from sqlite3 import Row
 
 from brain.agent.turns import Turn
@@ -13,29 +14,42 @@ BATCH_ENTRIES = 25
 BATCH_CHARACTERS = 24_000
 # An entry that arrives this long after it was sent was held up, so order matters more than speed.
 LATE_SECONDS = 30
+# It then waits for an earlier entry that is still being fetched, but no longer than this.
+ORDER_SECONDS = 120
+# Each change of sender or trust costs a turn. Past this many, like is filed with like.
+MOST_CHANGES = 3
 
 
 def next_batch(waiting: Sequence[Row], now: float) -> list[Row]:
     """The oldest ready entry, and those after it that share its sender and its trust."""
+    ready = list(islice(_ready(waiting, now), BATCH_ENTRIES))
+    runs = [list(run) for _, run in groupby(ready, _company)]
+    if len(runs) > MOST_CHANGES + 1:
+        runs = [[entry for entry in ready if _company(entry) == _company(ready[0])]]
     batch: list[Row] = []
-    room, fetching = BATCH_CHARACTERS, False
-    for entry in waiting:
-        if entry["unready"] or entry["due_at"] > now:
-            fetching = fetching or entry["first_fetch"]
-            continue
-        if fetching and entry["received_at"] - entry["sent_at"] > LATE_SECONDS:
-            continue
+    room = BATCH_CHARACTERS
+    for entry in runs[0] if runs else []:
         room -= len(entry["text"])
-        if batch and not (_belong_together(batch[0], entry) and room > 0):
+        if batch and room < 0:
             break
         batch.append(entry)
-    return batch[:BATCH_ENTRIES]
+    return batch
 
 
-def _belong_together(one: Row, other: Row) -> bool:
+def _ready(waiting: Sequence[Row], now: float) -> Iterator[Row]:
+    expected = False
+    for entry in waiting:
+        if entry["unready"] or entry["due_at"] > now:
+            set_aside = max(entry["failures"], entry["file_failures"]) >= retry.REPORT_AT
+            expected = expected or not (set_aside or now - entry["received_at"] > ORDER_SECONDS)
+        elif not (expected and entry["received_at"] - entry["sent_at"] > LATE_SECONDS):
+            yield entry
+
+
+def _company(entry: Row) -> tuple[object, ...]:
     # An entry that has failed goes alone, so that it cannot take others down with it.
-    same = all(one[column] == other[column] for column in ("channel", "chat", "trust"))
-    return same and not one["failures"] and not other["failures"]
+    alone = entry["failures"] > (entry["excused"] or 0)
+    return entry["channel"], entry["chat"], entry["trust"], alone and entry["id"]
 
 
 class Backlog:
@@ -43,10 +57,13 @@ class Backlog:
         self._store = store
 
     def waiting(self) -> list[Row]:
-        unfinished = "SELECT 1 FROM files WHERE entry_id = entries.id AND step IS NOT NULL"
+        """An entry waits for its files or, once they are set aside, only for essential ones."""
+        unfinished = "FROM files WHERE entry_id = entries.id AND step IS NOT NULL"
         return self._store.rows(
-            f"""SELECT *, written < revision OR EXISTS ({unfinished}) AS unready,
-                   EXISTS ({unfinished} AND failures = 0) AS first_fetch,
+            f"""SELECT *,
+                   EXISTS (SELECT 1 {unfinished} AND (essential OR fault IS NULL))
+                       OR written < revision AS unready,
+                   (SELECT coalesce(max(failures), 0) {unfinished}) AS file_failures,
                    (SELECT max(message_id) FROM inbox WHERE entry_id = entries.id) AS message_id
                 FROM entries WHERE filed < revision AND due_at IS NOT NULL ORDER BY id"""
         )
@@ -83,7 +100,14 @@ class Backlog:
 
     def mark_filed(self, turn: Turn) -> None:
         for entry in self.given(turn):
-            self._store.update("entries", entry["id"], filed=entry["told_revision"], failures=0)
+            filed = entry["told_revision"]
+            self._store.update("entries", entry["id"], filed=filed, failures=0, excused=None)
+        # The model works, so what failed before may only have met an outage. That holds once.
+        self._store.run(
+            "UPDATE entries SET excused = failures, due_at = ?"
+            " WHERE filed < revision AND failures > 0 AND excused IS NULL",
+            time.time(),
+        )
 
     def mark_failed(self, turn: Turn) -> bool:
         """Schedule the next try; return whether the owner should now be told."""

@@ -13,11 +13,12 @@ from brain.capture.faults import Fault, Hopeless, explain
 from brain.capture.files import Step
 from brain.errors import BrainError
 from brain.home import Home
+from brain.locales.detection import guess_language
 from brain.store import outbox, retry
-from brain.store.origin import Address
+from brain.store.origin import Address, Trust
 
 # Each step has its own lanes, so that a slow service holds up only its own work.
-LANES = {Step.DOWNLOAD: 8, Step.TRANSCRIBE: 4, Step.CONVERT: 1, Step.COPY_PAGE: 2}
+LANES = {Step.DOWNLOAD: 4, Step.TRANSCRIBE: 4, Step.CONVERT: 1, Step.COPY_PAGE: 2}
 # It must fit one message, for a reply to it to be known as a correction.
 LONGEST_SHOWN = 3500
 log = logging.getLogger(__name__)
@@ -74,6 +75,8 @@ class Fetcher:
         transcript = await self._transcribe(self._home.vault.root / file["path"])
         shown = transcript[:LONGEST_SHOWN] + "…" * (len(transcript) > LONGEST_SHOWN)
         with self._store.transaction():
+            if self._store.get("entries", file["entry_id"])["trust"] == Trust.OWNER:
+                self._words.follow(guess_language(transcript))
             shown_in = self._tell(file, shown, folded=True) if transcript else None
             self._done(file, transcript=transcript, shown_in=shown_in)
 

@@ -103,7 +103,8 @@ def _continued_entry(store: Store, message: Message) -> int | None:
         return None
     entry: int = row["entry_id"]
     last = _stored(row)
-    first = _stored(store.rows("SELECT * FROM inbox WHERE entry_id = ? LIMIT 1", entry)[0])
+    opening = "SELECT * FROM inbox WHERE entry_id = ? ORDER BY id LIMIT 1"
+    first = _stored(store.rows(opening, entry)[0])
     joins = joining.continues_paste(last, message) or joining.follows_comment(first, last, message)
     return entry if joins else None
 

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
+from pathlib import Path
 
 from brain.capture.faults import TEXT_MEGABYTES, Fault, Hopeless
 from brain.errors import BrainError
@@ -20,6 +21,8 @@ def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
     with suppress(PermissionError):  # A hardened unit refuses this.
         os.nice(5)
+    with suppress(OSError):  # If the machine runs out of memory, this goes and the bot stays.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     with redirect_stdout(sys.stderr):
         answer = _outcome(read)
     sys.stdout.buffer.write(answer)

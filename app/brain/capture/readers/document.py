@@ -37,4 +37,4 @@ def convert(content: bytes) -> str:
 
 
 if __name__ == "__main__":
-    serve(read, seconds=60, megabytes=1024)
+    serve(read, seconds=60, megabytes=512)

@@ -118,4 +118,4 @@ def _body(response: httpx.Response, deadline: float) -> bytes:
 
 
 if __name__ == "__main__":
-    serve(read, seconds=30, megabytes=1024)
+    serve(read, seconds=30, megabytes=512)
