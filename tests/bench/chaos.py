@@ -11,7 +11,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from itertools import count, cycle, islice, product
+from itertools import chain, count, cycle, islice, product
 from pathlib import Path
 
 from tests.capture import samples
@@ -23,6 +23,8 @@ UNITS = ("bot", "session", "pane", "tmux", "claude")
 STEPS = ("confirm", "download", "transcribe", "think", "tools done", "send")
 KINDS = ("text", "photo", "document", "album", "forward", "paste", "contact", "edit", "voice")
 MARK = re.compile(r"mark\d{4}")
+MADE = re.compile(rf"(?:create|Created) cards/({MARK.pattern})")
+STEERING = re.compile(r"while you were working:(.*?)This is how Claude Code", re.DOTALL)
 IDLE = """SELECT NOT EXISTS (SELECT 1 FROM entries WHERE filed < revision OR written < revision)
     AND NOT EXISTS (SELECT 1 FROM files WHERE step IS NOT NULL)
     AND NOT EXISTS (SELECT 1 FROM outbox WHERE sent_at IS NULL)"""
@@ -79,6 +81,13 @@ class Chaos:
             "repeated without a warning": [text for text, times in unmarked.items() if times > 1],
         }
 
+    def turns_of(self, *marks):
+        """Where to start looking for a fault."""
+        sql = "SELECT id, state, reply FROM turns JOIN turn_entries ON id = turn_id"
+        return {
+            mark: self.install.query(f"{sql} WHERE instr(text, ?)", mark) for mark in marks[:10]
+        }
+
     def _idle(self):
         time.sleep(0.2)
         return not self.telegram.pending and self.install.query(IDLE)[0][0]
@@ -99,9 +108,11 @@ class Chaos:
 
     def _think(self, ask):
         """An agent with no memory: it makes a card for each mark, unless told that it has one."""
-        marks = list(dict.fromkeys(MARK.findall(ask.prompt)))
-        new = [mark for mark in marks if f"create cards/{mark}" not in ask.context]
-        if ask.round or not new:
+        said = " ".join([ask.prompt, *STEERING.findall(ask.context)])
+        marks = list(dict.fromkeys(MARK.findall(said)))
+        made = MADE.findall(" ".join([ask.context, *ask.results]))
+        new = [mark for mark in marks if mark not in made]
+        if not new:
             return self._reach("tools done") or f"Filed {next(self._cards)}: {' '.join(marks)}"
         return self._reach("think") or [
             model.tool("write_note", path=f"cards/{mark}-{next(self._cards)}.md", content="Noted.")
@@ -174,7 +185,7 @@ def main(messages=1000, kills=100, seed=1):
         for name, found in tally.items():
             print(f"{name}: {len(found)}", *found[:10])
         if any(tally.values()):
-            sys.exit(install.log)
+            sys.exit(f"{chaos.turns_of(*chain(*tally.values()))}\n{install.log}")
 
 
 if __name__ == "__main__":

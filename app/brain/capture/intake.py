@@ -76,8 +76,8 @@ def _open_entry(home: Home, message: Message) -> int:
 
 def _reopen_entry(store: Store, entry: int, message: Message) -> None:
     store.run(
-        "UPDATE entries SET revision = revision + 1, trust = min(trust, ?), failures = 0,"
-        " excused = NULL, due_at = ? WHERE id = ?",
+        "UPDATE entries SET revision = revision + 1, trust = min(trust, ?), due_at = ?"
+        " WHERE id = ?",
         message.trust,
         time.time() + joining.wait_for_more(message),
         entry,
