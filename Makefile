@@ -10,7 +10,8 @@ setup:  ## Install everything that the other targets need
 run: setup  ## Run every unit on this machine
 	@$(BIN)/brain run
 
-test: lint  ## Lint, type-check and test
+test: lint lint-ansible  ## Lint, type-check and test
+	@scripts/apt-install.sh espeak-ng syncthing
 	$(BIN)/pytest -n 2
 
 lint: setup
@@ -23,3 +24,5 @@ lock:  ## Pin the dependencies in pyproject.toml, with hashes and no URLs
 	$(EXPORT) --no-dev -o requirements/app.txt
 	$(EXPORT) --no-dev --all-extras -o requirements/extras.txt
 	$(EXPORT) --all-extras -o requirements/dev.txt
+
+-include deploy.mk

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 uv_version=0.14.0
 
-scripts/apt-install.sh ca-certificates curl espeak-ng fonts-dejavu-core git poppler-utils python3 python3-venv tmux
+scripts/apt-install.sh ca-certificates curl fonts-dejavu-core git poppler-utils python3 python3-venv tmux
 
 wanted=$(cat pyproject.toml requirements/dev.txt scripts/setup.sh | cksum)
 [ "$wanted" != "$(cat .venv/.installed 2>/dev/null)" ] || exit 0

@@ -16,6 +16,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    FilePath,
     PositiveInt,
     SecretStr,
     ValidationError,
@@ -111,6 +112,7 @@ class Settings(BaseModel):
         180, gt=0, le=500, description="the seconds, at most 500, that a button waits for you"
     )
 
+<<<<<<< ours
     cron_enabled: bool = Field(True, description="true, or false to hold every reminder and job")
     cron_job_timeout: float = Field(600, gt=0, le=86400, description="the seconds a job may take")
     cron_max_consecutive_errors: PositiveInt = Field(
@@ -123,6 +125,28 @@ class Settings(BaseModel):
         "21:00",
         pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$",
         description="the local time of the nightly pass, such as 21:00, or off",
+=======
+    vault_git_remote: str | None = Field(
+        None,
+        pattern=r"^[^-\x00-\x1f][^\x00-\x1f]*$",
+        repr=False,
+        description="a git repository to sync with, such as git@github.com:you/vault.git",
+    )
+    sync_seconds: float = Field(
+        60, ge=1, le=86400, description="the seconds between two looks at the git remote"
+    )
+    obsidian_transport: Annotated[Literal["disk", "rest"], BeforeValidator(str.lower)] = Field(
+        "disk", description="disk, or rest to write through Obsidian's Local REST API"
+    )
+    obsidian_api_url: Url = Field(
+        "https://127.0.0.1:27124", description="the http(s) base URL of the Local REST API"
+    )
+    obsidian_api_key: Key | None = Field(
+        None, description="the key in the Local REST API's settings, without the word Bearer"
+    )
+    obsidian_api_verify: bool | FilePath | None = Field(
+        None, description="true, false or the full path of the Local REST API's certificate"
+>>>>>>> theirs
     )
 
     runtime_dir: Path = Field(

@@ -14,6 +14,7 @@ from brain.agent.launch import Endpoint
 from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import PaneError
 from brain.agent.prompt import context_for, prompt_for
+from brain.agent.recall import with_notes
 from brain.agent.receipt import send_with_receipt
 from brain.agent.session import COMPACT, Session
 from brain.agent.setbacks import Setbacks
@@ -138,7 +139,8 @@ class Chat:
     # What the session asks of its `Work`.
 
     async def context(self, turn: Turn) -> str:
-        return "\n".join([*news.take(self._store), context_for(self._home, turn)])
+        context = "\n".join([*news.take(self._store), context_for(self._home, turn)])
+        return await with_notes(self._home, turn.prompt, context)
 
     async def between_calls(self, turn: Turn) -> None:
         if entries := self._interjections(turn):

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from typing import Any
 
-from brain.agent import builtin_calls, consent, tools
+from brain.agent import builtin_calls, consent, recall, tools
 from brain.agent.policy import Act, Verdict, verdict
 from brain.agent.tools.base import Desk
 from brain.agent.turns import Turn, Turns
@@ -70,6 +70,7 @@ class Gate:
         owner_text = self._turns.owner_words(turn)
         act = builtin_calls.classify(self._home.settings, tool, arguments, owner_text)
         await self._pass(turn, act, tool, arguments)
+        recall.note_use(self._home, tool, arguments)
         if builtin_calls.brings_outside_content(tool, arguments, act):
             self._turns.distrust(turn)
 

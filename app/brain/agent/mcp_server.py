@@ -38,7 +38,8 @@ def mcp_server(
     ) -> types.CallToolResult:
         failed = False
         try:
-            text = await asyncio.to_thread(run, tools.parse(params.name, params.arguments or {}))
+            call = tools.parse(params.name, params.arguments or {}, offered)
+            text = await asyncio.to_thread(run, call)
         except BrainError as error:
             text, failed = str(error), True
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)

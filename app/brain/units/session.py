@@ -5,6 +5,7 @@ import gc
 
 from brain import settings
 from brain.agent.chat import Chat
+from brain.agent.recall import Recall
 from brain.agent.server import endpoint_of, serve
 from brain.agent.turns import CHAT
 from brain.home import Home
@@ -26,4 +27,5 @@ async def _run(home: Home) -> None:
     listener = inherited_listener()
     endpoint = endpoint_of(listener, home.store, CHAT)
     chat = Chat(home, endpoint)
-    await run_loops([chat], lambda: chat.status, serve(chat.session, endpoint, listener))
+    loops = (chat, Recall(home))
+    await run_loops(loops, lambda: chat.status, serve(chat.session, endpoint, listener))

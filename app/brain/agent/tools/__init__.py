@@ -1,11 +1,11 @@
 """The tools of the `brain` MCP server. Each is sent with every request: keep them few and short."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
-from brain.agent.tools import notes, send
+from brain.agent.tools import notes, search, send
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
@@ -13,6 +13,7 @@ __all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
 
 PREFIX = "mcp__brain__"
 TOOLS: list[type[Tool]] = [
+    search.Search,
     notes.WriteNote,
     notes.EditNote,
     notes.AppendNote,
@@ -23,8 +24,8 @@ TOOLS: list[type[Tool]] = [
 ]
 
 
-def parse(name: str, arguments: Mapping[str, Any]) -> Tool:
-    tool = next((tool for tool in TOOLS if tool.name == name), None)
+def parse(name: str, arguments: Mapping[str, Any], offered: Sequence[type[Tool]] = TOOLS) -> Tool:
+    tool = next((tool for tool in offered if tool.name == name), None)
     if tool is None:
         raise BrainError(f"There is no tool named {name}.")
     try:
