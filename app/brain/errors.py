@@ -13,3 +13,9 @@ class SetupError(BrainError):
     """A setting or the installation is wrong, so starting again would not help."""
 
     exit_code = os.EX_CONFIG
+
+
+class Reported(BrainError):
+    """The owner has been told of this already, so the failing unit needs no alert."""
+
+    exit_code = 3

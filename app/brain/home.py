@@ -1,5 +1,6 @@
 """The parts that everything above the vault works with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
@@ -12,6 +13,8 @@ from brain.store.origin import Address, Channel
 from brain.vault.layout import Vault
 from brain.vault.seed import open_vault
 from brain.vault.writer import Writer
+
+PAIRED = "paired users"
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,16 @@ class Home:
         return cls(settings, store, vault, Words(store, settings.brain_lang))
 
     @property
+    def owners(self) -> Sequence[int]:
+        """The Telegram users who are let in."""
+        return self.settings.allowed_user_ids or self.store.recall(PAIRED, ())
+
+    @property
     def admin(self) -> Address:
         # A server always has a bot, but keeps its token from the units that do not call Telegram.
         has_bot = self.settings.telegram_bot_token or self.settings.settings_file == SERVER_FILE
-        if has_bot and self.settings.admin:
-            return Address(Channel.TELEGRAM, self.settings.admin)
+        if has_bot and (admin := self.settings.admin or next(iter(self.owners), None)):
+            return Address(Channel.TELEGRAM, admin)
         return Address(Channel.TERMINAL, 0)
 
     def writer(self, changeset: str, *, may_configure: bool = False) -> Writer:

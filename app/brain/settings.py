@@ -108,11 +108,16 @@ class Settings(BaseModel):
     claude_model: str = Field(
         "sonnet", pattern=MODEL_NAME, description="a model name, such as sonnet or opus"
     )
+    hung_timeout: float = Field(
+        60, ge=5, description="the seconds, 5 or more, that Claude Code may show no sign of life"
+    )
+    heartbeat_url: Annotated[SecretStr, _matching(r"https?://\S+")] | None = Field(
+        None, description="the http(s) URL of a monitor, which is called each minute"
+    )
     approval_timeout: float = Field(
         180, gt=0, le=500, description="the seconds, at most 500, that a button waits for you"
     )
 
-<<<<<<< ours
     cron_enabled: bool = Field(True, description="true, or false to hold every reminder and job")
     cron_job_timeout: float = Field(600, gt=0, le=86400, description="the seconds a job may take")
     cron_max_consecutive_errors: PositiveInt = Field(
@@ -125,7 +130,6 @@ class Settings(BaseModel):
         "21:00",
         pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$",
         description="the local time of the nightly pass, such as 21:00, or off",
-=======
     vault_git_remote: str | None = Field(
         None,
         pattern=r"^[^-\x00-\x1f][^\x00-\x1f]*$",
@@ -146,7 +150,6 @@ class Settings(BaseModel):
     )
     obsidian_api_verify: bool | FilePath | None = Field(
         None, description="true, false or the full path of the Local REST API's certificate"
->>>>>>> theirs
     )
 
     runtime_dir: Path = Field(

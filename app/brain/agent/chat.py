@@ -22,7 +22,7 @@ from brain.agent.turns import CHAT, Cause, Turn
 from brain.capture.scribe import write_entries
 from brain.home import Home
 from brain.store.origin import Address, Trust
-from brain.vault.journal import Journal
+from brain.store.pruning import prune
 
 WATCH_SECONDS, IDLE_SECONDS, CHORE_SECONDS = 1, 5, 60
 # The conversation starts afresh after this hour, once the owner has been silent for a while.
@@ -63,6 +63,9 @@ class Chat:
         await self._chores()
         pause = self._store.recall(PAUSE)
         if pause and pause["until"] > time.time():
+            if pause["why"] == Cause.LIMITED:
+                # Left running, it would continue the turn by itself when the limit resets.
+                await self.session.claude.stop()
             return float(pause["until"])
         # Looked at first, so that a skill saved just before a message is loaded for it.
         now, waiting = time.time(), self._backlog.waiting()
@@ -134,7 +137,7 @@ class Chat:
         if silent and self._store.recall("chat:day") != day:
             self._store.remember("chat:day", day)
             self.session.claude.retire(forget=True)
-            Journal(self._store).prune(now)
+            prune(self._store, now)
 
     # What the session asks of its `Work`.
 

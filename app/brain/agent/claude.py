@@ -12,6 +12,7 @@ from brain.agent import keystrokes
 from brain.agent.brief import brief, persona
 from brain.agent.extensions import MCP_CONFIG, Extensions, report_faults
 from brain.agent.launch import PLUGIN, Endpoint, plan_launch
+from brain.agent.liveness import AT_PROMPT
 from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import Pane, PaneError
 from brain.home import Home
@@ -23,7 +24,6 @@ SUBMIT_SECONDS = 20
 # The chord is lost if it reaches Claude Code in the same read as the text.
 SETTLE_SECONDS = 0.015
 RESUBMIT_SECONDS = 0.25
-AT_PROMPT = ("idle", "shell")
 log = logging.getLogger(__name__)
 
 
@@ -78,11 +78,7 @@ class Claude:
             if extensions.servers and time.monotonic() < self._connecting_until:
                 await self._report_connections(extensions)
             return
-        self.retire()
-        if self.has_conversation:
-            # It writes its transcript after its hooks, and the next process resumes from that.
-            await self._until(lambda status: status in AT_PROMPT, 3)
-        await self.pane.stop()
+        await self.stop()
         launch.hand_over(self._persona + await asyncio.to_thread(brief, self._home, self.name))
         resumed = self._store.recall(self._conversation)
         which = ["--resume", resumed] if resumed else ["--session-id", str(uuid.uuid4())]
@@ -97,6 +93,22 @@ class Claude:
             await self.make_ready(unless)
         else:
             raise NotReady(await self.pane.screen())
+
+    async def stop(self) -> None:
+        self.retire()
+        if self.has_conversation:
+            # It writes its transcript after its hooks, and the next process resumes from that.
+            await self._until(lambda status: status in AT_PROMPT, 3)
+        await self.pane.stop()
+
+    async def limit_reset(self) -> float | None:
+        """When the usage limit that it has just met resets, if it knows."""
+        for _ in range(10):
+            reset = await self.pane.limit_reset(self._store.recall(self._conversation, ""))
+            if time.time() < reset < time.time() + 8 * 86400:
+                return reset
+            await asyncio.sleep(0.1)
+        return None
 
     async def type(self, prompt: str, accepted: asyncio.Event) -> None:
         """Paste once, then press submit until the hook says that the prompt was taken."""

@@ -3,12 +3,14 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from typing import Any, Protocol
 
 from brain.agent import approvals, keystrokes
-from brain.agent.claude import AT_PROMPT, Claude
+from brain.agent.claude import Claude
 from brain.agent.gate import Gate
 from brain.agent.launch import Endpoint
+from brain.agent.liveness import Liveness
 from brain.agent.pane.client import PaneError
 from brain.agent.progress import Progress
 from brain.agent.turns import Cause, State, Turn, Turns
@@ -17,10 +19,8 @@ from brain.home import Home
 from brain.store.origin import Trust
 
 COMPACT = "/compact"
-# Claude Code's own time-outs end every wait for the model or a command sooner than this.
-SILENT_SECONDS = 20 * 60
-# An idle prompt with no Stop hook means that somebody pressed Escape, or that the hook was lost.
-IDLE_SECONDS = 3
+# The fact that says when the usage limit last met will reset.
+LIMIT_RESET = "limit reset"
 Json = dict[str, Any]
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Session:
         self._home, self._work, self._progress = home, work, Progress(home)
         self._accepted = asyncio.Event()
         self._steering: str | None = None
-        self._last_hook = self._last_busy = time.monotonic()
+        self._liveness = Liveness(home.settings.hung_timeout, heard_at=time.monotonic())
         self._service_failed = False
         if turn := self.turns.current():
             # The hook that waited for the owner ended with our last process, and denied its call.
@@ -86,18 +86,12 @@ class Session:
 
     async def watch(self, turn: Turn) -> None:
         """Fail an open turn that no hook is going to end."""
-        status = await self.claude.pane.status()
-        now = time.monotonic()
-        if status not in AT_PROMPT:
-            self._last_busy = now
-        if self.turns.current() != turn:
-            return
-        if status == "dead":
-            self.fail(turn, Cause.CRASHED, "Claude Code ended.")
-        elif now - max(self._last_busy, self._last_hook) > IDLE_SECONDS:
-            self.fail(turn, Cause.CRASHED, "Claude Code dropped the turn.")
-        elif now - self._last_hook > SILENT_SECONDS:
-            self.fail(turn, Cause.CRASHED, "Claude Code hung.")
+        pane = self.claude.pane
+        status = await pane.status()
+        screen = await pane.screen() if self._liveness.wants_screen(time.monotonic()) else None
+        fault = self._liveness.fault(status, screen, time.monotonic())
+        if fault and self.turns.current() == turn:
+            self.fail(turn, Cause.CRASHED, fault)
 
     def fail(self, turn: Turn, cause: Cause, detail: str, prompt_id: str | None = None) -> None:
         log.warning("turn %d failed: %s", turn.id, cause)
@@ -116,7 +110,7 @@ class Session:
         if name is None:
             Usage.record(self._home.store, self.claude.name, event)
             return {}
-        self._last_hook = time.monotonic()
+        self._liveness.heard_at = time.monotonic()
         manual = event.get("trigger") == "manual"
         match name:
             case "SessionStart":
@@ -141,7 +135,7 @@ class Session:
                 if manual and turn and turn.prompt == COMPACT:
                     self._answer(turn, "", None)
             case "Stop" | "StopFailure" if turn:
-                self._on_stop(turn, event)
+                await self._on_stop(turn, event)
         return {}
 
     async def _type(self, prompt: str) -> None:
@@ -173,14 +167,19 @@ class Session:
         self._accepted.set()
         self._progress.begin(turn)
 
-    def _on_stop(self, turn: Turn, event: Json) -> None:
+    async def _on_stop(self, turn: Turn, event: Json) -> None:
         prompt_id, text = event.get("prompt_id"), event.get("last_assistant_message", "")
         # The hook is sent again until we answer it, so it can come twice.
         if self.turns.has_closed(prompt_id):
             return
         self._accepted.set()
         if event["hook_event_name"] == "StopFailure":
-            self.fail(turn, Cause.of(event.get("error", "")), text, prompt_id)
+            cause = Cause.of(event.get("error", ""))
+            if cause is Cause.LIMITED:
+                with suppress(PaneError):
+                    self._home.store.remember(LIMIT_RESET, await self.claude.limit_reset())
+            if self.turns.is_open(turn):
+                self.fail(turn, cause, text, prompt_id)
         else:
             self._answer(turn, text, prompt_id)
 

@@ -3,17 +3,20 @@
 import logging
 import time
 
+from brain import alerts
 from brain.agent.backlog import PAUSE, Backlog
 from brain.agent.claude import NotReady
 from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import PaneError
 from brain.agent.receipt import receipt, send_with_receipt
+from brain.agent.session import LIMIT_RESET
 from brain.agent.turns import Cause, Turn
 from brain.home import Home
 from brain.markup import code, code_block
 from brain.store import outbox, retry
 
-NO_START = "claude start"
+NO_START, TOLD_OF_LIMIT = "claude start", "chat:told of limit"
+CLOCK_SLACK_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
@@ -23,14 +26,15 @@ class Setbacks:
         self._backlog = Backlog(home.store)
 
     def started(self) -> None:
-        outbox.clear_fault(self._store, NO_START)
+        for fault in (NO_START, "brain-pane", "brain-tmux"):
+            alerts.clear(self._home, fault)
         if self._store.recall(PAUSE, {}).get("why") not in (None, Cause.LOGGED_OUT, Cause.LIMITED):
             self._store.remember(PAUSE, None)
 
     def answered(self) -> None:
         self._store.remember(PAUSE, None)
-        for cause in (Cause.LOGGED_OUT, Cause.LIMITED):
-            outbox.clear_fault(self._store, cause)
+        self._store.remember(TOLD_OF_LIMIT, None)
+        alerts.clear(self._home, Cause.LOGGED_OUT)
 
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
         words, model = self._words, ModelChoice(self._home)
@@ -42,13 +46,13 @@ class Setbacks:
                 "Your message is saved, but filing waits for a login. Run `brain login` where "
                 "I am installed, or check MODEL_KEY."
             )
-            self._wait_out(turn, cause, text)
+            # Each try starts a new process, so these tries are slow from the first.
+            first = self._pause(cause, longest=900, least_failures=4) == 4
+            alerts.report(self._home, cause, text)
+            if first and turn.origin != self._home.admin:
+                self._tell(turn, text)
         elif cause is Cause.LIMITED:
-            text = words.gettext(
-                "Your message is saved, and I will file it when the usage limit allows. {reason}",
-                reason=detail,
-            )
-            self._wait_out(turn, cause, text)
+            self._wait_for_limit(turn, detail)
         elif cause is Cause.NO_MODEL and model.fall_back():
             text = words.gettext(
                 "That model is not available, so I am back on {name}.", name=code(model.name)
@@ -75,19 +79,35 @@ class Setbacks:
             )
             if isinstance(error, NotReady):
                 text += "\n" + code_block(error.screen.strip()[-1500:])
-            outbox.report_once(self._store, NO_START, self._home.admin, text)
+            alerts.report(self._home, NO_START, text)
 
     def _tell(self, turn: Turn, text: str) -> None:
         outbox.send(self._store, turn.origin, text, reply_to=turn.reply_to, turn=turn.id)
 
-    def _wait_out(self, turn: Turn, cause: Cause, text: str) -> None:
-        self._pause(cause)
-        self._store.ring(turn.origin.bell)
-        outbox.report_once(self._store, cause, turn.origin, text)
+    def _wait_for_limit(self, turn: Turn, detail: str) -> None:
+        words, reset = self._words, self._store.recall(LIMIT_RESET)
+        self._pause(Cause.LIMITED, least_failures=2, until=reset and reset + CLOCK_SLACK_SECONDS)
+        if self._store.recall(TOLD_OF_LIMIT) == [reset]:
+            return
+        self._store.remember(TOLD_OF_LIMIT, [reset])
+        if reset:
+            text = words.gettext(
+                "The usage limit is reached. It resets at {when}, and I will file everything "
+                "then. Keep sending: it is all saved.",
+                when=f"{self._home.local(reset):%H:%M, %Y-%m-%d}",
+            )
+        else:
+            text = words.gettext(
+                "Your message is saved, and I will file it when the usage limit allows. {reason}",
+                reason=detail,
+            )
+        outbox.send(self._store, turn.origin, text)
 
-    def _pause(self, why: str, longest: float = 300) -> int:
+    def _pause(
+        self, why: str, longest: float = 300, least_failures: int = 1, until: float | None = None
+    ) -> int:
         """For faults that are no message's fault. Returns how many there were in a row."""
-        failures: int = self._store.recall(PAUSE, {"failures": 0})["failures"] + 1
-        until = time.time() + retry.outage_delay(failures, longest)
+        failures: int = max(self._store.recall(PAUSE, {}).get("failures", 0) + 1, least_failures)
+        until = until or time.time() + retry.outage_delay(failures, longest)
         self._store.remember(PAUSE, {"until": until, "failures": failures, "why": why})
         return failures

@@ -18,7 +18,11 @@ class Address(NamedTuple):
 
     @classmethod
     def of(cls, row: Row) -> "Address":
-        return cls(Channel(row["channel"]), row["chat"])
+        return cls.parse(row["channel"], row["chat"])
+
+    @classmethod
+    def parse(cls, channel: str, chat: int) -> "Address":
+        return cls(Channel(channel), chat)
 
     @property
     def bell(self) -> str:

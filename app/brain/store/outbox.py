@@ -46,11 +46,11 @@ def send(
 def report_once(store: Store, fault: str, to: Address, markdown: str) -> None:
     """Tell the owner about a lasting fault, unless they were told and it has not cleared."""
     with store.transaction():
-        if not store.recall(f"fault:{fault}"):
-            store.remember(f"fault:{fault}", True)
+        if not store.recall(f"told:{fault}"):
+            store.remember(f"told:{fault}", True)
             send(store, to, markdown)
 
 
 def clear_fault(store: Store, fault: str) -> None:
-    if store.recall(f"fault:{fault}"):
-        store.remember(f"fault:{fault}", None)
+    if store.recall(f"told:{fault}"):
+        store.remember(f"told:{fault}", None)

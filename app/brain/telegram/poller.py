@@ -3,9 +3,10 @@
 import asyncio
 import logging
 
+from brain import alerts
 from brain.errors import SetupError
 from brain.home import Home
-from brain.store import outbox, retry
+from brain.store import retry
 from brain.telegram.api import BadToken, Conflict, RetryAfter, Telegram, TelegramError
 from brain.telegram.reception import UPDATE_TYPES, Reception
 
@@ -21,6 +22,9 @@ class Poller:
         self._offset: int | None = None
         self._failures = 0
         self.status = "listening"
+
+    def is_listening(self) -> bool:
+        return not self._failures
 
     async def step(self) -> None:
         try:
@@ -41,7 +45,7 @@ class Poller:
             self._reception.receive(updates)
             self._offset = updates[-1]["update_id"] + 1
         else:
-            outbox.clear_fault(self._home.store, CONFLICT)
+            alerts.clear(self._home, CONFLICT)
 
     async def _back_off(self, error: TelegramError) -> None:
         self._failures += 1
@@ -52,6 +56,6 @@ class Poller:
                 "Another program, or a webhook, is taking this bot's messages, so some may not "
                 "reach me. Stop it, or give me a token of my own."
             )
-            outbox.report_once(self._home.store, CONFLICT, self._home.admin, text)
+            alerts.report(self._home, CONFLICT, text)
         asked = error.seconds if isinstance(error, RetryAfter) else 0
         await asyncio.sleep(min(asked, 60) or retry.outage_delay(self._failures, longest=10))

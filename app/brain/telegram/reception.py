@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from brain import commands
+from brain import commands, pairing
 from brain.capture import intake
 from brain.home import Home
 from brain.locales.detection import guess_language
@@ -45,7 +45,9 @@ class Reception:
         kind = next((kind for kind in UPDATE_TYPES if kind in update), "")
         body = update.get(kind, {})
         user = sender_of(kind, body)
-        if user is None or user not in self._home.settings.allowed_user_ids:
+        if user is None or not (
+            user in self._home.owners or pairing.pair(self._home, user, body.get("text", ""))
+        ):
             log.info("ignored an update from user %s, who is not allowed", user)
             return None
         self._heard(user)

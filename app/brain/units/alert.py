@@ -3,12 +3,15 @@
 import logging
 import os
 import socket
+import sqlite3
+from contextlib import suppress
 
-import httpx
-
-from brain import settings
-from brain.errors import BrainError
+from brain import alerts, bot_api, settings
+from brain.errors import BrainError, Reported
+from brain.home import Home
 from brain.locales import catalogue
+from brain.settings import Settings
+from brain.store.origin import Channel
 from brain.units.logs import start_logging
 
 log = logging.getLogger(__name__)
@@ -18,18 +21,34 @@ def main() -> None:
     loaded = settings.load()
     start_logging("alert", loaded.secrets)
     unit = os.environ.get("MONITOR_UNIT", "brain")
-    log.error("%s has failed", unit)
-    if not (loaded.telegram_bot_token and loaded.admin):
+    if os.environ.get("MONITOR_EXIT_STATUS") == str(Reported.exit_code):
         return
-    # No database here: it may be the very thing that is broken.
-    text = catalogue(loaded.brain_lang).gettext(
+    log.error("%s has failed", unit)
+    try:
+        home = Home.open(loaded, furnish=False)
+        admin, text = home.admin, _text(home.words.language, unit)
+        fault = unit.removesuffix(".service")
+        due = admin.channel is Channel.TELEGRAM and alerts.take_due(home.store, fault, text, admin)
+    except (BrainError, sqlite3.Error):
+        # The database may be the very thing that is broken.
+        _send(loaded, loaded.admin, _text(loaded.brain_lang, unit))
+        return
+    try:
+        _send(loaded, admin.chat if due else None, text)
+    except BrainError:
+        with suppress(sqlite3.Error):
+            home.store.remember(f"fault:{fault}", None)
+        raise
+
+
+def _text(language: str, unit: str) -> str:
+    text = catalogue(language).gettext(
         "{unit} on {host} has stopped ({result}). See why with: journalctl -u {unit}"
     )
     result = os.environ.get("MONITOR_SERVICE_RESULT", "failed")
-    text = text.format(unit=unit, host=socket.gethostname(), result=result)
-    url = f"{loaded.telegram_api_url}/bot{loaded.telegram_bot_token.get_secret_value()}/sendMessage"
-    try:
-        with httpx.Client(transport=httpx.HTTPTransport(retries=5), timeout=20) as client:
-            client.post(url, data={"chat_id": loaded.admin, "text": text}).raise_for_status()
-    except httpx.HTTPError as error:
-        raise BrainError(f"The alert was not delivered ({type(error).__name__}).") from None
+    return text.format(unit=unit, host=socket.gethostname(), result=result)
+
+
+def _send(loaded: Settings, chat: int | None, text: str) -> None:
+    if chat:
+        bot_api.call(loaded, "sendMessage", chat_id=chat, text=text)

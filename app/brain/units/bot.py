@@ -15,8 +15,9 @@ from brain.telegram.courier import Courier
 from brain.telegram.courtesies import Courtesies
 from brain.telegram.poller import Poller
 from brain.telegram.reception import Reception
+from brain.units.heartbeat import Heartbeat
 from brain.units.logs import start_logging
-from brain.units.loops import run_loops
+from brain.units.loops import AllClear, Loop, run_loops
 
 
 def main() -> None:
@@ -41,7 +42,10 @@ async def _run(home: Home) -> None:
         unsent = "SELECT count(*) FROM outbox WHERE channel = 'telegram' AND sent_at IS NULL"
         return f"{poller.status}; {home.store.value(unsent)} waiting to be sent"
 
+    loops: list[Loop] = [poller, Scribe(home), fetcher, Clerk(home, courtesies), courier]
+    if monitor := home.settings.heartbeat_url:
+        loops.append(Heartbeat(home, monitor.get_secret_value(), poller.is_listening))
     try:
-        await run_loops([poller, Scribe(home), fetcher, Clerk(home, courtesies), courier], status)
+        await run_loops([*loops, AllClear(home, "bot")], status)
     finally:
         await telegram.close()

@@ -14,7 +14,6 @@ from pathlib import Path
 
 from brain.store import Store
 
-KEEP_DAYS = 90
 # What the owner sent, and the furniture of a new vault, are not changes to be taken back.
 _REVERSIBLE = "changeset NOT IN ('capture', 'starter') AND pending IS NULL"
 
@@ -97,9 +96,6 @@ class Journal:
     def gather(self, changeset: str, into: str) -> None:
         """Have these changes shown and undone with those of another changeset."""
         self._store.run("UPDATE journal SET changeset = ? WHERE changeset = ?", into, changeset)
-
-    def prune(self, now: float) -> None:
-        self._store.run("DELETE FROM journal WHERE at < ?", now - KEEP_DAYS * 86400)
 
     @contextmanager
     def recording(self, changeset: str, changes: Sequence[Change], renamed: Path) -> Iterator[None]:

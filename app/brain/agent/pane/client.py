@@ -39,6 +39,9 @@ class Pane:
         """For each MCP server, why it failed to connect, or "" if it did not."""
         return {str(k): str(v) for k, v in json.loads(await self._ask("connections")).items()}
 
+    async def limit_reset(self, conversation: str) -> int:
+        return int(await self._ask("limit_reset", conversation=conversation))
+
     async def _ask(self, verb: str, **arguments: object) -> str:
         request = json.dumps({"verb": verb, "name": self._name, **arguments})
         try:

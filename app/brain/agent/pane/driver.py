@@ -18,10 +18,10 @@ import libtmux
 from libtmux.common import has_gte_version, tmux_cmd
 from libtmux.exc import LibTmuxException
 
-from brain.agent.pane import mcp_logs
+from brain.agent.pane import records
 
 FROZEN_SECONDS = 10
-VERBS = ("start", "stop", "status", "paste", "press", "screen", "connections")
+VERBS = ("start", "stop", "status", "paste", "press", "screen", "connections", "limit_reset")
 log = logging.getLogger(__name__)
 
 
@@ -64,6 +64,7 @@ class Driver:
     def start(self, name: str, command: list[str], env: dict[str, str], cwd: str, key: str) -> None:
         self.stop(name)
         self._prepare(cwd)
+        records.prune(self._home)
         descriptor, key_file = tempfile.mkstemp(dir=self._home)
         with os.fdopen(descriptor, "w") as file:
             file.write(key)
@@ -116,7 +117,10 @@ class Driver:
         return errors.read_text(errors="replace")[-2000:] if errors.exists() else ""
 
     def connections(self, name: str) -> str:
-        return json.dumps(mcp_logs.connections(self._home))
+        return json.dumps(records.connections(self._home))
+
+    def limit_reset(self, name: str, conversation: str) -> int:
+        return records.limit_reset(self._home, conversation)
 
     def _prepare(self, cwd: str) -> None:
         """Answer in advance every dialog that would stand before the prompt."""

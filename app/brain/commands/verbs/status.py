@@ -1,15 +1,15 @@
 import time
 
+from brain import alerts
 from brain.agent.backlog import PAUSE, Backlog
 from brain.agent.model_choice import ModelChoice
 from brain.agent.turns import CHAT, Cause, Turns
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store import bell
-from brain.store.requests import Request
 
 
-def run(home: Home, request: Request) -> Reply:
+def summary(home: Home) -> str:
     words, store = home.words, home.store
     today = home.vault.daily_note(home.local(time.time()).date())
     entries = store.value("SELECT count(*) FROM entries WHERE note = ?", today)
@@ -18,8 +18,9 @@ def run(home: Home, request: Request) -> Reply:
         words.ngettext("{count} entry today", "{count} entries today", entries),
         words.gettext("Waiting to be filed: {count}", count=Backlog(store).count()),
         words.gettext("Model: {name}", name=ModelChoice(home).name),
+        *(f"⚠️ {fault}" for fault in alerts.standing(store)),
     ]
-    return Reply("\n".join(lines))
+    return "\n".join(lines)
 
 
 def _state(home: Home) -> str:
@@ -38,4 +39,6 @@ def _state(home: Home) -> str:
     return words.gettext("The session is down. Messages are still saved.")
 
 
-COMMAND = Command(run, lambda words: words.gettext("What is going on"))
+COMMAND = Command(
+    lambda home, _: Reply(summary(home)), lambda words: words.gettext("What is going on")
+)

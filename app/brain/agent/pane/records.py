@@ -1,0 +1,45 @@
+"""The files that Claude Code keeps: what they say that no hook does, and keeping them few."""
+
+import json
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+TRANSCRIPT_DAYS = 14
+_GROWING = (".claude/projects", ".claude/shell-snapshots", ".claude/session-env", ".cache", "tmp")
+
+
+def connections(home: Path) -> dict[str, str]:
+    """Server name -> why it failed, or "" if it connected. One still connecting is left out."""
+    outcomes = {}
+    for folder in home.glob(".cache/claude-cli-nodejs/*/mcp-logs-*"):
+        name, logs = folder.name.removeprefix("mcp-logs-"), sorted(folder.iterdir())
+        for line in logs[-1].read_bytes().splitlines() if logs else []:
+            with suppress(ValueError):
+                record = json.loads(line)
+                if record.get("event") == "dial_failed":
+                    outcomes[name] = record["error"][:200]
+                elif record.get("debug", "").startswith("Successfully connected"):
+                    outcomes[name] = ""
+    return outcomes
+
+
+def limit_reset(home: Path, conversation: str) -> int:
+    """When the usage limit that ended the last turn resets, or 0 if the transcript has no word."""
+    for transcript in home.glob(f".claude/projects/*/{Path(conversation).name}.jsonl"):
+        times = re.findall(
+            rb'"quotaLimits":{[^}]*"resetsAt":(\d+)', transcript.read_bytes()[-20_000:]
+        )
+        return int(times[-1]) if times else 0
+    return 0
+
+
+def prune(home: Path) -> None:
+    (home / ".claude/history.jsonl").unlink(missing_ok=True)
+    old = time.time() - TRANSCRIPT_DAYS * 86400
+    for folder in _GROWING:
+        for path in sorted((home / folder).rglob("*"), reverse=True):
+            with suppress(OSError):
+                if path.lstat().st_mtime < old:
+                    path.rmdir() if path.is_dir() else path.unlink()
