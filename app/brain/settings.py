@@ -130,6 +130,7 @@ class Settings(BaseModel):
         "21:00",
         pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$",
         description="the local time of the nightly pass, such as 21:00, or off",
+    )
     vault_git_remote: str | None = Field(
         None,
         pattern=r"^[^-\x00-\x1f][^\x00-\x1f]*$",
