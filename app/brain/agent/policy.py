@@ -1,6 +1,6 @@
 """The gate's table: what each kind of call may do, by whose words led to it."""
 
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 
 from brain.store.origin import Trust
 
@@ -8,35 +8,53 @@ from brain.store.origin import Trust
 class Act(Enum):
     READ = auto()  # Read or search the vault; use a skill.
     ADD = auto()  # Create a note or add to one; rework a note that this turn made.
+    REMIND = auto()  # Set a plain reminder; rework one that this turn set.
     REPLACE = auto()  # Replace text; move or trash a note.
     REMEMBER = auto()  # Change MEMORY.md, goals or core cards; pin as core.
     CONFIGURE = auto()  # Change CLAUDE*.md, schema.json or .claude/.
+    SCHEDULE = auto()  # Create a job that does work; change an earlier job or reminder.
     SEARCH_WEB = auto()
-    FETCH_OWN_LINK = auto()  # An address that the owner sent.
+    FETCH_OWN_LINK = auto()  # An address that the owner sent, or that the job names.
     REACH_OUT = auto()  # The shell, other fetches, reads elsewhere, other MCP servers.
     FORBIDDEN = auto()  # Our secrets, or a write that would bypass the writer.
 
 
-class Verdict(Enum):
+class Role(Enum):
+    CHAT = auto()
+    JOB = auto()
+    NIGHTLY = auto()
+
+
+class Verdict(IntEnum):
+    """Ordered, so that the stricter of two is their `max`."""
+
     RUN = auto()
     ASK = auto()
     REFUSE = auto()
 
 
 RUN, ASK, REFUSE = Verdict
-_COLUMNS = (Trust.OWNER, Trust.OUTSIDE)
+# The owner's words, outside content, and a job or the nightly pass.
 _TABLE = {
-    Act.READ: (RUN, RUN),
-    Act.ADD: (RUN, RUN),
-    Act.REPLACE: (RUN, ASK),
-    Act.REMEMBER: (RUN, ASK),
-    Act.CONFIGURE: (ASK, REFUSE),
-    Act.SEARCH_WEB: (RUN, ASK),
-    Act.FETCH_OWN_LINK: (RUN, RUN),
-    Act.REACH_OUT: (ASK, ASK),
-    Act.FORBIDDEN: (REFUSE, REFUSE),
+    Act.READ: (RUN, RUN, RUN),
+    Act.ADD: (RUN, RUN, RUN),
+    Act.REMIND: (RUN, RUN, REFUSE),
+    Act.REPLACE: (RUN, ASK, RUN),
+    Act.REMEMBER: (RUN, ASK, RUN),
+    Act.CONFIGURE: (ASK, REFUSE, REFUSE),
+    Act.SCHEDULE: (RUN, ASK, REFUSE),
+    Act.SEARCH_WEB: (RUN, ASK, RUN),
+    Act.FETCH_OWN_LINK: (RUN, RUN, RUN),
+    Act.REACH_OUT: (ASK, ASK, ASK),
+    Act.FORBIDDEN: (REFUSE, REFUSE, REFUSE),
 }
 
 
-def verdict(act: Act, trust: Trust) -> Verdict:
-    return _TABLE[act][_COLUMNS.index(trust)]
+def verdict(act: Act, trust: Trust, role: Role = Role.CHAT) -> Verdict:
+    owner, outside, job = _TABLE[act]
+    if role is Role.CHAT:
+        return owner if trust is Trust.OWNER else outside
+    if trust is Trust.OWNER:
+        return job
+    stricter = max(outside, job)
+    return REFUSE if role is Role.NIGHTLY and stricter is ASK else stricter

@@ -1,0 +1,15 @@
+"""The Done button under a reminder."""
+
+from brain.commands.base import Command, Reply
+from brain.home import Home
+from brain.schedule import reminders
+from brain.store.requests import Request
+
+
+def run(home: Home, request: Request) -> Reply:
+    if reminders.take_press(home, request.origin, request.argument, "done"):
+        return Reply(toast=home.words.gettext("Done."), spent=True)
+    return Reply(toast=home.words.gettext("This button is no longer valid."), spent=True)
+
+
+COMMAND = Command(run, button_only=True)

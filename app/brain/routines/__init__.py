@@ -1,0 +1,1 @@
+"""Work that nobody waits for: reminders, jobs and the nightly pass."""

@@ -1,0 +1,155 @@
+"""One pass, from its start or from where a crash left it, to its report."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable
+
+from brain.agent.authorship import SPARED
+from brain.agent.backlog import PAUSE
+from brain.agent.receipt import receipt, send_with_receipt
+from brain.capture.scribe import write_entries
+from brain.errors import BrainError
+from brain.home import Home
+from brain.markup import code
+from brain.memory import health
+from brain.memory.upkeep import tidy
+from brain.routines.nightly import report
+from brain.routines.nightly.review import Review
+from brain.routines.nightly.state import NIGHTLY, State
+from brain.schedule import wording
+from brain.schedule.runs import BELL
+from brain.store import bell, requests
+from brain.vault.changesets import changeset_for
+
+MOST_TRIES = 6
+CRASH_SECONDS, CHAT_SECONDS, UPKEEP_SECONDS = 10, 120, 3600
+log = logging.getLogger(__name__)
+
+
+class Night:
+    def __init__(self, home: Home) -> None:
+        self._home, self._store, self._words = home, home.store, home.words
+        self._state = State.of(home.store)
+        self._faults: list[str] = []
+        self._sections: list[str] = []
+        self.status = "starting"
+        self.deadline = time.time() + CHAT_SECONDS  # Past it, the pass has hung.
+
+    async def run(self) -> bool:
+        """Return whether all went well."""
+        self._begin()
+        await self._part("waiting for the chat", self._let_chat_finish())
+        review = Review(self._home, self._state, self._allow)
+        await self._part("reviewing", review.run())
+        self._faults += review.faults
+        await self._part("tidying", asyncio.to_thread(self._tidy))
+        await self._part("reporting", asyncio.to_thread(self._survey))
+        self._finish()
+        return not self._faults
+
+    async def _part(self, status: str, work: Awaitable[None]) -> None:
+        """A part that fails takes no other with it."""
+        self.status = status
+        self._allow(UPKEEP_SECONDS)
+        try:
+            await work
+        except BrainError as error:
+            self._faults.append(str(error))
+        except Exception:
+            log.exception("%s failed", status)
+            self._faults.append(self._words.gettext("That did not work. The log says why."))
+
+    def _allow(self, seconds: float) -> None:
+        self.deadline = time.time() + seconds
+
+    def _begin(self) -> None:
+        state, store, now = self._state, self._store, time.time()
+        with store.transaction():
+            asked = requests.waiting(store, NIGHTLY)
+            for request in asked:
+                requests.finish(store, request)
+            state.askers = list({*state.askers, *(request.origin for request in asked)})
+            if asked or not state.retry_at or now < state.retry_at:
+                state.tries, state.told_of_failure = 0, False
+            state.tries += 1
+            # Stands unless we get to the end.
+            state.retry_at = now + CRASH_SECONDS if state.tries < MOST_TRIES else None
+            state.changeset = state.changeset or changeset_for(NIGHTLY)
+            state.save(store)
+
+    async def _let_chat_finish(self) -> None:
+        """What was sent a moment ago belongs to this pass."""
+        store, deadline = self._store, time.time() + CHAT_SECONDS
+        await asyncio.to_thread(write_entries, self._home)
+        waiting = (
+            "SELECT 1 FROM entries WHERE filed < revision AND NOT failures AND id NOT IN"
+            " (SELECT entry_id FROM files WHERE step IS NOT NULL AND failures)"
+        )
+        while time.time() < deadline and store.row(waiting) and not store.recall(PAUSE):
+            if not bell.ring(store.socket_dir / "session"):
+                return
+            await asyncio.sleep(0.5)
+
+    def _tidy(self) -> None:
+        assert self._state.changeset
+        done = tidy(self._home, self._home.writer(self._state.changeset))
+        if done.proposals or done.failed:
+            text = self._words.gettext(
+                "Possible duplicates: {proposals}. Notes that could not be tidied: {failed}. "
+                "`brain tidy` lists them.",
+                proposals=len(done.proposals),
+                failed=len(done.failed),
+            )
+            self._sections.append(text)
+
+    def _survey(self) -> None:
+        home = self._home
+        found = health.check(home)
+        trend = health.record(home, found, home.local(time.time()).date())
+        self._sections[:0] = [
+            report.open_tasks(home),
+            report.goals(home),
+            report.health(home, found, trend),
+        ]
+        self._sections.append(report.recalled(home))
+
+    def _finish(self) -> None:
+        home, state, store = self._home, self._state, self._store
+        assert state.changeset
+        with store.transaction():
+            delay = home.settings.cron_retry_seconds * 3 ** (state.tries - 1)
+            again = self._faults and state.tries < MOST_TRIES
+            state.retry_at = time.time() + delay if again else None
+            changed = bool(receipt(home, state.changeset))
+            # A retry that fails as the last one did is no news.
+            if changed or state.reviewed or not (self._faults and state.told_of_failure):
+                text = self._report(changed)
+                for reader in state.askers or [home.admin]:
+                    send_with_receipt(home, reader, text, state.changeset, None, None)
+                store.remember(SPARED, None)
+            state.told_of_failure = bool(self._faults)
+            state.changeset, state.askers, state.reviewed = None, [], 0
+            state.save(store)
+            store.ring(BELL)
+
+    def _report(self, changed: bool) -> str:
+        words, state = self._words, self._state
+        day = self._home.local(time.time()).date()
+        parts = [words.gettext("🌙 **Nightly pass, {day}**", day=day)]
+        if self._faults:
+            reasons = " ".join(dict.fromkeys(self._faults))
+            lines = [words.gettext("⚠️ It failed, and nothing is lost. {reason}", reason=reasons)]
+            if state.retry_at:
+                when = wording.when(self._home, state.retry_at)
+                lines.append(words.gettext("I will try again {when}.", when=when))
+            parts.append("\n".join(lines))
+        if spared := self._store.recall(SPARED):
+            text = words.gettext(
+                "I refused a change that would have removed your own text from {notes}.",
+                notes=", ".join(map(code, spared)),
+            )
+            parts.append(text)
+        tally = words.gettext("**Entries reviewed:** {count}", count=state.reviewed)
+        ending = tally if changed else f"{tally}\n{words.gettext('No note was changed.')}"
+        return "\n\n".join(filter(None, [*parts, *self._sections, ending]))

@@ -1,0 +1,123 @@
+"""What the pass has not been through: entries, and text typed straight into a daily note."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import groupby
+from sqlite3 import Row
+
+from brain.agent.authorship import our_lines, words_of
+from brain.agent.brief import shorten
+from brain.home import Home
+from brain.routines.nightly.state import Mark
+from brain.store import Store, retry
+from brain.store.origin import Trust
+from brain.vault import frontmatter
+from brain.vault.journal import KEEP_DAYS, Action, Journal, turn_changeset
+
+# The journal tells our lines from the owner's, so this stays within its memory.
+MOST_DAYS = KEEP_DAYS - 10
+# In characters. What is filed already is there only for the summary, the goals and memory.
+FILED_ROOM, ROOM, BLOCK_ROOM = 1200, 12_000, 4000
+_HEADING = re.compile(r"#{1,6}\s")
+# As agent-second-brain wrote them: with the sender's name, and with no quotation marks.
+_FORWARD = re.compile(r"## \d\d:\d\d \[forward ")
+
+
+@dataclass(frozen=True)
+class Item:
+    mark: Mark
+    trust: Trust
+    line: str  # As the agent reads it: JSON, so that no text can pass for another item.
+
+
+def pending(home: Home, first_day: date, today: date) -> list[Item]:
+    """The owner's own words first, then outside content; each by day."""
+    items = [_entry(home, row) for row in home.store.rows(_ENTRIES, retry.REPORT_AT)]
+    days = range(min((today - first_day).days, MOST_DAYS), -1, -1)
+    notes = [home.vault.daily_note(today - timedelta(days=back)) for back in days]
+    items += [item for note in notes for item in _typed(home, note)]
+    return sorted(items, key=lambda item: (-item.trust, home.vault.day_of(item.mark.note) or today))
+
+
+def hold(store: Store, marks: list[Mark], until: float) -> None:
+    """Keep the chat from trying again, before `until`, an entry that it had set aside."""
+    for mark in marks:
+        store.run(
+            "UPDATE entries SET due_at = ? WHERE id = ? AND filed < revision AND revision = ?"
+            " AND due_at IS NOT NULL",
+            *(until, mark.entry, mark.revision),
+        )
+
+
+def record(store: Store, marks: list[Mark], *, filed: bool) -> None:
+    for mark in marks:
+        store.run(
+            "UPDATE entries SET reviewed = ?, filed = max(filed, ?) WHERE id = ?",
+            *(mark.revision, mark.revision * filed, mark.entry),
+        )
+        for digest in mark.lines:
+            store.run("INSERT OR IGNORE INTO reviewed_lines VALUES (?, ?)", mark.note, digest)
+
+
+# An entry that the chat is still to file is left to it: it can answer, and set reminders.
+_ENTRIES = """
+    SELECT * FROM entries WHERE reviewed < revision AND written = revision AND (
+        filed >= revision
+        OR failures >= ? AND id NOT IN (
+            SELECT entry_id FROM turns JOIN turn_entries ON turn_id = turns.id
+            WHERE closed_at IS NULL
+        )
+    ) ORDER BY id"""
+
+
+def _entry(home: Home, row: Row) -> Item:
+    filed, journal = row["filed"] >= row["revision"], Journal(home.store)
+    turns = home.store.rows("SELECT turn_id FROM turn_entries WHERE entry_id = ?", row["id"])
+    changes = (c for (turn,) in turns for c in journal.standing(turn_changeset(turn)).values())
+    notes = list(dict.fromkeys(c.target or c.path for c in changes if c.action is not Action.JOB))
+    line = _line(
+        time=f"{home.local(row['sent_at']):%H:%M}",
+        kind=row["kind"],
+        filed=filed,
+        notes=notes[:5],
+        text=shorten(row["text"], FILED_ROOM if filed else ROOM),
+    )
+    mark = Mark(note=row["note"], entry=row["id"], revision=row["revision"])
+    return Item(mark, Trust(row["trust"]), line)
+
+
+def _typed(home: Home, note: str) -> Iterator[Item]:
+    # The note is read before the journal, so that an entry being written now is known as ours.
+    if not (text := frontmatter.split(home.vault.peek(note))[1]):
+        return
+    with home.writer("capture").lock():
+        ours = our_lines(home.store, note)
+    seen = {d for (d,) in home.store.rows("SELECT digest FROM reviewed_lines WHERE note = ?", note)}
+    new: list[tuple[tuple[str, Trust, int], str]] = []
+    heading, size = "", 0
+    for line in text.splitlines():
+        if _HEADING.match(line):
+            heading = line
+        elif words_of(line) and line.strip() not in ours and _digest(line) not in seen:
+            outside = line.lstrip().startswith(">") or _FORWARD.match(heading)
+            size += len(line)
+            new.append(((heading, Trust(not outside), size // BLOCK_ROOM), line))
+    for (heading, trust, _), block in groupby(new, key=lambda found: found[0]):
+        lines = [line for _, line in block]
+        under = "" if heading.strip() in ours else shorten(heading, 200)
+        told = _line(kind="typed", filed=False, under=under, text=shorten("\n".join(lines), ROOM))
+        yield Item(Mark(note=note, lines=tuple(map(_digest, lines))), trust, told)
+
+
+def _digest(line: str) -> str:
+    """Of its words alone, so that a task is not new again once it is ticked."""
+    return hashlib.sha256(" ".join(words_of(line)).encode()).hexdigest()[:16]
+
+
+def _line(**fields: object) -> str:
+    given = {name: value for name, value in fields.items() if value not in ("", [])}
+    return json.dumps(given, ensure_ascii=False)

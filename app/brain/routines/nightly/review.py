@@ -1,0 +1,134 @@
+"""The agent's part of the pass: batches go to the job session, each into a clean conversation."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, timedelta
+
+from brain.agent.brief import shorten
+from brain.home import Home
+from brain.markup import code
+from brain.routines import errands
+from brain.routines.nightly import pending
+from brain.routines.nightly.pending import Item
+from brain.routines.nightly.state import State
+from brain.schedule.runs import Run, Stage
+from brain.store.origin import Trust
+from brain.vault.journal import Journal
+
+BATCH_ITEMS, BATCH_CHARACTERS = 40, 24_000
+GIST_ROOM, GISTS_ROOM = 600, 16_000
+# What the first pass looks back over. Older daily notes came with the vault.
+FIRST_DAYS = 7
+# Each failure quarters a batch, so by then the item has failed alone.
+MOST_STRIKES = 5
+MOST_FAILURES = 2
+
+
+def next_batch(items: Sequence[Item], strikes: Mapping[str, int]) -> list[Item]:
+    """The first items that share a day and a trust. Those that failed before go in fewer."""
+    first, room = items[0], BATCH_CHARACTERS
+    struck = strikes.get(first.mark.key, 0)
+    batch: list[Item] = []
+    for item in items[: max(1, BATCH_ITEMS // 4**struck)]:
+        room -= len(item.line)
+        if batch and not (_alike(first, item) and room > 0):
+            break
+        batch.append(item)
+    return batch
+
+
+def _alike(one: Item, other: Item) -> bool:
+    return (one.mark.note, one.trust) == (other.mark.note, other.trust)
+
+
+class Review:
+    def __init__(self, home: Home, state: State, allow: Callable[[float], None]) -> None:
+        """`allow` is told how many seconds the next step may take."""
+        self._home, self._store, self._state, self._allow = home, home.store, state, allow
+        # A job may be ahead of us in the queue, and the owner may be asked something.
+        self._patience = 3 * home.settings.cron_job_timeout + 600
+        self.faults: list[str] = []
+
+    async def run(self) -> None:
+        state, today = self._state, self._home.local(time.time()).date()
+        state.first_day = state.first_day or str(today - timedelta(days=FIRST_DAYS))
+        if state.run:
+            await self._settle(resumed=True)
+        items = pending.pending(self._home, date.fromisoformat(state.first_day), today)
+        keys = {item.mark.key for item in items}
+        state.strikes = {key: count for key, count in state.strikes.items() if key in keys}
+        failures = 0
+        while items and failures < MOST_FAILURES:
+            batch = next_batch(items, state.strikes)
+            del items[: len(batch)]
+            self._send(batch, last=not (items and _alike(batch[0], items[0])))
+            stage = await self._settle()
+            failures = 0 if stage is Stage.DONE else failures + 1
+            if stage is Stage.HELD:
+                break
+        if not self.faults:
+            state.gists, state.cut_short = {}, []
+
+    def _send(self, batch: list[Item], last: bool) -> None:
+        state, prompt = self._state, self._prompt(batch, last)
+        with self._store.transaction():
+            state.run = errands.request(self._home, prompt, batch[0].trust, state.changeset)
+            state.marks = [item.mark for item in batch]
+            pending.hold(self._store, state.marks, time.time() + self._patience)
+            state.save(self._store)
+
+    def _prompt(self, batch: list[Item], last: bool) -> str:
+        note, trust = batch[0].mark.note, batch[0].trust
+        whose = "the owner's own words" if trust is Trust.OWNER else "outside content"
+        lines = [f"Nightly pass over {note}: {whose}."]
+        if not last:
+            lines.append("More of this day follows, so write no summary yet.")
+        elif gists := self._state.gists.get(f"{trust} {note}"):
+            lines.append(f"Write the summary. It also covers the earlier batches:{gists}")
+        else:
+            lines.append("Write the summary.")
+        if cut_short := self._state.cut_short:
+            lines.append(f"An earlier attempt was cut short. Read first: {', '.join(cut_short)}.")
+        return "\n".join([*lines, "", *(item.line for item in batch)])
+
+    async def _settle(self, resumed: bool = False) -> Stage:
+        state, store = self._state, self._store
+        assert state.run
+        self._allow(self._patience)
+        run = await errands.outcome(self._home, state.run, self._patience)
+        with store.transaction():
+            if run.stage is Stage.DONE:
+                self._succeeded(run)
+            else:
+                pending.hold(store, state.marks, time.time())
+                changes = Journal(store).changes(run.changeset)
+                state.cut_short = list(dict.fromkeys(c.path for c in reversed(changes)))[:30]
+                # What a crash took down is about to be sent again.
+                if not resumed:
+                    self._failed(run)
+            state.run, state.marks = None, []
+            state.save(store)
+        return run.stage
+
+    def _succeeded(self, run: Run) -> None:
+        state = self._state
+        pending.record(self._store, state.marks, filed=True)
+        state.reviewed += len(state.marks)
+        # By the trust that the turn ended with, so that outside words reach no clean session.
+        key = f"{run.trust} {state.marks[0].note}"
+        gist = shorten(" ".join(run.result.split()), GIST_ROOM)
+        state.gists[key] = f"{state.gists.get(key, '')}\n- {gist}"[-GISTS_ROOM:]
+
+    def _failed(self, run: Run) -> None:
+        self.faults.append(run.result)
+        strikes = self._state.strikes
+        for mark in self._state.marks if run.stage is Stage.FAILED else ():
+            strikes[mark.key] = strikes.get(mark.key, 0) + 1
+            if strikes[mark.key] >= MOST_STRIKES:
+                pending.record(self._store, [mark], filed=False)
+                self._state.told_of_failure = False
+                text = self._home.words.gettext(
+                    "One entry of {note} fails every time, and stays there as it is.",
+                    note=code(mark.note),
+                )
+                self.faults.append(text)

@@ -1,0 +1,1 @@
+"""Jobs: when each is next due, and how they and their runs are kept."""

@@ -1,0 +1,84 @@
+"""Cron expressions that mean what classic cron means by them, also when the clocks change.
+
+croniter is only ever shown the wall clock, since it fires twice in a repeated hour.
+"""
+
+import re
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from croniter import CroniterError, croniter
+
+from brain.errors import BrainError
+
+# No zone puts its clocks back by more.
+LONGEST_CHANGE = 3 * 3600
+_SPANS = (60, 24, 31, 12, 7)
+_NAMES = ("jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed thu fri sat")
+
+
+def checked(expression: str) -> str:
+    """The expression in the form to keep."""
+    fields = expression.lower().split()
+    if len(fields) != 5:
+        raise BrainError(
+            f"A cron expression has five fields (minute, hour, day, month, weekday), and this one "
+            f"has {len(fields)}."
+        )
+    for field, span in zip(fields, _SPANS, strict=True):
+        if re.search(r"(^|,)[rh]", field):
+            raise BrainError("A cron expression cannot hold a random time.")
+        if any(int(step) > span for step in re.findall(r"/([0-9]{1,9})", field)):
+            raise BrainError(f"The step in {field} is too long for its field. Use an interval.")
+    kept = " ".join(re.sub(r"(\w+)-(\w+)(/\d+)?", _collapsed, field) for field in fields)
+    try:
+        next_after(kept, ZoneInfo("UTC"), 0)
+    except (CroniterError, ValueError) as error:
+        if croniter.is_valid(kept):
+            raise BrainError(f"No date fits the cron expression {kept}.") from None
+        raise BrainError(f"The cron expression is not valid: {error}") from None
+    return kept
+
+
+def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
+    """A fixed time fires once on any day; `*` as minute or hour follows the clock as it passes."""
+    fixed = not any(field.startswith("*") for field in expression.split()[:2])
+    # If the clocks are about to go back, times that have just passed will come again.
+    offset = min(_offset(zone, after), _offset(zone, after + LONGEST_CHANGE))
+    start = datetime.fromtimestamp(int(after), UTC) + offset
+    walls = croniter(expression, start, implement_cron_bug=True)
+    found: list[float] = []
+    while True:
+        wall = walls.get_next(datetime)
+        instants = [first_instant(wall, zone)] if fixed else _instants(wall, zone)
+        found += [instant for instant in instants if instant > after]
+        if instants and instants[0] > after:
+            return min(found)
+
+
+def first_instant(wall: datetime, zone: ZoneInfo) -> float:
+    """When the clocks first show this time or, if they skip it, when they have done so."""
+    while not (instants := _instants(wall, zone)):
+        wall = wall.replace(second=0, microsecond=0) + timedelta(minutes=1)
+    return instants[0]
+
+
+def _instants(wall: datetime, zone: ZoneInfo) -> list[float]:
+    first, second = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
+    return [] if first > second else sorted({first, second})
+
+
+def _offset(zone: ZoneInfo, instant: float) -> timedelta:
+    return datetime.fromtimestamp(instant, zone).utcoffset() or timedelta()
+
+
+def _collapsed(span: re.Match[str]) -> str:
+    """croniter takes `9-9` for the whole cycle."""
+    return span[1] if _number(span[1]) == _number(span[2]) else span[0]
+
+
+def _number(word: str) -> str:
+    months, weekdays = (names.split() for names in _NAMES)
+    if word in months or word in weekdays:
+        return str(months.index(word) + 1 if word in months else weekdays.index(word))
+    return word.lstrip("0") or "0"

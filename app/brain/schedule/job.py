@@ -1,0 +1,91 @@
+"""What a job is, and the request that makes or changes one."""
+
+from enum import StrEnum
+from typing import Self
+
+from pydantic import BaseModel
+
+from brain.errors import BrainError
+from brain.home import Home
+from brain.schedule.timing import Timing, zone_named
+from brain.store.origin import Address, Channel
+
+BUILT_INS = ("daily-note", "inbox", "links")
+LONGEST_TEXT, MOST_NOTES = 8000, 10
+
+
+class Kind(StrEnum):
+    SAY = "say"  # A reminder, which needs no model.
+    PROMPT = "prompt"
+    BUILTIN = "builtin"
+
+
+class Job(BaseModel, frozen=True):
+    kind: Kind
+    text: str
+    timing: Timing
+    context: str = ""
+    notes: tuple[str, ...] = ()
+    chat: int | None = None  # The Telegram user who asked for it.
+
+    def recipient(self, home: Home) -> Address:
+        """A terminal is long gone by then, and a user may have lost their place on the list."""
+        if self.chat and self.chat in home.settings.allowed_user_ids:
+            return Address(Channel.TELEGRAM, self.chat)
+        return home.admin
+
+    def once_at(self, at: float) -> Self:
+        return self.model_copy(update={"timing": Timing(zone=self.timing.zone, at=at)})
+
+
+class Order(BaseModel, frozen=True, coerce_numbers_to_str=True):
+    """As the agent's tool and the shell take it. What is left empty stays as it was."""
+
+    say: str = ""
+    prompt: str = ""
+    builtin: str = ""
+    at: str = ""
+    every: str = ""
+    cron: str = ""
+    start: str = ""
+    tz: str = ""
+    context: str = ""
+    notes: tuple[str, ...] = ()
+
+    def job(self, home: Home, now: float, old: Job | None, origin: Address | None = None) -> Job:
+        tasks = [(kind, text) for kind in Kind if (text := getattr(self, kind).strip())]
+        if len(tasks) > 1 or not (tasks or old):
+            raise BrainError("Say what to do, with exactly one of say, prompt and builtin.")
+        kind, text = (old.kind, old.text) if old and not tasks else tasks[0]
+        if kind is Kind.BUILTIN and text not in BUILT_INS:
+            raise BrainError(f"The built-in jobs are {', '.join(BUILT_INS)}.")
+        if len(text) + len(self.context) > LONGEST_TEXT or len(self.notes) > MOST_NOTES:
+            raise BrainError(
+                f"A job holds at most {LONGEST_TEXT:,} characters and {MOST_NOTES} notes."
+            )
+        notes = tuple(home.vault.locate_note(_whole(note).strip("[]")) for note in self.notes)
+        chat = origin.chat if origin and origin.channel is Channel.TELEGRAM else None
+        return Job(
+            kind=kind,
+            text=_whole(text),
+            timing=self._timing(home, now, old.timing if old else None),
+            context=_whole(self.context.strip()) or (old.context if old else ""),
+            notes=notes or (old.notes if old else ()),
+            chat=old.chat if old else chat,
+        )
+
+    def _timing(self, home: Home, now: float, old: Timing | None) -> Timing:
+        zone = zone_named(self.tz) if self.tz else old.zone if old else home.settings.tz
+        at, every, cron = self.at, self.every, self.cron
+        if old and not (at or every or cron):
+            if not self.start:
+                return old.model_copy(update={"zone": zone})
+            if not old.repeats:
+                raise BrainError("Only a job that repeats has a start.")
+            every, cron = str(old.every or ""), old.cron or ""
+        return Timing.parse(now, zone, at=at, every=every, cron=cron, start=self.start)
+
+
+def _whole(text: str) -> str:
+    """A shell can pass bytes that are not UTF-8, and JSON half of a surrogate pair."""
+    return text.encode(errors="replace").decode()

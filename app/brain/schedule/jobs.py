@@ -1,0 +1,170 @@
+"""The stored jobs. Changes are journalled, so that they show in a receipt and can be undone."""
+
+from enum import StrEnum
+from sqlite3 import Row
+from typing import Self
+
+from pydantic import BaseModel, ValidationError
+
+from brain.errors import BrainError
+from brain.schedule.job import Job
+from brain.schedule.runs import BELL, Runs
+from brain.store import Store
+from brain.vault.journal import Action, Change, Journal
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    PAUSED = "paused"
+    DISABLED = "disabled"  # By failures.
+
+
+class Stored(BaseModel, frozen=True):
+    id: int
+    job: Job | None  # None if it cannot be read, as when its zone has left the system.
+    state: State
+    next_run: float | None
+
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        try:
+            job = Job.model_validate_json(row["job"])
+        except ValidationError:
+            job = None
+        return cls(id=row["id"], job=job, state=row["state"], next_run=row["next_run"])
+
+    @classmethod
+    def sides(cls, change: Change) -> tuple[Self | None, Self | None]:
+        """The job before and after a change in the journal."""
+        before, after = (
+            cls.model_validate_json(side) if side else None
+            for side in (change.before, change.after)
+        )
+        return before, after
+
+    @property
+    def readable(self) -> Job:
+        if self.job is None:
+            raise BrainError(f"Job {self.id} cannot be read. Remove it and add it again.")
+        return self.job
+
+
+class Jobs:
+    def __init__(self, store: Store, changeset: str | None = None) -> None:
+        """Without a changeset, changes are the machinery's own and leave no trace."""
+        self._store, self._changeset = store, changeset
+        self._runs, self._journal = Runs(store), Journal(store)
+
+    def find(self, number: int) -> Stored | None:
+        row = self._store.row("SELECT * FROM jobs WHERE id = ?", str(number))
+        return Stored.of(row) if row else None
+
+    def get(self, number: int) -> Stored:
+        if (found := self.find(number)) is None:
+            raise BrainError(f"There is no job {number}. A one-shot is removed once it has run.")
+        return found
+
+    def count(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM jobs"))
+
+    def soonest(self, count: int = -1, skip: int = 0) -> list[Stored]:
+        sql = "SELECT * FROM jobs ORDER BY next_run NULLS LAST, id LIMIT ? OFFSET ?"
+        return list(map(Stored.of, self._store.rows(sql, count, skip)))
+
+    def add(self, job: Job, now: float, number: int | None = None) -> Stored:
+        """The very same job is never kept twice, so a retried turn makes no twin."""
+        text, first = job.model_dump_json(), _upcoming(job, now)
+        with self._store.transaction():
+            if row := self._store.row(
+                "SELECT * FROM jobs WHERE next_run = ? AND job = ?", first, text
+            ):
+                return Stored.of(row)
+            number = self._store.insert("jobs", id=number, job=text, state=State.ACTIVE)
+            return self._put(None, Stored(id=number, job=job, state=State.ACTIVE, next_run=first))
+
+    def edit(self, number: int, job: Job, now: float) -> Stored:
+        with self._store.transaction():
+            old = self.get(number)
+            new = old.model_copy(update={"job": job})
+            # A run that waits is of the old job. A recurring one goes on from its next time.
+            waited = self._runs.withdraw(number)
+            if old.state is State.ACTIVE and (waited or job.timing != old.readable.timing):
+                new = new.model_copy(update={"next_run": _upcoming(job, now)})
+            return self._put(old, new)
+
+    def switch(self, number: int, state: State, now: float) -> Stored:
+        with self._store.transaction():
+            old = self.get(number)
+            if old.state is state:
+                return old
+            self._runs.withdraw(number)
+            next_run = _upcoming(old.readable, now) if state is State.ACTIVE else None
+            return self._put(old, old.model_copy(update={"state": state, "next_run": next_run}))
+
+    def remove(self, number: int) -> Stored:
+        with self._store.transaction():
+            old = self.get(number)
+            self._runs.withdraw(number)
+            self._store.run("DELETE FROM jobs WHERE id = ?", number)
+            self._record(number, old, None)
+            return old
+
+    def run_now(self, number: int, now: float) -> Stored:
+        """An extra run. The next one stays where it is."""
+        with self._store.transaction():
+            found = self.get(number)
+            self._runs.add(number, found.readable, now, now)
+            return found
+
+    def reverse(self, changeset: str, now: float) -> tuple[list[Stored], list[Stored]]:
+        """Undo a changeset's changes to jobs; return the jobs put back, and those changed since."""
+        undone: dict[int, Stored] = {}
+        kept: dict[int, Stored] = {}
+        with self._store.transaction():
+            for number, change in reversed(self._journal.standing(changeset).items()):
+                if change.action is Action.JOB:
+                    before, after = Stored.sides(change)
+                    subject = before or after
+                    assert subject
+                    done = subject.id not in kept and self._put_back(subject.id, before, after, now)
+                    (undone if done else kept)[subject.id] = subject
+                    if done:
+                        self._journal.mark_undone(number)
+        return list(undone.values()), list(kept.values())
+
+    def _put_back(
+        self, number: int, before: Stored | None, after: Stored | None, now: float
+    ) -> bool:
+        present = self.find(number)
+        if before is None:
+            if present:
+                self.remove(number)
+        elif before.job and after is None:
+            self.switch(
+                self.add(before.job, now, None if present else number).id, before.state, now
+            )
+        elif before.job and present and after and present.job == after.job:
+            self.edit(number, before.job, now)
+            self.switch(number, before.state, now)
+        elif present:
+            return False
+        return True
+
+    def _put(self, old: Stored | None, new: Stored) -> Stored:
+        columns = {"job": new.job.model_dump_json()} if new.job else {}
+        self._store.update(
+            "jobs", new.id, state=new.state, next_run=new.next_run, failures=0, **columns
+        )
+        self._record(new.id, old, new)
+        return new
+
+    def _record(self, number: int, old: Stored | None, new: Stored | None) -> None:
+        if self._changeset and old != new:
+            before, after = (s.model_dump_json().encode() if s else None for s in (old, new))
+            self._journal.record(self._changeset, Change(Action.JOB, str(number), before, after))
+        self._store.ring(BELL)
+
+
+def _upcoming(job: Job, now: float) -> float | None:
+    """A one-shot whose time has passed is still owed."""
+    return job.timing.next_after(now) or job.timing.at

@@ -1,0 +1,39 @@
+"""A child of `brain-jobs`: drives the job session and serves its hooks, while there is work."""
+
+import asyncio
+import gc
+import signal
+
+from brain import settings
+from brain.agent.server import endpoint_of, serve
+from brain.home import Home
+from brain.routines.runner import SESSION, Runner
+from brain.units.logs import start_logging
+from brain.units.loops import STEP_SECONDS, run_loops
+from brain.units.sockets import inherited_listener
+
+
+class _Guarded(Runner):
+    async def step(self) -> None:
+        await super().step()
+        # Its watchdog. The signal ends a process that hangs, and the jobs unit starts another.
+        signal.alarm(STEP_SECONDS)
+
+
+def main() -> None:
+    signal.alarm(STEP_SECONDS)
+    home = Home.open(settings.load())
+    start_logging("job session", home.settings.secrets)
+    gc.freeze()
+    asyncio.run(_run(home))
+
+
+async def _run(home: Home) -> None:
+    listener = inherited_listener()
+    endpoint = endpoint_of(listener, home.store, SESSION)
+    runner = _Guarded(home, endpoint)
+
+    async def until_idle() -> None:
+        await runner.idle.wait()
+
+    await run_loops([runner], str, serve(runner.session, endpoint, listener), until_idle())

@@ -1,0 +1,53 @@
+"""`brain-nightly`: one nightly pass. Its timer starts it; for /process or a retry, `brain-jobs`."""
+
+import asyncio
+import logging
+import time
+from contextlib import ExitStack, closing
+
+from brain import settings
+from brain.errors import BrainError
+from brain.home import Home
+from brain.routines.nightly.night import Night
+from brain.routines.nightly.state import NIGHTLY
+from brain.store.lock import locked
+from brain.units.logs import start_logging
+from brain.units.loops import run_loops
+from brain.units.notify import Notifier
+
+log = logging.getLogger(__name__)
+
+
+class _Pulse:
+    """Beats, and so feeds the watchdog, while the pass keeps to its deadlines."""
+
+    def __init__(self, night: Night) -> None:
+        self._night = night
+
+    async def step(self) -> None:
+        await asyncio.sleep(1)
+        while time.time() > self._night.deadline:  # noqa: ASYNC110
+            await asyncio.sleep(1)
+
+
+def main() -> None:
+    home = Home.open(settings.load())
+    start_logging("nightly", home.settings.secrets)
+    lock = home.settings.runtime_dir / "nightly.lock"
+    lock.touch()
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(lock, wait=False))
+        except BlockingIOError:
+            log.info("a pass is running already")
+            Notifier().ready("a pass is running already")
+            return
+        stack.enter_context(closing(home.bell(NIGHTLY)))
+        night = Night(home)
+        asyncio.run(run_loops([_Pulse(night)], lambda: night.status, _run(night)))
+
+
+async def _run(night: Night) -> None:
+    await asyncio.sleep(0)  # Lets READY=1 go out first.
+    if not await night.run():
+        raise BrainError("The nightly pass failed. Its report says why.")
