@@ -22,18 +22,23 @@ def rename(source: Path, target: Path) -> None:
     make_folder(target.parent)
     source.replace(target)
     for folder in {source.parent, target.parent}:
-        _sync(folder)
+        flush(folder)
+
+
+def remove(file: Path) -> None:
+    file.unlink()
+    flush(file.parent)
 
 
 def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        _sync(folder.parent)
+        flush(folder.parent)
 
 
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def flush(place: Path) -> None:
+    descriptor = os.open(place, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

@@ -1,21 +1,30 @@
 """Where things are in a vault, and which paths belong to it."""
 
 import os
+import posixpath
 import re
 import unicodedata
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from brain.errors import BrainError
+from brain.vault.ways import Ways, ways_of
+
+if TYPE_CHECKING:
+    from brain.vault.rest import Obsidian
 
 MEMORY = "MEMORY.md"
 SCHEMA = "schema.json"
 WEEKLY_GOALS = "goals/3-weekly.md"
 TRASH = ".trash"
+ATTACHMENTS = "attachments"
 AGENT_CONFIG = ".claude"
 TEXT_SUFFIXES = {".md", ".json", ".base", ".canvas"}
 NOTE_LIMIT = 16 * 2**20
+_DEFAULT_WAYS = Ways()
 
 
 class VaultError(BrainError):
@@ -27,6 +36,7 @@ class Vault:
     """Paths are strings relative to `root`, with forward slashes."""
 
     root: Path
+    obsidian: "Obsidian | None" = field(default=None, compare=False)  # The writer goes through it.
 
     def locate(self, path: str) -> str:
         """The one true spelling of `path`, with `..` and symlinks followed."""
@@ -67,16 +77,48 @@ class Vault:
         except VaultError:
             return ""
 
+    @property
+    def ways(self) -> Ways:
+        return ways_of(self.root)
+
     def daily_note(self, day: date) -> str:
-        return f"daily/{day.isoformat()}.md"
+        return self.ways.daily_note(day)
 
     def day_of(self, path: str) -> date | None:
-        """The day whose daily note this is."""
-        match = re.fullmatch(r"daily/(\d{4}-\d\d-\d\d)\.md", path)
-        try:
-            return date.fromisoformat(match[1]) if match else None
-        except ValueError:
-            return None
+        """The day whose daily note this is. Those from before the owner chose a folder count."""
+        return self.ways.day_of(path) or _DEFAULT_WAYS.day_of(path)
+
+    def new_daily_note(self, path: str, at: time) -> str:
+        """What a daily note that is made at this time starts as: the owner's template, if any."""
+        ways, day = self.ways, self.day_of(path)
+        if not (day and ways.daily_template):
+            return ""
+        template = self.peek(f"{ways.daily_template.removesuffix('.md')}.md")
+        return ways.fill(template, datetime.combine(day, at))
 
     def attachment_folder(self, day: date) -> str:
-        return f"attachments/{day.isoformat()}"
+        """Always under a folder named `attachments`, which marks a file whatever is set later."""
+        ways = self.ways
+        beside = posixpath.dirname(ways.daily_note(day)) if ways.attachments_beside_note else ""
+        folders = [part for part in f"{beside}/{ways.attachment_folder}".split("/") if part]
+        if ATTACHMENTS not in map(str.lower, folders):
+            folders.append(ATTACHMENTS)
+        return "/".join([*folders, day.isoformat()])
+
+    def is_attachment(self, path: str) -> bool:
+        """Whether this is a file that was sent to us or clipped, and so not the owner's words."""
+        if ATTACHMENTS in path.lower().split("/")[:-1]:
+            return True
+        # The owner's folder may hold their own notes too.
+        folder = "" if path.endswith(".md") else self.ways.attachment_folder
+        return bool(folder) and f"/{folder}/" in f"/{path}"
+
+    def link(self, path: str, source: str, label: str = "") -> str:
+        """A link from the note at `source`, in the owner's style. A `!` before it embeds."""
+        ways, target = self.ways, path
+        if ways.relative_links:
+            target = posixpath.relpath(path, posixpath.dirname(source) or ".")
+        if not ways.markdown_links:
+            return f"[[{target}|{label}]]" if label else f"[[{target}]]"
+        target = re.sub(r"[\s()%<>]", lambda match: quote(match[0]), target)
+        return f"[{label or posixpath.basename(path).removesuffix('.md')}]({target})"

@@ -1,29 +1,64 @@
-"""The starter layout for an empty vault."""
+"""Opening a vault, and the starter layout for an empty one."""
 
+import json
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 from brain.errors import SetupError
+from brain.settings import Settings
 from brain.store import Store
 from brain.vault import disk
 from brain.vault.layout import Vault
+from brain.vault.ways import DAILY_NOTES
 from brain.vault.writer import Writer
 
 STARTER = Path(__file__).with_name("starter")
-FOLDERS = ("daily", "business/contacts", "business/crm", "projects", "thoughts")
+FOLDERS = ("business/contacts", "business/crm", "projects", "thoughts")
+# The vault was empty, and only the git remote can tell whether it is new.
+_UNDECIDED = "vault:undecided"
 
 
 def open_vault(root: Path, store: Store) -> Vault:
-    """The vault, made and furnished if it is new. One that holds anything is left as it is."""
+    values = {"VAULT_PATH": str(root), "RUNTIME_DIR": str(store.path.parent), "TZ": "UTC"}
+    return vault_in(Settings.of(values, root / ".env"), store, furnish=True)
+
+
+def vault_in(settings: Settings, store: Store, *, furnish: bool) -> Vault:
+    """With `furnish`, a new vault is made and furnished. One that holds anything is left alone."""
+    vault = Vault(settings.vault_path)
+    if settings.obsidian_transport == "rest":
+        from brain.vault.rest import Obsidian
+
+        vault = Vault(vault.root, Obsidian(settings))
+    if not furnish:
+        return vault
     try:
-        disk.make_folder(root)
+        disk.make_folder(vault.root)
     except OSError as error:
-        raise SetupError(f"Cannot make {root}: {error.strerror}. Check VAULT_PATH.") from error
-    writer = Writer(Vault(root), store, "starter")
-    if _is_empty(root):
+        raise SetupError(
+            f"Cannot make {vault.root}: {error.strerror}. Check VAULT_PATH."
+        ) from error
+    if _is_empty(vault.root):
+        writer = Writer(vault, store, "starter")
         with writer.lock():
-            if _is_empty(root):
+            if settings.vault_git_remote:
+                store.remember(_UNDECIDED, True)
+            elif _is_empty(vault.root):
                 _furnish(writer)
-    return writer.vault
+    return vault
+
+
+def furnish_if_new(vault: Vault, store: Store, remote_has_notes: Callable[[], bool]) -> bool:
+    """Call after a pull. Somebody's real vault must not get the starter notes pushed into it."""
+    if not store.recall(_UNDECIDED):
+        return False
+    if new := not remote_has_notes():
+        writer = Writer(vault, store, "starter")
+        with writer.lock():
+            _furnish(writer)
+    store.remember(_UNDECIDED, None)
+    return new
 
 
 def _is_empty(root: Path) -> bool:
@@ -31,7 +66,13 @@ def _is_empty(root: Path) -> bool:
 
 
 def _furnish(writer: Writer) -> None:
+    root, daily = writer.vault.root, writer.vault.ways.daily_folder
     for file in sorted(STARTER.rglob("*.*")):
-        writer.create(file.relative_to(STARTER).as_posix(), file.read_text(encoding="utf-8"))
-    for folder in FOLDERS:
-        disk.make_folder(writer.vault.root / folder)
+        path = file.relative_to(STARTER).as_posix()
+        if not os.path.lexists(root / path):
+            writer.create(path, file.read_text(encoding="utf-8"))
+    for folder in (daily, *FOLDERS):
+        disk.make_folder(root / folder)
+    # So that "today's note" in Obsidian is the one that we write to.
+    if not os.path.lexists(file := root / DAILY_NOTES):
+        disk.stage(file, json.dumps({"folder": daily}).encode(), like=file)

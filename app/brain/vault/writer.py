@@ -4,13 +4,13 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import time
 from itertools import count
 from pathlib import PurePosixPath
 
 from brain.store import Store
 from brain.store.lock import locked
-from brain.vault import disk
-from brain.vault.daily import with_entry
+from brain.vault import daily, disk
 from brain.vault.journal import Action, Change, Journal
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault, VaultError
 from brain.vault.names import numbered, safe_name, same_name
@@ -78,11 +78,13 @@ class Writer:
         def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
             # Whatever the note's encoding, its bytes pass through unchanged.
             note = (before or b"").decode(errors="surrogateescape")
+            if before is None and (first := daily.entries("".join(entries.values()))):
+                note = self.vault.new_daily_note(path, time.fromisoformat(first[0].time))
             changes = []
             for key, entry in entries.items():
                 old = last.after if (last := self.journal.latest(key)) else None
                 if old != entry.encode():
-                    note = with_entry(note, old.decode() if old else None, entry)
+                    note = daily.with_entry(note, old.decode() if old else None, entry)
                     changes.append(Change(Action.ENTRY, path, old, entry.encode(), key=key))
             return note.encode(errors="surrogateescape"), changes
 
@@ -153,15 +155,36 @@ class Writer:
         try:
             disk.stage(temporary, content, like=file)
             with self.journal.recording(self.changeset, changes, temporary):
-                if self.vault.read_bytes(path) != expected:
+                if self._through_obsidian(path, content, expected):
+                    disk.flush(file)
+                    disk.remove(temporary)
+                elif self.vault.read_bytes(path) == expected:
+                    disk.rename(temporary, file)
+                else:
                     raise _Overtaken
-                disk.rename(temporary, file)
         except BaseException:
             # The file is the evidence that the change was not made: settle before removing it.
             self.journal.settle()
             with suppress(OSError):
                 temporary.unlink()
             raise
+
+    def _through_obsidian(self, path: str, content: bytes, expected: bytes | None) -> bool:
+        """Have the open app make the change, if it is asked to; return whether it did."""
+        if (obsidian := self.vault.obsidian) is None:
+            return False
+        from brain.vault.rest import Unavailable
+
+        file = self.vault.root / path
+        try:
+            # If it sees something else there, the note has just changed or it has another vault.
+            if obsidian.read(path) != expected or self.vault.read_bytes(path) != expected:
+                return False
+            obsidian.write(path, content)
+        except Unavailable:
+            # The answer may be all that was lost.
+            return file.is_file() and file.read_bytes() == content
+        return file.is_file() and file.read_bytes() != expected
 
     def _relocate(self, action: Action, path: str, target: str) -> str:
         file = self.vault.root / path

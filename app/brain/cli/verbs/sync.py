@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import open_vault, say, say_list, vault_option
+from brain.errors import SetupError
+
+
+@click.command("sync")
+@click.option(
+    "--remove/--keep",
+    default=None,
+    help="If sync has stopped because the remote would remove many files: what to do with them.",
+)
+@vault_option
+def command(remove: bool | None, vault: Path | None) -> None:
+    """Commit, pull and push now. A conflict keeps both sides and is no failure."""
+    from brain import settings, syncing
+    from brain.vault.sync.exchange import MassRemoval, answer_removal
+
+    home = open_vault(vault)
+    if not home.settings.vault_git_remote:
+        wanted = settings.Settings.names()["VAULT_GIT_REMOTE"]
+        raise SetupError(f"VAULT_GIT_REMOTE is not set. Set it to {wanted}.")
+    has_usual = vault and "VAULT_PATH" in settings.gather()[0]
+    if has_usual and settings.load().vault_path != home.vault.root:
+        raise SetupError("VAULT_GIT_REMOTE is for the vault at VAULT_PATH, not for this one.")
+    if remove is not None and (question := home.store.recall(syncing.QUESTION)):
+        answer_removal(home.store, question, remove=remove)
+    try:
+        outcome = syncing.sync(home)
+    except MassRemoval as removal:
+        say_list("Removed or emptied on the remote", removal.paths, most=None)
+        raise
+    finally:
+        copies = syncing.report_copies(home)
+    sent = "changes sent" if outcome.pushed else "nothing to send"
+    say(f"In sync: {outcome.received} received, {sent}.")
+    say_list("Conflict copies, to read and then delete", copies, most=None)
+    clashes = [f"{path}: {clash}" for path, clash in outcome.clashes.items()]
+    say_list("Conflicts, with both sides kept in place", clashes, most=None)
+    say_list("Too large for the remote", outcome.too_large, most=None)
+    say_list("Settings", syncing.report_settings(home))

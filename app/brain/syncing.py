@@ -1,0 +1,153 @@
+"""Sync as the owner meets it: run one, keep its outcome, and tell them once what needs them."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from brain import alerts
+from brain.errors import BrainError
+from brain.home import Home
+from brain.markup import code
+from brain.memory.survey import scan
+from brain.store import outbox
+from brain.store.outbox import Button
+from brain.vault.conflicts import is_conflict_copy
+from brain.vault.sync.arrival import Clash
+from brain.vault.sync.exchange import MassRemoval, Outcome, exchange
+
+# {"at": the time of the last success or None, "error": why the last one failed or None}
+FACT = "sync"
+QUESTION = "sync:question"
+ASKERS = "sync:askers"
+BELL = "sync"
+# A remote that was reached before is given this long to come back before the owner hears of it.
+PATIENCE_SECONDS = 3600
+NAMED = 10
+
+
+def sync(home: Home, pulse: Callable[[], None] = lambda: None) -> Outcome:
+    """Sync with the git remote. `pulse` is called while it waits, for a watchdog's sake."""
+    store, outcome = home.store, Outcome()
+    try:
+        exchange(home.settings, home.vault, store, outcome, pulse)
+    except BrainError as error:
+        _failed(home, error)
+        raise
+    else:
+        with store.transaction():
+            store.remember(FACT, {"at": time.time(), "error": None})
+            for passed in (QUESTION, "sync:failing"):
+                store.remember(passed, None)
+            alerts.clear(home, FACT)
+        _report_large_files(home, outcome.too_large)
+    finally:
+        _report_clashes(home, outcome.clashes)
+    return outcome
+
+
+def catch_up(home: Home) -> None:
+    """Take in what other devices wrote, if the remote answers. A failure is sync's to report."""
+    if home.settings.vault_git_remote:
+        with suppress(BrainError):
+            sync(home)
+
+
+def report_copies(home: Home, paths: Iterable[str] | None = None) -> list[str]:
+    """Tell the owner of new conflict copies among all the vault's `paths`; return every one."""
+    copies = sorted(filter(is_conflict_copy, scan(home.vault.root) if paths is None else paths))
+    with home.store.transaction():
+        if new := _untold(home, "copies", copies):
+            text = home.words.gettext(
+                "A conflict: two devices changed the same file, and both versions are kept. Take "
+                "what you need from the copy, then delete it:"
+            )
+            outbox.send(home.store, home.admin, _listing(text, new))
+    return copies
+
+
+def report_settings(home: Home) -> list[str]:
+    """Tell the owner of settings that are being worked around; return a line for each."""
+    words = home.words
+    faults = [
+        words.gettext("I cannot follow {file}, so I use my own defaults.", file=code(file))
+        for file in home.vault.ways.unusable
+    ]
+    if setting := home.vault.obsidian and home.vault.obsidian.wrong_setting():
+        faults.append(
+            words.gettext(
+                "Obsidian's REST API cannot be used, so I write to the disk. Check {setting}.",
+                setting=code(setting),
+            )
+        )
+    with home.store.transaction():
+        for fault in _untold(home, "settings", faults):
+            outbox.send(home.store, home.admin, fault)
+    return faults
+
+
+def _failed(home: Home, error: BrainError) -> None:
+    store, now = home.store, time.time()
+    with store.transaction():
+        last = store.recall(FACT, {}).get("at")
+        store.remember(FACT, {"at": last, "error": str(error)})
+        store.remember("sync:failing", since := store.recall("sync:failing", now))
+        if isinstance(error, MassRemoval):
+            _ask(home, error)
+        elif last is None or now - since > PATIENCE_SECONDS:
+            text = home.words.gettext(
+                "Sync is not working. Your notes are safe here, and I keep trying.\n{reason}",
+                reason=code(str(error)),
+            )
+            alerts.report(home, FACT, text)
+
+
+def _ask(home: Home, removal: MassRemoval) -> None:
+    if home.store.recall(QUESTION) == removal.name:
+        return
+    home.store.remember(QUESTION, removal.name)
+    words = home.words
+    text = words.gettext(
+        "Another device removed or emptied {count} of your {total} files. They are still here, "
+        "and sync waits for your answer.",
+        count=len(removal.paths),
+        total=removal.total,
+    )
+    buttons = [
+        Button(words.gettext("Keep them"), f"sync keep {removal.name}"),
+        Button(words.gettext("Remove them"), f"sync remove {removal.name}"),
+    ]
+    outbox.send(home.store, home.admin, _listing(text, removal.paths), buttons=[buttons])
+
+
+def _report_clashes(home: Home, clashes: dict[str, Clash]) -> None:
+    if not clashes:
+        return
+    words = home.words
+    texts = {
+        Clash.KEPT: words.gettext("A conflict: one device removed what another changed. I kept:"),
+        Clash.DOUBLED: words.gettext("A conflict over the same lines. Both versions stand in:"),
+        Clash.HIDDEN: words.gettext("A conflict in a hidden file. The other version is in:"),
+    }
+    for kind, text in texts.items():
+        if paths := [path for path, clash in clashes.items() if clash is kind]:
+            outbox.send(home.store, home.admin, _listing(text, paths))
+
+
+def _report_large_files(home: Home, paths: list[str]) -> None:
+    with home.store.transaction():
+        if new := _untold(home, "large", paths):
+            text = home.words.gettext("Too large for the git remote, so kept only here:")
+            outbox.send(home.store, home.admin, _listing(text, new))
+
+
+def _untold(home: Home, topic: str, present: list[str]) -> list[str]:
+    """What has appeared since the last call. What went away is news again if it comes back."""
+    told = home.store.recall(f"sync:told:{topic}", [])
+    if present != told:
+        home.store.remember(f"sync:told:{topic}", present)
+    return sorted(set(present) - set(told))
+
+
+def _listing(text: str, paths: Sequence[str]) -> str:
+    more = ["…"] if len(paths) > NAMED else []
+    return "\n".join([text, "", *(f"- {code(path)}" for path in paths[:NAMED]), *more])

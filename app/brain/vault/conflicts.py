@@ -1,0 +1,22 @@
+"""The copies that sync programs leave when two devices changed one file."""
+
+import re
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from brain.vault.names import safe_name
+
+# Syncthing's, Obsidian Sync's and Dropbox's, our own, and obsidian-git's list.
+_COPY = re.compile(
+    r"\.sync-conflict-\d|[( ]conflicted copy|\(conflict \d|^conflict-files-obsidian-git", re.I
+)
+
+
+def is_conflict_copy(path: str) -> bool:
+    return bool(_COPY.search(path.rpartition("/")[2]))
+
+
+def copy_of(path: str, at: datetime) -> str:
+    file = PurePosixPath(path)
+    stem = safe_name(file.stem.encode(errors="replace").decode())
+    return str(file.with_name(f"{stem} (conflict {at:%Y-%m-%d %H%M}){file.suffix[:12]}"))

@@ -1,0 +1,225 @@
+"""One sync: commit what changed here, take in what changed there, and push."""
+
+import hashlib
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.lock import locked
+from brain.vault.layout import Vault
+from brain.vault.seed import furnish_if_new
+from brain.vault.sync.arrival import Arrival, Clash
+from brain.vault.sync.git import SyncError
+from brain.vault.sync.remote import Remote, address
+from brain.vault.sync.repository import Difference, Repository
+from brain.vault.writer import Writer
+
+ROUNDS = 8
+TURN_SECONDS = 90
+# GitHub's limit is 100 MB. A remote with a lower one teaches it to us, for a day at a time.
+LARGEST = 95 * 2**20
+LIGHT = 100 * 2**10
+LESSON_SECONDS = 86400
+# A pull asks before it removes a fifth of the files, or MANY. Fewer than FEW go without asking.
+FEW, MANY = 5, 100
+_EMPTY = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+_LIMIT, _PULLING, _ANSWER = "sync:limit", "sync:pulling", "sync:answer"
+
+
+class MassRemoval(SyncError):
+    def __init__(self, paths: Sequence[str], total: int) -> None:
+        super().__init__(
+            f"The remote would remove or empty {len(paths)} of {total} files, so sync has stopped."
+            " Go on with `brain sync --keep` or `brain sync --remove`."
+        )
+        self.paths, self.total = paths, total
+        self.name = hashlib.sha256(repr(sorted(paths)).encode()).hexdigest()[:12]
+
+
+def answer_removal(store: Store, name: str, *, remove: bool) -> None:
+    """An answer holds for exactly the files that were asked about, and once."""
+    store.remember(_ANSWER, {name: remove})
+
+
+@dataclass
+class Outcome:
+    """Filled in as the sync goes, so it also tells of one that failed half way."""
+
+    received: int = 0
+    pushed: bool = False
+    clashes: dict[str, Clash] = field(default_factory=dict)
+    too_large: list[str] = field(default_factory=list)
+
+
+def exchange(
+    settings: Settings, vault: Vault, store: Store, outcome: Outcome, pulse: Callable[[], None]
+) -> None:
+    folder = settings.runtime_dir / "sync"
+    try:
+        with _turn(folder, pulse):
+            repository = Repository(vault.root, folder, pulse)
+            url = address(settings.vault_git_remote or "", settings.settings_dir)
+            remote = Remote(repository.git.with_remote(url, folder), repository.branch)
+            _Exchange(repository, remote, vault, store, outcome, datetime.now(settings.tz)).run()
+    except OSError as error:
+        raise SyncError(f"Cannot sync {error.filename or vault.root}: {error.strerror}.") from error
+
+
+@contextmanager
+def _turn(folder: Path, pulse: Callable[[], None]) -> Iterator[None]:
+    folder.mkdir(mode=0o700, exist_ok=True)
+    deadline = time.monotonic() + TURN_SECONDS
+    with ExitStack() as stack:
+        while True:
+            with suppress(BlockingIOError):
+                stack.enter_context(locked(folder, wait=False))
+                break
+            if time.monotonic() > deadline:
+                raise SyncError("Another sync is still running.")
+            pulse()
+            time.sleep(0.05)
+        yield
+
+
+@dataclass
+class _Exchange:
+    repository: Repository
+    remote: Remote
+    vault: Vault
+    store: Store
+    outcome: Outcome
+    now: datetime
+
+    def run(self) -> None:
+        repository = self.repository
+        self._commit()
+        # Until an interrupted pull is finished, its files would pass for changes of our own.
+        unfinished = self.store.recall(_PULLING, {}).get("commit")
+        if unfinished and repository.git.ask("cat-file", "-e", unfinished) is not None:
+            self._pull(unfinished)
+        tip = self.remote.tip()
+        for _ in range(ROUNDS):
+            if tip and not repository.has(tip):
+                self._pull(tip := self.remote.fetch())
+            self._furnish(tip)
+            if repository.head in (tip, None):
+                return
+            try:
+                self.remote.push(repository.head or "")
+            except SyncError as refusal:
+                # Whatever git says, only the remote's tip tells if another device was quicker.
+                if tip != (tip := self.remote.tip()):
+                    continue
+                self._push_in_parts(tip, refusal)
+            self.outcome.pushed = True
+            repository.pack()
+            return
+        raise SyncError("The remote keeps changing.")
+
+    def _commit(self, merged: str | None = None) -> None:
+        limit, until = self.store.recall(_LIMIT, (LARGEST, 0))
+        staged, large = self._stage(limit if time.time() < until else LARGEST)
+        self.outcome.too_large = sorted(large)
+        if staged or merged:
+            message = "Merge changes from another device" if merged else "Update notes"
+            self.repository.advance(self.repository.commit([self.repository.head, merged], message))
+
+    def _stage(self, limit: int) -> tuple[bool, dict[str, int]]:
+        """Stage each change below `limit`; return whether there was one, and the others' sizes."""
+        changed = self.repository.changed()
+        large = {path: size for path, size in changed.items() if size and size >= limit}
+        gone = {path for path, size in changed.items() if size is None}
+        self.repository.stage(changed.keys() - gone - large.keys(), gone)
+        return len(changed) > len(large), large
+
+    def _pull(self, tip: str) -> None:
+        repository, store = self.repository, self.store
+        base = repository.shared_with(tip)
+        changes = repository.differences(base, tip)
+        progress = store.recall(_PULLING, {})
+        if progress.get("commit") != tip:
+            progress = {"commit": tip, "done": self._spared(changes)}
+            store.remember(_PULLING, progress)
+        ours = repository.differences(base, repository.head) if base and repository.head else []
+        moved = {each.old_path: each.path for each in ours if each.old_path != each.path}
+        done = set(progress["done"])
+        with repository.git.blobs() as blob:
+            arrival = Arrival(Writer(self.vault, store, "sync"), blob, moved, self.now)
+            # Removals make room. Obsidian's settings come next: they say what a daily note is.
+            for change in sorted(changes, key=lambda c: (bool(c.new), c.path[:1] != ".")):
+                if change.path not in done and arrival.take(change):
+                    progress["done"].append(change.path)
+                    store.remember(_PULLING, progress)
+                self.outcome.clashes |= arrival.clashes
+        self.outcome.received += len(changes)
+        repository.adopt(changes)
+        self._commit(merged=tip)
+        with store.transaction():
+            store.remember(_PULLING, None)
+            store.remember(_ANSWER, None)
+        repository.pack()
+
+    def _spared(self, changes: Sequence[Difference]) -> list[str]:
+        """The removals that the owner has said no to. Raises if they have yet to be asked."""
+        losses = [
+            each.path
+            for each in changes
+            if each.old not in (None, _EMPTY) and each.new in (None, _EMPTY)
+            if each.path[0] != "." and os.path.exists(self.vault.root / each.path)
+        ]
+        if len(losses) < FEW:
+            return []
+        total = sum(path[0] != "." for path in self.repository.files("HEAD"))
+        if len(losses) < min(max(FEW, total / 5), MANY):
+            return []
+        question = MassRemoval(losses, total)
+        if (remove := self.store.recall(_ANSWER, {}).get(question.name)) is None:
+            raise question
+        return [] if remove else losses
+
+    def _furnish(self, tip: str | None) -> None:
+        def has_notes() -> bool:
+            paths = map(str.lower, self.repository.files(tip) if tip else ())
+            return any(path.endswith(".md") and path != "readme.md" for path in paths)
+
+        if furnish_if_new(self.vault, self.store, has_notes):
+            self._commit()
+
+    def _push_in_parts(self, tip: str | None, refusal: SyncError) -> None:
+        """The remote may have refused for size: send the notes, then as many files as it takes.
+
+        Our unsent commits are replaced, since a file that is in any of them would be sent.
+        """
+        repository = self.repository
+        footing = [*repository.footing(tip), tip]
+        if repository.head in footing:
+            raise refusal
+        repository.reset(tip or footing[0])
+        _, heavy = self._stage(LIGHT)
+        self._send(footing)
+        waiting = [sorted((p for p in heavy if heavy[p] < LARGEST), key=heavy.__getitem__)]
+        while waiting and (batch := waiting.pop()):
+            try:
+                repository.stage(batch)
+                self._send([repository.head])
+            except SyncError:
+                repository.reset(repository.head)
+                if self.remote.tip() != repository.head:
+                    raise
+                if len(batch) == 1:
+                    self.store.remember(_LIMIT, (heavy[batch[0]], time.time() + LESSON_SECONDS))
+                    break
+                waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+        self._commit()
+
+    def _send(self, parents: Sequence[str | None]) -> None:
+        """The branch moves only to what the remote has taken."""
+        commit = self.repository.commit(parents, "Update notes")
+        self.remote.push(commit)
+        self.repository.advance(commit)

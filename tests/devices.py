@@ -1,0 +1,85 @@
+"""A git remote, and the devices that share it."""
+
+import os
+import subprocess
+
+from brain import syncing
+from brain.home import Home
+from brain.settings import Settings
+
+ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "LC_ALL": "C.UTF-8"}
+for role in ("AUTHOR", "COMMITTER"):
+    ENV |= {f"GIT_{role}_NAME": "Owner", f"GIT_{role}_EMAIL": "owner@example.invalid"}
+
+
+def git(folder, *arguments):
+    command = ["git", "-C", folder, "-c", "core.quotePath=false", *arguments]
+    return subprocess.check_output(command, env=ENV, text=True).strip()
+
+
+def make_remote(folder, branch="main"):
+    git(folder.parent, "init", "-q", "--bare", "-b", branch, folder)
+    return folder
+
+
+def visible(root):
+    """The content of every file outside the hidden folders."""
+    files = {file.relative_to(root).as_posix(): file for file in root.rglob("*") if file.is_file()}
+    return {path: file.read_bytes() for path, file in files.items() if "/." not in f"/{path}"}
+
+
+class Device:
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, path, content):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def git(self, *arguments):
+        return git(self.root, *arguments)
+
+    @property
+    def files(self):
+        return visible(self.root)
+
+
+class Phone(Device):
+    """Plain git, as obsidian-git uses it."""
+
+    def __init__(self, root, remote):
+        super().__init__(root)
+        subprocess.run(["git", "clone", "-q", remote, root], env=ENV, capture_output=True)
+
+    def push(self):
+        self.git("add", "-A")
+        self.git("commit", "-qm", "From the phone")
+        self.git("push", "-q", "origin", "HEAD")
+
+    def pull(self):
+        self.git("pull", "-q", "--ff-only")
+        return self
+
+
+class Server(Device):
+    """Second Brain, with no unit running."""
+
+    def __init__(self, folder, remote, furnish=False):
+        super().__init__(folder / "vault")
+        self.root.mkdir(parents=True, exist_ok=True)
+        values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": "UTC"}
+        values["VAULT_GIT_REMOTE"] = str(remote)
+        self.home = Home.open(Settings.of(values, folder / ".env"), furnish=furnish)
+
+    def sync(self):
+        try:
+            return syncing.sync(self.home)
+        finally:
+            syncing.report_copies(self.home)
+
+    @property
+    def told(self):
+        return [text for (text,) in self.home.store.rows("SELECT text FROM outbox ORDER BY id")]

@@ -1,0 +1,78 @@
+import pytest
+
+from brain import syncing
+from brain.home import Home
+from brain.settings import Settings
+from brain.vault.undo import reverse
+from tests.fakes.obsidian import KEY, FakeObsidian
+
+
+@pytest.fixture
+def obsidian(tmp_path):
+    (tmp_path / "vault").mkdir()
+    with FakeObsidian(tmp_path / "vault", tmp_path / "obsidian.crt") as fake:
+        yield fake
+
+
+@pytest.fixture
+def open_home(tmp_path, obsidian):
+    def open_home(**settings):
+        values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "OBSIDIAN_TRANSPORT": "rest"}
+        values |= {"OBSIDIAN_API_URL": obsidian.url, "OBSIDIAN_API_KEY": KEY} | settings
+        return Home.open(Settings.of(values, tmp_path / ".env"), furnish=False)
+
+    return open_home
+
+
+def test_changes_go_through_obsidian_then_the_disk_and_share_one_journal(open_home, obsidian):
+    home, path = open_home(), "Идеи/50% done & more.md"
+    home.writer("open").create(path, "one\n")
+    assert obsidian.requests == [("GET", path), ("PUT", path)]
+    obsidian.stop()
+    home.writer("closed").rewrite(path, lambda note: f"{note}two\n")
+    assert home.vault.peek(path) == "one\ntwo\n"
+    assert syncing.report_settings(home) == []
+    obsidian.start()
+    assert reverse(home.writer("undo"), "closed") == ([path], [])
+    assert (home.vault.peek(path), obsidian.requests[-1]) == ("one\n", ("PUT", path))
+    assert reverse(home.writer("undo"), "open") == ([path], [])
+    assert list((home.vault.root / "Идеи").iterdir()) == []
+
+
+@pytest.mark.parametrize("content", [b"\xef\xbb\xbfBOM\r\n", "Привет".encode("cp1251"), b"\0\xff"])
+def test_bytes_arrive_as_they_are(open_home, obsidian, content):
+    open_home().writer("capture").attach("attachments/a.md", content)
+    assert (obsidian.vault / "attachments/a.md").read_bytes() == content
+    assert ("PUT", "attachments/a.md") in obsidian.requests
+
+
+def test_a_lost_answer_does_not_write_an_entry_twice(open_home, obsidian):
+    home, entry = open_home(), "\n## 09:00 [text]\nOnce\n"
+    obsidian.drops_answers = True
+    for _ in range(2):
+        home.writer("capture").put_entries("daily/2027-01-02.md", {"entry:1": entry})
+    assert home.vault.peek("daily/2027-01-02.md") == entry
+
+
+def test_another_vault_in_obsidian_is_not_overwritten(open_home, obsidian, tmp_path):
+    home, obsidian.vault = open_home(), tmp_path
+    (tmp_path / "Note.md").write_text("of the other vault")
+    home.writer("turn").create("Note.md", "ours")
+    assert (tmp_path / "Note.md").read_text() == "of the other vault"
+    assert home.vault.peek("Note.md") == "ours"
+
+
+def test_the_certificate_can_be_pinned(open_home, obsidian):
+    open_home(OBSIDIAN_API_VERIFY=str(obsidian.certificate)).writer("turn").create("A.md", "a")
+    assert ("PUT", "A.md") in obsidian.requests
+
+
+@pytest.mark.parametrize("wrong", [{"OBSIDIAN_API_KEY": "wrong"}, {"OBSIDIAN_API_VERIFY": "true"}])
+def test_a_wrong_setting_is_named_once_and_loses_nothing(open_home, obsidian, wrong):
+    home = open_home(**wrong)
+    home.writer("turn").create("Note.md", "kept")
+    assert (home.vault.peek("Note.md"), obsidian.requests) == ("kept", [])
+    syncing.report_settings(home)
+    syncing.report_settings(home)
+    ((told,),) = home.store.rows("SELECT text FROM outbox")
+    assert next(iter(wrong)) in told
