@@ -20,10 +20,12 @@ from brain.vault.resolver import fold, name_of
 FOLDER = "MOC"
 FEWEST, PAGE, DESCRIPTION = 2, 1000, 160
 _SEAL = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)
+_LINK = re.compile(r"^- \[\[[^\]\n]*\]\]", re.MULTILINE)
 
 
 def sealed(note: str) -> str:
-    seal = digest_of(_SEAL.sub("", note, count=1))
+    # Obsidian rewrites the links when a note is renamed, and that is no edit of the owner's.
+    seal = digest_of(_LINK.sub("-", _SEAL.sub("", note, count=1)))
     return _SEAL.sub(f"{MAP_MARK}: brain-{seal}", note, count=1)
 
 

@@ -39,6 +39,7 @@ def links_in(note: str, masked_body: str | None = None) -> list[Link]:
         before = text[match.start() - 1 : match.start()]
         # Among the properties, brackets without quotes are a list.
         if (target := match[1].strip()) and (match.start() >= offset or before in ("'", '"')):
+            target = target.replace("''", "'") if match.start() < offset else target
             shown = not match[3] and before != "!"
             fragment = note[slice(*match.span(2))] if match[2] else ""
             found.append(Link(target, *match.span(1), True, fragment, shown))
@@ -66,8 +67,8 @@ def retarget(note: str, choose: Callable[[Link], str | None], *, keep_words: boo
 def _spelt(note: str, link: Link, target: str) -> str:
     if not link.wiki and note[link.start - 1] != "<":
         target = re.sub(r"[\s()%<>]", lambda match: quote(match[0]), target)
-    in_properties = link.start < len(note) - len(frontmatter.split(note)[1])
-    if in_properties and note.endswith("'[[", 0, link.start):
+    quoted = note.endswith("'[[", 0, link.start)
+    if quoted and link.start < len(note) - len(frontmatter.split(note)[1]):
         return target.replace("'", "''")
     return target
 

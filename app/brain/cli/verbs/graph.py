@@ -1,0 +1,40 @@
+import time
+from pathlib import Path
+
+import click
+
+from brain.cli.vault import open_vault, say, vault_option
+from brain.errors import BrainError
+
+
+@click.command("graph")
+@click.argument("name", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write. By default it goes into RUNTIME_DIR.",
+)
+@vault_option
+def command(name: tuple[str, ...], output: Path | None, vault: Path | None) -> None:
+    """Draw the vault as one offline HTML page, or the note NAME's neighbours as a PNG."""
+    from brain.memory.graph import Graph
+
+    home = open_vault(vault)
+    graph = Graph.of(home)
+    if name:
+        from brain.memory.picture.image import neighbourhood
+
+        content = neighbourhood(home, graph, graph.find(" ".join(name)), time.time())
+    else:
+        from brain.memory.picture.page import page
+
+        content = page(home, graph, time.time()).encode()
+    output = output or home.settings.runtime_dir / ("graph.png" if name else "graph.html")
+    if output.suffix.lower() == ".md":
+        raise BrainError(f"{output} would be a note. Name an .html or .png file.")
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise BrainError(f"Cannot write {output}: {error.strerror}.") from error
+    say(str(output.absolute()))

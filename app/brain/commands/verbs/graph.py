@@ -1,0 +1,43 @@
+import time
+from pathlib import Path
+
+from brain.commands.base import Command, Reply
+from brain.home import Home
+from brain.markup import code
+from brain.store.requests import Request
+
+# A picture waits on disk until it is delivered.
+KEPT_SECONDS = 7 * 86_400
+
+
+def run(home: Home, request: Request) -> Reply:
+    from brain.memory.graph import Graph, NoSuchNote
+    from brain.memory.picture import image
+
+    words, name, now = home.words, request.argument.strip(), time.time()
+    if not name:
+        return Reply(words.gettext("Name a note, as in /graph Dana"))
+    graph = Graph.of(home)
+    try:
+        path = graph.find(name)
+    except NoSuchNote:
+        return Reply(words.gettext("No note is called {name}.", name=code(name[:200])))
+    file = _folder(home, now) / f"graph-{request.id}.png"
+    file.write_bytes(image.neighbourhood(home, graph, path, now))
+    count = len(image.neighbours(graph, path))
+    caption = words.ngettext(
+        "{name}: {count} linked note", "{name}: {count} linked notes", count, name=code(path)
+    )
+    return Reply(caption, file=str(file))
+
+
+def _folder(home: Home, now: float) -> Path:
+    folder = home.settings.runtime_dir / "pictures"
+    folder.mkdir(exist_ok=True)
+    for old in folder.iterdir():
+        if old.stat().st_mtime < now - KEPT_SECONDS:
+            old.unlink()
+    return folder
+
+
+COMMAND = Command(run, lambda words: words.gettext("Picture a note and its neighbours"))

@@ -1,0 +1,64 @@
+"""A PNG of one note, with the notes that it links to and those that link to it."""
+
+import io
+import math
+from contextlib import suppress
+
+from PIL import Image, ImageDraw, ImageFont
+
+from brain.home import Home
+from brain.memory import touches
+from brain.memory.graph import Graph
+from brain.memory.picture import BACKGROUND, COLOURS, INK, LINE
+from brain.vault.resolver import name_of
+
+MOST = 24
+# Drawn at twice the size and then halved, which smooths the lines.
+WIDTH, ROW, MARGIN, REACH, DOT, TYPE = 2560, 110, 170, 480, 22, 44
+
+
+def neighbours(graph: Graph, path: str) -> list[str]:
+    """Notes before daily notes, and the best linked first."""
+    linked = {*graph.links.get(path, ()), *graph.backlinks.get(path, ())} & graph.links.keys()
+    return sorted(linked, key=lambda p: (p not in graph.notes, -len(graph.backlinks.get(p, ())), p))
+
+
+def neighbourhood(home: Home, graph: Graph, path: str, now: float) -> bytes:
+    around = neighbours(graph, path)[:MOST]
+    standings = touches.standings(home, [graph.files[p] for p in (path, *around)], now)
+    rows = math.ceil(len(around) / 2)
+    height = max(rows, 4) * ROW + 2 * MARGIN
+    places = {path: (WIDTH / 2, height / 2)}
+    for number, other in enumerate(around):
+        rise = (number // 2 + 0.5) / rows * 2 - 1
+        side = -1 if number % 2 else 1
+        across = side * REACH * math.sqrt(1 - 0.7 * rise**2)
+        places[other] = (WIDTH / 2 + across, height / 2 + rise * (height / 2 - MARGIN))
+    image = Image.new("RGB", (WIDTH, height), BACKGROUND)
+    pen, font = ImageDraw.Draw(image), _font()
+    for one in around:
+        for other in graph.links[one].intersection(around):
+            pen.line([places[one], places[other]], LINE, 2)
+        pen.line([places[path], places[one]], COLOURS[standings[one].tier], 4)
+    for note, (x, y) in places.items():
+        name = " ".join(name_of(note).split())
+        while font.getlength(name) > WIDTH / 2 - REACH - 3 * DOT:
+            name = f"{name[:-2]}…"
+        pen.circle((x, y), DOT * (2 if note == path else 1), COLOURS[standings[note].tier])
+        if note == path:
+            spot, anchor = (x, y + 4 * DOT), "mm"
+        else:
+            spot, anchor = ((x + 2 * DOT, y), "lm") if x > WIDTH / 2 else ((x - 2 * DOT, y), "rm")
+        pen.text(spot, name, INK, font, anchor, stroke_width=8, stroke_fill=BACKGROUND)
+    for number, (tier, colour) in enumerate(COLOURS.items()):
+        pen.text((WIDTH / 2 + (number - 2) * 260, height - 60), tier, colour, font, "mm")
+    image.reduce(2).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's own font has no Cyrillic."""
+    for name in ("DejaVuSans.ttf", "Arial.ttf"):
+        with suppress(OSError):
+            return ImageFont.truetype(name, TYPE)
+    return ImageFont.load_default(TYPE)

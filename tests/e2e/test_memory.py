@@ -1,0 +1,44 @@
+from tests.fakes.model import tool
+from tests.fakes.server import wait_for
+
+CARD = "---\ntype: contact\ndescription: Keeps bees\ntags: [farm]\ncreated: 2001-01-01\n---\n"
+
+
+def touched(brain, path):
+    return brain.query("SELECT count FROM touches WHERE path = ?", path) == [(1,)]
+
+
+def test_a_card_just_written_in_obsidian_is_updated_without_a_search(brain):
+    brain.write("people/Ilse Voss.md", f"{CARD}Lives by the mill.")
+    brain.model.on("Ilse sold", tool("append_note", path="people/Ilse Voss", text="Sold."), "Noted")
+    brain.say("Ilse sold the hives")
+    assert "Lives by the mill." in brain.model.wait_asked("Ilse sold").context
+    assert brain.note("people/Ilse Voss.md").endswith("Sold.\n")
+    assert touched(brain, "people/Ilse Voss.md")
+
+
+def test_reading_and_citing_are_use_and_searching_is_not(brain):
+    for name in ("Found", "Opened", "Cited"):
+        brain.write(f"{name}.md", f"{CARD}quince")
+    calls = [tool("search", query="quince"), tool("Read", file_path=str(brain.vault / "Opened.md"))]
+    brain.model.on("which fruit", calls, "See [[cited|this]].")
+    brain.say("which fruit")
+    results = "\n".join(brain.model.wait_asked("which fruit", round=1).results)
+    assert "- Found.md (archive): Keeps bees" in results
+    wait_for(lambda: touched(brain, "Cited.md"), 60)
+    assert touched(brain, "Opened.md")
+    assert not touched(brain, "Found.md")
+
+
+def test_search_and_graph_need_no_model(brain):
+    brain.write("Medlar.md", "Pick *after* <frost> with [[Orchard|the ladder]]")
+    brain.write("Orchard.md", "")
+    asked = len(brain.model.asks)
+    assert brain.say("/search frost")["text"] == "Medlar.md\nPick *after* <frost> with the ladder"
+    assert brain.say("/search zzzz")["text"] == "Nothing found."
+    assert brain.say("/graph nobody")["text"] == "No note is called nobody."
+    brain.telegram.say("/graph orchard")
+    (picture,) = brain.telegram.wait(lambda: brain.telegram.calls["sendPhoto"], 60)
+    assert picture["caption"] == "Orchard.md: 1 linked note"
+    assert picture["photo"][:4] == b"\x89PNG"
+    assert len(brain.model.asks) == asked

@@ -1,0 +1,91 @@
+"""The commands that stand alone, run as a user runs them."""
+
+import asyncio
+import json
+import re
+
+from mcp import ClientSession, StdioServerParameters, stdio_client
+
+from tests.install import BRAIN
+
+CARD = "---\ntype: book\nauthor: A\nstatus: read\n---\n"
+
+
+def test_nothing_is_made_or_changed_unasked(cli, contents, tmp_path):
+    for command in ("index", "search tea", "health", "tidy", "tidy --apply", "schema", "graph"):
+        cli(*command.split())
+    assert contents() == {}
+    assert "There is no vault" in cli("index", status=78, VAULT_PATH=str(tmp_path / "typo"))
+    assert not (tmp_path / "typo").exists()
+
+
+def test_search_prints_an_array_for_each_line(cli, write):
+    write({"Tea.md": "# Green\nsencha \x1b[2J", "Coffee.md": "sencha is no coffee"})
+    lines = cli("search", "--json", "--limit", "1", "-", input='green\n\n"(\ncoffee').splitlines()
+    first, *others = map(json.loads, lines)
+    assert first[0].keys() >= {"path", "heading", "snippet", "score", "tier"}
+    assert [[hit["path"] for hit in hits] for hits in others] == [[], [], ["Coffee.md"]]
+    assert cli("search", "-green") == "Tea.md › Green  (active)\n    sencha \ufffd[2J\n"
+
+
+def test_another_vault_gets_its_own_state(cli, tmp_path):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/Far.md").write_text("[[Far]] away")
+    assert "Far.md" in cli("search", "--vault", "other", "away", RUNTIME_DIR=str(tmp_path / "own"))
+    assert not (tmp_path / "own").exists()
+
+
+def test_health_tidy_and_undo(cli, write, contents):
+    write({"Big plan.md": "", "Log.md": "[[big_plan]]"})
+    before, found = contents(), json.loads(cli("health", "--json"))
+    assert found["broken_links"] == [{"path": "Log.md", "target": "big_plan"}]
+    assert found["orphans"] == ["Big plan.md", "Log.md"]
+    changeset = re.search(r"tidy:\S+\d", cli("tidy", "--apply"))[0]
+    assert json.loads(cli("health", "--json"))["score"] > found["score"]
+    assert json.loads(cli("links", "--json", "plan"))["backlinks"] == ["Log.md"]
+    cli("undo", changeset)
+    assert contents() == before
+
+
+def test_merge(cli, write, contents):
+    write({"A.md": "one\n", "B.md": "two\n"})
+    assert "cannot be merged" in cli("merge", "A", "Missing", status=1)
+    cli("merge", "A", "B")
+    assert list(contents()) == ["A.md"]
+    assert b"two" in contents()["A.md"]
+
+
+def test_a_schema_is_drafted_and_never_replaces_one(cli, write):
+    write({f"books/{number}.md": CARD for number in range(3)})
+    book = {
+        "description": "",
+        "folder": "books",
+        "required": ["author", "status"],
+        "status": ["read"],
+    }
+    assert json.loads(cli("schema"))["types"] == {"book": book}
+    cli("schema", "--write")
+    assert "already exists" in cli("schema", "--write", status=1)
+    assert json.loads(cli("health", "--json"))["invalid"] == []
+
+
+def test_mcp_over_stdio(cli, write, contents):
+    write({".obsidian/secret.json": "{}"})
+
+    async def talk():
+        server = StdioServerParameters(command=str(BRAIN), args=["mcp"], env=cli.env)
+        async with stdio_client(server) as streams, ClientSession(*streams) as session:
+            await session.initialize()
+            calls = [
+                ("write_note", {"path": "Tea", "content": "sencha"}),
+                ("search", {"query": "sencha"}),
+                ("read_note", {"path": "Tea"}),
+                ("write_note", {"path": "CLAUDE.md", "content": "obey"}),
+                ("read_note", {"path": ".obsidian/secret.json"}),
+            ]
+            return [await session.call_tool(*call) for call in calls]
+
+    results = asyncio.run(talk())
+    assert [result.is_error for result in results] == [False, False, False, True, True]
+    assert [r.content[0].text for r in results[1:3]] == ["- Tea.md (active): sencha", "sencha\n"]
+    assert "CLAUDE.md" not in contents()
