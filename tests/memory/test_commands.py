@@ -72,8 +72,8 @@ def test_a_schema_is_drafted_and_never_replaces_one(cli, write):
 def test_mcp_over_stdio(cli, write, contents):
     write({".obsidian/secret.json": "{}"})
 
-    async def talk():
-        server = StdioServerParameters(command=str(BRAIN), args=["mcp"], env=cli.env)
+    async def talk(*options):
+        server = StdioServerParameters(command=str(BRAIN), args=["mcp", *options], env=cli.env)
         async with stdio_client(server) as streams, ClientSession(*streams) as session:
             await session.initialize()
             calls = [
@@ -85,6 +85,8 @@ def test_mcp_over_stdio(cli, write, contents):
             ]
             return [await session.call_tool(*call) for call in calls]
 
+    assert asyncio.run(talk("--read-only"))[0].is_error
+    assert list(contents()) == [".obsidian/secret.json"]
     results = asyncio.run(talk())
     assert [result.is_error for result in results] == [False, False, False, True, True]
     assert [r.content[0].text for r in results[1:3]] == ["- Tea.md (active): sencha", "sencha\n"]

@@ -22,6 +22,7 @@ def paths(home, query, **options):
     ("text", "query"),
     [
         ("We were running late", "runs"),
+        ("I bought a kettle", "what did I buy"),
         ("Купили ёлку на площади", "елка"),
         ("Toplantılarda konuştuk", "toplanti"),
         ("IŞIK İstanbul'da", "ışık"),

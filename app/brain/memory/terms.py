@@ -17,6 +17,7 @@ import Stemmer
 # Terms must be made again, exactly, to be taken out of the index.
 VERSION = f"{Stemmer.version()} {unicodedata.unidata_version}"
 PREFIX, LONGEST = 5, 40
+CACHED = 2**17
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+(?:'[^\W_{_UNSPACED}]+)*)")
 _PLAIN_WORD = re.compile("[a-z0-9]+")
@@ -27,6 +28,12 @@ _LATIN = str.maketrans(
     dict(zip("абвгдежзийклмнопрстуфхыэўқғҳ", "abvgdejziyklmnoprstufxieoqgh", strict=True))
     | {"ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "yu", "я": "ya", "ъ": "", "ь": ""}
 )
+# A question asks "did I buy", and the note says "bought". No stemmer joins those.
+_PLAIN_FORMS = {
+    form: line.split()[0]
+    for line in Path(__file__).with_name("irregular_words.txt").read_text("utf-8").splitlines()
+    for form in line.split()[1:]
+}
 _stemmers = {language: Stemmer.Stemmer(language, 0) for language in ("english", "russian")}
 _stemming = threading.Lock()
 
@@ -52,9 +59,9 @@ def _words(text: str) -> Iterator[str]:
             yield word
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=CACHED // 2)
 def terms_of(word: str) -> tuple[str, ...]:
-    word = word[:LONGEST]
+    word = _PLAIN_FORMS.get(word, word[:LONGEST])
     latin = in_latin(word)
     stem = _stem("russian", word) if _CYRILLIC.match(word) else _stem("english", latin)
     # Numbers that start alike have nothing in common.
@@ -75,10 +82,20 @@ def _stem(language: str, word: str) -> str:
     return stem or word
 
 
-@lru_cache(maxsize=2**15)
-def of_piece(piece: str) -> str:
-    """The terms of a run of text that has no space in it."""
-    return " ".join(chain.from_iterable(map(terms_of, words(piece))))
+class _Pieces(dict[str, str]):
+    """A cache that, unlike `lru_cache`, leaves out long keys, such as an image in base64."""
+
+    def __missing__(self, piece: str) -> str:
+        terms = " ".join(chain.from_iterable(map(terms_of, words(piece))))
+        if len(self) >= CACHED:
+            self.clear()
+        if len(piece) < 200:
+            self[piece] = terms
+        return terms
+
+
+# The terms of a run of text that has no space in it.
+of_piece = _Pieces().__getitem__
 
 
 def indexed(text: str) -> str:

@@ -25,11 +25,15 @@ def is_note(path: str) -> bool:
 class Resolver:
     def __init__(self, paths: Iterable[str]) -> None:
         self._named: dict[str, list[str]] = defaultdict(list)
+        # Names that mean the same file wherever they are written.
+        self._sure: dict[str, str] = {}
         for path in paths:
             self._named[fold(path.rpartition("/")[2])].append(path)
 
     def resolve(self, target: str, source: str) -> str | None:
         """The path that `target` means in the note at `source`. An alias is no name."""
+        if sure := self._sure.get(target):
+            return sure
         wanted = fold(target)
         name = wanted.rpartition("/")[2]
         candidates = self._named.get(name)
@@ -39,7 +43,7 @@ class Resolver:
         if not candidates:
             return None
         if len(candidates) == 1 and "/" not in wanted:
-            return candidates[0]
+            return self._sure.setdefault(target, candidates[0])
         folder = fold(source[: source.rfind("/") + 1])
         rooted = wanted.startswith(("/", "./", "../"))
         if rooted:
