@@ -1,6 +1,7 @@
 """Search quality and the speed of the memory commands, through the `brain` command.
 
     python -m tests.bench.memory speed [NOTES | FOLDER]   a generated vault, or a copy of yours
+    python -m tests.bench.memory turn [NOTES]             the notes attached to a turn
     python -m tests.bench.memory locomo FOLDER            vaults and their questions.jsonl
     python -m tests.bench.memory links FOLDER...          does a link's text find its note?
 
@@ -141,7 +142,36 @@ def speed(scratch, source="10000"):
     bench.timed("tidy --apply, again", "tidy", "--apply")
 
 
+def turn(scratch, notes="10000"):
+    """What the attached notes add to a turn, each after a new entry and an outside edit."""
+    # Only here: what this process has loaded counts towards the peak memory of its children.
+    from brain.agent.recall import attached
+    from brain.home import Home
+    from brain.memory.index import index_of
+    from brain.settings import Settings
+
+    cards = vaults.generate(scratch / "vault", int(notes))
+    home = Home.open(Settings.of({"VAULT_PATH": "vault", "RUNTIME_DIR": "state"}, scratch / ".env"))
+    index_of(home).watch()
+    index_of(home).refresh()
+    writer, seconds, shown = vaults.Writer(), [], []
+    for card in cards[:100]:
+        message = f"{name_of(card)} {writer.words(20)}"
+        for path in ("daily/2027-01-01.md", card):
+            with (home.vault.root / path).open("a") as note:
+                note.write(f"\n## 09:00 [text]\n{message if path != card else 'Edited.'}\n")
+        start = time.perf_counter(), time.process_time()
+        shown.append(f'path="{card}"' in (text := attached(home, message)))
+        assert "catching up" not in text
+        seconds.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+    wall, cpu = (median(column) * 1000 for column in zip(*seconds, strict=True))
+    print(
+        f"attached notes: {wall:.1f} ms ({cpu:.1f}); the named card was shown in {mean(shown):.0%}"
+    )
+
+
 if __name__ == "__main__":
     measure, *arguments = sys.argv[1:] or ["speed"]
     with tempfile.TemporaryDirectory() as scratch:
-        {"speed": speed, "locomo": locomo, "links": links}[measure](Path(scratch), *arguments)
+        measures = {"speed": speed, "turn": turn, "locomo": locomo, "links": links}
+        measures[measure](Path(scratch), *arguments)

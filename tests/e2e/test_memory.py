@@ -40,5 +40,5 @@ def test_search_and_graph_need_no_model(brain):
     brain.telegram.say("/graph orchard")
     (picture,) = brain.telegram.wait(lambda: brain.telegram.calls["sendPhoto"], 60)
     assert picture["caption"] == "Orchard.md: 1 linked note"
-    assert picture["photo"][:4] == b"\x89PNG"
+    assert picture["photo"][1][:4] == b"\x89PNG"
     assert len(brain.model.asks) == asked

@@ -97,7 +97,9 @@ def test_a_quick_refresh_neither_waits_nor_loses_changes(home, write):
     assert not index.refresh_quickly(10_000)
     with locked(index.path.with_suffix(".lock")):
         assert not index.refresh_quickly(10**9)
+    write({f"n{i}.md": "" for i in range(20)})
     assert paths(home, "apple")[0] == "Big.md"
+    assert index.refresh_quickly(10_000)
 
 
 def test_core_cards_are_known_before_and_after_indexing(home, write):

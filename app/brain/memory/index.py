@@ -221,6 +221,7 @@ class Index:
                     elif old:
                         former[old["digest"]] = path
                         indexer.remove(old)
+        self._suspects = set()
 
     def _notice(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
         """The owner's own edits are use, and their renames keep a note's history."""

@@ -38,21 +38,22 @@ def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
     found = {}
     for word in words:
         pair = terms_of(word)
-        counts = [_count(db, term, term) for term in dict.fromkeys(pair)]
         # A term holds only letters and digits, so it cannot leave its quotes.
-        if any(counts):
-            found[pair] = Word(counts[0] or counts[-1], tuple(f'"{term}"' for term in pair))
-        elif (len(word) > 1 or not word.isascii()) and (n := _count(db, word, f"{word}\U0010ffff")):
-            found[pair] = Word(n, (f'"{word}"*',))
+        phrases = tuple(f'"{term}"' for term in pair)
+        count = _count(db, phrases[0]) or _count(db, phrases[1])
+        if not count and (len(word) > 1 or not word.isascii()):
+            phrases = (f'"{word}"*',)
+            count = _count(db, phrases[0])
+        if count:
+            found[pair] = Word(count, phrases)
     ordered = sorted(found.values())[:MOST_WORDS]
     # What most notes of a large vault say, such as the text of a template, tells none apart.
     most = max(CROWD, db.execute("SELECT count(*) FROM note_terms_docsize").fetchone()[0] // 3)
     return ordered[:1] + [word for word in ordered[1:] if word.notes <= most]
 
 
-def _count(db: Connection, first: str, last: str) -> int:
-    query = "SELECT total(doc) FROM vocabulary WHERE term BETWEEN ? AND ?"
-    return int(db.execute(query, (first, last)).fetchone()[0])
+def _count(db: Connection, phrase: str) -> int:
+    return int(db.execute("SELECT count(*) FROM note_terms(?)", [phrase]).fetchone()[0])
 
 
 def section_scores(
@@ -61,27 +62,25 @@ def section_scores(
     """The best `pool` sections, by id, from the narrowest choice that gives `enough`."""
     scores: Scores = {}
     for choice in _choices(words):
-        scores = _scores(db, words, choice, within, pool)
+        scores = _scores(db, _any_of(words), choice, within, pool)
         if len(scores) >= enough:
             break
     return scores
 
 
 def named_scores(db: Connection, words: Sequence[Word], within: Within, pool: int) -> Scores:
-    """Like `section_scores`, for sections with one of the words in their name or heading."""
-    names = " OR ".join(word.phrases[0] for word in words)
-    return _scores(db, words, f"name: ({names})", within, pool) if words else {}
+    """The sections with one of the words in their name or heading, scored by that alone."""
+    return _scores(db, f"name: ({_any_of(words, once=True)})", "", within, pool) if words else {}
 
 
-def _scores(
-    db: Connection, words: Sequence[Word], choice: str, within: Within, pool: int
-) -> Scores:
-    inside = f"AND EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {within.sql})"
+def _scores(db: Connection, query: str, choice: str, within: Within, pool: int) -> Scores:
+    chosen = "+rowid IN (SELECT rowid FROM section_terms(?))"
+    inside = f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {within.sql})"
     rows = db.execute(
         f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
-        " FROM section_terms(?) WHERE +rowid IN (SELECT rowid FROM section_terms AS found"
-        f" WHERE section_terms MATCH ? {inside if within.sql else ''}) ORDER BY 2 DESC LIMIT ?",
-        [_any_of(words), choice, *within.values, pool],
+        f" FROM section_terms(?) AS found WHERE {chosen if choice else 1}"
+        f" AND {inside if within.sql else 1} ORDER BY 2 DESC LIMIT ?",
+        [query, *filter(None, [choice]), *within.values, pool],
     )
     return dict(rows)
 

@@ -16,7 +16,7 @@ from brain.memory.ranking import Scores, Within
 from brain.memory.reading import Kind
 from brain.vault.markup import without_quotations
 
-POOL, LONGEST, MOST_WORDS = 20, 4000, 12
+POOL, LONGEST, MOST_WORDS = 16, 4000, 8
 # Of the best score. A note that the message names needs none.
 WORTH_SHOWING = 0.4
 SAMPLE = 300

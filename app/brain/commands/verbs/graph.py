@@ -26,7 +26,7 @@ def run(home: Home, request: Request) -> Reply:
     file.write_bytes(image.neighbourhood(home, graph, path, now))
     count = len(image.neighbours(graph, path))
     caption = words.ngettext(
-        "{name}: {count} linked note", "{name}: {count} linked notes", count, name=code(path)
+        "{name}: {count} linked note", "{name}: {count} linked notes", count, name=path
     )
     return Reply(caption, file=str(file))
 
