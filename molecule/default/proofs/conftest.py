@@ -1,0 +1,35 @@
+"""These run in order against the guest that molecule has converged, and the last removes it all."""
+
+import itertools
+import time
+
+import pytest
+
+from tests.fakes.deepgram import FakeDeepgram
+from tests.fakes.model import FakeModel
+from tests.fakes.telegram import FakeTelegram
+from tests.roles.guest import Guest
+
+
+@pytest.fixture(scope="session")
+def fakes():
+    with FakeTelegram() as telegram, FakeDeepgram() as deepgram, FakeModel() as model:
+        # The guest remembers the messages of an earlier run, and would take these for repeats.
+        telegram._message_ids = itertools.count(int(time.time()))
+        telegram._update_ids = itertools.count(int(time.time()))
+        yield telegram, deepgram, model
+
+
+@pytest.fixture(scope="session")
+def first(fakes):
+    guest = Guest("first", *fakes)
+    guest.connect()
+    yield guest
+    guest.disconnect()
+
+
+@pytest.fixture
+def guest(first):
+    since = int(time.time())
+    yield first
+    print(first.attempt(f"journalctl --unit 'brain-*' --since @{since} --lines 150").stdout)

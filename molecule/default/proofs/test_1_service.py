@@ -1,0 +1,144 @@
+import json
+import re
+
+import pytest
+
+from tests.fakes import deepgram, model, telegram
+from tests.fakes.model import tool
+from tests.roles.guest import SERVICES, STATE, VAULT
+
+WORDS = "Dana is in for the pilot, start moves to July"
+SECRETS = (telegram.TOKEN, deepgram.KEY, model.KEY)
+
+
+def test_a_voice_note_becomes_an_entry_a_file_a_card_and_a_reply(guest):
+    card = tool("write_note", path="projects/Pilot.md", content=f"# Pilot\n\n{WORDS}.\n")
+    guest.model.on("Dana", card, "Filed under Pilot.")
+
+    reply = guest.telegram.wait_reply(guest.telegram.voice(deepgram.recording(WORDS)), 120)
+
+    assert "Filed under Pilot." in reply["text"]
+    assert WORDS in guest.daily
+    assert WORDS in guest.run(f"cat {VAULT}/projects/Pilot.md")
+    assert WORDS in guest.run(f"tail -c +8 {VAULT}/attachments/*/*")
+
+
+def test_claude_code_reads_what_was_filed(guest):
+    guest.model.on("Look it up", tool("Read", file_path=f"{VAULT}/projects/Pilot.md"), "Found.")
+    guest.say("Look it up")
+    assert WORDS in guest.model.wait_asked("Look it up", round=1).results[0]
+
+
+@pytest.mark.parametrize("sandbox", [True, False], ids=["in its unit", "by file modes alone"])
+def test_the_agent_can_neither_write_the_vault_nor_read_a_secret(guest, sandbox):
+    enter = f"nsenter --mount --target {guest.show('tmux', 'MainPID')} " if sandbox else ""
+
+    def agent(command):
+        return guest.attempt(f"{enter}runuser -u brain-agent -- sh -c '{command}'")
+
+    assert WORDS in agent(f"cat {VAULT}/projects/Pilot.md").stdout
+    for command in (
+        f"touch {VAULT}/new.md",
+        f"echo more >>{VAULT}/projects/Pilot.md",
+        f"rm -f {VAULT}/projects/Pilot.md",
+        "touch /var/lib/brain-handover/chat/settings.json",
+        "cat /etc/brain/credentials/TELEGRAM_BOT_TOKEN",
+        "cat /etc/brain/last-healthy.json",
+        "cat /etc/brain-backup/restic-key",
+        f"cat {STATE}/state.db",
+    ):
+        assert re.search("Permission denied|Read-only", agent(command).stderr), command
+    assert agent("cat /run/credentials/brain-bot.service/TELEGRAM_BOT_TOKEN").returncode
+    assert "made-up" not in agent("cat /etc/brain/.env /proc/*/environ /proc/*/cmdline").stdout
+    assert guest.run("stat -c '%U %a' /run/brain-pane.sock") == "brain 600"
+
+
+def test_each_service_has_only_its_own_secrets(guest):
+    def given(service):
+        folder = (
+            f"/proc/{guest.show(service, 'MainPID')}/root/run/credentials/brain-{service}.service"
+        )
+        return guest.attempt(f"ls {folder}").stdout.split()
+
+    assert {service: given(service) for service in SERVICES} == {
+        "bot": ["DEEPGRAM_API_KEY", "TELEGRAM_BOT_TOKEN"],
+        "session": ["MODEL_KEY"],
+        "pane": [],
+        "tmux": [],
+    }
+
+
+def test_status_is_useful_and_the_journal_is_discreet(guest):
+    assert "waiting to be sent" in guest.show("bot", "StatusText")
+    assert "waiting to be filed" in guest.show("session", "StatusText")
+    journal = guest.run("journalctl --output cat")
+    assert not [text for text in (*SECRETS, "Dana", "Pilot") if text in journal]
+    # The bot started before its Telegram did.
+    warnings = guest.run("brain logs --priority warning")
+    assert "polling failed" in warnings
+    assert "ready" not in warnings
+
+
+def test_the_command_works_for_a_sudo_user(guest):
+    guest.model.on("terminal", "Heard you.")
+    assert "Heard you." in guest.run("brain ask 'From the terminal: $HOME; 100%'", root=False)
+    assert "From the terminal: $HOME; 100%" in guest.daily
+    assert guest.run(f"find {STATE} {VAULT} ! -user brain; find /run -name 'brain-command*'") == ""
+    assert "From the terminal" not in guest.run("journalctl")
+    assert "fine" in guest.run("brain check", root=False)
+
+
+def test_attach_shows_the_session_as_the_agent(guest):
+    guest.run("tmux -L owner new-session -d -x 200 -y 60 brain attach")
+    try:
+        guest.wait(lambda: "Heard you." in guest.run("tmux -L owner capture-pane -p"), "the screen")
+        assert (
+            guest.run("ps -ww -eo user:20,args | awk '/attach -t [=]/ {print $1}'") == "brain-agent"
+        )
+    finally:
+        guest.run("tmux -L owner kill-server")
+
+
+def test_every_service_is_hardened_and_limited(guest):
+    files = guest.run("cd /etc/systemd/system; ls brain-*.service").split()
+    units = " ".join(file.replace("@", "@x") for file in files)
+    assert guest.run(f"systemd-analyze verify --recursive-errors=no {units} 2>&1") == ""
+    scores = {}
+    for unit in units.split():
+        report = guest.run(f"systemd-analyze security {unit}")
+        scores[unit] = float(re.search(r"Overall exposure level for \S+ (\S+)", report)[1])
+    print(json.dumps(scores))
+    assert max(scores.values()) <= 1.5, scores
+    assert all(guest.show(service, "MemoryMax").isdigit() for service in SERVICES)
+
+
+def test_the_firewall_drops_all_but_ssh_and_what_was_there(guest):
+    guest.run("""
+        unshare --net sleep 300 >/dev/null 2>&1 & echo $! >/run/neighbour
+        while [ "$(readlink /proc/$!/ns/net)" = "$(readlink /proc/self/ns/net)" ]; do sleep .1; done
+        ip link add near type veth peer name far netns $!
+        ip address add 192.0.2.1/24 dev near; ip link set near up
+        nsenter -n -t $! sh -c 'ip address add 192.0.2.2/24 dev far; ip link set far up'
+        systemd-run --unit newcomer --working-directory /usr/share/doc python3 -m http.server 8081
+    """)
+
+    def reaches(port, start="nsenter -n -t $(cat /run/neighbour)"):
+        return not guest.attempt(
+            f"{start} timeout 3 bash -c ': >/dev/tcp/192.0.2.1/{port}'"
+        ).returncode
+
+    try:
+        guest.wait(lambda: reaches(8081, start=""), "the new service")
+        assert {port: reaches(port) for port in (2222, 8080, 8081)} == {
+            2222: True,
+            8080: True,
+            8081: False,
+        }
+    finally:
+        guest.run("kill $(cat /run/neighbour); systemctl stop newcomer")
+
+
+def test_security_updates_are_unattended(guest):
+    assert 'APT::Periodic::Unattended-Upgrade "1"' in guest.run("apt-config dump")
+    assert "label=Debian-Security" in guest.run("unattended-upgrade --dry-run --verbose 2>&1")
+    assert guest.run("systemctl is-enabled apt-daily-upgrade.timer") == "enabled"

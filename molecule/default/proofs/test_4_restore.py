@@ -1,0 +1,76 @@
+import subprocess
+import time
+
+import pytest
+
+from tests.roles.guest import GUESTS, STATE, VAULT, Guest
+
+NOTES = "find . -type f -exec sha256sum {} + | sort"
+
+
+@pytest.fixture
+def second(fakes):
+    guest = Guest("second", *fakes)
+    guest.power("up")
+    yield guest
+    guest.disconnect()
+    guest.power("down")
+
+
+def test_a_backup_is_encrypted_and_leaves_its_time(guest):
+    start = int(time.time())
+    guest.run("systemctl start brain-backup.service")
+    assert int(guest.run(f"stat -c %Y {STATE}/backup.ok")) >= start
+    assert guest.run("systemctl is-active brain-backup.timer") == "active"
+    assert "projects/Pilot.md" in guest.run("brain restic ls latest")
+    assert guest.attempt("grep -r Pilot /var/backups/brain").returncode == 1
+
+
+def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
+    snapshots = guest.run("brain restic list snapshots")
+    guest.run(f"mv {STATE}/backup.ok /run")
+    try:
+        assert guest.attempt("systemctl start brain-backup.service").returncode
+    finally:
+        guest.run(f"mv /run/backup.ok {STATE}")
+    assert "another installation" in guest.run("brain logs")
+    assert guest.run("brain restic list snapshots") == snapshots
+    guest.telegram.wait_sent("brain-backup.service")
+
+
+def test_a_second_host_takes_over_from_the_backup(guest, second):
+    guest.run("systemctl stop brain.target brain-bot brain-session.socket brain-session")
+    guest.run("systemctl start brain-backup.service")
+    notes, journal = guest.run(f"cd {VAULT}; {NOTES}"), guest.query("SELECT * FROM journal")
+    # Every table, so that whatever the app keeps is covered. Starting up changes these two.
+    tables = set(guest.query("SELECT name FROM sqlite_schema WHERE type = 'table'").split())
+    tables -= {"facts", "outbox"}
+    counts = {table: guest.query(f"SELECT count(*) FROM {table}") for table in tables}
+    source, target = (GUESTS / name / "root/var/backups" for name in ("first", "second"))
+    subprocess.run(["cp", "-r", source / "brain", target], check=True)
+    second.connect()
+
+    second.deploy(name="restore", brain_vault_path="/srv/notes")
+
+    assert second.run(f"cd /srv/notes; {NOTES}") == notes
+    assert "projects/Pilot.md" in journal
+    assert second.query("SELECT * FROM journal") == journal
+    assert {table: second.query(f"SELECT count(*) FROM {table}") for table in tables} == counts
+    assert "OK" in second.say("Sent to the new host")
+    assert "Sent to the new host" in second.run("cat /srv/notes/daily/*")
+    second.run("systemctl start brain-backup.service")
+
+
+def test_uninstall_keeps_the_data_unless_told(guest):
+    notes = guest.run(f"cd {VAULT}; {NOTES}")
+    guest.run("systemctl start brain.target")
+
+    guest.deploy(name="uninstall")
+    assert guest.run(f"cd {VAULT}; {NOTES}") == notes
+    guest.run(f"test -s {STATE}/state.db -a -s /var/backups/brain/config")
+    assert guest.attempt("pgrep -u brain,brain-agent").stdout == ""
+    assert guest.run("nft list tables; find /opt /etc/systemd /usr/local -name 'brain*'") == ""
+
+    guest.deploy(name="uninstall", uninstall_data=True)
+    assert guest.run("ls /srv/brain; find /etc /var/lib /var/backups -name 'brain*'") == ""
+    assert guest.attempt("id brain").returncode

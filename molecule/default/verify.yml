@@ -1,0 +1,15 @@
+---
+- name: Verify
+  hosts: localhost
+  gather_facts: false
+  tasks:
+    - name: Use the server as its owner would, and break it
+      ansible.builtin.command:
+        argv: ["{{ ansible_playbook_python }}", -m, pytest, -xv, --durations=0, molecule/default]
+        chdir: "{{ playbook_dir }}/../.."
+      register: proofs
+      changed_when: false
+
+    - name: Show what was proved
+      ansible.builtin.debug:
+        msg: "{{ proofs.stdout }}"

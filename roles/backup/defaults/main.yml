@@ -1,0 +1,11 @@
+---
+backup_enabled: true
+backup_repository: /var/backups/brain
+backup_environment: {}
+backup_key: ""
+backup_key_file: ~/.config/brain/backup-keys/{{ inventory_hostname }}
+backup_schedule: "04,10,16,22:30"
+backup_keep: {last: 8, daily: 14, weekly: 8, monthly: 12}
+backup_snapshot: latest
+backup_replace: false
+backup_restore: false

@@ -1,0 +1,11 @@
+---
+# At once, so that a wrong address or key shows while the owner is looking.
+- name: Make a backup
+  ansible.builtin.shell: |
+    since=$(date +%s)
+    systemctl start brain-backup.service && exit
+    journalctl --unit brain-backup.service --since "@$since" --output cat >&2
+    exit 1
+  changed_when: true
+  # An older snapshot that was just restored must not become the latest.
+  when: not backup_restore | bool

@@ -1,0 +1,6 @@
+---
+backup_packages: [restic]
+backup_folder: /etc/brain-backup
+backup_script: /usr/local/libexec/brain-backup
+backup_local_folders: "{{ [backup_repository] if backup_repository.startswith('/') else [] }}"
+backup_key_copy: "{{ backup_key_file | expanduser }}"

@@ -1,0 +1,8 @@
+---
+brain_allowed_user_ids: []
+brain_deepgram_api_key: ""
+brain_model_key: ""
+brain_settings: {}
+brain_mcp_servers: {}
+brain_extras: false
+brain_vault_path: /srv/brain/vault

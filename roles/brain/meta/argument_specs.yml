@@ -1,0 +1,41 @@
+---
+argument_specs:
+  main:
+    short_description: The owner's variables, checked on the controller, and the server's layout
+    options:
+      brain_telegram_bot_token:
+        description: The token from @BotFather.
+        required: true
+        no_log: true
+      brain_timezone:
+        description: The owner's IANA time zone, such as Europe/Berlin.
+        required: true
+      brain_allowed_user_ids:
+        description: The numeric Telegram ids that may use the bot. The first gets the alerts.
+        type: list
+        default: []
+      brain_deepgram_api_key:
+        description: A Deepgram key, for voice notes.
+        default: ""
+        no_log: true
+      brain_model_key:
+        description: A token from `claude setup-token`, or the provider's API key.
+        default: ""
+        no_log: true
+      brain_settings:
+        description: Any other setting by its name. Keys among them become credentials.
+        type: dict
+        default: {}
+        no_log: true
+      brain_mcp_servers:
+        description: Further MCP servers, as under `mcpServers` in `mcp-config.json`.
+        type: dict
+        default: {}
+        no_log: true
+      brain_extras:
+        description: Whether to install local speech and embeddings.
+        type: bool
+        default: false
+      brain_vault_path:
+        description: The vault's folder on the server.
+        default: /srv/brain/vault

@@ -1,0 +1,32 @@
+---
+brain_checkout: "{{ role_path | dirname | dirname }}"
+
+brain_paths:
+  program: /opt/brain
+  settings: /etc/brain
+  credentials: /etc/brain/credentials
+  state: /var/lib/brain
+  handover: /var/lib/brain-handover
+  agent: /var/lib/brain-agent
+  pane_socket: /run/brain-pane.sock
+  tmux_socket: /run/brain-agent/tmux.sock
+
+# The settings that the playbook makes itself, and `brain_settings` cannot.
+brain_own_settings:
+  VAULT_PATH: "{{ brain_vault_path }}"
+  RUNTIME_DIR: "{{ brain_paths.state }}"
+  AGENT_HOME: "{{ brain_paths.agent }}"
+  HANDOVER_DIR: "{{ brain_paths.handover }}"
+  PANE_SOCKET: "{{ brain_paths.pane_socket }}"
+  TMUX_SOCKET: "{{ brain_paths.tmux_socket }}"
+  TZ: "{{ brain_timezone }}"
+  ALLOWED_USER_IDS: "{{ brain_allowed_user_ids }}"
+  TELEGRAM_BOT_TOKEN: "{{ brain_telegram_bot_token }}"
+  DEEPGRAM_API_KEY: "{{ brain_deepgram_api_key }}"
+  MODEL_KEY: "{{ brain_model_key }}"
+
+brain_values: >-
+  {{ brain_settings | combine(brain_own_settings) | dict2items
+     | rejectattr('value', 'in', ['', none]) | items2dict }}
+brain_names: "{{ brain_names_found.stdout | from_json }}"
+brain_secrets_given: "{{ brain_names.secret | select('in', brain_values) }}"

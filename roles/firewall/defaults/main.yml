@@ -1,0 +1,4 @@
+---
+firewall_enabled: true
+firewall_open_ports: []
+firewall_keep_existing: true

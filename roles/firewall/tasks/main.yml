@@ -1,0 +1,3 @@
+---
+- name: Set up or remove the firewall
+  ansible.builtin.include_tasks: "{{ 'install.yml' if firewall_enabled | bool else 'remove.yml' }}"

@@ -1,0 +1,2 @@
+---
+host_extra_packages: []

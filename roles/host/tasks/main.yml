@@ -1,0 +1,92 @@
+---
+- name: Install Python, which Ansible needs
+  ansible.builtin.raw: >-
+    test -x /usr/bin/python3 || { apt-get update && apt-get install -y python3-apt; }
+  register: host_python
+  changed_when: "'Setting up' in host_python.stdout"
+
+- name: Find out which system this is
+  ansible.builtin.setup:
+    gather_subset: ["!all", "!min", distribution, platform]
+
+- name: Refuse a system that is not supported
+  ansible.builtin.assert:
+    that:
+      - ansible_facts.distribution == 'Debian'
+      - ansible_facts.distribution_major_version in ['12', '13']
+      - ansible_facts.architecture in ['x86_64', 'aarch64']
+    fail_msg: Second Brain needs Debian 12 or 13 on x86-64 or arm64.
+    quiet: true
+
+- name: Look at the accounts
+  ansible.builtin.getent:
+    database: passwd
+
+- name: Refuse to take over somebody's account
+  ansible.builtin.assert:
+    that: "'brain' not in host_accounts or host_accounts.brain[4] == brain_paths.state"
+    fail_msg: This host already has a user named brain. Rename it, since the service needs the name.
+    quiet: true
+  vars:
+    host_accounts: "{{ ansible_facts.getent_passwd }}"
+
+- name: Look for missing packages
+  ansible.builtin.command:
+    argv: "{{ ['dpkg-query', '-Wf', '${db:Status-Status}\n'] + host_packages | flatten }}"
+    expand_argument_vars: false
+  register: host_installed
+  check_mode: false
+  changed_when: host_installed.rc != 0 or host_installed.stdout_lines | unique != ['installed']
+  failed_when: false
+
+- name: Install packages
+  ansible.builtin.apt:
+    name: "{{ host_packages | flatten }}"
+    install_recommends: false
+    update_cache: true
+    # A new server is often still busy with its own first updates.
+    lock_timeout: 600
+  when: [host_installed is changed, not ansible_check_mode]
+
+- name: Make the group through which the agent reads the vault
+  ansible.builtin.group:
+    name: brain-share
+    system: true
+
+- name: Make the users
+  ansible.builtin.user:
+    name: "{{ item.key }}"
+    home: "{{ item.value }}"
+    group: brain-share
+    system: true
+    create_home: false
+    shell: /usr/sbin/nologin
+  loop: "{{ {'brain': brain_paths.state, 'brain-agent': brain_paths.agent} | dict2items }}"
+  loop_control: {label: "{{ item.key }}"}
+
+- name: Make the folders
+  ansible.builtin.file:
+    path: "{{ item.path }}"
+    state: directory
+    owner: "{{ item.owner }}"
+    group: brain-share
+    mode: "{{ item.mode }}"
+  loop: "{{ host_folders }}"
+  loop_control: {label: "{{ item.path }}"}
+
+- name: Take over notes that were copied into the vault
+  ansible.builtin.command:
+    cmd: >-
+      find {{ brain_vault_path }}/ -xdev -name lost+found -prune -o
+      ( ! -user brain -o ! -group brain-share ) -printf x -execdir chown -h brain:brain-share {} +
+  register: host_taken
+  changed_when: host_taken.stdout != ''
+
+- name: Let the agent read them, and not write them
+  ansible.builtin.command:
+    cmd: >-
+      runuser -u brain -- find {{ brain_vault_path }}/ -xdev ( -name .* -o -name lost+found )
+      -prune -o ! -type l ( ! -perm -g=r -o -perm /go=w ) -printf x -exec chmod g+rX,go-w {} +
+    chdir: /
+  register: host_opened
+  changed_when: host_opened.stdout != ''

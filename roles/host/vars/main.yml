@@ -1,0 +1,26 @@
+---
+host_packages:
+  - ca-certificates
+  - curl
+  - git
+  - openssh-client
+  - poppler-utils
+  - python3-setuptools
+  - python3-venv
+  - python3-wheel
+  - sqlite3
+  - tmux
+  - tzdata
+  - "{{ host_extra_packages }}"
+  # Those of the optional roles too, since each run of apt takes seconds.
+  - "{{ backup_packages if backup_enabled | bool else [] }}"
+  - "{{ firewall_packages if firewall_enabled | bool else [] }}"
+  - "{{ updates_packages if updates_enabled | bool else [] }}"
+
+host_folders:
+  - {path: "{{ brain_paths.state }}", owner: brain, mode: "0700"}
+  - {path: "{{ brain_paths.agent }}", owner: brain-agent, mode: "0700"}
+  - {path: "{{ brain_paths.handover }}", owner: brain, mode: "2750"}
+  - {path: "{{ brain_vault_path }}", owner: brain, mode: "2750"}
+  - {path: "{{ brain_paths.settings }}", owner: root, mode: "0750"}
+  - {path: "{{ brain_paths.credentials }}", owner: root, mode: "0700"}

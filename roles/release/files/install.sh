@@ -1,0 +1,24 @@
+#!/bin/sh
+# usage: install.sh UPLOADS LIBRARIES RELEASE   A folder counts only once it has its .complete file.
+set -eu
+uploads=$1 libraries=$2 release=$3
+umask 022
+export PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 TMPDIR="$uploads"
+
+if [ ! -e "$libraries/.complete" ]; then
+  python3 -m venv --clear "$libraries"
+  # sdnotify has no wheel. Debian's setuptools builds it, so that nothing unpinned is downloaded.
+  PYTHONPATH=/usr/lib/python3/dist-packages "$libraries/bin/pip" install --quiet --no-compile \
+    --ignore-installed --no-build-isolation --no-deps --require-hashes -r "$uploads/lock.txt"
+  # The units cannot write bytecode. Some packages ship files that are not meant to compile.
+  "$libraries/bin/python" -m compileall -qq -j0 "$libraries/lib" || true
+  sync -f "$libraries"
+  touch "$libraries/.complete"
+fi
+
+python3 -m venv --clear --without-pip "$release"
+ln -s "$libraries" "$release/libraries"
+echo "$libraries"/lib/*/site-packages >"$(echo "$release"/lib/*/site-packages)/libraries.pth"
+"$libraries/bin/pip" --python "$release/bin/python" install --quiet --no-index --no-deps "$uploads"/*.whl
+sync -f "$release"
+touch "$release/.complete"

@@ -1,0 +1,2 @@
+---
+rollout_trial_seconds: 8

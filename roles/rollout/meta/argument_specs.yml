@@ -1,0 +1,9 @@
+---
+argument_specs:
+  main:
+    short_description: Puts what was installed into service, and goes back if it is not healthy
+    options:
+      rollout_trial_seconds:
+        description: How long restarted services must stay up to count as healthy.
+        type: int
+        default: 8

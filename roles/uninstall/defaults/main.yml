@@ -1,0 +1,2 @@
+---
+uninstall_data: false

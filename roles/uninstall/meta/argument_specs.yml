@@ -1,0 +1,9 @@
+---
+argument_specs:
+  main:
+    short_description: Removes the services, the programs, the keys and the firewall
+    options:
+      uninstall_data:
+        description: Whether to delete the vault, the state, local backups and the users too.
+        type: bool
+        default: false

@@ -1,0 +1,65 @@
+---
+- name: Look for the units
+  ansible.builtin.find:
+    paths: "{{ units_folder }}"
+    patterns: ["brain-*", "brain.*"]
+    contains: "# Managed by Ansible"
+  register: uninstall_units
+
+- name: Stop the services
+  ansible.builtin.shell: |
+    parts=$(systemctl show -P ConsistsOf brain.target)
+    systemctl disable brain.target
+    systemctl stop brain.target brain.slice $parts
+    systemctl reset-failed 'brain-*'
+  when: uninstall_units.matched > 0
+  changed_when: true
+
+- name: Delete the programs, the settings and the keys
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: absent
+  loop: "{{ uninstall_units.files | map(attribute='path') + uninstall_paths }}"
+  vars:
+    uninstall_paths:
+      - "{{ units_wrapper }}"
+      - "{{ brain_paths.program }}"
+      - "{{ brain_paths.settings }}"
+      - "{{ brain_paths.handover }}"
+      - "{{ backup_script }}"
+      - "{{ backup_folder }}/restic-environment"
+      - "{{ updates_file }}"
+
+- name: Have systemd forget the units
+  ansible.builtin.systemd_service:
+    daemon_reload: true
+
+- name: Delete the data
+  when: uninstall_data | bool
+  block:
+    # The variables were not checked, so only what the services own is deleted.
+    - name: Look at the data's folders
+      ansible.builtin.stat:
+        path: "{{ item }}"
+      loop: "{{ [brain_vault_path, brain_paths.state, brain_paths.agent] + backup_local_folders }}"
+      register: uninstall_folders
+
+    - name: Delete the vault, the state and the local backups
+      ansible.builtin.file:
+        path: "{{ item }}"
+        state: absent
+      loop: >-
+        {{ uninstall_folders.results | selectattr('stat.pw_name', 'defined')
+           | selectattr('stat.pw_name', 'in', ['brain', 'brain-agent'])
+           | map(attribute='item') + [backup_folder] }}
+
+    - name: Delete the users
+      ansible.builtin.user:
+        name: "{{ item }}"
+        state: absent
+      loop: [brain, brain-agent]
+
+    - name: Delete the group
+      ansible.builtin.group:
+        name: brain-share
+        state: absent

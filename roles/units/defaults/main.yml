@@ -1,0 +1,3 @@
+---
+units_session_port: 8471
+units_memory: {}

@@ -1,0 +1,94 @@
+---
+# Each entry becomes brain-NAME.service. They are started in this order.
+#
+#   description  what `systemctl status` shows
+#   memory       its limit in MB
+#   agent        runs as brain-agent and reads no settings; otherwise it runs as brain
+#   command      in place of `brain unit NAME`
+#   type         in place of `notify`, which comes with a watchdog
+#   secrets      the credentials that it gets, if they are set
+#   writes       the folders that it may write
+#   after        units that it wants, and starts after
+#   socket       lines for brain-NAME.socket, which arrives on its standard input
+#   timer        lines for brain-NAME.timer, which starts it; otherwise it always runs
+#   extras       may load local models, and gets room for them when they are installed
+#   jit          may run programs that generate code
+#   service      further lines for [Service]
+#   enabled      false removes it
+units_services:
+  tmux:
+    description: terminal in which Claude Code runs
+    memory: 1100
+    agent: true
+    type: exec
+    writes: ["{{ brain_paths.agent }}"]
+    jit: "{{ brain_mcp_servers | length > 0 }}"
+    service:
+      - RuntimeDirectory={{ brain_paths.tmux_socket | dirname | basename }}
+      - RuntimeDirectoryMode=0700
+      - ExecStartPost=/bin/sh -c 'until [ -S {{ brain_paths.tmux_socket }} ]; do sleep .05; done'
+      # Otherwise one greedy command would take every session with it.
+      - OOMPolicy=continue
+
+  pane:
+    description: driver that types into Claude Code
+    memory: 150
+    agent: true
+    writes: ["{{ brain_paths.agent }}"]
+    after: [brain-tmux.service]
+    socket: ["ListenStream={{ brain_paths.pane_socket }}", SocketUser=brain, SocketMode=0600]
+
+  session:
+    description: chat session
+    memory: 600
+    extras: true
+    secrets: "{{ units_model_secrets }}"
+    writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
+    after: [brain-tmux.service, brain-pane.socket]
+    socket: ["ListenStream=127.0.0.1:{{ units_session_port }}", NoDelay=yes]
+
+  backup:
+    description: backup
+    enabled: "{{ backup_enabled }}"
+    memory: 600
+    type: oneshot
+    command: "{{ backup_script }} save"
+    writes: "{{ [brain_paths.state] + backup_local_folders }}"
+    timer: ["OnCalendar={{ backup_schedule }} {{ brain_timezone }}", Persistent=true]
+    service:
+      - LoadCredential=restic-key:{{ backup_folder }}/restic-key
+      - LoadCredential=restic-environment:{{ backup_folder }}/restic-environment
+      - TimeoutStartSec=6h
+      - Nice=10
+
+  # Its whole work is to want the others: one that systemd gave up on gets another try.
+  revive:
+    description: retry of services that gave up
+    memory: 20
+    type: oneshot
+    command: /bin/true
+    after: [brain.target]
+    timer: [OnCalendar=hourly]
+
+  alert@:
+    description: alert about %i
+    memory: 200
+    type: oneshot
+    secrets: [TELEGRAM_BOT_TOKEN]
+    writes: ["{{ brain_paths.state }}"]
+
+  # Last, so that a release takes no message until the rest of it has started.
+  bot:
+    description: Telegram bot
+    memory: 600
+    extras: true
+    secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY]
+    writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
+
+# Every key but these two is for one model provider or another.
+units_model_secrets: >-
+  {{ brain_names.secret | reject('in', ['TELEGRAM_BOT_TOKEN', 'DEEPGRAM_API_KEY']) }}
+units_extras_memory: 1200
+units_folder: /etc/systemd/system
+units_wrapper: /usr/local/bin/brain
+units_plan: "{{ units_services | plan_units(brain_secrets_given, brain_paths, units_folder) }}"

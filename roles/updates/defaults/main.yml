@@ -1,0 +1,3 @@
+---
+updates_enabled: true
+updates_reboot_time: never

@@ -1,0 +1,3 @@
+---
+updates_packages: [unattended-upgrades]
+updates_file: /etc/apt/apt.conf.d/52brain-updates

@@ -1,0 +1,105 @@
+"""A guest that molecule booted, with the fakes brought to its loopback through SSH."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.fakes.server import wait_for
+
+CHECKOUT = Path(__file__).parents[2]
+GUESTS = Path(os.environ.get("GUESTS") or "/var/tmp/brain-guests")
+INVENTORY = CHECKOUT / "molecule/default/inventory"
+VAULT, STATE = "/srv/brain/vault", "/var/lib/brain"
+SERVICES = ("tmux", "pane", "session", "bot")
+FIRST_FAKE_PORT = 9001
+
+
+def playbook(name, *arguments, inventory=INVENTORY, **variables):
+    """Run a playbook as the owner would: with the project's ansible.cfg, not molecule's."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
+    command = [Path(sys.executable).with_name("ansible-playbook"), f"playbooks/{name}.yml"]
+    return subprocess.run(
+        [*command, "-i", inventory, "-e", json.dumps(variables), *arguments],
+        cwd=CHECKOUT,
+        env=env,
+        input="",
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+class Guest:
+    def __init__(self, name, telegram, deepgram, model):
+        self.name, self.telegram, self.deepgram, self.model = name, telegram, deepgram, model
+        folder = GUESTS / name
+        self._ssh = ["ssh", "-F", folder / "ssh_config", "-S", folder / "tests.sock", name]
+
+    def power(self, verb):
+        subprocess.run([CHECKOUT / "molecule/guest/guest.sh", verb, self.name], check=True)
+
+    def connect(self):
+        fakes = enumerate((self.telegram, self.deepgram, self.model), FIRST_FAKE_PORT)
+        options = [f"-R{port}:127.0.0.1:{fake.port}" for port, fake in fakes]
+        options += ["-MNf", "-oExitOnForwardFailure=yes", "-oConnectTimeout=3"]
+        wait_for(lambda: _quietly(*self._ssh, *options) == 0, what="SSH")
+
+    def disconnect(self):
+        _quietly(*self._ssh, "-O", "exit")
+
+    def reboot(self):
+        self.attempt("systemctl reboot")
+        wait_for(lambda: _quietly(*self._ssh, "-O", "check") != 0, 120, "the shutdown")
+        self.connect()
+
+    def attempt(self, script, root=True):
+        command = [*self._ssh, "sudo bash -e" if root else "bash -e"]
+        text = f"{{\n{script}\n}} </dev/null"
+        return subprocess.run(command, input=text, capture_output=True, text=True, timeout=200)
+
+    def run(self, script, root=True):
+        done = self.attempt(script, root)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def play(self, name, *arguments, **variables):
+        return playbook(name, *arguments, guest_name=self.name, **variables)
+
+    def deploy(self, *arguments, name="site", **variables):
+        done = self.play(name, *arguments, **variables)
+        assert done.returncode == 0, done.stdout
+        return done.stdout
+
+    def wait(self, condition, what, seconds=120):
+        """Like `wait_for`, at a pace that suits SSH."""
+        return wait_for(lambda: condition() or time.sleep(0.3), seconds, what)
+
+    def show(self, service, name):
+        return self.run(f"systemctl show -P {name} brain-{service}.service")
+
+    def pids(self):
+        return {service: self.show(service, "MainPID") for service in SERVICES}
+
+    def query(self, sql):
+        return self.run(
+            f'runuser -u brain -- sqlite3 -cmd ".timeout 9000" {STATE}/state.db "{sql}"'
+        )
+
+    def say(self, text):
+        return self.telegram.wait_reply(self.telegram.say(text), 120)["text"]
+
+    @property
+    def daily(self):
+        return self.run(f"cat {VAULT}/daily/*.md")
+
+    @property
+    def alerts(self):
+        return [sent["text"] for sent in self.telegram.sent if "journalctl" in sent["text"]]
+
+
+def _quietly(*command):
+    nothing = subprocess.DEVNULL
+    return subprocess.call(command, stdin=nothing, stdout=nothing, stderr=nothing)
