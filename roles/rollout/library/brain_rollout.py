@@ -59,6 +59,11 @@ def show(unit: str) -> dict[str, str]:
     return dict(line.split("=", 1) for line in lines)
 
 
+def journal(unit: str, since: int, level: str = "info") -> str:
+    options = [f"--since=@{since}", f"--priority={level}", "--lines=25", "--output=cat", "--quiet"]
+    return run("journalctl", "--unit", unit, *options, check=False)
+
+
 def is_up(unit: str, since: int) -> bool:
     """Raises once the unit has failed, even if systemd means to try again."""
     state = show(unit)
@@ -67,14 +72,15 @@ def is_up(unit: str, since: int) -> bool:
         or state["SubState"].startswith("auto-restart")
         or int(state.get("NRestarts", 0))
     ):
-        said = run("journalctl", "-u", unit, f"--since=@{since}", "-n25", "-ocat", check=False)
-        raise Unhealthy(f"{unit} did not stay up:\n{said}")
+        raise Unhealthy(f"{unit} did not stay up:\n{journal(unit, since)}")
     return state["ActiveState"] == "active"
 
 
 def start(units: list[str], trial_seconds: int) -> None:
     """One after another. systemd's own start time-out bounds each wait."""
     since = int(time.time())
+    # A loop that keeps failing leaves its unit up. An error that was there before is not news.
+    calm = [unit for unit in units if not journal(unit, since - 120, "err")]
     run("systemctl", "reset-failed", *units, check=False)
     for unit in units:
         run("systemctl", "start", "--no-block", unit)
@@ -86,6 +92,8 @@ def start(units: list[str], trial_seconds: int) -> None:
     time.sleep(trial_seconds if units else 0)
     for unit in units:
         is_up(unit, since)
+        if unit in calm and (errors := journal(unit, since, "err")):
+            raise Unhealthy(f"{unit} runs, but with errors:\n{errors}")
 
 
 def stop(units: list[str]) -> None:
