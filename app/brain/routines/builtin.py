@@ -36,10 +36,11 @@ def carry_out(home: Home, run: Run) -> None:
 
 
 def _daily_note(home: Home, run: Run) -> str:
-    path, writer = home.vault.daily_note(home.local(time.time()).date()), home.writer("capture")
+    now, writer = home.local(time.time()), home.writer("capture")
+    path = home.vault.daily_note(now.date())
     with writer.lock():
         if home.vault.read_bytes(path) is None:
-            writer.create(path, "")
+            writer.create(path, home.vault.new_daily_note(path, now.time()))
     return ""
 
 

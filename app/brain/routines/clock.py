@@ -15,7 +15,6 @@ from brain.schedule.runs import BELL, Runs
 LATE_SECONDS = 5
 # In one transaction, which keeps every other unit from writing.
 AT_ONCE = 100
-PRUNE_SECONDS = 86400
 log = logging.getLogger(__name__)
 
 
@@ -65,12 +64,8 @@ class Clock:
     def __init__(self, home: Home, helpers: Sequence[Helper]) -> None:
         self._home, self._helpers = home, helpers
         self._bell = home.bell(BELL)
-        self._next_pruning = 0.0
 
     async def step(self) -> None:
         now = time.time()
         wakes = [fire(self._home, now), *(helper.tend(now) for helper in self._helpers)]
-        if now > self._next_pruning:
-            self._next_pruning = now + PRUNE_SECONDS
-            Runs(self._home.store).prune(now)
         await self._bell.wait(min((wake for wake in wakes if wake is not None), default=None))

@@ -5,6 +5,7 @@ import logging
 import time
 from contextlib import suppress
 
+from brain import alerts
 from brain.agent.brief import shorten
 from brain.agent.claude import NotReady
 from brain.agent.launch import PLUGIN, Endpoint
@@ -18,7 +19,7 @@ from brain.home import Home
 from brain.routines import outcomes
 from brain.schedule.job import Kind
 from brain.schedule.runs import Run, Runs
-from brain.store import outbox, retry
+from brain.store import retry
 from brain.store.origin import Trust
 from brain.vault import frontmatter
 from brain.vault.journal import Journal
@@ -106,7 +107,7 @@ class Runner:
                     "Jobs that need the model are waiting, and will run late. {reason}",
                     reason=reason,
                 )
-                outbox.report_once(self._store, WAITING, self._home.admin, text)
+                alerts.report(self._home, WAITING, text)
 
     def _ended(self, turn: Turn) -> Run | None:
         """The turn's run, which takes over its changes. One typed by hand in tmux has none."""
@@ -146,7 +147,7 @@ class Runner:
         """Nobody steers a job."""
 
     def answered(self, turn: Turn, reply: str) -> None:
-        outbox.clear_fault(self._store, WAITING)
+        alerts.clear(self._home, WAITING)
         if run := self._ended(turn):
             outcomes.succeeded(self._home, run, reply or self._home.words.gettext("Done."))
 

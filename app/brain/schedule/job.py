@@ -30,7 +30,7 @@ class Job(BaseModel, frozen=True):
 
     def recipient(self, home: Home) -> Address:
         """A terminal is long gone by then, and a user may have lost their place on the list."""
-        if self.chat and self.chat in home.settings.allowed_user_ids:
+        if self.chat and self.chat in home.owners:
             return Address(Channel.TELEGRAM, self.chat)
         return home.admin
 

@@ -10,7 +10,6 @@ from brain.store import Store
 from brain.store.origin import Trust
 
 BELL = "jobs"
-KEEP_DAYS = 90
 # Spelt as in the index `runs_open`, or SQLite will not use that.
 OPEN = "state IN ('waiting', 'running')"
 
@@ -121,10 +120,6 @@ class Runs:
         """Drop a job's run if it has not begun; return whether there was one."""
         sql = "DELETE FROM runs WHERE job_id = ? AND state = ?"
         return bool(self._store.run(sql, job_id, Stage.WAITING))
-
-    def prune(self, now: float) -> None:
-        sql = f"DELETE FROM runs WHERE due_at < ? AND NOT {OPEN}"
-        self._store.run(sql, now - KEEP_DAYS * 86400)
 
     def _first(self, condition: str, *values: object) -> Run | None:
         row = self._store.row(f"SELECT * FROM runs WHERE {condition} LIMIT 1", *values)

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from itertools import groupby
 from sqlite3 import Row
 
@@ -15,8 +15,9 @@ from brain.home import Home
 from brain.routines.nightly.state import Mark
 from brain.store import Store, retry
 from brain.store.origin import Trust
+from brain.store.pruning import KEEP_DAYS
 from brain.vault import frontmatter
-from brain.vault.journal import KEEP_DAYS, Action, Journal, turn_changeset
+from brain.vault.journal import Action, Journal, turn_changeset
 
 # The journal tells our lines from the owner's, so this stays within its memory.
 MOST_DAYS = KEEP_DAYS - 10
@@ -53,14 +54,14 @@ def hold(store: Store, marks: list[Mark], until: float) -> None:
         )
 
 
-def record(store: Store, marks: list[Mark], *, filed: bool) -> None:
+def record(store: Store, marks: list[Mark], now: float, *, filed: bool) -> None:
     for mark in marks:
         store.run(
             "UPDATE entries SET reviewed = ?, filed = max(filed, ?) WHERE id = ?",
             *(mark.revision, mark.revision * filed, mark.entry),
         )
         for digest in mark.lines:
-            store.run("INSERT OR IGNORE INTO reviewed_lines VALUES (?, ?)", mark.note, digest)
+            store.run("REPLACE INTO reviewed_lines VALUES (?, ?, ?)", mark.note, digest, now)
 
 
 # An entry that the chat is still to file is left to it: it can answer, and set reminders.
@@ -97,12 +98,15 @@ def _typed(home: Home, note: str) -> Iterator[Item]:
     with home.writer("capture").lock():
         ours = our_lines(home.store, note)
     seen = {d for (d,) in home.store.rows("SELECT digest FROM reviewed_lines WHERE note = ?", note)}
+    template = {_shape(line) for line in home.vault.new_daily_note(note, time()).splitlines()}
     new: list[tuple[tuple[str, Trust, int], str]] = []
     heading, size = "", 0
     for line in text.splitlines():
         if _HEADING.match(line):
             heading = line
-        elif words_of(line) and line.strip() not in ours and _digest(line) not in seen:
+        elif not words_of(line) or _shape(line) in template:
+            continue
+        elif line.strip() not in ours and _digest(line) not in seen:
             outside = line.lstrip().startswith(">") or _FORWARD.match(heading)
             size += len(line)
             new.append(((heading, Trust(not outside), size // BLOCK_ROOM), line))
@@ -116,6 +120,11 @@ def _typed(home: Home, note: str) -> Iterator[Item]:
 def _digest(line: str) -> str:
     """Of its words alone, so that a task is not new again once it is ticked."""
     return hashlib.sha256(" ".join(words_of(line)).encode()).hexdigest()[:16]
+
+
+def _shape(line: str) -> str:
+    """A template's line, whatever the time that was filled into it."""
+    return re.sub(r"\d+", "0", " ".join(words_of(line)))
 
 
 def _line(**fields: object) -> str:

@@ -112,7 +112,7 @@ class Review:
 
     def _succeeded(self, run: Run) -> None:
         state = self._state
-        pending.record(self._store, state.marks, filed=True)
+        pending.record(self._store, state.marks, time.time(), filed=True)
         state.reviewed += len(state.marks)
         # By the trust that the turn ended with, so that outside words reach no clean session.
         key = f"{run.trust} {state.marks[0].note}"
@@ -125,7 +125,7 @@ class Review:
         for mark in self._state.marks if run.stage is Stage.FAILED else ():
             strikes[mark.key] = strikes.get(mark.key, 0) + 1
             if strikes[mark.key] >= MOST_STRIKES:
-                pending.record(self._store, [mark], filed=False)
+                pending.record(self._store, [mark], time.time(), filed=False)
                 self._state.told_of_failure = False
                 text = self._home.words.gettext(
                     "One entry of {note} fails every time, and stays there as it is.",

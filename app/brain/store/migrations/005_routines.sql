@@ -34,5 +34,6 @@ CREATE INDEX entries_unreviewed ON entries (id) WHERE reviewed < revision;
 CREATE TABLE reviewed_lines (
     note TEXT NOT NULL,
     digest TEXT NOT NULL,
+    at REAL NOT NULL,
     PRIMARY KEY (note, digest)
 ) WITHOUT ROWID;
