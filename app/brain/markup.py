@@ -6,16 +6,17 @@ import unicodedata
 
 def code(text: str) -> str:
     text = _visible(text).replace("\n", "\\n")
-    ticks = _fence(text, 1)
+    ticks = backticks(text, 1)
     return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
 def code_block(text: str) -> str:
-    ticks = _fence(text, 3)
+    ticks = backticks(text, 3)
     return f"{ticks}\n{_visible(text)}\n{ticks}"
 
 
-def _fence(text: str, shortest: int) -> str:
+def backticks(text: str, shortest: int) -> str:
+    """A run of them that does not occur in the text."""
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 

@@ -95,7 +95,9 @@ class Turns:
             turn.id,
             Trust.OWNER,
         )
-        return "\n".join(row["text"] for row in rows)
+        # A reply quotes what it answers, and the links in that are not the owner's.
+        lines = (line for row in rows for line in row["text"].splitlines())
+        return "\n".join(line for line in lines if not line.startswith(">"))
 
     def mark_running(self, turn: Turn) -> None:
         self._store.update("turns", turn.id, state=State.RUNNING)

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import quote
 
+from brain.markup import backticks
+
 # On opening the note, Obsidian would load these from wherever their author chose.
 _LOADS = re.compile(
     r"!\[(?!\[[^][]*\]\](?![(\[]))"
@@ -31,14 +33,10 @@ def link(label: str, address: str) -> str:
 
 
 def code(text: str) -> str:
-    marks, gap = _marks(text, 1), " " * ("`" in text)
+    marks, gap = backticks(text, 1), " " * ("`" in text)
     return f"{marks}{gap}{text}{gap}{marks}"
 
 
 def fenced(text: str, language: str = "") -> str:
-    marks = _marks(text, 3)
+    marks = backticks(text, 3)
     return marks + re.sub(r"[\s`]", "", language) + "\n" + text.strip("\n") + "\n" + marks
-
-
-def _marks(text: str, fewest: int) -> str:
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])

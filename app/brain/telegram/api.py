@@ -11,6 +11,7 @@ from aiogram.client.telegram import TelegramAPIServer
 from aiogram.methods import TelegramMethod
 from aiogram.types import BufferedInputFile
 
+from brain.capture.faults import Fault, Hopeless
 from brain.errors import BrainError
 
 Json = dict[str, Any]
@@ -74,7 +75,12 @@ class Telegram:
             return await self._bot(method, request_timeout=patience)
 
     async def download(self, file_id: str) -> bytes:
-        file = await self.call("getFile", file_id=file_id)
+        try:
+            file = await self.call("getFile", file_id=file_id)
+        except Refused as error:
+            if "file is too big" in str(error).lower():
+                raise Hopeless(Fault.OVER_TELEGRAM_LIMIT) from None
+            raise
         with _translated():
             content = await self._bot.download_file(file["file_path"], timeout=DOWNLOAD_SECONDS)
         assert content is not None

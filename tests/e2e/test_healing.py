@@ -1,0 +1,152 @@
+"""Claude Code dies, hangs, logs out or meets its limit, and the work is still done once."""
+
+import ctypes
+import os
+import signal
+import threading
+import time
+
+import pytest
+
+from tests.fakes import model
+from tests.fakes.model import tool
+from tests.fakes.server import Fake, Response, wait_for
+from tests.fakes.telegram import OWNER
+from tests.install import Install
+
+PTRACE_ATTACH = 16
+
+
+class Monitor(Fake):
+    beats = 0
+
+    def answer(self, request):
+        self.beats += 1
+        return Response(b"OK")
+
+
+@pytest.fixture(scope="module")
+def monitor():
+    with Monitor() as monitor:
+        yield monitor
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory, monitor):
+    settings = {"HUNG_TIMEOUT": "6", "HEARTBEAT_URL": f"{monitor.url}/beat"}
+    with Install(tmp_path_factory.mktemp("brain"), **settings) as brain:
+        yield brain.start()
+
+
+def cut_off_midway(brain, name, strike):
+    """A turn adds a line to a note, and `strike` hits before its reply."""
+    brain.write(f"thoughts/{name}.md", "log\n")
+    struck = threading.Event()
+
+    def script(ask):
+        if "Already done for it" in ask.context:
+            return "Finished."
+        if ask.round == 0:
+            return tool("append_note", path=f"thoughts/{name}.md", text="once")
+        struck.wait(90)
+        return model.error(500)
+
+    brain.model.on(f"survive {name}", script)
+    message = brain.telegram.say(f"survive {name}")
+    brain.model.wait_asked(f"survive {name}", round=1)
+    try:
+        strike()
+        assert brain.telegram.wait_reply(message, 90)["text"] == "Finished."
+    finally:
+        struck.set()
+    assert brain.note(f"thoughts/{name}.md") == "log\n\nonce\n"
+    brain.telegram.wait_sent(f"Changed thoughts/{name}.md")
+
+
+@pytest.mark.parametrize("victim", ["claude", "tmux"])
+def test_a_death_mid_turn_is_answered_with_no_change_made_twice(brain, victim):
+    brain.model.on("the colour", "Ochre.")
+    brain.say("pick the colour")
+    cut_off_midway(brain, victim, lambda: brain.kill(victim))
+    assert brain.model.asks[-1].mentions("Ochre.")
+
+
+def test_a_wedged_claude_code_is_replaced(brain):
+    def wedge():
+        # tmux wakes a pane that got SIGSTOP. A tracer that never resumes it is not undone.
+        pid = brain.pid("claude")
+        assert ctypes.CDLL(None).ptrace(PTRACE_ATTACH, pid, None, None) == 0
+        threading.Thread(target=reap, args=[pid], daemon=True).start()
+
+    def reap(pid):
+        while os.WIFSTOPPED(os.waitpid(pid, 0)[1]):
+            pass
+
+    cut_off_midway(brain, "wedged", wedge)
+
+
+def test_a_frozen_tmux_server_is_replaced(brain):
+    os.kill(brain.pid("tmux"), signal.SIGSTOP)
+    assert brain.say("through a frozen tmux")["text"] == "OK"
+
+
+def test_a_long_quiet_task_survives(brain):
+    brain.model.on("think hard", lambda ask: time.sleep(10) or "Thought.")
+    claude = brain.pid("claude")
+    assert brain.say("think hard")["text"] == "Thought."
+    assert (brain.pid("claude"), len(brain.model.asked("think hard"))) == (claude, 1)
+
+
+def test_a_reply_outlives_a_restart_of_the_session_unit(brain):
+    brain.model.on("mid restart", lambda ask: brain.kill("session") or "Still here.")
+    claude = brain.pid("claude")
+    assert brain.say("mid restart")["text"] == "Still here."
+    assert (brain.pid("claude"), len(brain.model.asked("mid restart"))) == (claude, 1)
+
+
+def test_at_a_usage_limit_the_owner_is_told_once_and_work_resumes_once(brain):
+    seen = len(brain.telegram.sent)
+    brain.model.outage = model.usage_limit(resets_in=8)
+    first = brain.telegram.say("limited one")
+    brain.telegram.wait_sent("It resets at", after=seen)
+    brain.model.outage, asked = None, len(brain.model.asks)
+    second = brain.telegram.say("limited two")
+
+    assert brain.telegram.wait_reply(second)["text"] == "OK"
+    (resumed,) = brain.model.asks[asked:]
+    assert first["text"] in resumed.prompt
+    assert len(brain.telegram.sent) == seen + 2
+
+
+def test_a_logout_gives_one_alert_and_retry_files_the_backlog(brain):
+    seen = len(brain.telegram.sent)
+    brain.model.outage = model.error(401, "authentication_error")
+    brain.telegram.say("logged out 1")
+    brain.telegram.wait_sent("brain login", after=seen)
+    last = [brain.telegram.say(f"logged out {number}") for number in (2, 3)][-1]
+    wait_for(lambda: "logged out 3" in brain.daily)
+    brain.model.outage = None
+    assert brain.say("/retry")["text"] == "Trying 3 messages again."
+
+    brain.telegram.wait_reply(last)
+    assert brain.model.asks[-1].prompt.count("logged out") == 3
+    texts = [message["text"] for message in brain.telegram.sent[seen:]]
+    assert sum(text.startswith("Your message is saved") for text in texts) == 1
+    assert sum(text.startswith("✅ This is over") for text in texts) == 1
+
+
+def test_the_heartbeat_reaches_the_monitor(brain, monitor):
+    assert wait_for(lambda: monitor.beats)
+
+
+def test_a_failed_unit_alerts_once_with_the_bot_dead(install):
+    env = install.env | {"MONITOR_UNIT": "brain-bot.service", "MONITOR_SERVICE_RESULT": "watchdog"}
+    assert [install.cli("unit", "alert", env=env).returncode for _ in range(2)] == [0, 0]
+    (alert,) = install.telegram.sent
+    assert alert["chat_id"] == OWNER
+    assert "has stopped (watchdog)" in alert["text"]
+
+    for file in install.runtime.glob("state.db*"):
+        file.write_bytes(b"broken" * 1000)
+    assert install.cli("unit", "alert", env=env).returncode == 0
+    assert len(install.telegram.sent) == 2

@@ -1,0 +1,56 @@
+from string import Formatter
+
+import polib
+import pytest
+from babel.messages.extract import extract_from_dir
+
+import brain
+from brain.locales import LANGUAGES, Words
+from brain.locales.detection import guess_language
+
+PACKAGE = brain.__path__[0]
+
+
+def fields(text):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_every_text_is_translated_with_its_placeholders(language):
+    found = extract_from_dir(PACKAGE, keywords={"gettext": None, "ngettext": (1, 2)})
+    used = {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}
+    catalogue = polib.pofile(f"{PACKAGE}/locales/{language}.po")
+    assert {entry.msgid for entry in catalogue.translated_entries()} == used
+    for entry in catalogue:
+        for translation in entry.msgstr_plural.values() or [entry.msgstr]:
+            assert fields(translation) == fields(entry.msgid_plural or entry.msgid), entry.msgid
+
+
+def test_russian_has_three_plurals(home):
+    words = Words(home.store, "ru")
+    forms = [words.ngettext("{count} entry today", "{count} entries today", n) for n in (21, 3, 11)]
+    assert [form.split()[-1] for form in forms] == ["запись", "записи", "записей"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Dana is in for the pilot, start moves to July", "en"),
+        ("Who's going to Iraq with the dog's owner?", "en"),
+        ("Созвон с Acme про roadmap в пятницу", "ru"),
+        ("Yarın sabah Dana ile toplantı var", "tr"),
+        ("Ertaga Dana bilan uchrashuv bo‘ladi", "uz"),
+        ("Эртага Дана билан учрашув бўлади", "uz"),
+        *((text, None) for text in ("ok", "Dana", "Işık", "/status", "https://the.is/of/the")),
+    ],
+)
+def test_the_language_of_a_message(text, language):
+    assert guess_language(text) == language
+
+
+def test_auto_starts_from_the_client_and_then_follows_the_owner(home):
+    home.words.start_from("tr-TR")
+    assert home.words.language == "tr"
+    home.words.follow("uz")
+    home.words.start_from("ru")
+    assert (home.words.language, Words(home.store, "en").language) == ("uz", "en")

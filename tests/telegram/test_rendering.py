@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from brain.markup import code_block
+from brain.telegram.pace import Pace
+from brain.telegram.rendering import render
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("List<int> and <b>this</b>", "<div>\nblock\n</div>", "<!-- note -->", "a < b > c"),
+        *("[[Dana Reyes|Dana]] and [[a_b_c#Log]]", "![[photo.png]]", "[x]: y", "a || b || c"),
+        *("$5 or $x$", "[note](projects/a.md)", "[open](obsidian://open?vault=v)"),
+    ],
+)
+def test_text_that_looks_like_markup_survives(text):
+    assert render(text) == [(text, [])]
+
+
+def test_entities_count_in_utf16():
+    (part,) = render("😀 **bold** [site](https://example.org) `<b>`")
+    assert part.text == "😀 bold site <b>"
+    spans = [(e["type"], e["offset"], e["length"]) for e in part.entities]
+    assert spans == [("bold", 3, 4), ("text_link", 8, 4), ("code", 13, 3)]
+
+
+def test_a_table_is_lined_up_and_keeps_its_wikilinks():
+    (part,) = render("| Who | When |\n|---|---|\n| [[Dana Reyes|Dana]] | July |")
+    head, _, row = part.text.splitlines()
+    assert (row, head.rindex("|")) == ("[[Dana Reyes|Dana]] | July", row.rindex("|"))
+    assert part.entities[0]["type"] == "pre"
+
+
+def test_many_entities_are_spread_over_messages():
+    parts = render("**b** " * 500)
+    assert max(len(part.entities) for part in parts) <= 100
+    assert sum(part.text.count("b") for part in parts) == 500
+    assert sum(entity["length"] for part in parts for entity in part.entities) == 500
+
+
+words = st.sampled_from(["слово", "😀", "<T>", "a&b", "[[L|l]]", "$1", "x" * 5000, "\n", "\n\n"])
+blocks = st.tuples(
+    st.sampled_from(["{}", "> w {}", "```\n{}\n```"]),
+    st.builds(
+        lambda some, times: " ".join(some * times), st.lists(words, max_size=6), st.integers(1, 60)
+    ),
+)
+
+
+@given(st.lists(blocks, max_size=4))
+def test_splitting_loses_no_character_and_every_part_fits(pieces):
+    parts = render("\n\n".join(form.format(text) for form, text in pieces))
+    expected = "".join("w" * ("w" in form) + text for form, text in pieces)
+    if expected.strip():
+        assert "".join("".join(part.text for part in parts).split()) == "".join(expected.split())
+    for text, entities in parts:
+        assert 0 < units(text.strip()) <= units(text) <= 4096
+        assert all(entity["offset"] + entity["length"] <= units(text) for entity in entities)
+
+
+@given(st.text("`<>&*_[]()\\|$!~ a\n", min_size=1).filter(str.strip))
+def test_a_code_block_shows_exactly_its_text(text):
+    (part,) = render(code_block(text))
+    assert part.text.strip() == text.strip()
+
+
+def test_hidden_characters_in_a_code_block_are_spelt_out():
+    assert render(code_block("rm \u202etxt\r"))[0].text == "rm \\u202etxt\\r"
+
+
+def test_a_chat_gets_a_short_burst_and_then_one_message_a_second():
+    pace, times = Pace(), [100.0]
+    for _ in range(5):
+        pace.sent(times[-1])
+        times.append(max(times[-1], pace.next_send))
+    assert times == [100, 100, 100, 101, 102, 103]
+    pace.pause(until=200)
+    pace.heard()
+    assert pace.next_send == 200
