@@ -9,5 +9,5 @@ HAZARDS = [
     *("bidi \u202eevil\u202c \u200emark", "zero\u200bwidth soft\xadhyphen", "e\u0301 composed"),
     *("Привет, ёж", "Iğdır İstanbul", "oʻzbek", "👩‍👩‍👧 🇺🇿 ❤️", "می‌خواهم", "你好，世界"),
     *("two\n\n\n  gaps", "1", "2 things to buy", "y", "\n".join(f"line {n}" for n in range(130))),
-    *("x" * 1900, "слово " * 300 + "конец", "<pasted_content>", "[Pasted text #1 +3 lines]"),
+    *("x" * 1900, "слово " * 300 + "конец", "<b>tag</b>", "[Pasted text #1 +3 lines]"),
 ]

@@ -55,6 +55,7 @@ class Install:
             "DEEPGRAM_URL": self.deepgram.url,
             "MODEL_KEY": model.KEY,
             "MODEL_URL": self.model.url,
+            "NIGHTLY_TIME": "off",
         } | settings
 
     def start(self):
@@ -68,7 +69,7 @@ class Install:
                 stdout=log,
                 stderr=log,
             )
-        units = 2 if self.env["TELEGRAM_BOT_TOKEN"] else 1
+        units = 3 if self.env["TELEGRAM_BOT_TOKEN"] else 2
         wait_for(lambda: self.log.count(": ready") >= ready + units or self.process.poll(), 120)
         assert self.process.poll() is None, self.log
         return self

@@ -11,7 +11,7 @@ from brain.store import Store
 from brain.store.bell import Bell
 from brain.store.origin import Address, Channel
 from brain.vault.layout import Vault
-from brain.vault.seed import open_vault
+from brain.vault.seed import vault_in
 from brain.vault.writer import Writer
 
 PAIRED = "paired users"
@@ -28,7 +28,7 @@ class Home:
     def open(cls, settings: Settings, *, furnish: bool = True) -> Self:
         """With `furnish`, an empty vault gets the starter layout."""
         store = Store.open(settings)
-        vault = open_vault(settings.vault_path, store) if furnish else Vault(settings.vault_path)
+        vault = vault_in(settings, store, furnish=furnish)
         return cls(settings, store, vault, Words(store, settings.brain_lang))
 
     @property

@@ -26,7 +26,10 @@ from brain.errors import SetupError
 
 SERVER_FILE = Path("/etc/brain/.env")
 # Other programs use these names too, and a stray one would change who is billed.
-NEVER_FROM_ENVIRONMENT = {"ANTHROPIC_API_KEY"}
+NEVER_FROM_ENVIRONMENT = {
+    *("ANTHROPIC_API_KEY", "DEEPSEEK_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"),
+    *("DEEPSEEK_URL", "OPENAI_URL", "GEMINI_URL"),
+}
 MODEL_NAME = r"^\w[\w.:/@\[\]-]{0,99}$"
 # A unix socket's whole path must fit in about 104 bytes.
 LONGEST_SOCKET_FOLDER = 70
@@ -34,6 +37,17 @@ LONGEST_SOCKET_FOLDER = 70
 
 def _split_ids(value: object) -> object:
     return re.findall(r"[^\s,\[\]\"']+", value) if isinstance(value, str) else value
+
+
+def _split_list(value: object) -> object:
+    return re.split(r"\s*,\s*", value.strip(", ")) if isinstance(value, str) else value
+
+
+def _split_prices(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    prices = (price.partition("=") for price in value.replace(",", " ").split())
+    return {model: dollars.split("/") for model, _, dollars in prices}
 
 
 def _matching(pattern: str) -> AfterValidator:
@@ -55,6 +69,9 @@ Key = Annotated[SecretStr, _matching(r"[!-~]+")]
 Url = Annotated[
     str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
 ]
+
+# In, out and, if it differs from the first, read from the provider's cache.
+Price = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=2, max_length=3)]
 
 
 class Settings(BaseModel):
@@ -97,14 +114,28 @@ class Settings(BaseModel):
     whisper_model: str = Field("small", description="a faster-whisper model's name or folder")
     embeddings: str = Field("off", description="off, or the name of a fastembed model")
 
-    model_provider: Literal["claude", "anthropic"] = Field(
-        "claude", description="claude (a subscription) or anthropic (an API key)"
+    model_provider: Literal["claude", "anthropic", "deepseek", "ollama", "openai", "gemini"] = (
+        Field("claude", description="claude, anthropic, deepseek, ollama, openai or gemini")
     )
     model_key: Key | None = Field(
         None, description="the provider's API key, or a token from `claude setup-token`"
     )
     anthropic_api_key: Key | None = Field(None, description="an Anthropic API key")
     model_url: Url | None = Field(None, description="the http(s) base URL of the model API")
+    deepseek_api_key: Key | None = Field(None, description="a DeepSeek API key")
+    openai_api_key: Key | None = Field(None, description="an OpenAI API key")
+    gemini_api_key: Key | None = Field(None, description="a Gemini API key")
+    deepseek_url: Url = Field(
+        "https://api.deepseek.com/anthropic", description="the base URL of DeepSeek's Messages API"
+    )
+    ollama_url: Url = Field("http://127.0.0.1:11434", description="the base URL of Ollama")
+    openai_url: Url | None = Field(None, description="the base URL of OpenAI's API, with /v1")
+    gemini_url: Url | None = Field(None, description="the base URL of Gemini's API, with /v1beta")
+    gateway_dir: Path | None = Field(None, description="the virtual environment that has LiteLLM")
+    gateway_url: Url | None = Field(None, description="the gateway's address, on a server")
+    model_prices: Annotated[dict[str, Price], BeforeValidator(_split_prices)] = Field(
+        {}, description="dollars for a million tokens in/out, such as gpt-5=1.25/10, other=1/2"
+    )
     claude_model: str = Field(
         "sonnet", pattern=MODEL_NAME, description="a model name, such as sonnet or opus"
     )
@@ -116,6 +147,19 @@ class Settings(BaseModel):
     )
     approval_timeout: float = Field(
         180, gt=0, le=500, description="the seconds, at most 500, that a button waits for you"
+    )
+
+    auto_memory: bool = Field(
+        True, description="true, or false to keep nothing more when a conversation ends"
+    )
+    workspace: Path | None = Field(None, description="a project's folder, for the agent to work in")
+    workspace_folders: Annotated[tuple[Path, ...], BeforeValidator(_split_list)] = Field(
+        (), description="the full paths, with commas, of the only folders that /add-dir may reach"
+    )
+    tavily_api_key: Key | None = Field(None, description="a Tavily API key, for web search")
+    tavily_url: Url = Field("https://api.tavily.com", description="the base URL of Tavily")
+    duckduckgo_url: Url = Field(
+        "https://html.duckduckgo.com", description="the base URL of DuckDuckGo's plain pages"
     )
 
     cron_enabled: bool = Field(True, description="true, or false to hold every reminder and job")
@@ -273,7 +317,7 @@ def gather(overrides: Mapping[str, str] | None = None) -> tuple[dict[str, str], 
     names = Settings.names()
     given = {n: v for n, v in os.environ.items() if n not in NEVER_FROM_ENVIRONMENT}
     given |= overrides or {}
-    for name in ("VAULT_PATH", "RUNTIME_DIR"):
+    for name in ("VAULT_PATH", "RUNTIME_DIR", "WORKSPACE"):
         if given.get(name):
             given[name] = str(Path(given[name]).expanduser().absolute())
     values = {

@@ -40,14 +40,14 @@ def running(tmp_path_factory, monitor):
 
 def cut_off_midway(brain, name, strike):
     """A turn adds a line to a note, and `strike` hits before its reply."""
-    brain.write(f"thoughts/{name}.md", "log\n")
+    brain.write(f"thoughts/After {name}.md", "log\n")
     struck = threading.Event()
 
     def script(ask):
         if "Already done for it" in ask.context:
             return "Finished."
         if ask.round == 0:
-            return tool("append_note", path=f"thoughts/{name}.md", text="once")
+            return tool("append_note", path=f"thoughts/After {name}.md", text="once")
         struck.wait(90)
         return model.error(500)
 
@@ -59,8 +59,8 @@ def cut_off_midway(brain, name, strike):
         assert brain.telegram.wait_reply(message, 90)["text"] == "Finished."
     finally:
         struck.set()
-    assert brain.note(f"thoughts/{name}.md") == "log\n\nonce\n"
-    brain.telegram.wait_sent(f"Changed thoughts/{name}.md")
+    assert brain.note(f"thoughts/After {name}.md") == "log\n\nonce\n"
+    brain.telegram.wait_sent(f"Changed thoughts/After {name}.md")
 
 
 @pytest.mark.parametrize("victim", ["claude", "tmux"])
@@ -106,7 +106,7 @@ def test_a_reply_outlives_a_restart_of_the_session_unit(brain):
 
 def test_at_a_usage_limit_the_owner_is_told_once_and_work_resumes_once(brain):
     seen = len(brain.telegram.sent)
-    brain.model.outage = model.usage_limit(resets_in=8)
+    brain.model.outage = lambda ask: model.usage_limit(resets_in=8)
     first = brain.telegram.say("limited one")
     brain.telegram.wait_sent("It resets at", after=seen)
     brain.model.outage, asked = None, len(brain.model.asks)

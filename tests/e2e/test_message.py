@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 from datetime import UTC, datetime
 
 from brain.agent.keystrokes import typable
@@ -136,7 +135,7 @@ def test_a_long_reply_arrives_whole(brain):
     brain.telegram.wait_sent("line 299 ")
     parts = brain.telegram.sent[seen:]
     assert [line for part in parts for line in part["text"].splitlines()] == lines
-    assert [[entity["type"] for entity in part["entities"]] for part in parts] == [["pre"]] * 3
+    assert [[entity["type"] for entity in part["entities"]] for part in parts] == [["pre"]] * 2
 
 
 def test_the_product_follows_the_owners_language(brain):
@@ -186,7 +185,7 @@ def test_a_one_time_link_pairs_a_bot_that_has_no_owner(install):
     telegram = install.start().telegram
     expired = install.cli("pair").stdout.strip()
     install.query(
-        f"UPDATE facts SET value = json_set(value, '$.until', {time.time()}) WHERE name LIKE 'pair%'"
+        "UPDATE facts SET value = json_set(value, '$.until', 1) WHERE name = 'pairing code'"
     )
     telegram.say(f"/start {expired.partition('=')[2]}")
     wait_for(lambda: not telegram.pending)

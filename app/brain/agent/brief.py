@@ -47,7 +47,8 @@ def shorten(text: str, room: int) -> str:
 
 def _layout(vault: Vault) -> str:
     folders = sorted(f.name for f in vault.root.iterdir() if f.is_dir() and f.name[0] != ".")
-    lines = [f"It is at {vault.root}. Top folders: {', '.join(folders[:FOLDERS])}. Card types:"]
+    place = f"It is at {vault.root}. Top folders: {', '.join(folders[:FOLDERS])}."
+    lines = [f"{place} {vault.ways.in_words()} Card types:"]
     try:
         types = Schema.of(vault).types
     except VaultError as error:

@@ -9,6 +9,7 @@ from typing import Any
 from brain.agent.launch import PLUGIN
 from brain.agent.policy import Act
 from brain.settings import Settings
+from brain.vault.layout import Vault
 
 
 def classify(settings: Settings, tool: str, arguments: Mapping[str, Any], owner_text: str) -> Act:
@@ -34,10 +35,11 @@ def classify(settings: Settings, tool: str, arguments: Mapping[str, Any], owner_
     return Act.REACH_OUT
 
 
-def brings_outside_content(tool: str, arguments: Mapping[str, Any], act: Act) -> bool:
+def brings_outside_content(vault: Vault, tool: str, arguments: Mapping[str, Any], act: Act) -> bool:
     """Whether the result may hold words that are neither the owner's nor their notes."""
     if tool == "Read" and act is Act.READ:
-        return "attachments" in Path(arguments["file_path"]).parts
+        real = os.path.realpath(vault.root / arguments["file_path"].strip())
+        return vault.is_attachment(os.path.relpath(real, vault.root))
     return act in (Act.SEARCH_WEB, Act.FETCH_OWN_LINK) or tool.startswith(("WebFetch", "mcp__"))
 
 

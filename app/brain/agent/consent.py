@@ -41,7 +41,7 @@ def describe(tool: str, arguments: Json) -> str:
     return "\n".join(lines)
 
 
-async def consents(home: Home, turn: Turn, tool: str, arguments: Json) -> bool:
+async def consents(home: Home, turn: Turn, tool: str, arguments: Json, asker: str = "") -> bool:
     words, store = home.words, home.store
     # Outside content could have chosen this call, so an earlier "Always" does not speak for it.
     rule = rule_for(tool, arguments) if turn.trust is not Trust.OUTSIDE else None
@@ -50,7 +50,7 @@ async def consents(home: Home, turn: Turn, tool: str, arguments: Json) -> bool:
     call = describe(tool, arguments)
     if len(call) > LONGEST_CALL:
         return False
-    lines = [words.gettext("May I run this?"), call]
+    lines = [*filter(None, [asker]), words.gettext("May I run this?"), call]
     options = {"allow": words.gettext("Allow"), "deny": words.gettext("Deny")}
     if rule:
         options["always"] = words.gettext("Always")

@@ -2,18 +2,26 @@
 
 import asyncio
 import logging
+import re
 from typing import Any
 
 from brain.agent import builtin_calls, consent, recall, tools
-from brain.agent.policy import Act, Verdict, verdict
+from brain.agent.authorship import SparingWriter
+from brain.agent.policy import Act, Role, Verdict, verdict
 from brain.agent.tools.base import Desk
-from brain.agent.turns import Turn, Turns
+from brain.agent.tools.notes import MoveNote
+from brain.agent.turns import CHAT, Turn, Turns
 from brain.errors import BrainError
 from brain.home import Home
+from brain.schedule import wording
+from brain.schedule.runs import Run, Runs
+from brain.store.origin import Trust
 
 Json = dict[str, Any]
 REFUSED = "This is not allowed. Do not try another way."
 NOT_APPROVED = "The owner has not approved this. Do not try another way."
+# A job may search the web unasked if its prompt speaks of that.
+_NAMES_WEB = re.compile(r"\b(web|internet|online|google|веб|интернет|онлайн|в сети)", re.IGNORECASE)
 log = logging.getLogger(__name__)
 
 
@@ -23,7 +31,7 @@ class Denied(BrainError):
 
 class Gate:
     def __init__(self, home: Home, session: str) -> None:
-        self._home = home
+        self._home, self._session = home, session
         self._turns = Turns(home.store, session)
         # Calls to our own tools that the owner has just allowed. Each runs once.
         self._approved: list[tuple[int, tools.Tool]] = []
@@ -34,6 +42,8 @@ class Gate:
         try:
             turn = self._turn()
             if tool == "AskUserQuestion":
+                if self._role(turn) is Role.NIGHTLY and turn.trust is Trust.OUTSIDE:
+                    raise Denied(REFUSED)
                 answers = await consent.answers(self._home, turn, arguments["questions"])
                 if answers is None:
                     raise Denied("The owner did not answer.")
@@ -53,10 +63,14 @@ class Gate:
         approved = (turn.id, call) in self._approved
         if approved:
             self._approved.remove((turn.id, call))
-        desk = self._desk(turn, may_configure=approved)
-        decided = verdict(call.act(desk), turn.trust)
+        desk, role = self._desk(turn, may_configure=approved), self._role(turn)
+        decided = verdict(call.act(desk), turn.trust, role)
         if decided is Verdict.REFUSE or (decided is Verdict.ASK and not approved):
             raise Denied(REFUSED if decided is Verdict.REFUSE else NOT_APPROVED)
+        # A move rewrites the links to a note, and takes nothing away.
+        if role is not Role.CHAT and not isinstance(call, MoveNote):
+            home = self._home
+            desk = Desk(home, SparingWriter(home.vault, home.store, turn.changeset), turn.origin)
         return call.run(desk)
 
     async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
@@ -67,21 +81,43 @@ class Gate:
             self._approved.append((turn.id, call))
 
     async def _check_other(self, turn: Turn, tool: str, arguments: Json) -> None:
-        owner_text = self._turns.owner_words(turn)
+        job = self._job(turn)
+        owner_text = f"{job.job.text} {job.job.context}" if job else self._turns.owner_words(turn)
         act = builtin_calls.classify(self._home.settings, tool, arguments, owner_text)
-        await self._pass(turn, act, tool, arguments)
+        unnamed = self._session != CHAT and not _NAMES_WEB.search(owner_text)
+        row = Act.REACH_OUT if act is Act.SEARCH_WEB and unnamed else act
+        await self._pass(turn, row, tool, arguments)
         recall.note_use(self._home, tool, arguments)
-        if builtin_calls.brings_outside_content(tool, arguments, act):
+        if builtin_calls.brings_outside_content(self._home.vault, tool, arguments, act):
             self._turns.distrust(turn)
 
     async def _pass(self, turn: Turn, act: Act, tool: str, arguments: Json) -> Verdict:
         """Raise unless the call may go ahead; return the table's verdict on it."""
-        decided = verdict(act, turn.trust)
+        decided = verdict(act, turn.trust, self._role(turn))
         if decided is Verdict.REFUSE:
             raise Denied(REFUSED)
-        if decided is Verdict.ASK and not await consent.consents(self._home, turn, tool, arguments):
+        if decided is Verdict.ASK and not await consent.consents(
+            self._home, turn, tool, arguments, self._asker(turn)
+        ):
             raise Denied(NOT_APPROVED)
         return decided
+
+    def _role(self, turn: Turn) -> Role:
+        if self._session == CHAT:
+            return Role.CHAT
+        run = Runs(self._home.store).of_turn(turn.id)
+        return Role.NIGHTLY if run and run.nightly else Role.JOB
+
+    def _job(self, turn: Turn) -> Run | None:
+        """The run of a stored job. Only the owner can have put words into one of those."""
+        run = Runs(self._home.store).of_turn(turn.id)
+        return run if run and run.job_id else None
+
+    def _asker(self, turn: Turn) -> str:
+        if (run := self._job(turn)) and run.job_id:
+            return f"⚙️ {wording.name(self._home, run.job_id, run.job)}"
+        nightly = self._role(turn) is Role.NIGHTLY
+        return self._home.words.gettext("🌙 The nightly pass") if nightly else ""
 
     def _turn(self) -> Turn:
         if (turn := self._turns.current()) is None:

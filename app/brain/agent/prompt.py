@@ -10,8 +10,9 @@ from brain.agent.brief import shorten
 from brain.agent.keystrokes import typable
 from brain.agent.turns import State, Turn
 from brain.home import Home
+from brain.schedule import wording
 from brain.store.origin import Trust
-from brain.vault.journal import Journal, turn_changeset
+from brain.vault.journal import Action, Journal, turn_changeset
 
 LONGEST_MESSAGE = 60_000
 # Claude Code moves a longer context into a file.
@@ -57,7 +58,10 @@ def _history(home: Home, entries: Sequence[tuple[Row, Sequence[Row]]]) -> Iterat
     earlier = sorted({turn["id"] for _, turns in known for turn in turns})
     changes = [change for turn in earlier for change in journal.changes(turn_changeset(turn))]
     if changes:
-        done = dict.fromkeys(f"{change.action} {change.path}" for change in changes)
+        done = dict.fromkeys(
+            wording.changed(home, c) if c.action is Action.JOB else f"{c.action} {c.path}"
+            for c in changes
+        )
         yield f"Already done earlier, so read these and do not repeat them: {'; '.join(done)}."
     for entry, turns in known:
         message = f"The message {_header(home, entry)} {entry['told'][:30]!r}"

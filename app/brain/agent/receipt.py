@@ -2,6 +2,7 @@
 
 from brain.home import Home
 from brain.markup import code
+from brain.schedule import wording
 from brain.store import outbox
 from brain.store.origin import Address
 from brain.vault.journal import Action, Change, Journal
@@ -10,11 +11,14 @@ MOST_LINES = 15
 
 
 def receipt(home: Home, changeset: str) -> list[str]:
-    """A line for each note, in Markdown."""
+    """A line for each job and note, in Markdown."""
     changes = Journal(home.store).changes(changeset)
     created = {change.path for change in changes if change.action is Action.CREATE}
     news = (c for c in changes if not (c.action is Action.EDIT and c.path in created))
-    return list(dict.fromkeys(_line(home, change) for change in news))
+    # A job shows as it was left, and first, so that no long list hides when it will run.
+    jobs = {c.path: wording.changed(home, c) for c in changes if c.action is Action.JOB}
+    notes = dict.fromkeys(_line(home, c) for c in news if c.action is not Action.JOB)
+    return [*jobs.values(), *notes]
 
 
 def send_with_receipt(

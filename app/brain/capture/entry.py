@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
-from sqlite3 import Row
+from typing import Any
 
 from brain.capture.faults import Fault, explain
 from brain.capture.files import Role, Step
@@ -12,6 +12,7 @@ from brain.capture.markdown import inert, one_line, quoted
 from brain.capture.message import Attachment, Message, Quote
 from brain.locales import Words
 
+Row = dict[str, Any]  # Of `files`, with the `link` that leads to it.
 Files = dict[tuple[int, str, str], Row]
 
 
@@ -62,7 +63,7 @@ def _attached(words: Words, message: Message, file: Attachment, files: Files) ->
         name = f"{PurePosixPath(row['path']).name}{size}"
         yield words.gettext("(Not saved: {name}. {reason})", name=name, reason=fault)
         return
-    yield f"![[{row['path']}]]"
+    yield f"!{row['link']}"
     if fault:
         yield words.gettext("(No transcript. {reason})", reason=fault)
     elif heard := row["transcript"]:
@@ -74,7 +75,7 @@ def _attached(words: Words, message: Message, file: Attachment, files: Files) ->
             reason = explain(words, Fault(version["fault"]))
             yield words.gettext("(No text version. {reason})", reason=reason)
         else:
-            yield words.gettext("Text version: {link}", link=f"[[{version['path']}]]")
+            yield words.gettext("Text version: {link}", link=version["link"])
 
 
 def _pages_of(message: Message, files: Files) -> list[Row]:
@@ -86,7 +87,7 @@ def _page(words: Words, row: Row) -> str:
     if row["fault"]:
         name, reason = PurePosixPath(row["path"]).stem, explain(words, Fault(row["fault"]))
         return words.gettext("(No copy of {name}. {reason})", name=name, reason=reason)
-    return words.gettext("Copy of the page: {link}", link=f"[[{row['path']}]]")
+    return words.gettext("Copy of the page: {link}", link=row["link"])
 
 
 def _name(author: str) -> str:

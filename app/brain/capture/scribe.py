@@ -72,7 +72,8 @@ def _write_note(home: Home, writer: Writer, note: str, ids: list[int]) -> None:
 
 def _compose(home: Home, entry: Row) -> tuple[str, str]:
     files = home.store.rows("SELECT * FROM files WHERE entry_id = ? ORDER BY id", entry["id"])
-    return compose(home.words, messages_of(home.store, entry["id"]), files)
+    linked = [dict(file, link=home.vault.link(file["path"], entry["note"])) for file in files]
+    return compose(home.words, messages_of(home.store, entry["id"]), linked)
 
 
 def _report(home: Home, entry: int, error: VaultError) -> None:

@@ -1,6 +1,9 @@
 """The `brain` command. A command's module is imported only when that command is wanted."""
 
+import atexit
+import gc
 import importlib
+import os
 import sys
 from pathlib import Path
 
@@ -27,6 +30,10 @@ def brain() -> None:
 
 
 def main() -> None:
+    # Pydantic's hunt for plugins, and collecting garbage among imports, slow every short command.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         brain(prog_name="brain")
     except BrainError as error:

@@ -9,6 +9,7 @@ _WAITING = {
     "entries": "filed < revision",
     "files": "step IS NOT NULL",
     "outbox": "sent_at IS NULL AND channel = 'telegram'",
+    "runs": "state = 'waiting'",
 }
 
 
@@ -20,6 +21,6 @@ def take_up(store: Store) -> int:
             for table, waits in _WAITING.items()
         }
         store.remember(PAUSE, None)
-        for bell in ("scribe", "files", "session", "outbox"):
+        for bell in ("scribe", "files", "session", "outbox", "jobs"):
             store.ring(bell)
     return counts["entries"] + counts["outbox"]

@@ -5,7 +5,7 @@ import re
 # Common words that belong to one of the languages alone, and letters that do.
 _LATIN = {
     "en": r"\b(the|and|is|are|to|of|for|with|what|my|you|that|this|have|about|please|from|i)\b",
-    "tr": r"[ğışİ]|\b(ve|için|ile|değil|ben|çok|lütfen|bugün|merhaba|nedir|var|yok|bana)\b|\wiyor",
+    "tr": r"[ğış]\w*|\b(ve|için|ile|değil|ben|çok|lütfen|bugün|merhaba|nedir|var|yok)\b|\wiyor",
     "uz": r"[og][ʻ‘’'`](?![smdt]\b|re\b|ll\b|ve\b|clock)[a-z]|q(?!u)[aeio]"
     r"|\b(va|uchun|bilan|emas|kerak|nima|bugun|ertaga|salom|iltimos|menga|rahmat)\b",
 }

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from brain.vault import daily, frontmatter, markup
+from brain.vault.conflicts import is_conflict_copy
 from brain.vault.layout import Vault
 from brain.vault.links import links_in
 from brain.vault.resolver import name_of
@@ -21,9 +22,6 @@ SECTION_CHARACTERS = 2000
 MOST_HEADINGS = 20_000
 HUGE = 2 * 2**20
 MAP_MARK = "generated"
-_CONFLICT = re.compile(
-    r"\.sync-conflict-\d|[( ]conflicted copy|\(conflict \d|^conflict-files-obsidian-git", re.I
-)
 _TEMPLATE_FOLDER = re.compile(r"(^|/)[\W\d_]*(templates?|шаблоны|şablonlar|shablonlar)/", re.I)
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -101,11 +99,8 @@ class Reader:
                 folders.append(json.loads(self._vault.peek(f".obsidian/{file}"))[key].strip("/"))
         return tuple(f"{folder}/" for folder in folders if folder)
 
-    def is_attachment(self, path: str) -> bool:
-        return "attachments" in path.lower().split("/")[:-1]
-
     def read(self, path: str, content: bytes | None) -> Reading:
-        if _CONFLICT.search(name_of(path)):
+        if is_conflict_copy(path):
             return Reading(Kind.CONFLICT, Fault.CONFLICT)
         if content is None:
             return Reading(Kind.FILE, Fault.UNREADABLE)
@@ -142,7 +137,7 @@ class Reader:
     def _kind(
         self, path: str, source: str, body: str, written: Mapping[str, object], day: date | None
     ) -> Kind:
-        if self.is_attachment(path):
+        if self._vault.is_attachment(path):
             return Kind.ATTACHMENT
         in_templates = path.startswith(self.template_folders) or _TEMPLATE_FOLDER.search(path)
         if in_templates or (not written and _PLACEHOLDER.search(source)):

@@ -7,6 +7,8 @@ _FINISHED = {
     "journal": "at < ?1",
     "outbox": "sent_at < ?1 OR (channel = 'terminal' AND due_at < ?1)",
     "requests": "done AND received_at < ?1",
+    "runs": "state NOT IN ('waiting', 'running') AND due_at < ?1",
+    "reviewed_lines": "at < ?1",
     "turns": "closed_at < ?1",
     "entries": "filed = revision AND received_at < ?1",
 }

@@ -1,23 +1,22 @@
 """`brain run`: the units as children of one user, restarted as systemd would restart them."""
 
-import ctypes
 import logging
 import os
 import signal
 import socket
-import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from brain.errors import BrainError, SetupError
 from brain.home import Home
 from brain.store import retry
 from brain.store.lock import locked
+from brain.units import sync
+from brain.units.children import Daily, Process, end, spawn
 
 STABLE_SECONDS = 10
-PR_SET_PDEATHSIG = 1
 log = logging.getLogger(__name__)
 
 
@@ -26,7 +25,7 @@ class _Child:
     unit: str
     env: dict[str, str]
     listener: socket.socket | None = None
-    process: subprocess.Popen[bytes] | None = None
+    process: Process | None = None
     start_at: float = 0.0
     crashes: int = 0
 
@@ -34,14 +33,7 @@ class _Child:
         now = time.monotonic()
         if self.process is None and now >= self.start_at:
             self.start_at = now
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "brain", "unit", self.unit],
-                env=self.env,
-                stdin=self.listener.fileno() if self.listener else subprocess.DEVNULL,
-                # Ctrl-C reaches only us, and we stop the children in order.
-                process_group=0,
-                preexec_fn=_die_with_parent,
-            )
+            self.process = spawn(self.unit, self.env, self.listener)
         elif self.process and (code := self.process.poll()) is not None:
             if code == SetupError.exit_code:
                 sys.exit(code)
@@ -51,18 +43,7 @@ class _Child:
             self.process = None
 
     def stop(self) -> None:
-        if self.process:
-            self.process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                self.process.wait(5)
-            self.process.kill()
-            self.process.wait()
-
-
-def _die_with_parent() -> None:
-    signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+        end(self.process)
 
 
 def run(home: Home) -> None:
@@ -72,15 +53,17 @@ def run(home: Home) -> None:
         except BlockingIOError:
             raise BrainError("Second Brain is already running for this vault.") from None
         children = _children(home)
-        for child in children:
-            stack.callback(child.stop)
+        timers = [Daily(home, "nightly", home.settings.nightly_time, os.environ)]
+        for stop in [child.stop for child in children] + [timer.stop for timer in timers]:
+            stack.callback(stop)
         stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
         signal.pthread_sigmask(signal.SIG_BLOCK, {*stops, signal.SIGCHLD})
         while True:
             for child in children:
                 child.tend()
             waiting = any(child.process is None for child in children)
-            caught = signal.sigtimedwait({*stops, signal.SIGCHLD}, 0.1 if waiting else 60)
+            seconds = min(0.1 if waiting else 60, *(timer.tend() for timer in timers))
+            caught = signal.sigtimedwait({*stops, signal.SIGCHLD}, seconds)
             if caught and caught.si_signo in stops:
                 return
 
@@ -89,8 +72,6 @@ def _children(home: Home) -> list[_Child]:
     settings = home.settings
     settings.pane_socket.unlink(missing_ok=True)
     pane = socket.create_server(str(settings.pane_socket), family=socket.AF_UNIX)
-    port = socket.create_server(("127.0.0.1", 0))
-    port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # Nothing of ours, and nothing of the user's own Claude Code, reaches the agent's side.
     agent = {
         "PATH": os.environ.get("PATH", os.defpath),
@@ -98,5 +79,11 @@ def _children(home: Home) -> list[_Child]:
         "TMUX_SOCKET": str(settings.tmux_socket),
     }
     ours = dict(os.environ)
-    children = [_Child("tmux", agent), _Child("pane", agent, pane), _Child("session", ours, port)]
+    children = [_Child("tmux", agent), _Child("pane", agent, pane)]
+    for unit in ("session", "jobs"):
+        port = socket.create_server(("127.0.0.1", 0))
+        port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        children.append(_Child(unit, ours, port))
+    if sync.is_wanted(home):
+        children.append(_Child("sync", ours))
     return [*children, _Child("bot", ours)] if settings.telegram_bot_token else children

@@ -149,7 +149,7 @@ class Driver:
             if not found:
                 return None
             self._pids[name] = int(found[0])
-        if not _signal(self._pids[name], 0):
+        if not _alive(self._pids[name]):
             del self._pids[name]
         return self._pids.get(name)
 
@@ -179,12 +179,20 @@ def _signal(pid: int, number: int) -> bool:
     return True
 
 
+def _alive(pid: int) -> bool:
+    """tmux can miss the end of a pane's process, and the zombie that stays still takes signals."""
+    with suppress(OSError):
+        if Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z"):
+            return False
+    return _signal(pid, 0)
+
+
 def _end(pid: int) -> None:
     """Ask first, so that Claude Code saves its transcript and ends its children."""
     for number in (signal.SIGTERM, signal.SIGKILL):
         _signal(pid, number)
         deadline = time.monotonic() + 2
         while time.monotonic() < deadline:
-            if not _signal(pid, 0):
+            if not _alive(pid):
                 return
             time.sleep(0.02)

@@ -119,7 +119,9 @@ class AppendNote(_TextTool, frozen=True):
         path = self._path(desk)
         with desk.writer.lock():
             if _is_daily(desk, path) and desk.home.vault.read_bytes(path) is None:
-                return _report(desk, "Created", desk.writer.create(path, self._checked(desk, "")))
+                now = desk.home.local(time.time())
+                note = self._checked(desk, desk.home.vault.new_daily_note(path, now.time()))
+                return _report(desk, "Created", desk.writer.create(path, note))
             return super().run(desk)
 
 

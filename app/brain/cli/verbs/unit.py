@@ -2,9 +2,14 @@ import importlib
 
 import click
 
+UNITS = [
+    *("bot", "session", "pane", "tmux", "alert", "sync", "doctor"),
+    *("jobs", "job-session", "job-builtin", "nightly"),
+]
+
 
 @click.command("unit", hidden=True)
-@click.argument("name", type=click.Choice(["bot", "session", "pane", "tmux", "alert"]))
+@click.argument("name", type=click.Choice(UNITS))
 def command(name: str) -> None:
     """Run one unit, as systemd and `brain run` do."""
-    importlib.import_module(f"brain.units.{name}").main()
+    importlib.import_module(f"brain.units.{name.replace('-', '_')}").main()
