@@ -4,10 +4,10 @@ import time
 from collections import defaultdict
 from sqlite3 import Row
 
+from brain import alerts
 from brain.capture.entry import compose
 from brain.capture.intake import messages_of
 from brain.home import Home
-from brain.store import outbox
 from brain.store.origin import Address
 from brain.vault.daily import format_entry
 from brain.vault.layout import VaultError
@@ -30,7 +30,7 @@ def write_entries(home: Home) -> VaultError | None:
             fault = error
             _report(home, ids[0], error)
     if notes and not fault:
-        outbox.clear_fault(home.store, FAULT)
+        alerts.clear(home, FAULT)
     return fault
 
 
@@ -81,4 +81,4 @@ def _report(home: Home, entry: int, error: VaultError) -> None:
     text = home.words.gettext(
         "Your message is safe, but I cannot add it to the daily note yet. {reason}", reason=error
     )
-    outbox.report_once(home.store, FAULT, sender, text)
+    alerts.report(home, FAULT, text, sender)
