@@ -56,6 +56,7 @@ class Install:
             "MODEL_KEY": model.KEY,
             "MODEL_URL": self.model.url,
             "NIGHTLY_TIME": "off",
+            "DOCTOR_TIME": "off",
         } | settings
 
     def start(self):

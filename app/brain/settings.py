@@ -65,6 +65,7 @@ def _host_zone() -> ZoneInfo:
     return tzlocal.get_localzone()
 
 
+DailyTime = Annotated[str, Field(pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$")]
 Key = Annotated[SecretStr, _matching(r"[!-~]+")]
 Url = Annotated[
     str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
@@ -170,10 +171,11 @@ class Settings(BaseModel):
     cron_retry_seconds: float = Field(
         300, gt=0, le=86400, description="the seconds before a job is tried again"
     )
-    nightly_time: str = Field(
-        "21:00",
-        pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$",
-        description="the local time of the nightly pass, such as 21:00, or off",
+    nightly_time: DailyTime = Field(
+        "21:00", description="the local time of the nightly pass, such as 21:00, or off"
+    )
+    doctor_time: DailyTime = Field(
+        "08:00", description="the local time of the doctor's report, such as 08:00, or off"
     )
     vault_git_remote: str | None = Field(
         None,

@@ -37,7 +37,8 @@ async def run_loops(
     loops: Sequence[Loop], status: Callable[[], str], *beside: Coroutine[Any, Any, None]
 ) -> None:
     """Run until SIGTERM, or until one of the coroutines `beside` the loops ends."""
-    progress = [time.monotonic()] * len(loops)
+    started = time.monotonic()
+    progress = [started] * len(loops)
     notifier = Notifier()
 
     async def turn(index: int, loop: Loop) -> None:
@@ -56,7 +57,7 @@ async def run_loops(
         log.info("ready")
         while True:
             await asyncio.sleep(notifier.interval)
-            if time.monotonic() - min(progress) < STEP_SECONDS:
+            if time.monotonic() - min(progress, default=started) < STEP_SECONDS:
                 notifier.alive(status())
 
     stop = asyncio.Event()

@@ -53,7 +53,10 @@ def run(home: Home) -> None:
         except BlockingIOError:
             raise BrainError("Second Brain is already running for this vault.") from None
         children = _children(home)
-        timers = [Daily(home, "nightly", home.settings.nightly_time, os.environ)]
+        timers = [
+            Daily(home, "nightly", home.settings.nightly_time, os.environ),
+            Daily(home, "doctor", home.settings.doctor_time, os.environ),
+        ]
         for stop in [child.stop for child in children] + [timer.stop for timer in timers]:
             stack.callback(stop)
         stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}

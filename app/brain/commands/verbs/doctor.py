@@ -1,0 +1,14 @@
+from brain.commands.base import Command, Reply
+from brain.home import Home
+from brain.store.requests import Request
+
+
+def run(home: Home, request: Request) -> Reply:
+    import asyncio
+
+    from brain.routines.doctor import examine
+
+    return Reply(asyncio.run(examine(home)).text)
+
+
+COMMAND = Command(run, lambda words: words.gettext("Check that everything works"))

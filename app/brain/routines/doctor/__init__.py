@@ -1,0 +1,46 @@
+"""The doctor: tries each part of the installation, and names the fix for each that fails."""
+
+import asyncio
+import logging
+import time
+from typing import NamedTuple
+
+from brain.errors import BrainError
+from brain.home import Home
+from brain.routines.doctor.checks import FIRST_VISIT, Check, checks
+
+log = logging.getLogger(__name__)
+
+
+class Report(NamedTuple):
+    healthy: bool
+    text: str
+
+
+async def examine(home: Home) -> Report:
+    words = home.words
+    if not home.store.recall(FIRST_VISIT):
+        home.store.remember(FIRST_VISIT, time.time())
+    findings = await asyncio.gather(*(_try(home, *check) for check in checks(words).items()))
+    faults = [line for well, line in findings if not well]
+    if faults:
+        title = words.ngettext(
+            "🔴 {count} thing needs your attention.",
+            "🔴 {count} things need your attention.",
+            len(faults),
+        )
+    else:
+        title = words.gettext("🟢 All is well.")
+    fine = [line for well, line in findings if well and line]
+    return Report(not faults, "\n".join([title, "", *faults, *fine]))
+
+
+async def _try(home: Home, name: str, check: Check) -> tuple[bool, str]:
+    try:
+        found = await asyncio.to_thread(check, home)
+    except BrainError as error:
+        return False, f"🔴 {name}: {error}"
+    except Exception:
+        log.exception("the check %s failed", check.__name__)
+        return False, f"🔴 {name}: {home.words.gettext('That did not work. The log says why.')}"
+    return True, f"✓ {name}: {found}" if found else ""

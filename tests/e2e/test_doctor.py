@@ -1,0 +1,51 @@
+import os
+import time
+
+from tests.fakes import deepgram, model
+
+
+def test_a_healthy_installation_is_green_and_says_hello_once(brain):
+    assert brain.say("/doctor")["text"].startswith("🟢 All is well.")
+    seen = len(brain.telegram.sent)
+    assert [brain.cli("unit", "doctor").returncode for _ in range(2)] == [0, 0]
+    first, second = (message["text"] for message in brain.telegram.sent[seen:])
+    assert (first[:6], second[:1]) == ("Hello!", "🟢")
+    for line in ("Model: it answers", "Telegram: @brain_bot", "Speech: Deepgram", "Claude Code 2."):
+        assert line in second
+    assert len(brain.model.asked("health check")) == 3
+
+
+def test_an_idle_installation_asks_the_model_nothing(brain):
+    brain.say("one turn")
+    asked = len(brain.model.asks)
+    time.sleep(6)
+    assert len(brain.model.asks) == asked
+
+
+def test_each_red_line_names_its_fix(brain):
+    brain.deepgram.outage = deepgram.error(402, "ASR_PAYMENT_REQUIRED")
+    brain.model.outage = model.error(401, "authentication_error")
+    brain.query("UPDATE entries SET filed = 0, due_at = NULL, received_at = 0")
+    brain.query("INSERT INTO jobs (job, state) VALUES ('{}', 'disabled')")
+    brain.query("UPDATE facts SET value = '0.1' WHERE name = 'doctor:first'")
+    (brain.runtime / "backup.ok").touch()
+    os.utime(brain.runtime / "backup.ok", (1, 1))
+    (brain.runtime / "agent").chmod(0o755)
+
+    result = brain.cli("doctor", env=brain.env | {"NIGHTLY_TIME": "21:00"})
+    title, *red = (line for line in result.stdout.splitlines() if line.startswith("🔴"))
+    assert (result.returncode, title) == (1, "🔴 7 things need your attention.")
+    fixes = (
+        "brain login",
+        "DEEPGRAM_API_KEY",
+        "/retry",
+        "/jobs",
+        "/process",
+        "journalctl",
+        "chmod",
+    )
+    assert [fix in line for fix, line in zip(fixes, red, strict=True)] == [True] * 7
+
+    brain.stop()
+    assert brain.cli("unit", "doctor").returncode == 3
+    assert "A unit is down" in brain.telegram.sent[-1]["text"]
