@@ -60,7 +60,7 @@ class Install:
         } | settings
 
     def start(self):
-        ready = self.log.count(": ready")
+        start = len(self.log)
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [BRAIN, "run"],
@@ -71,8 +71,13 @@ class Install:
                 stderr=log,
             )
         units = 3 if self.env["TELEGRAM_BOT_TOKEN"] else 2
-        wait_for(lambda: self.log.count(": ready") >= ready + units or self.process.poll(), 120)
-        assert self.process.poll() is None, self.log
+
+        def is_up():
+            assert self.process.poll() is None, self.log
+            assert ": crashed" not in self.log[start:], self.log
+            return self.log[start:].count(": ready") >= units
+
+        wait_for(is_up, 120)
         return self
 
     def stop(self):

@@ -17,7 +17,7 @@ from brain.vault.writer import Writer
 PAIRED = "paired users"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Home:
     settings: Settings
     store: Store
