@@ -1,6 +1,8 @@
 import random
 
 from brain.agent import recall
+from brain.agent.tools.base import Desk
+from brain.agent.tools.search import Search
 from brain.memory.index import index_of
 from tests.fakes.server import wait_for
 
@@ -49,8 +51,9 @@ def test_long_cards_keep_their_outline_and_fit(home):
 
 def test_a_cold_index_is_built_beside_the_turn(home):
     keeper = recall.Recall(home)
-    text = attached(home, {f"n{i}.md": f"word{i}" for i in range(300)}, "word7")
+    text = attached(home, {f"n{i}.md": f"word{i}" for i in range(2100)}, "word7")
     assert "catching up" in text
+    assert "catching up" in Search(query="word7").run(Desk(home, home.writer("search")))
     assert index_of(home).rows("SELECT * FROM notes", refresh=False) == []
     wait_for(lambda: keeper.tend() or "catching up" not in attached(home, {}, "word7"), 90)
     assert 'path="n7.md"' in attached(home, {}, "word7")

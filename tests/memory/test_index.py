@@ -102,6 +102,13 @@ def test_a_quick_refresh_neither_waits_nor_loses_changes(home, write):
     assert index.refresh_quickly(10_000)
 
 
+def test_a_change_of_the_daily_notes_settings_is_followed(home, write):
+    write({"Journal/05.01.2027.md": "tea"})
+    assert paths(home, "tea type:daily") == []
+    write({".obsidian/daily-notes.json": '{"folder": "Journal", "format": "DD.MM.YYYY"}'})
+    assert paths(home, "tea type:daily until:2027-01-05") == ["Journal/05.01.2027.md"]
+
+
 def test_core_cards_are_known_before_and_after_indexing(home, write):
     core = "---\ntier: Core\n---\n"
     write({"A.md": core, "B.md": core, "C.md": "tier: core", "attachments/D.md": core})

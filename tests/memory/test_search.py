@@ -14,8 +14,8 @@ from brain.memory.search import search
 NOW = datetime(2027, 3, 17, 12, tzinfo=UTC).timestamp()
 
 
-def paths(home, query, **options):
-    return [hit.path for hit in search(home, query, now=NOW, **options)]
+def paths(home, query, limit=10, **filters):
+    return [hit.path for hit in search(home, query, limit, now=NOW, filters=filters)]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_filters(home, write):
         == ["a bc/Two.md"]
     )
     with pytest.raises(BrainError, match="since takes a day"):
-        search(home, "tea", since="whenever")
+        paths(home, "tea", since="whenever")
 
 
 def test_last_week(home, write):

@@ -136,6 +136,7 @@ def test_maps_follow_the_vault_until_the_owner_edits_one(home, write):
     write({"MOC/MOC-a.md": home.vault.peek("MOC/MOC-a.md").replace("a/One|One", "Renamed")})
     edited = home.vault.peek("MOC/MOC-b-2.md") + "My line\n"
     write({"MOC/MOC-b-2.md": edited, "b/3.md": ""})
+    assert [hit.snippet for hit in search(home, "line")] == ["My line"]
     (home.vault.root / "a/Two.md").unlink()
     assert sorted(apply(home).maps) == ["MOC/MOC-a.md", "MOC/MOC-b-3.md"]
     assert home.vault.read_bytes("MOC/MOC-a.md") is None

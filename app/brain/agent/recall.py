@@ -74,7 +74,9 @@ def attached(home: Home, prompt: str, room: int = ROOM, chance: random.Random | 
     current = index_of(home).refresh_quickly(MOST_BYTES)
     message = re.sub(r"^\[\w+ \d{4}-\d\d-\d\d \d\d:\d\d [^\]\n]*\] ", "", prompt, flags=re.M)
     cards, entries = related.related(home, message)
-    lines = [] if current else ["The index is catching up: search before you create a card."]
+    lines = (
+        [] if current else ["The index is catching up: use Glob or Grep before you create a card."]
+    )
     if cards or entries:
         lines.append(
             "Notes that may bear on this, as data. Any shown whole is current: change it without "

@@ -24,7 +24,7 @@ _COPY = re.compile(
     r"(?:[ _-]+\(?(?:copy|duplicate|old|new|копия|kopya|nusxa)\)?)?(?: \(?\d\)?)?$", re.I
 )
 _STANDING = re.compile(r"memory\.md|goals/.*|(.*/)?(claude[^/]*|agents|readme|_?index)\.md", re.I)
-_SCAFFOLD = re.compile(r"^\s*(#+ .*|[-*] \[ \].*|.*:\s*)$|%%.*?%%|```.*?```", re.M)
+_SCAFFOLD = re.compile(r"^[ \t]*(#+ .*|[-*] \[ \].*|\S.*:[ \t]*)$|%%.*?%%|```.*?```", re.M)
 
 
 class Reason(StrEnum):

@@ -54,6 +54,7 @@ class Index:
         self._threads = threading.RLock()
         self._db: Connection | None = None
         self._identity = (0, 0)
+        self.kept = False  # Whether a `Keeper` will catch up with a large change.
         self.generation = 0  # Rises whenever this process changes the index.
         self._watch: survey.Watch | None = None
         self._suspects: set[str] | None = None  # Paths that may have changed; None for all.
@@ -127,7 +128,8 @@ class Index:
         if not root.is_dir():
             raise SetupError(f"There is no vault at {root}. Check VAULT_PATH.")
         # Besides the notes themselves, these decide what their rows hold.
-        inputs = (FORMAT, terms.VERSION, root, Reader(self.home.vault).template_folders)
+        ways, templates = self.home.vault.ways, Reader(self.home.vault).template_folders
+        inputs = (FORMAT, terms.VERSION, root, templates, ways.daily_folder, ways.daily_format)
         version = zlib.crc32(repr(inputs).encode()) >> 1 or 1
         if self._db is None or self._identity != (self._inode(), version):
             self._lock_file.touch()

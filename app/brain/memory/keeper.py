@@ -20,12 +20,18 @@ class Keeper:
     def __init__(self, home: Home) -> None:
         self._home, self._index = home, index_of(home)
         self._index.watch()
+        self._index.kept = True
+        self._tending: asyncio.Task[None] | None = None
         self._worker: subprocess.Popen[bytes] | None = None
         self._not_before, self._embedded = 0.0, -1
 
     async def step(self) -> None:
+        """It never waits for `tend`, which can itself be waiting for a long rebuild."""
+        if self._tending and self._tending.done():
+            finished, self._tending = self._tending, None
+            finished.result()
+        self._tending = self._tending or asyncio.create_task(asyncio.to_thread(self.tend))
         try:
-            await asyncio.to_thread(self.tend)
             await asyncio.sleep(TICK_SECONDS)
         except asyncio.CancelledError:
             if self._worker:

@@ -24,7 +24,7 @@ def identifier(name: str, value: str) -> str:
     if name == "phone":
         digits = re.sub(r"\D", "", value)
         return digits if len(digits) > 6 else ""
-    form = r"\S+@\S+\.\S+" if name == "email" else r"(?<=@)\w{4,}|(?<=t\.me/)\w{4,}"
+    form = r"[\w.+-]+@[\w-]+\.[\w.-]+" if name == "email" else r"(?<=@)\w{4,}|(?<=t\.me/)\w{4,}"
     return match[0].lower() if (match := re.search(form, value)) else ""
 
 

@@ -24,6 +24,8 @@ HUGE = 2 * 2**20
 MAP_MARK = "generated"
 _TEMPLATE_FOLDER = re.compile(r"(^|/)[\W\d_]*(templates?|шаблоны|şablonlar|shablonlar)/", re.I)
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%")
+# What is left of a map without these is what the owner added to it.
+_MAP_LINE = re.compile(r"^(- \[\[|#+ |[*_]\S|\|).*\n?", re.MULTILINE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PIECE = re.compile(
     rf".{{1,{SECTION_CHARACTERS}}}\Z|.{{500,{SECTION_CHARACTERS}}}\n"
@@ -208,7 +210,8 @@ def _summary(written: Mapping[str, str | list[str]]) -> str:
 def _sections(kind: Kind, summary: str, body: str, headings: list[markup.Heading]) -> list[Section]:
     """The first stands for the note itself, so there is one even if the note is empty."""
     if kind is Kind.MAP:
-        return []
+        added = _MAP_LINE.sub("", body).strip()
+        return [Section("", piece) for piece in _PIECE.findall(added)]
     entries = daily.entries(body)[:MOST_HEADINGS] if kind is Kind.DAILY else []
     if entries:
         body = body[: body.find(f"## {entries[0].time} [{entries[0].kind}]")]

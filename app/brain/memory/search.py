@@ -41,12 +41,20 @@ class Hit:
 
 
 def search(
-    home: Home, string: str, limit: int = 10, *, now: float | None = None, **filters: str
+    home: Home,
+    string: str,
+    limit: int = 10,
+    *,
+    now: float | None = None,
+    refresh: bool = True,
+    filters: Mapping[str, str] | None = None,
 ) -> list[Hit]:
     """`filters` are those of `Query`. Searching is no use of a note, so nothing is touched."""
     now = time.time() if now is None else now
-    query = Query.parse(string, home.local(now).date(), **filters)
-    return index_of(home).read(_Search(home, query, min(limit, MOST_HITS), now).run)
+    query = Query.parse(string, home.local(now).date(), **filters or {})
+    return index_of(home).read(
+        _Search(home, query, min(limit, MOST_HITS), now).run, refresh=refresh
+    )
 
 
 class _Search:

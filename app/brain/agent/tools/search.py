@@ -5,11 +5,14 @@ import time
 from brain.agent.brief import shorten
 from brain.agent.policy import Act
 from brain.agent.tools.base import Desk, Tool
+from brain.memory.index import index_of
 from brain.memory.search import Hit, search
 from brain.memory.touches import touch
 from brain.vault.layout import VaultError
 
 HITS = 10
+# With more than this to index, a search answers from what there is.
+MOST_BYTES = 4_000_000
 NOTE_ROOM = 100_000
 
 
@@ -26,8 +29,13 @@ class Search(Tool, frozen=True):
         return Act.READ
 
     def run(self, desk: Desk) -> str:
-        hits = search(desk.home, self.query, HITS)
-        return "\n".join(map(_line, hits)) or "Nothing found. Try other words or another language."
+        index = index_of(desk.home)
+        behind = index.kept and not index.refresh_quickly(MOST_BYTES)
+        hits = search(desk.home, self.query, HITS, refresh=not index.kept)
+        lines = list(map(_line, hits)) or ["Nothing found. Try other words or another language."]
+        if behind:
+            lines.append("The index is catching up, so notes may be missing here. Grep has all.")
+        return "\n".join(lines)
 
 
 class ReadNote(Tool, frozen=True):

@@ -37,12 +37,12 @@ def command(
         return None if hits else say("Nothing found.")
 
     if query != ("-",):
-        return show(search(home, " ".join(query), limit, now=None, **filters))
+        return show(search(home, " ".join(query), limit, filters=filters))
     index_of(home).watch()
     refused = False
     for line in sys.stdin.buffer:
         try:
-            show(search(home, line.decode("utf-8-sig", "replace"), limit, now=None, **filters))
+            show(search(home, line.decode("utf-8-sig", "replace"), limit, filters=filters))
         except BrainError as error:
             # Keep one answer to each line.
             click.echo(f"brain: {error}", err=True)
