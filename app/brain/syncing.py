@@ -1,17 +1,16 @@
 """Sync as the owner meets it: run one, keep its outcome, and tell them once what needs them."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from brain import alerts
 from brain.errors import BrainError
 from brain.home import Home
 from brain.markup import code
-from brain.memory.survey import scan
 from brain.store import outbox
 from brain.store.outbox import Button
-from brain.vault.conflicts import is_conflict_copy
+from brain.vault.conflicts import copies_in
 from brain.vault.sync.arrival import Clash
 from brain.vault.sync.exchange import MassRemoval, Outcome, exchange
 
@@ -52,9 +51,9 @@ def catch_up(home: Home) -> None:
             sync(home)
 
 
-def report_copies(home: Home, paths: Iterable[str] | None = None) -> list[str]:
-    """Tell the owner of new conflict copies among all the vault's `paths`; return every one."""
-    copies = sorted(filter(is_conflict_copy, scan(home.vault.root) if paths is None else paths))
+def report_copies(home: Home) -> list[str]:
+    """Tell the owner of new conflict copies, whichever program made them; return every one."""
+    copies = copies_in(home.vault.root)
     with home.store.transaction():
         if new := _untold(home, "copies", copies):
             text = home.words.gettext(

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.devices import Phone, git, make_remote
+from tests.devices import Phone, git, make_remote, visible
 from tests.fakes.model import tool
 from tests.fakes.server import wait_for
 from tests.install import Install
@@ -103,6 +104,21 @@ def test_a_button_decides_a_pull_that_removes_much(brain):
     assert (result.returncode, "brain sync --keep" in result.stderr) == (1, True)
     brain.telegram.press(brain.telegram.wait_sent("waits for your answer"), "Keep them")
     wait_for(lambda: "old/8.md" in git(brain.remote, "ls-tree", "-r", "--name-only", "main"))
+
+
+def test_the_nightly_pass_takes_in_what_the_phone_wrote_and_spares_the_rest(brain):
+    sync(brain)
+    before = brain.phone.pull().files
+    earlier = f"Journal/{datetime.now(UTC) - timedelta(2):%Y/%d.%m.%Y}.md"
+    brain.phone.write(earlier, "Typed on the train\n")
+    brain.phone.push()
+    brain.telegram.say("/process")
+    report = brain.telegram.wait_sent("Nightly pass")
+    assert (bool(brain.model.asked("Typed on the train")), "failed" in report["text"]) == (
+        True,
+        False,
+    )
+    assert before.items() <= visible(brain.vault).items()
 
 
 def test_a_dead_remote_holds_up_no_message(brain):

@@ -16,6 +16,7 @@ from brain.store import outbox, retry
 from brain.store.origin import Address
 from brain.units.logs import start_logging
 from brain.units.notify import Notifier
+from brain.vault.layout import SYNCTHING
 from brain.vault.ways import APP
 
 # Changes come in bursts. A sync waits for a lull, but not for ever.
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 def is_wanted(home: Home) -> bool:
     """Whether there is a remote, or a sign that another program syncs the vault."""
-    signs = (home.vault.root / sign for sign in (".stfolder", ".git", APP))
+    signs = (home.vault.root / sign for sign in (SYNCTHING, ".git", APP))
     chosen = home.settings.vault_git_remote or home.vault.obsidian
     return bool(chosen or home.store.recall(syncing.FACT) or any(map(Path.exists, signs)))
 
@@ -60,8 +61,11 @@ class _Unit:
         while True:
             askers = self._take_askers()
             # First, so that the watch sees whatever changes during the sync.
-            syncing.report_copies(self._home, self._watch.scan() if self._watch else None)
+            if self._watch:
+                self._watch.changed()
+                self._watch.scan()
             answer = self._sync()
+            syncing.report_copies(self._home)
             syncing.report_settings(self._home)
             for asker in askers:
                 outbox.send(self._home.store, asker, answer)
@@ -73,8 +77,7 @@ class _Unit:
             self._status = "watching for conflict copies"
             return words.gettext("There is no git remote. Set VAULT_GIT_REMOTE to sync.")
         try:
-            if syncing.sync(self._home, self._pulse).received:
-                syncing.report_copies(self._home)
+            syncing.sync(self._home, self._pulse)
         except BrainError as error:
             self._failures += 1
             self._status = "failing; `brain sync` says why"

@@ -1,8 +1,9 @@
 """The copies that sync programs leave when two devices changed one file."""
 
+import os
 import re
 from datetime import datetime
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from brain.vault.names import safe_name
 
@@ -14,6 +15,16 @@ _COPY = re.compile(
 
 def is_conflict_copy(path: str) -> bool:
     return bool(_COPY.search(path.rpartition("/")[2]))
+
+
+def copies_in(root: Path) -> list[str]:
+    found = []
+    for folder, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if name[0] != "."]
+        # Every sync does this, and a plain search is several times quicker than the pattern.
+        names = (name for name in files if "conflict" in name.lower() and name[0] != ".")
+        found += [os.path.relpath(f"{folder}/{name}", root) for name in names]
+    return sorted(filter(is_conflict_copy, found))
 
 
 def copy_of(path: str, at: datetime) -> str:

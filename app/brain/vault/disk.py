@@ -25,6 +25,15 @@ def rename(source: Path, target: Path) -> None:
         flush(folder)
 
 
+def place_unflushed(temporary: Path, content: bytes, target: Path) -> None:
+    """For new files by the thousand, of which the original is safe. End with `os.sync`."""
+    make_folder(target.parent)
+    temporary.unlink(missing_ok=True)
+    with temporary.open("xb") as file:
+        file.write(content)
+    temporary.replace(target)
+
+
 def remove(file: Path) -> None:
     file.unlink()
     flush(file.parent)

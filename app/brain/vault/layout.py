@@ -20,6 +20,7 @@ MEMORY = "MEMORY.md"
 SCHEMA = "schema.json"
 WEEKLY_GOALS = "goals/3-weekly.md"
 TRASH = ".trash"
+SYNCTHING = ".stfolder"
 ATTACHMENTS = "attachments"
 AGENT_CONFIG = ".claude"
 TEXT_SUFFIXES = {".md", ".json", ".base", ".canvas"}

@@ -9,7 +9,7 @@ from brain.errors import SetupError
 from brain.settings import Settings
 from brain.store import Store
 from brain.vault import disk
-from brain.vault.layout import Vault
+from brain.vault.layout import SYNCTHING, Vault
 from brain.vault.ways import DAILY_NOTES
 from brain.vault.writer import Writer
 
@@ -17,11 +17,6 @@ STARTER = Path(__file__).with_name("starter")
 FOLDERS = ("business/contacts", "business/crm", "projects", "thoughts")
 # The vault was empty, and only the git remote can tell whether it is new.
 _UNDECIDED = "vault:undecided"
-
-
-def open_vault(root: Path, store: Store) -> Vault:
-    values = {"VAULT_PATH": str(root), "RUNTIME_DIR": str(store.path.parent), "TZ": "UTC"}
-    return vault_in(Settings.of(values, root / ".env"), store, furnish=True)
 
 
 def vault_in(settings: Settings, store: Store, *, furnish: bool) -> Vault:
@@ -39,7 +34,8 @@ def vault_in(settings: Settings, store: Store, *, furnish: bool) -> Vault:
         raise SetupError(
             f"Cannot make {vault.root}: {error.strerror}. Check VAULT_PATH."
         ) from error
-    if _is_empty(vault.root):
+    # Syncthing may be about to fill it, and never says when it has nothing to bring.
+    if _is_empty(vault.root) and not (vault.root / SYNCTHING).exists():
         writer = Writer(vault, store, "starter")
         with writer.lock():
             if settings.vault_git_remote:
@@ -76,3 +72,5 @@ def _furnish(writer: Writer) -> None:
     # So that "today's note" in Obsidian is the one that we write to.
     if not os.path.lexists(file := root / DAILY_NOTES):
         disk.stage(file, json.dumps({"folder": daily}).encode(), like=file)
+        # Where the newer file wins, one that the owner brings later must beat this.
+        os.utime(file, (10**9, 10**9))

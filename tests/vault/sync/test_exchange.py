@@ -13,9 +13,10 @@ from brain import syncing
 from brain.vault import disk, edits
 from brain.vault.daily import entries, format_entry
 from brain.vault.layout import VaultError
-from brain.vault.sync import exchange
+from brain.vault.sync import arrival, exchange
 from brain.vault.sync.git import SyncError
 from tests.devices import Phone, Server, git, make_remote
+from tests.fakes.deepgram import FakeDeepgram
 
 NOTE = "---\ntype: note\n---\n" + "".join(f"Line {n} of the plan.\n" for n in range(9))
 DAY = "daily/2027-01-02.md"
@@ -275,6 +276,24 @@ def test_a_dead_remote_delays_and_is_told_once(server, phone, remote, monkeypatc
     converge(server, phone)
 
 
+def test_a_token_in_the_address_is_neither_shown_nor_stored(tmp_path):
+    with FakeDeepgram() as refusing:
+        server = Server(tmp_path, refusing.url.replace("//", "//ann:made-up-token@") + "/v.git")
+        server.write("Plan.md", NOTE)
+        with pytest.raises(SyncError, match="Authentication failed"):
+            server.sync()
+    assert len(server.told) == 1
+    files = (file for file in tmp_path.rglob("*") if file.is_file())
+    assert not [file for file in files if b"made-up-token" in file.read_bytes()]
+
+
+def test_a_whole_vault_arrives(server, phone):
+    for number in range(arrival.FLUSHED_SINGLY + 20):
+        phone.write(f"{number % 7}/{number}.md", f"Note {number}")
+    phone.push()
+    assert converge(server, phone).received == arrival.FLUSHED_SINGLY + 20
+
+
 def test_the_vault_is_not_locked_while_the_remote_thinks(server, remote, tmp_path):
     script(remote / "hooks/pre-receive", f"flock -n {server.root} touch {tmp_path}/free")
     server.write("New.md", "new")
@@ -324,6 +343,15 @@ def test_files_that_the_remote_refuses_do_not_block_the_notes(server, phone, rem
         assert note in phone.pull().files
     assert {"attachments/a.bin", "attachments/b.bin"} < set(phone.files)
     assert ["huge.bin" in text for text in server.told] == [True]
+
+
+def test_a_first_push_is_not_blocked_by_a_large_file_either(tmp_path, remote):
+    git(remote, "config", "receive.maxInputSize", str(2**20))
+    server = Server(tmp_path / "server", remote)
+    server.write("Plan.md", NOTE)
+    server.write("huge.bin", random.Random(1).randbytes(2**21))
+    assert server.sync().too_large == ["huge.bin"]
+    assert git(remote, "ls-tree", "--name-only", "main") == "Plan.md"
 
 
 def test_a_remote_that_refuses_everything_costs_no_history(server, remote):

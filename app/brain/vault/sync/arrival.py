@@ -1,6 +1,7 @@
 """Brings the remote's changes into the vault, one file at a time and around whoever else writes."""
 
 import os
+import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -18,6 +19,9 @@ from brain.vault.sync.repository import Difference, stays_here
 from brain.vault.writer import RACE_ATTEMPTS, Writer
 
 LONGEST_NAME_BYTES = 255
+# Flushing each file would be most of the time that a whole vault takes to arrive.
+FLUSHED_SINGLY = 200
+_TEMPORARY = ".brain-sync.tmp"
 
 
 class Clash(StrEnum):
@@ -29,18 +33,22 @@ class Clash(StrEnum):
 
 
 class Arrival:
-    def __init__(
-        self, writer: Writer, blob: Callable[[str], bytes], moved: Mapping[str, str], now: datetime
-    ) -> None:
+    def __init__(self, writer: Writer, moved: Mapping[str, str], now: datetime) -> None:
         """`moved` says where files have gone on our side."""
         self._writer, self._root = writer, writer.vault.root
-        self._blob, self._moved, self._now = blob, moved, now
+        self._moved, self._now = moved, now
+        self._new_files = 0
         self.clashes: dict[str, Clash] = {}
 
-    def take(self, change: Difference) -> bool:
+    def flush(self) -> None:
+        """Call before recording that the files have arrived."""
+        if self._new_files > FLUSHED_SINGLY:
+            os.sync()
+
+    def take(self, change: Difference, blob: Callable[[str], bytes]) -> bool:
         """Return whether the file had changed here too, so that taking it again would be wrong."""
-        base = self._blob(change.old) if change.old and not stays_here(change.old_path) else None
-        theirs = self._blob(change.new) if change.new and not stays_here(change.path) else None
+        base = blob(change.old) if change.old and not stays_here(change.old_path) else None
+        theirs = blob(change.new) if change.new and not stays_here(change.path) else None
         with self._writer.lock():
             if theirs is None:
                 if base is not None:
@@ -51,7 +59,7 @@ class Arrival:
                 base = self._follow_move(change.old_path, path, base)
             elif base is not None and self._read(path) is None:
                 path = self._moved.get(path, path)
-            return self._update(path, base, theirs)
+            return self.put(path, base, theirs)
 
     def _follow_move(self, old_path: str, path: str, base: bytes) -> bytes | None:
         """Move our file as they moved theirs; return what the file at `path` grew from."""
@@ -75,7 +83,8 @@ class Arrival:
         elif ours is not None:
             self.clashes[path] = Clash.KEPT
 
-    def _update(self, path: str, base: bytes | None, theirs: bytes) -> bool:
+    def put(self, path: str, base: bytes | None, theirs: bytes) -> bool:
+        """Bring in their change from `base`, with the vault's lock held. Returns as `take` does."""
         for _ in range(RACE_ATTEMPTS):
             ours = self._read(path)
             if theirs in (ours, base):
@@ -83,6 +92,11 @@ class Arrival:
             if ours is None and not self._is_free(path):
                 self._set_aside(path, theirs)
                 return True
+            self._new_files += ours is None
+            if ours is None and base is None and self._new_files > FLUSHED_SINGLY:
+                file = self._root / path
+                disk.place_unflushed(file.with_name(_TEMPORARY), theirs, file)
+                return False
             joined = Joined(theirs)
             if ours is not None and ours != base:
                 is_daily = self._writer.vault.day_of(path) is not None
@@ -102,7 +116,7 @@ class Arrival:
 
     def _write(self, path: str, content: bytes, expected: bytes | None) -> bool:
         file = self._root / path
-        temporary = file.with_name(".brain-sync.tmp")
+        temporary = file.with_name(_TEMPORARY)
         try:
             disk.stage(temporary, content, like=file)
             # An editor takes no lock.
@@ -113,9 +127,9 @@ class Arrival:
             temporary.unlink(missing_ok=True)
 
     def _read(self, path: str) -> bytes | None:
-        file = self._root / path
-        if self._is_reachable(path) and file.is_file() and not file.is_symlink():
-            return file.read_bytes()
+        file = f"{self._root}/{path}"
+        if os.path.isfile(file) and not os.path.islink(file) and self._is_reachable(path):
+            return Path(file).read_bytes()
         return None
 
     def _free(self, path: str) -> str:
@@ -126,18 +140,17 @@ class Arrival:
         return next(filter(self._is_free, (numbered(path, number) for number in count(1))))
 
     def _is_free(self, path: str) -> bool:
-        return self._is_reachable(path) and not os.path.lexists(self._root / path)
+        return self._is_reachable(path) and not os.path.lexists(f"{self._root}/{path}")
 
     def _is_reachable(self, path: str) -> bool:
         """Whether only real folders, or none yet, lie on the way. A symlink could lead anywhere."""
         parts = path.split("/")
         if any(len(os.fsencode(part)) > LONGEST_NAME_BYTES for part in parts):
             return False
-        place = self._root
-        for part in parts[:-1]:
-            place /= part
-            if place.is_symlink() or (place.exists() and not place.is_dir()):
-                return False
+        with suppress(FileNotFoundError):
+            for depth in range(1, len(parts)):
+                if not stat.S_ISDIR(os.lstat("/".join([str(self._root), *parts[:depth]])).st_mode):
+                    return False
         return True
 
     def _same_file(self, path: str, other: str) -> bool:

@@ -60,12 +60,12 @@ class Outcome:
 def exchange(
     settings: Settings, vault: Vault, store: Store, outcome: Outcome, pulse: Callable[[], None]
 ) -> None:
-    folder = settings.runtime_dir / "sync"
+    folder, keys = settings.runtime_dir / "sync", settings.runtime_dir / ".ssh"
     try:
         with _turn(folder, pulse):
             repository = Repository(vault.root, folder, pulse)
             url = address(settings.vault_git_remote or "", settings.settings_dir)
-            remote = Remote(repository.git.with_remote(url, folder), repository.branch)
+            remote = Remote(repository.git.with_remote(url, keys), repository.branch)
             _Exchange(repository, remote, vault, store, outcome, datetime.now(settings.tz)).run()
     except OSError as error:
         raise SyncError(f"Cannot sync {error.filename or vault.root}: {error.strerror}.") from error
@@ -146,18 +146,20 @@ class _Exchange:
         if progress.get("commit") != tip:
             progress = {"commit": tip, "done": self._spared(changes)}
             store.remember(_PULLING, progress)
-        ours = repository.differences(base, repository.head) if base and repository.head else []
+        ours = repository.differences(base, repository.head) if base else []
         moved = {each.old_path: each.path for each in ours if each.old_path != each.path}
         done = set(progress["done"])
         with repository.git.blobs() as blob:
-            arrival = Arrival(Writer(self.vault, store, "sync"), blob, moved, self.now)
+            arrival = Arrival(Writer(self.vault, store, "sync"), moved, self.now)
             # Removals make room. Obsidian's settings come next: they say what a daily note is.
             for change in sorted(changes, key=lambda c: (bool(c.new), c.path[:1] != ".")):
-                if change.path not in done and arrival.take(change):
+                if change.path not in done and arrival.take(change, blob):
                     progress["done"].append(change.path)
                     store.remember(_PULLING, progress)
                 self.outcome.clashes |= arrival.clashes
+        arrival.flush()
         self.outcome.received += len(changes)
+        # Otherwise a file that is ignored here would be removed there.
         repository.adopt(changes)
         self._commit(merged=tip)
         with store.transaction():
@@ -200,7 +202,7 @@ class _Exchange:
         footing = [*repository.footing(tip), tip]
         if repository.head in footing:
             raise refusal
-        repository.reset(tip or footing[0])
+        repository.adopt(filter(self._is_heavy, repository.differences(repository.head, tip)))
         _, heavy = self._stage(LIGHT)
         self._send(footing)
         waiting = [sorted((p for p in heavy if heavy[p] < LARGEST), key=heavy.__getitem__)]
@@ -217,6 +219,10 @@ class _Exchange:
                     break
                 waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
         self._commit()
+
+    def _is_heavy(self, unsent: Difference) -> bool:
+        file = self.vault.root / unsent.old_path
+        return unsent.old != unsent.new and file.is_file() and file.stat().st_size >= LIGHT
 
     def _send(self, parents: Sequence[str | None]) -> None:
         """The branch moves only to what the remote has taken."""

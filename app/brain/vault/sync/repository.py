@@ -97,7 +97,7 @@ class Repository:
                     raise
 
     def adopt(self, differences: Iterable[Difference]) -> None:
-        """Track what the remote tracks. What is ignored here would otherwise be removed there."""
+        """Make the index agree with the second tree in these files."""
         lines = []
         for each in differences:
             if each.old_path != each.path:
@@ -129,8 +129,8 @@ class Repository:
         shutil.copy2(self._folder / "index", self._own / "index.brain")
         os.replace(self._own / "index.brain", self._own / "index")
 
-    def differences(self, old: str | None, new: str) -> list[Difference]:
-        old = old or self.git("hash-object", "-t", "tree", "--stdin")
+    def differences(self, old: str | None, new: str | None) -> list[Difference]:
+        old, new = (each or self.git("hash-object", "-t", "tree", "--stdin") for each in (old, new))
         fields = iter(self.git("diff-tree", "-r", "-z", "-M", "-l2000", old, new).split("\0")[:-1])
         found = []
         for summary in fields:

@@ -1,0 +1,161 @@
+"""The old vault, copied into ours without the rules that were written for the old tools."""
+
+import hashlib
+import os
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from brain.home import Home
+from brain.moving_in import history
+from brain.moving_in.move import Move
+from brain.vault import disk, frontmatter
+from brain.vault.layout import SCHEMA, Vault
+from brain.vault.schema import Schema
+from brain.vault.seed import STARTER
+from brain.vault.sync.arrival import Arrival
+from brain.vault.sync.repository import stays_here
+
+PROFILE = "About me.md"
+RULES = "CLAUDE.md"
+_OLD_PROFILE = ".claude/skills/dbrain-processor/references/about.md"
+_OLD_SCHEMAS = (SCHEMA, *(f".claude/skills/autograph/schema{x}.json" for x in (".local", "")))
+_OWN_RULES = (RULES, "CLAUDE.local.md", ".claude/CLAUDE.local.md")
+# Everything of Claude Code's but the owner's own skills, and what only the old scripts read.
+_RETIRED = re.compile(
+    r"\.claude/skills/(autograph|cron|dbrain-processor|migrate-doctor)/"
+    r"|\.claude/(?!skills/)[^/]+/?|\.claude-plugin/|\.graph/|\.memory-config\.json"
+)
+_OLD_TOOLS = re.compile(rb"d_brain|dbrain-processor|skills/(autograph|cron)\b")
+
+
+def take(move: Move, home: Home) -> None:
+    if home.vault.root == move.source.vault:
+        move.taken.append(f"The vault at {home.vault.root}, where it is and as it is.")
+        return
+    copier = _Copier(move, home)
+    made = {} if move.source.is_orion else _made_files(move)
+    try:
+        for path in _files(move):
+            with move.going_on(path):
+                if path in made or (RULES in made and path in _OWN_RULES):
+                    continue
+                if not move.source.is_orion and (old := _RETIRED.match(path)):
+                    copier.retire(path, old[0])
+                else:
+                    file = move.source.vault / path
+                    copier.copy(path, history.readable(path, file.read_bytes()), file)
+        for path, content in made.items():
+            with move.going_on(path):
+                copier.copy(path, content, None)
+    finally:
+        copier.finish()
+
+
+def _files(move: Move) -> Iterator[str]:
+    def unreadable(error: OSError) -> None:
+        move.faults.append(f"Cannot read {error.filename}: {error.strerror}.")
+
+    root = move.source.vault
+    for place, folders, files in os.walk(root, onerror=unreadable):
+        for name in sorted([*folders, *files]):
+            path = (file := Path(place, name)).relative_to(root).as_posix()
+            if stays_here(path) or name == "__pycache__" or file.is_symlink():
+                if file.is_symlink() or name in (".git", ".trash") or name.startswith(".env"):
+                    move.left.append(f"{path}: links, history, trash and secrets are not copied.")
+                if name in folders:
+                    folders.remove(name)
+            elif file.is_file():
+                yield path
+
+
+def _made_files(move: Move) -> dict[str, bytes]:
+    """What agent-second-brain keeps in places that we do not read."""
+    root, made = move.source.vault, {}
+    with move.going_on(_OLD_PROFILE):
+        if (root / _OLD_PROFILE).is_file():
+            text = (root / _OLD_PROFILE).read_bytes().decode(errors="replace")
+            pin = {"description": "Who the owner is", "tier": "core"}
+            made[PROFILE] = frontmatter.with_properties(history.mended(text), pin).encode()
+    # Claude Code is told to read nothing that is meant for one machine only.
+    if rules := [(root / path).read_bytes() for path in _OWN_RULES if (root / path).is_file()]:
+        made[RULES] = b"\n".join(rules)
+    if found := next((path for path in _OLD_SCHEMAS if (root / path).is_file()), None):
+        with move.going_on(found), tempfile.TemporaryDirectory() as scratch:
+            shutil.copyfile(root / found, Path(scratch, SCHEMA))
+            Schema.of(Vault(Path(scratch).resolve()))
+            made[SCHEMA] = (root / found).read_bytes()
+    return made
+
+
+class _Copier:
+    """Remembers what it brought, so that a second import undoes nothing done here since."""
+
+    def __init__(self, move: Move, home: Home) -> None:
+        self._move, self._home, self._root = move, home, home.vault.root
+        self._brought: dict[str, str] = home.store.recall("import:files", {})
+        self._writer = home.writer("import", may_configure=True)
+        self._arrival = Arrival(self._writer, {}, datetime.now(home.settings.tz))
+        self._counts: Counter[str] = Counter()
+        if move.apply:
+            disk.make_folder(self._root)
+
+    def copy(self, path: str, content: bytes, original: Path | None) -> None:
+        move, file = self._move, self._root / path
+        if self._brought.get(path) == _digest(content):
+            return
+        ours = file.read_bytes() if file.is_file() else None
+        if ours != content:
+            self._note(path, content)
+            starter = (STARTER / path).read_bytes() if (STARTER / path).is_file() else None
+            spare = ours is None or ours == starter or _digest(ours) == self._brought.get(path)
+            if not spare:
+                move.taken.append(f"{path}, which differs from the one here. Both are kept.")
+            if move.apply:
+                with self._writer.lock():
+                    self._arrival.put(path, ours if spare else None, content)
+                if original and spare and file.is_file():
+                    _dress_like(original, file)
+        if not move.source.is_orion:
+            self._counts += history.take(self._home, path, content, apply=move.apply)
+        self._brought[path] = _digest(content)
+
+    def retire(self, path: str, name: str) -> None:
+        if name not in self._move.retired:
+            self._move.retired.append(name)
+        # The vault may have come ahead by git or by hand, with the old rules in it.
+        here, there = self._root / path, self._move.source.vault / path
+        is_loaded = path.startswith(".claude/") and "/." not in path and here.is_file()
+        if self._move.apply and is_loaded and here.read_bytes() == there.read_bytes():
+            self._writer.trash(path)
+
+    def finish(self) -> None:
+        if self._move.apply:
+            self._arrival.flush()
+            self._home.store.remember("import:files", self._brought)
+        if files := self._counts.pop("files", 0):
+            self._move.taken.append(f"Files, into {self._root}: {files}.")
+        self._move.taken += [f"{what}: {count}." for what, count in self._counts.items() if count]
+
+    def _note(self, path: str, content: bytes) -> None:
+        self._counts["files"] += 1
+        is_skill = re.fullmatch(r"\.claude/skills/[^/]+/SKILL\.md", path)
+        if is_skill or path in (PROFILE, RULES, SCHEMA):
+            warning = ", which still names the old tools: edit it"
+            self._move.taken.append(f"{path}{warning if _OLD_TOOLS.search(content) else ''}.")
+
+
+def _dress_like(original: Path, file: Path) -> None:
+    """A note's time stands for its last use, and a skill's script must still run."""
+    status = original.stat()
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    if status.st_mode & 0o100:
+        file.chmod(file.stat().st_mode | 0o110)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

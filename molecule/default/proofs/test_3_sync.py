@@ -1,0 +1,57 @@
+"""Git over SSH and Syncthing, each with its other end on the guest's own loopback."""
+
+import re
+
+from tests.roles.guest import STATE, VAULT
+
+REMOTE = "/home/githost/vault.git"
+KEY = f"{STATE}/.ssh/deploy-key"
+PHONE = "/home/githost/phone"
+
+
+def test_the_vault_reaches_a_git_host_and_a_phone(guest):
+    phone = guest.run(f"""
+        id githost >/dev/null 2>&1 || useradd --create-home --password '*' githost
+        apt-get update -qq && apt-get install -y --no-install-recommends syncthing >/dev/null
+        cd /; as="runuser -u githost --"
+        $as git init -q --bare -b main {REMOTE}
+        $as syncthing generate --home {PHONE} --no-default-folder --skip-port-probing >/dev/null
+        $as syncthing serve --home {PHONE} --device-id
+    """)
+    settings = {"VAULT_GIT_REMOTE": f"ssh://githost@127.0.0.1:2222{REMOTE}"}
+    for port, name in enumerate(("TELEGRAM_API_URL", "DEEPGRAM_URL", "MODEL_URL"), 9001):
+        settings[name] = f"http://127.0.0.1:{port}"
+    variables = {"brain_settings": settings, "syncthing_devices": {"phone": phone}}
+    variables["syncthing_address"] = "127.0.0.1"
+    output = guest.deploy(**variables)
+    guest.telegram.wait_sent("Sync is not working")
+    assert "Permission denied" in guest.attempt(f"runuser -u brain-agent -- cat {KEY}").stderr
+    assert "tcp dport 22000 accept" in guest.run("nft list table inet brain")
+
+    key = re.search(r"ssh-ed25519 [\w+/=]+", output)[0]
+    server = re.search(r"add the device\s+([A-Z2-7-]{63})", output)[1]
+    guest.run(f"""
+        echo '{key}' | install -D -o githost -m 600 /dev/stdin /home/githost/.ssh/authorized_keys
+        sed -e 's/{phone}/{server}/; s|{VAULT}|/home/githost/notes|; s/:22000/:22001/' \\
+            -e 's|dynamic|tcp://127.0.0.1:22000|' /etc/brain/syncthing.xml >{PHONE}/config.xml
+        systemd-run --unit phone --uid githost syncthing serve --no-upgrade --home {PHONE}
+    """)
+
+    def finds(command, words):
+        attempt = f"cd /; runuser -u githost -- {command} '{words}'"
+        guest.wait(lambda: guest.attempt(f"{attempt} {places[command]}").returncode == 0, words)
+
+    places = {f"git -C {REMOTE} grep -q": "main", "grep -rq": "/home/githost/notes"}
+    guest.say("A thought for every device")
+    for command in places:
+        finds(command, "A thought for every device")
+    guest.run("cd /; runuser -u githost -- sh -c 'umask 0; echo Typed on it >~/notes/Phone.md'")
+    finds(f"git -C {REMOTE} grep -q", "Typed on it")
+    assert guest.run(f"stat -c '%U %G %a' {VAULT}/Phone.md") == "brain brain-share 640"
+    assert guest.run("brain sync").startswith("In sync")
+    assert guest.show("sync", "NRestarts") == guest.show("syncthing", "NRestarts") == "0"
+    assert "changed=0" in guest.deploy(**variables).splitlines()[-2]
+
+    guest.run("systemctl stop phone")
+    guest.deploy()
+    assert guest.show("sync", "LoadState") == guest.show("syncthing", "LoadState") == "not-found"

@@ -1,0 +1,2 @@
+---
+deploy_key_known_hosts: []
