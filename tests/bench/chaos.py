@@ -3,15 +3,17 @@
 python -m tests.bench.chaos [MESSAGES [KILLS [SEED]]]
 """
 
+import json
 import random
 import re
+import shutil
 import sys
 import tempfile
 import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from itertools import chain, count, cycle, islice, product
+from itertools import count, cycle, islice, product
 from pathlib import Path
 
 from tests.capture import samples
@@ -79,13 +81,6 @@ class Chaos:
             + [content[-20:] for content in self.files if saved[content] > 1],
             "unanswered": [mark for mark in self.marks if mark not in answered],
             "repeated without a warning": [text for text, times in unmarked.items() if times > 1],
-        }
-
-    def turns_of(self, *marks):
-        """Where to start looking for a fault."""
-        sql = "SELECT id, state, reply FROM turns JOIN turn_entries ON id = turn_id"
-        return {
-            mark: self.install.query(f"{sql} WHERE instr(text, ?)", mark) for mark in marks[:10]
         }
 
     def _idle(self):
@@ -175,17 +170,20 @@ class Chaos:
 def main(messages=1000, kills=100, seed=1):
     every = list(product(UNITS, STEPS))
     random.Random(seed).shuffle(every)
-    with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as install:
+    folder = Path(tempfile.mkdtemp())
+    with Install(folder) as install:
         chaos, start = Chaos(install, seed), time.monotonic()
         install.start()
         tally = chaos.run(messages, list(islice(cycle(every), kills)))
         turns = install.query("SELECT count(*) FROM turns")[0][0]
-        print(f"{len(chaos.marks)} messages, {turns} turns, {time.monotonic() - start:.0f} s")
-        print(f"{chaos.kills.total()} kills {dict(chaos.kills)}, {chaos.faults} service faults")
-        for name, found in tally.items():
-            print(f"{name}: {len(found)}", *found[:10])
-        if any(tally.values()):
-            sys.exit(f"{chaos.turns_of(*chain(*tally.values()))}\n{install.log}")
+    print(f"{len(chaos.marks)} messages, {turns} turns, {time.monotonic() - start:.0f} s")
+    print(f"{chaos.kills.total()} kills {dict(chaos.kills)}, {chaos.faults} service faults")
+    for name, found in tally.items():
+        print(f"{name}: {len(found)}", *found[:10])
+    if any(tally.values()):
+        (folder / "asks.json").write_text(json.dumps([ask.turn for ask in install.model.asks]))
+        sys.exit(f"The vault, the state, the log and the model's requests are in {folder}.")
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
