@@ -32,10 +32,10 @@ def jobs(brain, fragment):
     return [json.loads(job) | {"id": number, "state": state} for number, job, state in rows]
 
 
-def bring_forward(brain, number, ago=0):
+def bring_forward(brain, number):
     """Its time has come."""
-    brain.query("UPDATE jobs SET next_run = ? WHERE id = ?", time.time() - ago, number)
-    brain.telegram.say("/retry")
+    brain.query("UPDATE jobs SET next_run = ? WHERE id = ?", time.time(), number)
+    brain.telegram.say("/retry")  # Which wakes the jobs unit.
 
 
 def runs(brain, number):
@@ -100,6 +100,17 @@ def test_a_reminder_arrives_during_a_long_turn_and_can_be_snoozed_once(brain):
     bring_forward(brain, number)
     brain.telegram.press(sent(brain, "⏰ Stretch", after=seen), "Done")
     brain.telegram.wait(lambda: any(answer.get("text") == "Done." for answer in answers))
+
+
+def test_a_reminder_arrives_while_the_model_is_out_of_reach(brain):
+    brain.model.outage = error(401, "authentication_error")
+    message = brain.telegram.say("while logged out")
+    sent(brain, "waits for a login")
+    add(brain, "--say", "Feed the cat", "--at", "+1s")
+    sent(brain, "⏰ Feed the cat")
+    brain.model.outage = None
+    brain.telegram.say("/retry")
+    brain.telegram.wait_reply(message, 60)
 
 
 def test_an_edited_message_and_undo_reach_the_reminder(brain):

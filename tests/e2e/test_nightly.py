@@ -146,7 +146,7 @@ def test_a_failed_pass_says_so_still_tends_the_vault_and_is_retried(brain):
     brain.model.on("Do not forget", lambda ask: next(replies, None) or "Packing.")
     seen = len(brain.telegram.sent)
 
-    assert brain.cli("unit", "nightly").returncode == 1
+    assert brain.cli("unit", "nightly").returncode == 3
     failure = report(brain, seen)
     assert "It failed" in failure["text"]
     assert "I will try again today" in failure["text"] or "tomorrow" in failure["text"]

@@ -73,5 +73,5 @@ def _note(home: Home, path: str) -> str:
     if not (text := home.vault.peek(path)):
         path = Journal(home.store).whereabouts(path, since=0)
         text = home.vault.peek(path)
-    about = " ".join(str(frontmatter.readable_properties(text).get("description") or "").split())
-    return f"📎 {code(path)} {wording.plain(about[:DESCRIPTION_ROOM])}".rstrip()
+    about = str(frontmatter.readable_properties(text).get("description") or "")
+    return f"📎 {code(path)} {wording.plain(wording.clipped(about, DESCRIPTION_ROOM))}".rstrip()

@@ -29,8 +29,12 @@ def when(home: Home, instant: float, zone: ZoneInfo | None = None) -> str:
 
 
 def title(job: Job | None) -> str:
-    text = " ".join(job.text.split()) if job else "?"
-    return code(text if len(text) <= TITLE_ROOM else f"{text[:TITLE_ROOM]}…")
+    return code(clipped(job.text, TITLE_ROOM) if job else "?")
+
+
+def clipped(text: str, room: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= room else f"{text[:room]}…"
 
 
 def name(home: Home, number: int, job: Job | None) -> str:

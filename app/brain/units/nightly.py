@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack, closing
 
 from brain import settings
-from brain.errors import BrainError
+from brain.errors import Reported
 from brain.home import Home
 from brain.routines.nightly.night import Night
 from brain.routines.nightly.state import NIGHTLY
@@ -50,4 +50,4 @@ def main() -> None:
 async def _run(night: Night) -> None:
     await asyncio.sleep(0)  # Lets READY=1 go out first.
     if not await night.run():
-        raise BrainError("The nightly pass failed. Its report says why.")
+        raise Reported("The nightly pass failed. Its report says why.")

@@ -70,6 +70,7 @@ def add(**order: Any) -> None:
 
     (home, jobs), now = _open(), time.time()
     _show(home, jobs.add(Order(**order).job(home, now, None), now))
+    _warn_if_down(home)
 
 
 @command.command()
@@ -116,8 +117,10 @@ def enable(number: int) -> None:
 @_number
 def run_now(number: int) -> None:
     """Run one now. Its next time stays as it is."""
-    _open()[1].run_now(number, time.time())
+    home, jobs = _open()
+    jobs.run_now(number, time.time())
     say(f"Job {number} is queued. Its result goes to the chat.")
+    _warn_if_down(home)
 
 
 @command.command("next")
@@ -148,6 +151,14 @@ def _show(home: "Home", *jobs: "Stored") -> None:
     from brain.schedule import wording
 
     say("\n".join(wording.line(home, stored) for stored in jobs) or "Nothing is scheduled.")
+
+
+def _warn_if_down(home: "Home") -> None:
+    from brain.schedule.runs import BELL
+    from brain.store import bell
+
+    if not bell.ring(home.store.socket_dir / BELL):
+        click.echo("Nothing is running, so it waits for `brain run`.", err=True)
 
 
 def _as_json(home: "Home", stored: "Stored") -> dict[str, object]:

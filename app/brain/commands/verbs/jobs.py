@@ -21,6 +21,8 @@ def run(home: Home, request: Request) -> Reply:
     jobs = Jobs(home.store, changeset)
     if verb == "from":
         return _page(home, jobs, number)
+    if jobs.find(number) is None:
+        return Reply(words.gettext("There is no job {number} any more.", number=number))
     if verb == "remove":
         name = wording.name(home, number, jobs.remove(number).job)
         undo = Button(words.gettext("Undo"), f"undo {changeset}")

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable
 
+from brain import alerts
 from brain.agent.authorship import SPARED
 from brain.agent.backlog import PAUSE
 from brain.agent.receipt import receipt, send_with_receipt
@@ -16,7 +17,7 @@ from brain.memory import health
 from brain.memory.upkeep import tidy
 from brain.routines.nightly import report
 from brain.routines.nightly.review import Review
-from brain.routines.nightly.state import NIGHTLY, State
+from brain.routines.nightly.state import LAST_PASS, NIGHTLY, State
 from brain.schedule import wording
 from brain.schedule.runs import BELL
 from brain.store import bell, requests
@@ -128,6 +129,9 @@ class Night:
                 for reader in state.askers or [home.admin]:
                     send_with_receipt(home, reader, text, state.changeset, None, None)
                 store.remember(SPARED, None)
+            if not self._faults:
+                store.remember(LAST_PASS, time.time())
+                alerts.clear(home, "brain-nightly")
             state.told_of_failure = bool(self._faults)
             state.changeset, state.askers, state.reviewed = None, [], 0
             state.save(store)

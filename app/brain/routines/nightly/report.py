@@ -5,14 +5,13 @@ import time
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from brain.agent.brief import shorten
 from brain.home import Home
 from brain.markup import code
 from brain.memory import related
 from brain.memory.health import Health
 from brain.memory.index import index_of
 from brain.memory.indexing import SHIFT
-from brain.schedule.wording import plain
+from brain.schedule.wording import clipped, plain
 
 TASKS, TREND_DAYS, LINE_ROOM = 7, 7, 120
 BAR = 10
@@ -38,7 +37,7 @@ def open_tasks(home: Home) -> str:
     ]
     lines = [words.gettext("**Open tasks:** {count}", count=len(tasks))]
     for day, task, path in sorted(tasks, key=lambda found: found[0])[:TASKS]:
-        text = plain(shorten(_LINK.sub(r"\1", task), LINE_ROOM))
+        text = plain(clipped(_LINK.sub(r"\1", task), LINE_ROOM))
         lines.append(f"{'⚠️' if day < today else '☐'} {text} · {code(PurePosixPath(path).stem)}")
     return "\n".join(lines)
 
@@ -51,7 +50,7 @@ def goals(home: Home) -> str:
         if ticks := [done for done, _ in _tasks(text)]:
             title = found[1] if (found := re.search(r"^# +(.+)", text, re.MULTILINE)) else file.stem
             bar = ("▰" * (BAR * sum(ticks) // len(ticks))).ljust(BAR, "▱")
-            lines.append(f"{bar} {sum(ticks)}/{len(ticks)} {plain(shorten(title, LINE_ROOM))}")
+            lines.append(f"{bar} {sum(ticks)}/{len(ticks)} {plain(clipped(title, LINE_ROOM))}")
     if not lines:
         return home.words.gettext("**Goals:** none has a checkbox yet.")
     return "\n".join([home.words.gettext("**Goals**"), *lines[:TASKS]])
@@ -75,7 +74,7 @@ def recalled(home: Home) -> str:
         " AND path NOT LIKE 'goals/%' AND path NOT LIKE 'MOC/%' ORDER BY random() LIMIT 1"
     )
     for card in [found.archived] if found else index_of(home).rows(any_card, refresh=False):
-        about = plain(shorten(card["description"], 2 * LINE_ROOM))
+        about = plain(clipped(card["description"], 2 * LINE_ROOM))
         return home.words.gettext(
             "**Recall:** {note} {about}", note=code(card["path"]), about=about
         )

@@ -9,6 +9,8 @@ from brain.store.origin import Address
 
 # The handler of /process, and the bell that a running pass holds.
 NIGHTLY = "nightly"
+# When a pass last ended with no fault.
+LAST_PASS = "nightly:done"
 
 
 class Mark(BaseModel, frozen=True):
