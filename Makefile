@@ -2,7 +2,7 @@ BIN := $(CURDIR)/.venv/bin
 EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: setup run test lint lock
+.PHONY: setup run test lint bench docs locales lock
 
 setup:  ## Install everything that the other targets need
 	@scripts/setup.sh
@@ -19,6 +19,18 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: setup  ## Time every feature; see docs/benchmarks.md
+	for name in turns capture memory jobs sync; do $(BIN)/python -m tests.bench.$$name || exit; done
+
+docs: setup  ## Write the generated parts of the manual again
+	$(BIN)/python -m tests.test_reference
+	$(BIN)/python -m tests.roles.test_variables
+
+locales: setup  ## Bring the catalogues' English texts up to date; then translate the new ones
+	$(BIN)/pybabel --quiet extract --no-location --sort-output -o .venv/brain.pot app/brain
+	for code in ru tr uz; do $(BIN)/pybabel --quiet update --no-fuzzy-matching --ignore-obsolete \
+	  --ignore-pot-creation-date -l $$code -i .venv/brain.pot -o app/brain/locales/$$code.po; done
 
 lock:  ## Pin the dependencies in pyproject.toml, with hashes and no URLs
 	$(EXPORT) --no-dev -o requirements/app.txt

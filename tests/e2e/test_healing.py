@@ -44,7 +44,7 @@ def cut_off_midway(brain, name, strike):
     struck = threading.Event()
 
     def script(ask):
-        if "Already done for it" in ask.context:
+        if "Already done earlier" in ask.context:
             return "Finished."
         if ask.round == 0:
             return tool("append_note", path=f"thoughts/After {name}.md", text="once")

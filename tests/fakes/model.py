@@ -103,6 +103,7 @@ class FakeModel(Fake):
         super().__init__(port)
         self.asks = []
         self.outage = None  # While this is a Response, every request gets it.
+        self.counts_tokens = False  # Otherwise each request is said to hold 1,000.
         self.default = lambda ask: "OK"
         self._scripts = []
 
@@ -138,14 +139,15 @@ class FakeModel(Fake):
         reply = reply(ask) if callable(reply) else reply
         if isinstance(reply, Response):
             return reply
-        return _message(ask, reply if isinstance(reply, list) else [reply])
+        tokens = ask.size // 4 if self.counts_tokens else 1000
+        return _message(ask, reply if isinstance(reply, list) else [reply], tokens)
 
 
-def _message(ask, parts):
+def _message(ask, parts, tokens):
     parts = [p | {"id": f"toolu_{next(_ids)}"} if isinstance(p, dict) else p for p in parts]
     stop = "tool_use" if any(isinstance(part, dict) for part in parts) else "end_turn"
     message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "content": []}
-    message |= {"model": ask.body["model"], "usage": {"input_tokens": 1000, "output_tokens": 20}}
+    message |= {"model": ask.body["model"], "usage": {"input_tokens": tokens, "output_tokens": 20}}
     if not ask.body.get("stream"):
         content = [
             p if isinstance(p, dict) else {"type": "text", "text": "".join(p)} for p in parts

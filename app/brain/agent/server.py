@@ -6,7 +6,7 @@ import socket
 
 import uvicorn
 from starlette.datastructures import Headers
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
@@ -28,7 +28,11 @@ def endpoint_of(listener: socket.socket, store: Store, session: str) -> Endpoint
 
 async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -> None:
     async def hook(request: Request) -> Response:
-        return JSONResponse(await session.hook(await request.json()))
+        try:
+            event = await request.json()
+        except (ValueError, ClientDisconnect):  # Claude Code ended while it was sending this.
+            return Response(status_code=400)
+        return JSONResponse(await session.hook(event))
 
     app = mcp_server(TOOLS, session.gate.run).streamable_http_app(
         stateless_http=True,

@@ -1,0 +1,130 @@
+"""From a message to its reply with an instant model, and what an installation costs at rest.
+
+python -m tests.bench.turns [NOTES ...]     Vault sizes; 0 is the starter vault.
+python -m tests.bench.turns --soak TURNS
+"""
+
+import argparse
+import os
+import re
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from tests.bench import vaults
+from tests.fakes.deepgram import recording
+from tests.fakes.model import tool
+from tests.fakes.server import wait_for
+from tests.install import Install, children
+
+TURNS, REST_SECONDS = 100, 30
+CARD = "---\ntype: note\ndescription: A card\ntags: [a]\n---\nText.\n"
+
+
+def family(pid):
+    return [pid, *(relative for child in children(pid) for relative in family(child))]
+
+
+def proc(pid, name):
+    try:
+        return Path(f"/proc/{pid}/{name}").read_text()
+    except OSError:
+        return ""
+
+
+def megabytes(pids):
+    sizes = (re.search(r"^Pss: +(\d+)", proc(pid, "smaps_rollup"), re.M) for pid in pids)
+    return sum(int(size[1]) for size in sizes if size) / 1024
+
+
+def cpu_seconds(pids):
+    ticks = (proc(pid, "stat").rpartition(") ")[2].split()[11:15] for pid in pids)
+    return sum(int(tick) for own in ticks for tick in own) / os.sysconf("SC_CLK_TCK")
+
+
+def timed(brain, send, count):
+    times = []
+    for number in range(count):
+        time.sleep(0.1)  # An owner reads one reply before writing again.
+        start = time.perf_counter()
+        times.append((brain.telegram.wait_reply(send(number))["at"] - start) * 1000)
+    return f"{statistics.median(times):4.0f} / {statistics.quantiles(times, n=20)[-1]:4.0f} ms"
+
+
+def capture(ask):
+    name = f"thoughts/Card {ask.words.split()[1]}"
+    cards = [tool("write_note", path=f"{name}{side}", content=CARD) for side in "ab"]
+    return [*cards, tool("schedule", say="Call back", at="+48h")]
+
+
+def measure(brain, notes):
+    if notes:
+        vaults.generate(brain.vault, notes)
+        brain.cli("index", timeout=900)
+    words, say = vaults.Writer(seed=1).words, brain.telegram.say
+    brain.start().say("warm up")
+    print(f"{notes} notes: first request {brain.model.asks[0].size / 1000:.1f} KB")
+
+    time.sleep(5)
+    pids = family(brain.process.pid)
+    used = cpu_seconds(pids)
+    time.sleep(REST_SECONDS)
+    share = (cpu_seconds(pids) - used) / REST_SECONDS
+    print(f"  at rest: {megabytes(pids):.0f} MB PSS, {share:.1%} of a core")
+
+    print("  text, median / p95: ", timed(brain, lambda _: say(words(12)), TURNS))
+    brain.say("/clear")
+    print(
+        "  voice:              ",
+        timed(brain, lambda _: brain.telegram.voice(recording(words(12))), 30),
+    )
+    brain.model.on("capture", capture, "Filed.")
+    two_cards = timed(brain, lambda number: say(f"capture {number} {words(12)}"), 30)
+    print(
+        "  2 cards, a reminder:",
+        two_cards,
+        f"in {len(brain.model.asked('capture')) / 30:.0f} requests",
+    )
+    print("  /status:            ", timed(brain, lambda _: say("/status"), 30))
+    for command in (["--help"], ["add", "a note"], ["ask", "a question"], ["status"], ["log"]):
+        times = []
+        for _ in range(9):
+            time.sleep(0.3)
+            start = time.perf_counter()
+            brain.cli(*command).check_returncode()
+            times.append(time.perf_counter() - start)
+        print(f"  brain {command[0]:14} {statistics.median(times) * 1000:4.0f} ms", flush=True)
+
+
+def soak(brain, turns):
+    """The model reports its true input size, so Claude Code compacts as it would in life."""
+    words = vaults.Writer(seed=1).words
+    brain.model.counts_tokens = True
+    brain.start()
+    for number in range(1, turns + 1):
+        brain.say(words(12))
+        brain.model.asks.clear()
+        brain.telegram.sent.clear()
+        if number % (turns // 10) == 0:
+            wait_for(lambda: brain.pid("claude"))
+            use = {unit: brain.pid(unit) for unit in ("bot", "session", "pane", "claude")}
+            figures = (
+                f"{unit} {megabytes([pid]):.0f} MB, {len(os.listdir(f'/proc/{pid}/fd'))} files"
+                for unit, pid in use.items()
+            )
+            print(f"{number:5} turns: {'; '.join(figures)}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notes", nargs="*", type=int, default=[0, 10_000])
+    parser.add_argument("--soak", type=int, metavar="TURNS")
+    options = parser.parse_args()
+    for size in [options.soak] if options.soak else options.notes:
+        with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as brain:
+            (soak if options.soak else measure)(brain, size)
+
+
+if __name__ == "__main__":
+    main()
