@@ -50,5 +50,8 @@ class Home:
     def bell(self, name: str) -> Bell:
         return Bell(self.store.socket_dir / name)
 
+    def stamp(self, timestamp: float) -> str:
+        return f"{self.local(timestamp):%Y-%m-%d %H:%M}"
+
     def local(self, timestamp: float) -> datetime:
         return datetime.fromtimestamp(timestamp, self.settings.tz)

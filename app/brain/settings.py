@@ -290,12 +290,12 @@ def find_file() -> Path | None:
     found = [path for path in (here, user_file(), SERVER_FILE) if os.access(path, os.R_OK)]
     found = [path for path in found if path.is_file()]
     # Any project may have a .env. It beats our own only if it is about a vault.
-    if len(found) > 1 and found[0] == here and "VAULT_PATH" not in _read(here):
+    if len(found) > 1 and found[0] == here and "VAULT_PATH" not in read_file(here):
         return found[1]
     return next(iter(found), None)
 
 
-def _read(file: Path) -> dict[str, str]:
+def read_file(file: Path) -> dict[str, str]:
     try:
         with file.open(encoding="utf-8-sig") as stream:
             lines = list(parse_stream(stream))
@@ -313,9 +313,12 @@ def _credentials() -> dict[str, str]:
     return {file.name: file.read_text() for file in Path(folder).iterdir()} if folder else {}
 
 
-def gather(overrides: Mapping[str, str] | None = None) -> tuple[dict[str, str], Path]:
+def gather(
+    overrides: Mapping[str, str] | None = None, file: Path | None = None
+) -> tuple[dict[str, str], Path]:
     """The raw values and their file: the environment, then systemd credentials, then the file."""
-    file = find_file()
+    # A file that is named here need not exist yet.
+    read = find_file() if file is None else file if file.exists() else None
     names = Settings.names()
     given = {n: v for n, v in os.environ.items() if n not in NEVER_FROM_ENVIRONMENT}
     given |= overrides or {}
@@ -324,11 +327,11 @@ def gather(overrides: Mapping[str, str] | None = None) -> tuple[dict[str, str], 
             given[name] = str(Path(given[name]).expanduser().absolute())
     values = {
         name: value.strip()
-        for source in (_read(file) if file else {}, _credentials(), given)
+        for source in (read_file(read) if read else {}, _credentials(), given)
         for name, value in source.items()
         if name in names and value.strip()
     }
-    return values, file or user_file()
+    return values, file or read or user_file()
 
 
 def load(overrides: Mapping[str, str] | None = None) -> Settings:

@@ -2,12 +2,14 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import threading
 import time
 
 import pytest
 
+import brain as package
 from tests.fakes import model
 from tests.fakes.model import tool
 from tests.fakes.server import Fake, Response, wait_for
@@ -137,6 +139,20 @@ def test_a_logout_gives_one_alert_and_retry_files_the_backlog(brain):
 
 def test_the_heartbeat_reaches_the_monitor(brain, monitor):
     assert wait_for(lambda: monitor.beats)
+
+
+def test_an_unknown_dialog_gets_one_alert_with_the_screen_and_no_blind_key(install):
+    release = shutil.copytree(package.__path__[0], install.folder / "release/brain")
+    launch = release / "agent/launch.py"
+    launch.write_text(launch.read_text().replace('"hooks": {', '"env": 5, "hooks": {'))
+    install.env["PYTHONPATH"] = str(release.parent)
+    install.start().telegram.say("1")
+
+    alert = install.telegram.wait_sent("Claude Code did not start", seconds=90)
+    assert "Settings Error" in alert["text"]
+    assert "Settings Error" in install.tmux("capture-pane", "-p", "-t", "chat:")
+    assert (install.telegram.sent, install.model.asks) == ([alert], [])
+    wait_for(lambda: "[text]\n1\n" in install.daily)
 
 
 def test_a_failed_unit_alerts_once_with_the_bot_dead(install):

@@ -1,8 +1,9 @@
+import ast
+from pathlib import Path
 from string import Formatter
 
 import polib
 import pytest
-from babel.messages.extract import extract_from_dir
 
 import brain
 from brain.locales import LANGUAGES, Words
@@ -17,8 +18,14 @@ def fields(text):
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_every_text_is_translated_with_its_placeholders(language):
-    found = extract_from_dir(PACKAGE, keywords={"gettext": None, "ngettext": (1, 2)})
-    used = {text if isinstance(text, str) else text[0] for _, _, text, _, _ in found}
+    used = {
+        call.args[0].value
+        for file in Path(PACKAGE).rglob("*.py")
+        for call in ast.walk(ast.parse(file.read_text()))
+        if isinstance(call, ast.Call)
+        and getattr(call.func, "attr", "") in ("gettext", "ngettext")
+        and file.parent.name != "locales"
+    }
     catalogue = polib.pofile(f"{PACKAGE}/locales/{language}.po")
     assert {entry.msgid for entry in catalogue.translated_entries()} == used
     for entry in catalogue:

@@ -17,7 +17,7 @@ from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import Pane, PaneError
 from brain.home import Home
 
-START_SECONDS = 40
+START_SECONDS = 30
 RETURN_SECONDS = 10
 CONNECT_SECONDS = 45
 SUBMIT_SECONDS = 20
@@ -88,7 +88,7 @@ class Claude:
         if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
             self._store.remember(self._running, fingerprint)
             self._connecting_until = time.monotonic() + CONNECT_SECONDS
-        elif resumed:
+        elif resumed and await self.pane.status() == "dead":
             self.retire(forget=True)
             await self.make_ready(unless)
         else:

@@ -71,7 +71,7 @@ class Extensions:
         for name, server in servers:
             try:
                 if not (isinstance(server, dict) and server.get("disabled")):
-                    self.servers[name] = _checked_server(name, server)
+                    self.servers[name] = checked_server(name, server)
             except ValueError as error:
                 self.faults[f"{MCP_CONFIG}: {name}"] = str(error)
 
@@ -91,7 +91,7 @@ def report_faults(home: Home, fact: str, faults: dict[str, str]) -> None:
                 outbox.send(store, home.admin, text)
 
 
-def _checked_server(name: str, server: object) -> dict[str, Any]:
+def checked_server(name: str, server: object) -> dict[str, Any]:
     """Claude Code would refuse to start over one malformed server."""
     # A tool's full name joins its server's with "__", so this could pass for one of ours.
     if not re.fullmatch(r"(?!brain(_|$))[A-Za-z0-9-]+(_[A-Za-z0-9-]+)*", name):

@@ -71,9 +71,13 @@ class Setbacks:
 
     def cannot_start(self, error: PaneError) -> None:
         log.warning("%s", error)
-        # Only a dialog is slow to go away; the driver and tmux are back within seconds.
-        longest = 300 if isinstance(error, NotReady) else 3
-        if self._pause(str(error), longest) >= (2 if isinstance(error, NotReady) else 10):
+        if isinstance(error, NotReady):
+            # The dialog stays on screen meanwhile, for the owner to answer with `brain attach`.
+            lasting = bool(self._pause(str(error), least_failures=4))
+        else:
+            # The driver and tmux are usually back within seconds.
+            lasting = self._pause(str(error), longest=3) >= 10
+        if lasting:
             text = self._words.gettext(
                 "Messages are saved, but I cannot file them. {reason}", reason=error
             )
@@ -94,7 +98,7 @@ class Setbacks:
             text = words.gettext(
                 "The usage limit is reached. It resets at {when}, and I will file everything "
                 "then. Keep sending: it is all saved.",
-                when=f"{self._home.local(reset):%H:%M, %Y-%m-%d}",
+                when=self._home.stamp(reset),
             )
         else:
             text = words.gettext(

@@ -12,6 +12,6 @@ def command(count: int) -> None:
 
     home = open_home(furnish=False)
     for changeset, at, undone in Journal(home.store).recent(count):
-        click.echo(f"{changeset}  {home.local(at):%Y-%m-%d %H:%M}{'  (undone)' * undone}")
+        click.echo(f"{changeset}  {home.stamp(at)}{'  (undone)' * undone}")
         for line in receipt(home, changeset):
             click.echo(f"  {line}")

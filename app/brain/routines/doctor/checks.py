@@ -184,7 +184,7 @@ def _recent(home: Home, last: float | None, fix: str) -> str:
     words = home.words
     found = words.gettext("not done yet")
     if last:
-        found = words.gettext("last done {when}", when=f"{home.local(last):%Y-%m-%d %H:%M}")
+        found = words.gettext("last done {when}", when=home.stamp(last))
     if time.time() - (last or home.store.recall(FIRST_VISIT)) > DAILY_WORK_SECONDS:
         raise BrainError(f"{found}. {fix}")
     return found

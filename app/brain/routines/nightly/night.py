@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable
 
-from brain import alerts
+from brain import alerts, syncing
 from brain.agent.authorship import SPARED
 from brain.agent.backlog import PAUSE
 from brain.agent.receipt import receipt, send_with_receipt
@@ -40,6 +40,7 @@ class Night:
     async def run(self) -> bool:
         """Return whether all went well."""
         self._begin()
+        await self._part("syncing", asyncio.to_thread(syncing.catch_up, self._home))
         await self._part("waiting for the chat", self._let_chat_finish())
         review = Review(self._home, self._state, self._allow)
         await self._part("reviewing", review.run())

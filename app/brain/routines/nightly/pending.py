@@ -24,8 +24,8 @@ MOST_DAYS = KEEP_DAYS - 10
 # In characters. What is filed already is there only for the summary, the goals and memory.
 FILED_ROOM, ROOM, BLOCK_ROOM = 1200, 12_000, 4000
 _HEADING = re.compile(r"#{1,6}\s")
-# As agent-second-brain wrote them: with the sender's name, and with no quotation marks.
-_FORWARD = re.compile(r"## \d\d:\d\d \[forward ")
+# As agent-second-brain wrote them: with no quotation marks, and under any kind of heading.
+_FORWARD = re.compile(r"## \d\d:\d\d \[forward[] ]|\[переслано")
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,12 @@ def record(store: Store, marks: list[Mark], now: float, *, filed: bool) -> None:
         )
         for digest in mark.lines:
             store.run("REPLACE INTO reviewed_lines VALUES (?, ?, ?)", mark.note, digest, now)
+
+
+def pass_over(store: Store, note: str, lines: list[str], now: float) -> None:
+    """For text that was dealt with before the vault came to us."""
+    with store.transaction():
+        record(store, [Mark(note=note, lines=tuple(map(_digest, lines)))], now, filed=True)
 
 
 # An entry that the chat is still to file is left to it: it can answer, and set reminders.
@@ -102,7 +108,7 @@ def _typed(home: Home, note: str) -> Iterator[Item]:
     new: list[tuple[tuple[str, Trust, int], str]] = []
     heading, size = "", 0
     for line in text.splitlines():
-        if _HEADING.match(line):
+        if _HEADING.match(line) or _FORWARD.match(line):
             heading = line
         elif not words_of(line) or _shape(line) in template:
             continue
