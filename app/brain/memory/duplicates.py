@@ -13,6 +13,7 @@ from brain.memory.merging import IDENTIFIERS, disputed, identifier
 from brain.memory.reading import Kind, listed
 from brain.memory.repair import is_linkable, loosely
 from brain.vault import frontmatter
+from brain.vault.instructions import is_instructions
 from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
 
@@ -23,7 +24,7 @@ MOST_COPIES = 5
 _COPY = re.compile(
     r"(?:[ _-]+\(?(?:copy|duplicate|old|new|копия|kopya|nusxa)\)?)?(?: \(?\d\)?)?$", re.I
 )
-_STANDING = re.compile(r"memory\.md|goals/.*|(.*/)?(claude[^/]*|agents|readme|_?index)\.md", re.I)
+_STANDING = re.compile(r"memory\.md|goals/.*|(.*/)?(readme|_?index)\.md", re.I)
 _SCAFFOLD = re.compile(r"^[ \t]*(#+ .*|[-*] \[ \].*|\S.*:[ \t]*)$|%%.*?%%|```.*?```", re.M)
 
 
@@ -112,6 +113,7 @@ class Finder:
         return not (
             any(note["core"] for note in notes)
             or any(_STANDING.fullmatch(path) or not is_linkable(path) for path in paths)
+            or any(map(is_instructions, paths))
             or any(source["fault"] for source in sources)
             or disputed([properties_of(note) for note in notes])
         )

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from brain.home import Home
 from brain.memory.graph import BrokenLink, Graph, properties_of
 from brain.memory.reading import Fault
+from brain.vault.instructions import is_instructions
 from brain.vault.layout import SCHEMA, VaultError
 from brain.vault.schema import Schema
 
 POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
 HISTORY_DAYS = 90
 # Ways into the vault, which need no link to them.
-_ENTRANCE = re.compile(r"(.*/)?(memory|_?index|home|readme|claude[^/]*|agents)\.md|moc/.*", re.I)
+_ENTRANCE = re.compile(r"(.*/)?(memory|_?index|home|readme)\.md|moc/.*", re.I)
 _HARMLESS = (None, Fault.TEMPLATE, Fault.BOM, Fault.CRLF)
 
 
@@ -34,9 +35,13 @@ class Health:
     skipped: list[Problem]  # Files that upkeep leaves as they are.
 
 
+def _is_entrance(path: str) -> bool:
+    return bool(_ENTRANCE.fullmatch(path)) or is_instructions(path)
+
+
 def orphans(graph: Graph) -> list[str]:
     linked = set().union(*graph.links.values())
-    return [path for path in graph.notes if path not in linked and not _ENTRANCE.fullmatch(path)]
+    return [path for path in graph.notes if path not in linked and not _is_entrance(path)]
 
 
 def check(home: Home, graph: Graph | None = None) -> Health:
@@ -53,7 +58,7 @@ def check(home: Home, graph: Graph | None = None) -> Health:
         if note["type"] and (problems := schema.problems(properties_of(note)))
     ]
     lonely, broken = orphans(graph), graph.broken_links
-    cards = [note for path, note in graph.notes.items() if not _ENTRANCE.fullmatch(path)]
+    cards = [note for path, note in graph.notes.items() if not _is_entrance(path)]
     unsound = {path for path, note in graph.notes.items() if note["fault"] not in _HARMLESS}
     # Each part loses the share of its points that this count is of that total.
     lacks = {

@@ -11,17 +11,18 @@ from brain.memory import relinking
 from brain.memory.core import is_core
 from brain.memory.touches import touch
 from brain.vault import daily, edits, frontmatter
+from brain.vault.instructions import is_instructions
 from brain.vault.journal import Action
 from brain.vault.layout import VaultError
 from brain.vault.schema import Schema
 
-_CONFIGURATION = re.compile(r"(.*/)?(claude[^/]*|agents)\.md|schema\.json|\.claude/.*", re.I)
+_CONFIGURATION = re.compile(r"schema\.json|\.claude/.*", re.I)
 _STANDING = re.compile(r"memory\.md|goals/.*", re.I)
 
 
 def _act(desk: Desk, paths: list[str], texts: list[str], *, only_adds: bool) -> Act:
     """The row for a change to these paths, whose note reads like `texts` before and after."""
-    if any(map(_CONFIGURATION.fullmatch, paths)):
+    if any(_CONFIGURATION.fullmatch(path) or is_instructions(path) for path in paths):
         return Act.CONFIGURE
     if any(map(_STANDING.fullmatch, paths)) or any(map(is_core, texts)):
         return Act.REMEMBER

@@ -1,0 +1,14 @@
+import pytest
+
+from brain.agent.policy import Act
+from brain.agent.tools.base import Desk
+from brain.agent.tools.notes import WriteNote
+
+CONFIGURATION = ["CLAUDE.md", "a/CLAUDE-work.md", "claude.md", "Claude.Local.md", "AGENTS.md"]
+CARDS = ["Claude Monet.md", "people/claudette.md", "CLAUDE/Plan.md"]
+
+
+@pytest.mark.parametrize("path", [*CONFIGURATION, "schema.json", *CARDS])
+def test_a_person_called_claude_is_no_configuration(home, path):
+    act = WriteNote(path=path, content="x").act(Desk(home, home.writer("test")))
+    assert act is (Act.ADD if path in CARDS else Act.CONFIGURE)
