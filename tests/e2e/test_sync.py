@@ -112,6 +112,7 @@ def test_the_nightly_pass_takes_in_what_the_phone_wrote_and_spares_the_rest(brai
     earlier = f"Journal/{datetime.now(UTC) - timedelta(2):%Y/%d.%m.%Y}.md"
     brain.phone.write(earlier, "Typed on the train\n")
     brain.phone.push()
+    brain.model.on("Nightly pass", "Reviewed.")
     brain.telegram.say("/process")
     report = brain.telegram.wait_sent("Nightly pass")
     assert (bool(brain.model.asked("Typed on the train")), "failed" in report["text"]) == (
