@@ -28,7 +28,7 @@ def is_wanted(home: Home) -> bool:
     """Whether there is a remote, or a sign that another program syncs the vault."""
     signs = (home.vault.root / sign for sign in (SYNCTHING, ".git", APP))
     chosen = home.settings.vault_git_remote or home.vault.obsidian
-    return bool(chosen or home.store.recall(syncing.FACT) or any(map(Path.exists, signs)))
+    return bool(chosen or any(map(Path.exists, signs)))
 
 
 def main() -> None:
@@ -54,8 +54,6 @@ class _Unit:
             self._watch = Watch(home.vault.root)
 
     def run(self) -> None:
-        if not self._home.settings.vault_git_remote:
-            self._home.store.remember(syncing.FACT, None)
         self._notifier.ready(self._status)
         log.info("watching")
         while True:
