@@ -24,3 +24,4 @@
     - settings
     - units
     - rollout
+    - welcome

@@ -13,7 +13,7 @@ CHECKOUT = Path(__file__).parents[2]
 GUESTS = Path(os.environ.get("GUESTS") or "/var/tmp/brain-guests")
 INVENTORY = CHECKOUT / "molecule/default/inventory"
 VAULT, STATE = "/srv/brain/vault", "/var/lib/brain"
-SERVICES = ("tmux", "pane", "session", "bot")
+SERVICES = ("tmux", "pane", "session", "jobs", "sync", "bot")
 FIRST_FAKE_PORT = 9001
 
 

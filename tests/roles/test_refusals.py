@@ -17,6 +17,7 @@ BAD = {
     "zone": ({"brain_timezone": "Berlin"}, "TZ is not valid"),
     "ids": ({"brain_allowed_user_ids": ["@dana"]}, "ALLOWED_USER_IDS is not valid"),
     "no_key": ({"brain_settings": {"MODEL_PROVIDER": "anthropic"}}, "is not set"),
+    "no_extras": ({"brain_settings": {"SPEECH_ENGINE": "local"}}, "Set brain_extras to true"),
     "typo": ({"brain_settings": {"CLAUDE_MODLE": "opus"}}, "CLAUDE_MODLE in brain_settings"),
     "fixed": ({"brain_settings": {"RUNTIME_DIR": "/srv/x"}}, "RUNTIME_DIR cannot be set"),
     "vault": ({"brain_vault_path": "/srv/../etc"}, "brain_vault_path is not valid"),
@@ -30,7 +31,7 @@ FINE = {
     "ids_as_text": {"brain_allowed_user_ids": "1001,1002"},
     "one_id": {"brain_allowed_user_ids": 1001},
     # What YAML makes of an unquoted `off`.
-    "switched_off": {"brain_settings": {"EMBEDDINGS": False}},
+    "switched_off": {"brain_settings": {"EMBEDDINGS": False, "NIGHTLY_TIME": False}},
     "left_blank": {"brain_model_key": None},
     "api_key": {"brain_settings": {"MODEL_PROVIDER": "anthropic", "ANTHROPIC_API_KEY": "made-up"}},
 }

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -37,6 +39,14 @@ def test_the_specs_state_the_real_defaults(role):
     file = role / "defaults/main.yml"
     stated = {name: o["default"] for name, o in options(role).items() if "default" in o}
     assert stated == (yaml.safe_load(file.read_text()) if file.exists() else {})
+
+
+def test_some_service_is_given_each_secret():
+    script = CHECKOUT / "roles/brain/files/setting_names.py"
+    secrets = json.loads(subprocess.check_output([sys.executable, script]))["secret"]
+    table = (CHECKOUT / "roles/units/vars/main.yml").read_text()
+    assert "TELEGRAM_BOT_TOKEN" in secrets
+    assert [name for name in secrets if name not in table] == []
 
 
 def test_the_manual_lists_every_variable():

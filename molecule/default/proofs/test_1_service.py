@@ -29,6 +29,20 @@ def test_claude_code_reads_what_was_filed(guest):
     assert WORDS in guest.model.wait_asked("Look it up", round=1).results[0]
 
 
+def test_reminders_jobs_and_the_nightly_pass_run(guest):
+    guest.model.on("Count the sheep", "Twelve sheep.")
+    guest.run(
+        "brain jobs add --say Ping --at +2s; brain jobs add --prompt 'Count the sheep' --at +2s"
+    )
+    guest.telegram.wait_sent("Ping", 120)
+    guest.telegram.wait_sent("Twelve sheep.", 120)
+
+    assert "21:00:00 Europe/Berlin" in guest.run("systemctl show brain-nightly.timer")
+    guest.run("systemctl start brain-nightly.service")
+    guest.telegram.wait_sent("Nightly pass", 180)
+    guest.wait(lambda: guest.show("nightly", "ActiveState") == "inactive", "a clean end")
+
+
 @pytest.mark.parametrize("sandbox", [True, False], ids=["in its unit", "by file modes alone"])
 def test_the_agent_can_neither_write_the_vault_nor_read_a_secret(guest, sandbox):
     enter = f"nsenter --mount --target {guest.show('tmux', 'MainPID')} " if sandbox else ""
@@ -63,6 +77,8 @@ def test_each_service_has_only_its_own_secrets(guest):
     assert {service: given(service) for service in SERVICES} == {
         "bot": ["DEEPGRAM_API_KEY", "TELEGRAM_BOT_TOKEN"],
         "session": ["MODEL_KEY"],
+        "jobs": ["MODEL_KEY"],
+        "sync": [],
         "pane": [],
         "tmux": [],
     }

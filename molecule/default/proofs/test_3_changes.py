@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import zipfile
@@ -73,6 +74,17 @@ def test_a_changed_secret_restarts_only_its_reader_and_is_never_shown(guest, tmp
     secrets = ["made-up-second-key", telegram.TOKEN, model.KEY]
     secrets.append((GUESTS / "first/backup-key").read_text())
     assert not [secret for secret in secrets if secret in output]
+
+
+def test_with_no_user_id_a_link_makes_the_owner(guest):
+    before = guest.pids()
+
+    output = guest.deploy(ONLY_THE_APP, brain_allowed_user_ids=[])
+
+    assert restarted(guest, before) == {"session", "jobs", "sync", "bot"}
+    code = re.search(r"t\.me/brain_bot\?start=(\S+)", output)[1]
+    guest.telegram.say(f"/start {code}")
+    assert "OK" in guest.say("Sent by the new owner")
 
 
 def test_an_upgrade_saves_the_database_and_keeps_two_releases(guest, tmp_path):

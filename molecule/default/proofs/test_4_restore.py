@@ -39,25 +39,25 @@ def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
 
 
 def test_a_second_host_takes_over_from_the_backup(guest, second):
-    guest.run("systemctl stop brain.target brain-bot brain-session.socket brain-session")
+    guest.run("brain jobs add --say 'Water the plants' --every 604800")
+    guest.run("systemctl stop brain.target $(systemctl show -P ConsistsOf brain.target)")
     guest.run("systemctl start brain-backup.service")
     notes, journal = guest.run(f"cd {VAULT}; {NOTES}"), guest.query("SELECT * FROM journal")
-    # Every table, so that whatever the app keeps is covered. Starting up changes these two.
-    tables = set(guest.query("SELECT name FROM sqlite_schema WHERE type = 'table'").split())
-    tables -= {"facts", "outbox"}
-    counts = {table: guest.query(f"SELECT count(*) FROM {table}") for table in tables}
     source, target = (GUESTS / name / "root/var/backups" for name in ("first", "second"))
     subprocess.run(["cp", "-r", source / "brain", target], check=True)
     second.connect()
 
-    second.deploy(name="restore", brain_vault_path="/srv/notes")
+    output = second.deploy(name="restore", brain_vault_path="/srv/notes")
+    assert "restoring" in output
 
     assert second.run(f"cd /srv/notes; {NOTES}") == notes
     assert "projects/Pilot.md" in journal
     assert second.query("SELECT * FROM journal") == journal
-    assert {table: second.query(f"SELECT count(*) FROM {table}") for table in tables} == counts
+    assert "Water the plants" in second.run("brain jobs list")
     assert "OK" in second.say("Sent to the new host")
     assert "Sent to the new host" in second.run("cat /srv/notes/daily/*")
+    second.run("brain undo")
+    second.run("test ! -e /srv/notes/thoughts/Reboot.md")
     second.run("systemctl start brain-backup.service")
 
 

@@ -27,7 +27,7 @@ def plan_units(services: Data, secrets: list[str], paths: Data, folder: str) -> 
             units = [f"brain-{name}.timer"]
         reads = [f"{folder}/{unit}" for unit in units]
         if not (service.get("agent") or "timer" in service):
-            reads += [f"{paths['settings']}/{file}" for file in (".env", "mcp-config.json")]
+            reads += [f"{paths['settings']}/{file}" for file in [".env", *service.get("reads", [])]]
             reads += [f"{paths['credentials']}/{secret}" for secret in credentials]
         groups.append({"units": units, "reads": reads})
     return {"files": [*files, {"file": "brain.target"}, {"file": "brain.slice"}], "groups": groups}

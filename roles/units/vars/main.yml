@@ -7,6 +7,7 @@
 #   command      in place of `brain unit NAME`
 #   type         in place of `notify`, which comes with a watchdog
 #   secrets      the credentials that it gets, if they are set
+#   reads        files beside the settings that restart it when they change
 #   writes       the folders that it may write
 #   after        units that it wants, and starts after
 #   socket       lines for brain-NAME.socket, which arrives on its standard input
@@ -27,8 +28,6 @@ units_services:
       - RuntimeDirectory={{ brain_paths.tmux_socket | dirname | basename }}
       - RuntimeDirectoryMode=0700
       - ExecStartPost=/bin/sh -c 'until [ -S {{ brain_paths.tmux_socket }} ]; do sleep .05; done'
-      # Otherwise one greedy command would take every session with it.
-      - OOMPolicy=continue
 
   pane:
     description: driver that types into Claude Code
@@ -42,10 +41,37 @@ units_services:
     description: chat session
     memory: 600
     extras: true
-    secrets: "{{ units_model_secrets }}"
+    secrets: "{{ units_model_secrets + ['OBSIDIAN_API_KEY'] }}"
+    reads: [mcp-config.json]
     writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
     after: [brain-tmux.service, brain-pane.socket]
     socket: ["ListenStream=127.0.0.1:{{ units_session_port }}", NoDelay=yes]
+
+  jobs:
+    description: reminders and jobs
+    memory: 900
+    extras: true
+    secrets: "{{ units_model_secrets + ['OBSIDIAN_API_KEY'] }}"
+    reads: [mcp-config.json]
+    writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
+    after: [brain-tmux.service, brain-pane.socket]
+    socket: ["ListenStream=127.0.0.1:{{ units_jobs_port }}", NoDelay=yes]
+
+  sync:
+    description: vault sync
+    memory: 500
+    secrets: [OBSIDIAN_API_KEY]
+    writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
+
+  nightly:
+    description: nightly pass
+    enabled: "{{ units_nightly_time not in ['off', false] }}"
+    memory: 700
+    extras: true
+    secrets: [OBSIDIAN_API_KEY]
+    writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
+    after: [brain-jobs.service]
+    timer: ["OnCalendar={{ units_nightly_time }} {{ brain_timezone }}", Persistent=true]
 
   backup:
     description: backup
@@ -80,14 +106,13 @@ units_services:
   # Last, so that a release takes no message until the rest of it has started.
   bot:
     description: Telegram bot
-    memory: 600
+    memory: 900
     extras: true
-    secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY]
+    secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY, HEARTBEAT_URL, OBSIDIAN_API_KEY]
     writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
 
-# Every key but these two is for one model provider or another.
-units_model_secrets: >-
-  {{ brain_names.secret | reject('in', ['TELEGRAM_BOT_TOKEN', 'DEEPGRAM_API_KEY']) }}
+units_model_secrets: [MODEL_KEY, ANTHROPIC_API_KEY]
+units_nightly_time: "{{ brain_values.NIGHTLY_TIME | default(brain_names.defaults.NIGHTLY_TIME) }}"
 units_extras_memory: 1200
 units_folder: /etc/systemd/system
 units_wrapper: /usr/local/bin/brain
