@@ -42,6 +42,7 @@ class Guest:
         subprocess.run([CHECKOUT / "molecule/guest/guest.sh", verb, self.name], check=True)
 
     def connect(self):
+        self.disconnect()  # An interrupted run leaves its tunnel behind.
         fakes = enumerate((self.telegram, self.deepgram, self.model), FIRST_FAKE_PORT)
         options = [f"-R{port}:127.0.0.1:{fake.port}" for port, fake in fakes]
         options += ["-MNf", "-oExitOnForwardFailure=yes", "-oConnectTimeout=3"]

@@ -32,4 +32,4 @@ def first(fakes):
 def guest(first):
     since = int(time.time())
     yield first
-    print(first.attempt(f"journalctl --unit 'brain-*' --since @{since} --lines 150").stdout)
+    print(first.attempt(f"brain logs --since @{since} --lines 80").stdout)

@@ -9,7 +9,7 @@ from tests.roles.guest import SERVICES, VAULT
 def signal(guest, name, *services):
     guest.run("systemctl reset-failed 'brain-*'")
     for service in services:
-        guest.run(f"kill -{name} {guest.show(service, 'MainPID')}")
+        guest.run(f"systemctl kill --kill-who=main --signal={name} brain-{service}.service")
 
 
 @pytest.mark.parametrize("service", SERVICES)
@@ -52,7 +52,7 @@ def test_a_reboot_in_the_middle_of_a_turn_loses_nothing(guest):
     assert guest.alerts == []
 
 
-@pytest.mark.parametrize(("service", "status"), [("bot", 1), ("session", 1), ("session", 78)])
+@pytest.mark.parametrize(("service", "status"), [("bot", 1), ("session", 1), ("jobs", 78)])
 def test_a_service_that_cannot_start_gives_one_alert_and_is_tried_again(guest, service, status):
     folder, before = f"/run/systemd/system/brain-{service}.service.d", len(guest.alerts)
     guest.run(f"""
@@ -64,9 +64,8 @@ def test_a_service_that_cannot_start_gives_one_alert_and_is_tried_again(guest, s
         signal(guest, "KILL", service)
         message = guest.telegram.say(f"Sent while {service} ends with {status}")
         guest.wait(lambda: guest.alerts[before:], "the alert")
-        # A hook that finds the socket starts the session again.
-        for _ in range(3):
-            guest.attempt("curl -m 2 http://127.0.0.1:8471/")
+        # A hook that finds the socket starts the service again.
+        guest.attempt("curl -m 1 http://127.0.0.1:8471/ http://127.0.0.1:8472/")
         guest.wait(lambda: not guest.run("systemctl list-jobs --no-legend"), "the alerts to end")
         assert guest.show(service, "ActiveState") == "failed"
     finally:
@@ -76,6 +75,7 @@ def test_a_service_that_cannot_start_gives_one_alert_and_is_tried_again(guest, s
 
     # By the next hour, systemd has forgotten the failures too.
     guest.run("systemctl reset-failed 'brain-*'; systemctl start brain-revive.service")
+    guest.wait(lambda: guest.show(service, "ActiveState") == "active", "the next try")
     assert "OK" in guest.telegram.wait_reply(message, 120)["text"]
 
 

@@ -10,6 +10,7 @@
 #   reads        files beside the settings that restart it when they change
 #   writes       the folders that it may write
 #   after        units that it wants, and starts after
+#   wants_all    starts whatever should run and does not
 #   socket       lines for brain-NAME.socket, which arrives on its standard input
 #   timer        lines for brain-NAME.timer, which starts it; otherwise it always runs
 #   extras       may load local models, and gets room for them when they are installed
@@ -27,6 +28,8 @@ units_services:
     service:
       - RuntimeDirectory={{ brain_paths.tmux_socket | dirname | basename }}
       - RuntimeDirectoryMode=0700
+      # tmux would have it record each pane as a login, and it would log an error each time.
+      - InaccessiblePaths=-/usr/lib/{{ ansible_facts.architecture }}-linux-gnu/utempter
       - ExecStartPost=/bin/sh -c 'until [ -S {{ brain_paths.tmux_socket }} ]; do sleep .05; done'
 
   pane:
@@ -93,7 +96,7 @@ units_services:
     memory: 20
     type: oneshot
     command: /bin/true
-    after: [brain.target]
+    wants_all: true
     timer: [OnCalendar=hourly]
 
   alert@:
