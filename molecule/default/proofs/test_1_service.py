@@ -43,6 +43,12 @@ def test_reminders_jobs_and_the_nightly_pass_run(guest):
     guest.wait(lambda: guest.show("nightly", "ActiveState") == "inactive", "a clean end")
 
 
+def test_the_doctor_says_hello_and_finds_all_well(guest):
+    assert "08:00:00 Europe/Berlin" in guest.run("systemctl show brain-doctor.timer")
+    guest.attempt("systemctl start --wait brain-doctor.service")
+    assert "All is well" in guest.telegram.wait_sent("Hello")["text"]
+
+
 @pytest.mark.parametrize("sandbox", [True, False], ids=["in its unit", "by file modes alone"])
 def test_the_agent_can_neither_write_the_vault_nor_read_a_secret(guest, sandbox):
     enter = f"nsenter --mount --target {guest.show('tmux', 'MainPID')} " if sandbox else ""

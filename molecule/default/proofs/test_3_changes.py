@@ -79,9 +79,10 @@ def test_a_changed_secret_restarts_only_its_reader_and_is_never_shown(guest, tmp
 def test_with_no_user_id_a_link_makes_the_owner(guest):
     before = guest.pids()
 
-    output = guest.deploy(ONLY_THE_APP, brain_allowed_user_ids=[])
+    output = guest.deploy(ONLY_THE_APP, brain_allowed_user_ids=[], welcome_doctor=True)
 
     assert restarted(guest, before) == {"session", "jobs", "sync", "bot"}
+    assert "Nobody is let in" in output
     code = re.search(r"t\.me/brain_bot\?start=(\S+)", output)[1]
     guest.telegram.say(f"/start {code}")
     assert "OK" in guest.say("Sent by the new owner")

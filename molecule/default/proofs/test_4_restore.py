@@ -47,8 +47,8 @@ def test_a_second_host_takes_over_from_the_backup(guest, second):
     subprocess.run(["cp", "-r", source / "brain", target], check=True)
     second.connect()
 
-    output = second.deploy(name="restore", brain_vault_path="/srv/notes")
-    assert "restoring" in output
+    output = second.deploy(name="restore", brain_vault_path="/srv/notes", welcome_doctor=True)
+    assert "All is well" in output
 
     assert second.run(f"cd /srv/notes; {NOTES}") == notes
     assert "projects/Pilot.md" in journal

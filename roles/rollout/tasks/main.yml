@@ -13,3 +13,4 @@
     record: "{{ brain_paths.settings }}/last-healthy.json"
     database: "{{ brain_paths.state }}/state.db"
     trial_seconds: "{{ rollout_trial_seconds }}"
+  register: rollout_result

@@ -44,7 +44,7 @@ units_services:
     description: chat session
     memory: 600
     extras: true
-    secrets: "{{ units_model_secrets + ['OBSIDIAN_API_KEY'] }}"
+    secrets: "{{ units_session_secrets }}"
     reads: [mcp-config.json]
     writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
     after: [brain-tmux.service, brain-pane.socket]
@@ -54,7 +54,7 @@ units_services:
     description: reminders and jobs
     memory: 900
     extras: true
-    secrets: "{{ units_model_secrets + ['OBSIDIAN_API_KEY'] }}"
+    secrets: "{{ units_session_secrets }}"
     reads: [mcp-config.json]
     writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
     after: [brain-tmux.service, brain-pane.socket]
@@ -68,13 +68,22 @@ units_services:
 
   nightly:
     description: nightly pass
-    enabled: "{{ units_nightly_time not in ['off', false] }}"
+    enabled: "{{ units_times.NIGHTLY_TIME not in ['off', false] }}"
     memory: 700
     extras: true
     secrets: [OBSIDIAN_API_KEY]
     writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
     after: [brain-jobs.service]
-    timer: ["OnCalendar={{ units_nightly_time }} {{ brain_timezone }}", Persistent=true]
+    timer: ["OnCalendar={{ units_times.NIGHTLY_TIME }} {{ brain_timezone }}", Persistent=true]
+
+  doctor:
+    description: daily health report
+    enabled: "{{ units_times.DOCTOR_TIME not in ['off', false] }}"
+    memory: 400
+    secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY]
+    writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
+    after: [brain-session.service, brain-jobs.service, brain-bot.service]
+    timer: ["OnCalendar={{ units_times.DOCTOR_TIME }} {{ brain_timezone }}", Persistent=true]
 
   backup:
     description: backup
@@ -114,8 +123,15 @@ units_services:
     secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY, HEARTBEAT_URL, OBSIDIAN_API_KEY]
     writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
 
-units_model_secrets: [MODEL_KEY, ANTHROPIC_API_KEY]
-units_nightly_time: "{{ brain_values.NIGHTLY_TIME | default(brain_names.defaults.NIGHTLY_TIME) }}"
+units_session_secrets:
+  - MODEL_KEY
+  - ANTHROPIC_API_KEY
+  - DEEPSEEK_API_KEY
+  - OPENAI_API_KEY
+  - GEMINI_API_KEY
+  - TAVILY_API_KEY
+  - OBSIDIAN_API_KEY
+units_times: "{{ brain_names.defaults | combine(brain_values) }}"
 units_extras_memory: 1200
 units_folder: /etc/systemd/system
 units_wrapper: /usr/local/bin/brain

@@ -1,4 +1,21 @@
 ---
+- name: Let the first backup run, so that the doctor sees it
+  ansible.builtin.meta: flush_handlers
+
+# The unit reports to Telegram. A red report is no failure here: a login may still be to come.
+- name: Call the doctor
+  ansible.builtin.shell: >-
+    if systemctl start --wait brain-doctor.service; then echo "All is well.";
+    else {{ units_wrapper }} doctor 2>&1 || true; fi
+  register: welcome_report
+  changed_when: true
+  when: [rollout_result is changed, welcome_doctor | bool]
+
+- name: Show the doctor's report
+  ansible.builtin.debug:
+    msg: "{{ welcome_report.stdout }}"
+  when: welcome_report.stdout | default('') != ''
+
 - name: Make a pairing link, if the bot has no owner
   ansible.builtin.command: "{{ units_wrapper }} pair"
   register: welcome_link

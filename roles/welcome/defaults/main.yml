@@ -1,0 +1,2 @@
+---
+welcome_doctor: true
