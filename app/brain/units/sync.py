@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from brain import settings, syncing
+from brain import alerts, settings, syncing
 from brain.errors import BrainError
 from brain.home import Home
 from brain.markup import code
@@ -28,7 +28,8 @@ def is_wanted(home: Home) -> bool:
     """Whether there is a remote, or a sign that another program syncs the vault."""
     signs = (home.vault.root / sign for sign in (SYNCTHING, ".git", APP))
     chosen = home.settings.vault_git_remote or home.vault.obsidian
-    return bool(chosen or any(map(Path.exists, signs)))
+    # A last outcome of a remote that is no longer set has to be cleared.
+    return bool(chosen or home.store.recall(syncing.FACT) or any(map(Path.exists, signs)))
 
 
 def main() -> None:
@@ -54,6 +55,9 @@ class _Unit:
             self._watch = Watch(home.vault.root)
 
     def run(self) -> None:
+        if not self._home.settings.vault_git_remote:
+            self._home.store.remember(syncing.FACT, None)
+            alerts.clear(self._home, syncing.FACT)
         self._notifier.ready(self._status)
         log.info("watching")
         while True:

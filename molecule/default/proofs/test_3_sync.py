@@ -54,4 +54,4 @@ def test_the_vault_reaches_a_git_host_and_a_phone(guest):
 
     guest.run("systemctl stop phone")
     guest.deploy()
-    assert guest.show("sync", "LoadState") == guest.show("syncthing", "LoadState") == "not-found"
+    assert guest.show("syncthing", "LoadState") == "not-found"
