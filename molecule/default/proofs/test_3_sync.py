@@ -6,6 +6,7 @@ from tests.roles.guest import STATE, VAULT
 
 REMOTE = "/home/githost/vault.git"
 KEY = f"{STATE}/.ssh/deploy-key"
+OWNER = "runuser -u githost --"
 PHONE = "/home/githost/phone"
 
 
@@ -13,10 +14,10 @@ def test_the_vault_reaches_a_git_host_and_a_phone(guest):
     phone = guest.run(f"""
         id githost >/dev/null 2>&1 || useradd --create-home --password '*' githost
         apt-get update -qq && apt-get install -y --no-install-recommends syncthing >/dev/null
-        cd /; as="runuser -u githost --"
-        $as git init -q --bare -b main {REMOTE}
-        $as syncthing generate --home {PHONE} --no-default-folder --skip-port-probing >/dev/null
-        $as syncthing serve --home {PHONE} --device-id
+        cd /
+        {OWNER} git init -q --bare -b main {REMOTE}
+        {OWNER} syncthing generate --home {PHONE} --no-default-folder --skip-port-probing >/dev/null
+        {OWNER} syncthing serve --home {PHONE} --device-id
     """)
     settings = {"VAULT_GIT_REMOTE": f"ssh://githost@127.0.0.1:2222{REMOTE}"}
     for port, name in enumerate(("TELEGRAM_API_URL", "DEEPGRAM_URL", "MODEL_URL"), 9001):
@@ -37,21 +38,20 @@ def test_the_vault_reaches_a_git_host_and_a_phone(guest):
         systemd-run --unit phone --uid githost syncthing serve --no-upgrade --home {PHONE}
     """)
 
-    def finds(command, words):
-        attempt = f"cd /; runuser -u githost -- {command} '{words}'"
-        guest.wait(lambda: guest.attempt(f"{attempt} {places[command]}").returncode == 0, words)
+    def finds(search):
+        guest.wait(lambda: not guest.attempt(f"cd /; {OWNER} {search}").returncode, search)
 
-    places = {f"git -C {REMOTE} grep -q": "main", "grep -rq": "/home/githost/notes"}
     guest.say("A thought for every device")
-    for command in places:
-        finds(command, "A thought for every device")
-    guest.run("cd /; runuser -u githost -- sh -c 'umask 0; echo Typed on it >~/notes/Phone.md'")
-    finds(f"git -C {REMOTE} grep -q", "Typed on it")
+    finds(f"git -C {REMOTE} grep -q 'for every device' main")
+    finds("grep -rq 'for every device' /home/githost/notes")
+    guest.run(f"cd /; {OWNER} sh -c 'umask 0; echo Typed on it >~/notes/Phone.md'")
+    finds(f"git -C {REMOTE} grep -q 'Typed on it' main")
     assert guest.run(f"stat -c '%U %G %a' {VAULT}/Phone.md") == "brain brain-share 640"
     assert guest.run("brain sync").startswith("In sync")
     assert guest.show("sync", "NRestarts") == guest.show("syncthing", "NRestarts") == "0"
-    assert "changed=0" in guest.deploy(**variables).splitlines()[-2]
+    assert not re.search(r"changed=[1-9]", guest.deploy(**variables))
 
     guest.run("systemctl stop phone")
     guest.deploy()
     assert guest.show("syncthing", "LoadState") == "not-found"
+    guest.run(f"cd {VAULT}; rm -r .git .stfolder .stignore Phone.md")

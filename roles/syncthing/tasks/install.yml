@@ -38,13 +38,6 @@
     dest: "{{ syncthing_config }}"
     owner: brain
     mode: "0400"
-  register: syncthing_written
-
-- name: Have a running Syncthing read them # noqa: command-instead-of-module no-handler
-  ansible.builtin.shell: >-
-    ! systemctl is-active -q brain-syncthing || systemctl restart brain-syncthing
-  when: syncthing_written is changed
-  changed_when: true
 
 - name: Read the server's id
   ansible.builtin.command: >-
