@@ -4,17 +4,16 @@ import os
 import statistics
 import tempfile
 import time
-from itertools import count
 from pathlib import Path
 
 from tests.bench.chaos import IDLE
 from tests.capture import samples
+from tests.capture.sending import next_date
 from tests.fakes.deepgram import recording
 from tests.fakes.server import wait_for
 from tests.install import Install
 
 ROUNDS, BURST = 10, 500
-_dates = count(int(time.time()), 10)
 
 
 def kinds(telegram, site):
@@ -46,7 +45,7 @@ def acknowledgement(install, fields):
     telegram = install.telegram
     reactions, message = telegram.calls["setMessageReaction"], telegram.message(**fields)
     seen, start = len(reactions), time.perf_counter()
-    telegram.push(message=message | {"date": next(_dates)})
+    telegram.push(message=message | {"date": next_date()})
     first = telegram.wait(
         lambda: [r for r in reactions[seen:] if r["message_id"] == message["message_id"]]
     )[0]

@@ -2,12 +2,12 @@
 
 import threading
 import time
-from itertools import count
 
 import pytest
 
 from brain.vault.daily import entries
 from tests.capture import samples
+from tests.capture.sending import next_date, send, wait_ok
 from tests.fakes.deepgram import recording
 from tests.fakes.model import tool
 from tests.fakes.server import Response, wait_for
@@ -19,8 +19,6 @@ import ipaddress
 ipaddress.IPv4Address.is_global = property(lambda address: address.is_loopback)
 """
 ANN = {"type": "hidden_user", "sender_user_name": "Ann", "date": 1}
-# Far enough apart that no two tests' messages are taken for one thought.
-_dates = count(int(time.time()), 10)
 
 
 @pytest.fixture(scope="module")
@@ -32,18 +30,13 @@ def running(tmp_path_factory):
         yield install.start()
 
 
-def send(brain, text=None, **fields):
-    return brain.telegram.say(text, **{"date": next(_dates)} | fields)
-
-
 def filed(brain, text=None, **fields):
     """Send a message and wait for the agent's answer; return its entry."""
     return answered(brain, send(brain, text, **fields))
 
 
 def answered(brain, message):
-    replies = brain.telegram.replies_to
-    brain.telegram.wait(lambda: any(reply["text"].startswith("OK") for reply in replies(message)))
+    wait_ok(brain, message)
     return entries(brain.daily)[-1]
 
 
@@ -123,7 +116,7 @@ def test_a_document_that_swells_is_kept_but_not_unpacked(brain):
 
 
 def test_a_slow_album_is_one_turn_and_holds_up_no_text(brain):
-    telegram, date, release = brain.telegram, next(_dates), threading.Event()
+    telegram, date, release = brain.telegram, next_date(), threading.Event()
     photos = [telegram.file(f"photo {number}".encode()) for number in range(3)]
     telegram.before["download"] = lambda file: (
         file["file_id"] == photos[1]["file_id"] and release.wait(60)
@@ -142,7 +135,7 @@ def test_a_slow_album_is_one_turn_and_holds_up_no_text(brain):
 
 
 def test_a_split_paste_is_one_turn(brain):
-    date, asked = next(_dates), len(brain.model.asks)
+    date, asked = next_date(), len(brain.model.asks)
     send(brain, "first piece " * 250 + ".", date=date)
     entry = filed(brain, "## 09:00 [voice]\nlast piece", date=date + 1)
     assert entry.text == "first piece " * 250 + ".\n\\## 09:00 [voice]\nlast piece"
@@ -150,7 +143,7 @@ def test_a_split_paste_is_one_turn(brain):
 
 
 def test_a_forward_joins_the_comment_that_was_already_answered(brain):
-    date = next(_dates)
+    date = next_date()
     filed(brain, "worth reading", date=date)
     entry = filed(brain, "Bees sleep", date=date, forward_origin=ANN)
     assert entry[1:] == ("forward", "worth reading\n\nForwarded from Ann:\n> Bees sleep")

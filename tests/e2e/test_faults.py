@@ -4,28 +4,15 @@ import os
 import resource
 import time
 from contextlib import contextmanager
-from itertools import count
 
 from brain.store import retry
 from brain.vault.daily import entries
 from tests.capture import samples
+from tests.capture.sending import replies, send, wait_ok
 from tests.fakes import deepgram, model, telegram
 from tests.fakes.server import Hangup, wait_for
 
 DAY = 86400
-_dates = count(int(time.time()), 10)
-
-
-def send(brain, text=None, **fields):
-    return brain.telegram.say(text, **{"date": next(_dates)} | fields)
-
-
-def replies(brain, message):
-    return [reply["text"] for reply in brain.telegram.replies_to(message)]
-
-
-def wait_ok(brain, message):
-    brain.telegram.wait(lambda: any(text.startswith("OK") for text in replies(brain, message)), 90)
 
 
 def test_a_download_is_tried_again(brain):
