@@ -1,0 +1,126 @@
+"""Who serves a model, where, and with which key. A key goes to its own provider and no other."""
+
+import hashlib
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from brain.errors import BrainError, SetupError
+from brain.settings import MODEL_NAME, Settings
+
+CLAUDE_NAMES = ("sonnet", "opus", "haiku")
+
+
+class Provider(NamedTuple):
+    usual_model: str
+    needs_key: bool = True
+    is_anthropic: bool = False
+    behind_gateway: bool = False
+    reads_images: bool | None = True  # None: that depends on the model.
+    reads_pdfs: bool = True
+
+
+PROVIDERS = {
+    "claude": Provider("sonnet", needs_key=False, is_anthropic=True),
+    "anthropic": Provider("sonnet", is_anthropic=True),
+    "deepseek": Provider("deepseek-chat", reads_images=False, reads_pdfs=False),
+    "ollama": Provider("qwen3", needs_key=False, reads_images=None, reads_pdfs=False),
+    # The gateway cannot put a PDF into a tool's result.
+    "openai": Provider("gpt-5", behind_gateway=True, reads_pdfs=False),
+    "gemini": Provider("gemini-flash-latest", behind_gateway=True, reads_pdfs=False),
+}
+
+
+class Model(NamedTuple):
+    provider: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str, provider: str) -> Self:
+        """`provider:name`, a provider alone, or the name of one of `provider`'s models."""
+        if not re.fullmatch(MODEL_NAME, text):
+            raise BrainError("That is not a model's name. Try /model opus.")
+        first, colon, name = text.partition(":")
+        if first.lower() in PROVIDERS:
+            return cls(first.lower(), name or PROVIDERS[first.lower()].usual_model)
+        # Ollama's own names have a colon.
+        if colon and provider != "ollama" and not text.startswith("ft:"):
+            raise BrainError(f"There is no provider {first}. Choose from {', '.join(PROVIDERS)}.")
+        return cls(provider, text)
+
+    @classmethod
+    def configured(cls, settings: Settings) -> Self:
+        provider = settings.model_provider
+        chosen = "claude_model" in settings.model_fields_set
+        return cls(provider, settings.claude_model if chosen else PROVIDERS[provider].usual_model)
+
+    @property
+    def traits(self) -> Provider:
+        return PROVIDERS[self.provider]
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.name}"
+
+
+@dataclass(frozen=True)
+class Route:
+    """How Claude Code reaches a model."""
+
+    url: str | None
+    name: str
+    key: str = field(repr=False)
+
+
+def require(settings: Settings, model: Model) -> None:
+    """Raise unless what the provider needs is there."""
+    provider = model.provider
+    if model.traits.needs_key and not key_of(settings, provider):
+        name = "MODEL_KEY" if provider == settings.model_provider else f"{provider.upper()}_API_KEY"
+        raise SetupError(f"{name} is not set. Set it with `brain config set {name}`.")
+    if model.traits.behind_gateway and not gateway_python(settings).exists():
+        raise SetupError(
+            f"{provider} needs the gateway, which is not installed. Run `make gateway`, or on a "
+            "server set gateway_enabled."
+        )
+
+
+def route(settings: Settings, model: Model) -> Route:
+    require(settings, model)
+    provider, key = model.provider, key_of(settings, model.provider)
+    if model.traits.behind_gateway:
+        if not settings.gateway_url:
+            raise SetupError("The gateway has not been started. Restart Second Brain.")
+        return Route(settings.gateway_url, f"{provider}/{model.name}", gateway_key(settings))
+    if provider == "ollama":
+        # With no key at all, Claude Code would send it the subscription's login.
+        key = key or "ollama"
+    return Route(url_of(settings, provider), model.name, key)
+
+
+def key_of(settings: Settings, provider: str) -> str:
+    given = settings.model_key if provider == settings.model_provider else None
+    key = given or getattr(settings, f"{provider}_api_key", None)
+    return key.get_secret_value() if key else ""
+
+
+def url_of(settings: Settings, provider: str) -> str | None:
+    """None is the provider's usual address. The subscription and the API share theirs."""
+    both = (provider, settings.model_provider)
+    same = both[0] == both[1] or all(PROVIDERS[each].is_anthropic for each in both)
+    return (settings.model_url if same else None) or getattr(settings, f"{provider}_url", None)
+
+
+def gateway_keys(settings: Settings) -> dict[str, str]:
+    keys = {name: key_of(settings, name) for name, p in PROVIDERS.items() if p.behind_gateway}
+    return {name: key for name, key in keys.items() if key}
+
+
+def gateway_key(settings: Settings) -> str:
+    """What opens the gateway. It is derived, so that its two ends need to share no state."""
+    return f"sk-{hashlib.sha256(f'gateway {gateway_keys(settings)}'.encode()).hexdigest()}"
+
+
+def gateway_python(settings: Settings) -> Path:
+    return (settings.gateway_dir or Path(sys.prefix).with_name(".gateway")) / "bin/python"
