@@ -2,15 +2,18 @@ BIN := $(CURDIR)/.venv/bin
 EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: setup run test lint bench docs locales lock
+.PHONY: setup gateway run test lint bench docs locales lock
 
 setup:  ## Install everything that the other targets need
 	@scripts/setup.sh
 
+gateway: setup  ## Install LiteLLM, for OpenAI and Gemini
+	@scripts/gateway.sh
+
 run: setup  ## Run every unit on this machine
 	@$(BIN)/brain run
 
-test: lint lint-ansible  ## Lint, type-check and test
+test: gateway lint lint-ansible  ## Lint, type-check and test
 	@scripts/apt-install.sh espeak-ng syncthing
 	$(BIN)/pytest -n 2
 
@@ -36,5 +39,8 @@ lock:  ## Pin the dependencies in pyproject.toml, with hashes and no URLs
 	$(EXPORT) --no-dev -o requirements/app.txt
 	$(EXPORT) --no-dev --all-extras -o requirements/extras.txt
 	$(EXPORT) --all-extras -o requirements/dev.txt
+	@# The package that is left out is LiteLLM's paid part, which is not open source.
+	.tools/bin/uv pip compile --quiet --generate-hashes --no-header --no-annotate --python-version 3.11 \
+		--no-emit-package litellm-enterprise requirements/gateway.in -o requirements/gateway.txt
 
 -include deploy.mk

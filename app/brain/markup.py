@@ -15,6 +15,11 @@ def code_block(text: str) -> str:
     return f"{ticks}\n{_visible(text)}\n{ticks}"
 
 
+def printable(text: str) -> str:
+    """A note or a reply must not be able to drive a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+
+
 def backticks(text: str, shortest: int) -> str:
     """A run of them that does not occur in the text."""
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

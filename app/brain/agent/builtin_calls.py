@@ -8,6 +8,8 @@ from typing import Any
 
 from brain.agent.launch import PLUGIN
 from brain.agent.policy import Act
+from brain.agent.workspace import Workspace, secrets
+from brain.errors import BrainError
 from brain.settings import Settings
 from brain.vault.layout import Vault
 
@@ -18,8 +20,11 @@ def classify(settings: Settings, tool: str, arguments: Mapping[str, Any], owner_
             return _reading(settings, arguments["file_path"])
         case "Grep":
             return _reading(settings, arguments.get("path") or ".")
-        case "Glob" if re.search(r"(^|[{,])\s*[/~]|\.\.", arguments["pattern"]):
-            return _reading(settings, re.split(r"[*?[{]", arguments["pattern"])[0], sure=False)
+        case "Glob" if re.search(r"(^|[{,])\s*[/~]|\.\.", pattern := arguments["pattern"]):
+            # A plain full path ends in the folder that it names, or below it.
+            plain = pattern[0] == "/" and not re.search(r"[{,]\s*[/~.]|\.\.", pattern)
+            start = re.split(r"[*?[{]", pattern)[0]
+            return _reading(settings, start, sure=plain and start.endswith("/"))
         case "Glob":
             return _reading(settings, arguments.get("path") or ".")
         case "Skill":
@@ -28,9 +33,14 @@ def classify(settings: Settings, tool: str, arguments: Mapping[str, Any], owner_
             return Act.SEARCH_WEB
         case "WebFetch" if arguments["url"].rstrip("/") in _links(owner_text):
             return Act.FETCH_OWN_LINK
-        case "Write" | "Edit" | "NotebookEdit":
+        case "Agent" if not arguments.get("isolation"):
+            return Act.READ  # Each of its calls comes to the gate.
+        case "Write" | "Edit":
+            folder_for_writing(settings, arguments["file_path"])
+            return Act.REACH_OUT  # `consent` asks only once in a conversation.
+        case "Agent" | "NotebookEdit":
             return Act.FORBIDDEN
-        case "Bash" if any(str(place) in arguments["command"] for place in _secrets(settings)):
+        case "Bash" if any(str(place) in arguments["command"] for place in secrets(settings)):
             return Act.FORBIDDEN
     return Act.REACH_OUT
 
@@ -43,29 +53,39 @@ def brings_outside_content(vault: Vault, tool: str, arguments: Mapping[str, Any]
     return act in (Act.SEARCH_WEB, Act.FETCH_OWN_LINK) or tool.startswith(("WebFetch", "mcp__"))
 
 
-def _reading(settings: Settings, path: str, sure: bool = True) -> Act:
-    """`sure` is false for a pattern that may lead anywhere from `path`."""
+def folder_for_writing(settings: Settings, path: str) -> Path:
+    """The workspace folder that a write falls in. A `BrainError` says why there is none."""
+    places = _places(settings, path)
+    if any(place.is_relative_to(settings.vault_path) for place in places):
+        raise BrainError("This is not allowed: the vault changes only through the brain tools.")
+    folders = {Workspace(settings).folder_of(place) for place in places}
+    if len(folders) > 1 or (folder := folders.pop()) is None:
+        raise BrainError(f"This is not allowed: {path} is outside the workspace.")
+    # What is written there runs later, unasked.
+    if any({".git", ".claude"} & set(place.relative_to(folder).parts) for place in places):
+        raise BrainError("This is not allowed: .git and .claude are not to be edited.")
+    return folder
+
+
+def _places(settings: Settings, path: str) -> set[Path]:
     path = re.sub(r"^~(?=/|$)", lambda _: str(settings.agent_home), path.strip())
     # Claude Code drops `..` as text and the system follows links first, so both must be safe.
     joined = settings.vault_path / path
-    places = {Path(os.path.realpath(p)) for p in (joined, os.path.normpath(joined))}
+    return {Path(os.path.realpath(p)) for p in (joined, os.path.normpath(joined))}
+
+
+def _reading(settings: Settings, path: str, sure: bool = True) -> Act:
+    """`sure` is false for a pattern that may lead anywhere from `path`."""
+    places = _places(settings, path)
     # Claude Code puts long tool results in its own folder, and reads them from there.
     results = (settings.agent_home / ".claude/projects", settings.agent_home / "tmp")
-    own = (settings.vault_path, PLUGIN, *results)
+    own = (settings.vault_path, PLUGIN, *results, *Workspace(settings).folders)
     if sure and all(any(place.is_relative_to(folder) for folder in own) for place in places):
         return Act.READ
     for place in places:
-        if any(place.is_relative_to(s) or s.is_relative_to(place) for s in _secrets(settings)):
+        if any(place.is_relative_to(s) or s.is_relative_to(place) for s in secrets(settings)):
             return Act.FORBIDDEN
     return Act.REACH_OUT
-
-
-def _secrets(settings: Settings) -> list[Path]:
-    return [
-        *(settings.runtime_dir, settings.agent_home, settings.handover_dir),
-        *(settings.settings_file, settings.settings_dir / "mcp-config.json"),
-        *(Path("/proc"), Path("/run/credentials")),
-    ]
 
 
 def _links(text: str) -> set[str]:

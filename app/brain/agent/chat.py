@@ -7,13 +7,13 @@ from datetime import timedelta
 from itertools import takewhile
 from sqlite3 import Row
 
-from brain.agent import approvals, news
+from brain.agent import approvals, mentions, news
 from brain.agent.backlog import PAUSE, Backlog, next_batch
 from brain.agent.controls import Controls
 from brain.agent.launch import Endpoint
 from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import PaneError
-from brain.agent.prompt import context_for, prompt_for
+from brain.agent.prompt import LONGEST_CONTEXT, context_for, prompt_for
 from brain.agent.recall import with_notes
 from brain.agent.receipt import send_with_receipt
 from brain.agent.session import COMPACT, Session
@@ -143,6 +143,7 @@ class Chat:
 
     async def context(self, turn: Turn) -> str:
         context = "\n".join([*news.take(self._store), context_for(self._home, turn)])
+        context += mentions.included(self._home, turn, LONGEST_CONTEXT - len(context))
         return await with_notes(self._home, turn.prompt, context)
 
     async def between_calls(self, turn: Turn) -> None:

@@ -69,7 +69,7 @@ class Claude:
         """Return once an up-to-date Claude Code waits at its prompt, or `unless` comes true."""
         extensions = Extensions.of(self._home)
         self._take_in(extensions)
-        model = ModelChoice(self._home).name
+        model = ModelChoice(self._home).model
         launch = plan_launch(self._home.settings, self.name, self._endpoint, model, extensions)
         fingerprint = launch.fingerprint + str(zlib.crc32(self._persona.encode()))
         if self._store.recall(self._running) == fingerprint and await self._until(

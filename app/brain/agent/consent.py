@@ -1,12 +1,14 @@
 """Asking the owner about a call, and remembering an "Always"."""
 
+import difflib
 import json
 import time
 from typing import Any
 from urllib.parse import urlsplit
 
 from brain.agent import approvals, tools
-from brain.agent.turns import Turn
+from brain.agent.builtin_calls import folder_for_writing
+from brain.agent.turns import CHAT, Turn
 from brain.home import Home
 from brain.markup import code, code_block
 from brain.store.origin import Trust
@@ -14,6 +16,9 @@ from brain.store.origin import Trust
 Json = dict[str, Any]
 # Nobody reads more than this on a phone, and an unread call must not be approved.
 LONGEST_CALL = 20_000
+WRITES = ("Write", "Edit")
+# [conversation, folder] for each workspace folder that the owner has opened to changes.
+_OPENED = "workspace opened"
 
 
 def rule_for(tool: str, arguments: Json) -> str | None:
@@ -35,16 +40,33 @@ def describe(tool: str, arguments: Json) -> str:
     """Exactly what would run. The model's own account of a command is left out."""
     shown = {n: v for n, v in arguments.items() if (tool, n) != ("Bash", "description")}
     lines = [code(tool.removeprefix(tools.PREFIX))]
+    if tool == "Edit":
+        # The fence's first line names the language.
+        lines += [
+            code(shown.pop("file_path")),
+            code_block(as_diff(arguments)).replace("\n", "diff\n", 1),
+        ]
+        shown = {"replace_all": True} if arguments.get("replace_all") else {}
     for name, value in shown.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         lines += [code(name) + ":", code_block(text)]
     return "\n".join(lines)
 
 
+def as_diff(edit: Json) -> str:
+    old, new = (edit[name].split("\n") for name in ("old_string", "new_string"))
+    return "\n".join([*difflib.unified_diff(old, new, n=len(old), lineterm="")][2:])
+
+
 async def consents(home: Home, turn: Turn, tool: str, arguments: Json, asker: str = "") -> bool:
     words, store = home.words, home.store
     # Outside content could have chosen this call, so an earlier "Always" does not speak for it.
     rule = rule_for(tool, arguments) if turn.trust is not Trust.OUTSIDE else None
+    if tool in WRITES and turn.trust is not Trust.OUTSIDE:
+        folder = str(folder_for_writing(home.settings, arguments["file_path"]))
+        if store.get("turns", turn.id)["session"] == CHAT:
+            return await _opens(home, turn, folder, describe(tool, arguments))
+        rule = f"Jobs write in: {folder}"
     if rule and store.row("SELECT 1 FROM grants WHERE rule = ?", rule):
         return True
     call = describe(tool, arguments)
@@ -61,6 +83,25 @@ async def consents(home: Home, turn: Turn, tool: str, arguments: Json, asker: st
     if answer == "always":
         store.run("INSERT OR IGNORE INTO grants (rule, at) VALUES (?, ?)", rule, time.time())
     return answer in ("allow", "always")
+
+
+async def _opens(home: Home, turn: Turn, folder: str, call: str) -> bool:
+    """One yes covers the owner's own turns, in that folder, until the conversation ends."""
+    words, store = home.words, home.store
+    conversation = store.get("turns", turn.id)["conversation"]
+    if [conversation, folder] in store.recall(_OPENED, []):
+        return True
+    text = words.gettext(
+        "May I change files in {folder} for the rest of this conversation? First:",
+        folder=code(folder),
+    )
+    first = call if len(call) <= LONGEST_CALL else f"{code_block(call[:2000])}\n…"
+    options = {"allow": words.gettext("Allow"), "deny": words.gettext("Deny")}
+    if await approvals.ask(home, turn, f"{text}\n{first}", options) != "allow":
+        return False
+    kept = [each for each in store.recall(_OPENED, []) if each[0] == conversation]
+    store.remember(_OPENED, [*kept, [conversation, folder]])
+    return True
 
 
 async def answers(home: Home, turn: Turn, questions: list[Json]) -> dict[str, str] | None:

@@ -1,24 +1,31 @@
-"""The commands that act on the session itself: /stop, /clear, /compact and /model."""
+"""The commands that act on the session itself: /stop, /clear, /compact, /resume and /model."""
 
-import re
+from collections.abc import Sequence
 
+from brain.agent import auto_memory, conversations
+from brain.agent.backlog import PAUSE
 from brain.agent.model_choice import ModelChoice
+from brain.agent.providers import PROVIDERS
 from brain.agent.session import COMPACT, Session
+from brain.errors import BrainError
 from brain.home import Home
 from brain.markup import code
-from brain.settings import MODEL_NAME
 from brain.store import outbox, requests
 from brain.store.origin import Trust
 from brain.store.requests import Request
+
+LISTED = 8
 
 
 class Controls:
     def __init__(self, home: Home, session: Session) -> None:
         self._home, self._store, self._words = home, home.store, home.words
         self._session = session
+        ModelChoice(home).forget_if_unusable()
 
     async def serve(self) -> None:
         """A stop acts at once. The others wait for the end of the turn."""
+        auto_memory.send_receipts(self._home)
         for request in requests.waiting(self._store, "session"):
             turn = self._session.turns.current()
             if request.name == "stop":
@@ -29,11 +36,14 @@ class Controls:
                     self._finish(request, self._words.gettext("Nothing is running."))
             elif request.name == "model" and not request.argument:
                 self._show_model(request)
+            elif request.name == "resume" and not request.argument:
+                self._list_conversations(request)
             elif turn is None:
                 await getattr(self, f"_{request.name}")(request)
 
     async def _clear(self, request: Request) -> None:
         with self._store.transaction():
+            auto_memory.glean(self._home, request.origin)
             self._session.claude.retire(forget=True)
             self._session.turns.skip_hand_off()
             self._finish(request, self._words.gettext("A new conversation has begun."))
@@ -49,21 +59,74 @@ class Controls:
                 self._finish(request)
             await self._session.submit(turn)
 
+    async def _resume(self, request: Request) -> None:
+        store, words = self._store, self._words
+        try:
+            wanted = conversations.find(store, request.argument)
+        except BrainError as error:
+            self._finish(request, str(error), failed=True)
+            return
+        with store.transaction():
+            if store.recall(conversations.CURRENT) != wanted.id:
+                auto_memory.glean(self._home, request.origin)
+                self._session.claude.retire()
+                self._session.turns.skip_hand_off()
+                store.remember(conversations.CURRENT, wanted.id)
+        await self._session.make_ready()
+        if self._session.claude.has_conversation:
+            text = words.gettext("Resumed: {opening}", opening=code(wanted.opening))
+        else:
+            text = words.gettext("That conversation is gone, so a new one has begun.")
+        self._finish(request, text)
+
+    def _list_conversations(self, request: Request) -> None:
+        found = conversations.recent(self._store)[:LISTED]
+        lines = [
+            f"{each.short_id} · {self._home.local(each.last_used):%Y-%m-%d %H:%M} · "
+            + code(each.opening)
+            for each in found
+        ]
+        buttons = [outbox.Button(each.short_id, f"resume {each.id}") for each in found]
+        text = "\n".join(lines) or self._words.gettext("There is no earlier conversation.")
+        self._finish(request, text, [row for row in (buttons[:4], buttons[4:]) if row])
+
     async def _model(self, request: Request) -> None:
-        if not re.fullmatch(MODEL_NAME, request.argument):
-            text = self._words.gettext("That is not a model's name. Try /model opus.")
-            self._finish(request, text)
+        choice = ModelChoice(self._home)
+        try:
+            model = choice.named(request.argument)
+            await choice.try_out(model)
+        except BrainError as error:
+            text = self._words.gettext(
+                "{reason} I am still on {name}.", reason=error, name=code(choice.name)
+            )
+            self._finish(request, text, failed=True)
             return
         with self._store.transaction():
-            ModelChoice(self._home).switch(request.argument)
+            if model != choice.model:
+                # The old model's usage limit, or its lapsed login, says nothing of this one.
+                self._store.remember(PAUSE, None)
+            choice.switch(model)
             self._show_model(request)
 
     def _show_model(self, request: Request) -> None:
-        name = code(ModelChoice(self._home).name)
-        self._finish(request, self._words.gettext("Model: {name}", name=name))
+        words = self._words
+        text = words.gettext("Model: {name}", name=code(ModelChoice(self._home).name))
+        if not request.argument:
+            text += "\n" + words.gettext(
+                "Switch with /model name or /model provider:name. Providers: {names}.",
+                names=", ".join(PROVIDERS),
+            )
+        self._finish(request, text)
 
-    def _finish(self, request: Request, text: str = "") -> None:
+    def _finish(
+        self,
+        request: Request,
+        text: str = "",
+        buttons: Sequence[Sequence[outbox.Button]] = (),
+        failed: bool = False,
+    ) -> None:
         with self._store.transaction():
-            requests.finish(self._store, request)
+            requests.finish(self._store, request, failed=failed)
             if text:
-                outbox.send(self._store, request.origin, text, reply_to=request.message_id)
+                to, about = request.origin, request.message_id
+                outbox.send(self._store, to, text, reply_to=about, buttons=buttons)

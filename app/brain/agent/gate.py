@@ -64,13 +64,16 @@ class Gate:
         if approved:
             self._approved.remove((turn.id, call))
         desk, role = self._desk(turn, may_configure=approved), self._role(turn)
-        decided = verdict(call.act(desk), turn.trust, role)
+        act = call.act(desk)
+        decided = verdict(self._row(turn, act), turn.trust, role)
         if decided is Verdict.REFUSE or (decided is Verdict.ASK and not approved):
             raise Denied(REFUSED if decided is Verdict.REFUSE else NOT_APPROVED)
         # A move rewrites the links to a note, and takes nothing away.
         if role is not Role.CHAT and not isinstance(call, MoveNote):
             home = self._home
             desk = Desk(home, SparingWriter(home.vault, home.store, turn.changeset), turn.origin)
+        if act is Act.SEARCH_WEB:
+            self._turns.distrust(turn)
         return call.run(desk)
 
     async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
@@ -81,19 +84,15 @@ class Gate:
             self._approved.append((turn.id, call))
 
     async def _check_other(self, turn: Turn, tool: str, arguments: Json) -> None:
-        job = self._job(turn)
-        owner_text = f"{job.job.text} {job.job.context}" if job else self._turns.owner_words(turn)
-        act = builtin_calls.classify(self._home.settings, tool, arguments, owner_text)
-        unnamed = self._session != CHAT and not _NAMES_WEB.search(owner_text)
-        row = Act.REACH_OUT if act is Act.SEARCH_WEB and unnamed else act
-        await self._pass(turn, row, tool, arguments)
+        act = builtin_calls.classify(self._home.settings, tool, arguments, self._owner_text(turn))
+        await self._pass(turn, act, tool, arguments)
         recall.note_use(self._home, tool, arguments)
         if builtin_calls.brings_outside_content(self._home.vault, tool, arguments, act):
             self._turns.distrust(turn)
 
     async def _pass(self, turn: Turn, act: Act, tool: str, arguments: Json) -> Verdict:
         """Raise unless the call may go ahead; return the table's verdict on it."""
-        decided = verdict(act, turn.trust, self._role(turn))
+        decided = verdict(self._row(turn, act), turn.trust, self._role(turn))
         if decided is Verdict.REFUSE:
             raise Denied(REFUSED)
         if decided is Verdict.ASK and not await consent.consents(
@@ -101,6 +100,14 @@ class Gate:
         ):
             raise Denied(NOT_APPROVED)
         return decided
+
+    def _row(self, turn: Turn, act: Act) -> Act:
+        by_a_job = act is Act.SEARCH_WEB and self._session != CHAT
+        return Act.REACH_OUT if by_a_job and not _NAMES_WEB.search(self._owner_text(turn)) else act
+
+    def _owner_text(self, turn: Turn) -> str:
+        job = self._job(turn)
+        return f"{job.job.text} {job.job.context}" if job else self._turns.owner_words(turn)
 
     def _role(self, turn: Turn) -> Role:
         if self._session == CHAT:

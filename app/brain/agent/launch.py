@@ -10,11 +10,15 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from brain.agent.extensions import Extensions
+from brain.agent.providers import Model, Route, route
+from brain.agent.reach import Reach
 from brain.errors import SetupError
 from brain.settings import Settings
 
 PLUGIN = Path(__file__).with_name("plugin")
-BUILT_IN_TOOLS = "Read,Glob,Grep,Bash,Skill,WebFetch,WebSearch,AskUserQuestion"
+BUILT_IN_TOOLS = ("Read", "Glob", "Grep", "Bash", "Skill", "WebFetch", "AskUserQuestion")
+# Each subagent is described in every request, and these are of no use here.
+UNUSED_AGENTS = ("claude", "claude-code-guide", "statusline-setup", "Plan", "fork")
 
 
 def binary() -> Path:
@@ -39,16 +43,9 @@ def base_environment(settings: Settings) -> dict[str, str]:
     }
 
 
-def model_key(settings: Settings) -> tuple[str, str] | None:
-    """The variable that tells Claude Code where to read the key, and the key."""
-    if settings.model_provider == "anthropic":
-        key = settings.model_key or settings.anthropic_api_key
-        if not key:
-            raise SetupError("MODEL_KEY is not set. Set it to your Anthropic API key.")
-        return "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR", key.get_secret_value()
-    if settings.model_key:
-        return "CLAUDE_CODE_OAUTH_TOKEN_FILE_DESCRIPTOR", settings.model_key.get_secret_value()
-    return None
+def built_in_tools(model: Model, reach: Reach) -> list[str]:
+    # WebSearch runs at Anthropic.
+    return [*BUILT_IN_TOOLS, *["WebSearch"] * model.traits.is_anthropic, *reach.tools]
 
 
 @dataclass(frozen=True)
@@ -74,6 +71,7 @@ class Launch:
     folder: Path
     files: dict[str, str]
     links: dict[str, Path]
+    briefing: str
 
     @property
     def fingerprint(self) -> str:
@@ -83,7 +81,7 @@ class Launch:
     def hand_over(self, system_prompt: str) -> None:
         """Write the files, where the agent can read them and cannot change them."""
         shutil.rmtree(self.folder, ignore_errors=True)
-        for name, text in (self.files | {"system.md": system_prompt}).items():
+        for name, text in (self.files | {"system.md": system_prompt + self.briefing}).items():
             file = self.folder / name
             file.parent.mkdir(parents=True, exist_ok=True)
             file.touch(mode=0o640)
@@ -93,11 +91,12 @@ class Launch:
 
 
 def plan_launch(
-    settings: Settings, name: str, endpoint: Endpoint, model: str, extensions: Extensions
+    settings: Settings, name: str, endpoint: Endpoint, model: Model, extensions: Extensions
 ) -> Launch:
     folder = settings.handover_dir / name
-    variable, key = model_key(settings) or (None, "")
-    env = base_environment(settings) | {
+    way, reach = route(settings, model), Reach.of(settings, folder)
+    env = base_environment(settings) | reach.env | _model_environment(model, way)
+    env |= {
         "ENABLE_TOOL_SEARCH": "false",
         "API_TIMEOUT_MS": "180000",
         "CLAUDE_CODE_MAX_RETRIES": "3",
@@ -114,13 +113,9 @@ def plan_launch(
         "CLAUDE_CODE_ENABLE_AWAY_SUMMARY": "0",
         "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "0",
     }
-    if variable:
-        env[variable] = "3"
-    if settings.model_url:
-        env["ANTHROPIC_BASE_URL"] = settings.model_url
     options = {
         "--name": name,
-        "--model": model,
+        "--model": way.name,
         "--settings": folder / "settings.json",
         # A settings file in the vault could switch the gate off, so only ours is read.
         "--setting-sources": "",
@@ -131,13 +126,13 @@ def plan_launch(
         "--system-prompt-file": folder / "system.md",
         "--system-prompt-snapshot": "off",
         "--autocompact": "100k",
-        "--tools": BUILT_IN_TOOLS,
+        "--tools": ",".join(built_in_tools(model, reach)),
     }
     command = [str(binary()), "--strict-mcp-config", "--plugin-dir", str(folder / "vault")]
     command += [str(word) for option in options.items() for word in option]
     headers = {"Authorization": endpoint.header}
     server = {"type": "http", "url": endpoint.url("mcp"), "alwaysLoad": True, "headers": headers}
-    files = {
+    files = reach.files | {
         "auth": f"Authorization: {endpoint.header}\n",
         "mcp.json": json.dumps({"mcpServers": extensions.servers | {"brain": server}}),
         "settings.json": json.dumps(
@@ -147,6 +142,11 @@ def plan_launch(
                 "disableSkillShellExecution": True,
                 "skillOverrides": {"plugin-authoring": "off"},
                 "prefersReducedMotion": True,
+                "showThinkingSummaries": True,
+                "permissions": {
+                    "additionalDirectories": list(map(str, reach.folders)),
+                    "deny": [f"Agent({agent})" for agent in UNUSED_AGENTS],
+                },
                 **_hooks(endpoint, folder / "auth"),
             }
         ),
@@ -156,7 +156,24 @@ def plan_launch(
     for skill_name, skill in extensions.skills.items():
         files[f"vault/skills/{skill_name}/SKILL.md"] = skill.text
         links |= {f"vault/skills/{skill_name}/{path.name}": path for path in skill.companions}
-    return Launch(command, env, key, folder, files, links)
+    return Launch(command, env, way.key, folder, files, links, reach.briefing)
+
+
+def _model_environment(model: Model, way: Route) -> dict[str, str]:
+    env = {"ANTHROPIC_BASE_URL": way.url} if way.url else {}
+    if way.key:
+        kind = "OAUTH_TOKEN" if model.provider == "claude" else "API_KEY"
+        env[f"CLAUDE_CODE_{kind}_FILE_DESCRIPTOR"] = "3"
+    if not model.traits.is_anthropic:
+        # Side requests, such as the reading of a web page, would ask for one of Claude's models.
+        env |= {f"ANTHROPIC_DEFAULT_{size}_MODEL": way.name for size in ("HAIKU", "SONNET", "OPUS")}
+        env["CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"] = "1"
+        # It changes with each request, which would defeat the provider's cache.
+        env["CLAUDE_CODE_ATTRIBUTION_HEADER"] = "0"
+    if model.traits.behind_gateway:
+        # Both cache by themselves, and the gateway would turn these marks into paid storage.
+        env["DISABLE_PROMPT_CACHING"] = "1"
+    return env
 
 
 def _hooks(endpoint: Endpoint, auth: Path) -> dict[str, object]:

@@ -4,9 +4,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from brain.agent import tools
+from brain.agent.consent import as_diff
 from brain.agent.turns import Turn
 from brain.home import Home
 from brain.markup import code
+from brain.store.origin import Channel
+
+STEP_ROOM = 100_000
 
 
 class Progress:
@@ -16,6 +20,7 @@ class Progress:
         self._pieces: dict[int, str] = {}
 
     def begin(self, turn: Turn) -> None:
+        self._pieces = {}
         self._home.store.ring(turn.origin.bell)
 
     def on_text(self, turn: Turn, event: dict[str, Any]) -> None:
@@ -25,7 +30,8 @@ class Progress:
         self._pieces[event["index"]] = event["delta"]
         draft = "".join(piece for _, piece in sorted(self._pieces.items()))
         # A message in one piece is about to be followed by its Stop or by a tool call.
-        if not (event["final"] and event["index"] == 0):
+        whole = event["final"] and event["index"] == 0
+        if not whole or turn.origin.channel is Channel.TERMINAL:
             self._save(turn, draft=draft[-12_000:], activity=None)
 
     def on_tool(self, turn: Turn, tool: str, arguments: dict[str, Any]) -> None:
@@ -36,15 +42,49 @@ class Progress:
             case "Read":
                 activity = words.gettext("Reading {note}", note=code(note))
             case "Grep" | "Glob" | "search":
-                activity = words.gettext("Searching the vault")
-            case "WebSearch" | "WebFetch":
+                activity = words.gettext("Searching")
+            case "WebSearch" | "WebFetch" | "web_search":
                 activity = words.gettext("Looking on the web")
-            case "write_note" | "edit_note" | "append_note" | "set_properties":
+            case "write_note" | "edit_note" | "append_note" | "set_properties" | "Edit" | "Write":
                 activity = words.gettext("Writing {note}", note=code(note))
             case _:
                 activity = words.gettext("Using {tool}", tool=code(name))
         self._save(turn, activity=f"⏳ {activity}…")
 
+    def on_results(self, turn: Turn, calls: list[dict[str, Any]]) -> None:
+        """A terminal shows each step: what the model said first, and what its calls answered."""
+        if turn.origin.channel is not Channel.TERMINAL:
+            return
+        store = self._home.store
+        with store.transaction():
+            if said := "".join(piece for _, piece in sorted(self._pieces.items())).strip():
+                store.insert("steps", turn_id=turn.id, text=_storable(said))
+            self._pieces = {}
+            for call in calls:
+                title, text = _title(call), _result(call)
+                store.insert("steps", turn_id=turn.id, call=_storable(title), text=_storable(text))
+            self._save(turn, draft=None, activity=None)
+
     def _save(self, turn: Turn, **columns: str | None) -> None:
         self._home.store.update("turns", turn.id, **columns)
         self._home.store.ring(turn.origin.bell)
+
+
+def _title(call: dict[str, Any]) -> str:
+    given = call["tool_input"]
+    names = ("command", "file_path", "pattern", "path", "query", "url", "description")
+    subject = next(filter(None, map(given.get, names)), "")
+    return f"{call['tool_name'].removeprefix(tools.PREFIX)} {subject}".strip()
+
+
+def _result(call: dict[str, Any]) -> str:
+    result = call.get("tool_response") or ""
+    if isinstance(result, list):
+        result = "\n".join(block.get("text", "") for block in result)
+    if call["tool_name"] == "Edit" and "has been updated" in str(result):
+        return as_diff(call["tool_input"])
+    return str(result)
+
+
+def _storable(text: str) -> str:
+    return text[:STEP_ROOM].encode(errors="replace").decode()

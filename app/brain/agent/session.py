@@ -6,14 +6,15 @@ import time
 from contextlib import suppress
 from typing import Any, Protocol
 
-from brain.agent import approvals, keystrokes
+from brain.agent import approvals, auto_memory, keystrokes, stand_ins
 from brain.agent.claude import Claude
 from brain.agent.gate import Gate
 from brain.agent.launch import Endpoint
 from brain.agent.liveness import Liveness
+from brain.agent.model_choice import ModelChoice
 from brain.agent.pane.client import PaneError
 from brain.agent.progress import Progress
-from brain.agent.turns import Cause, State, Turn, Turns
+from brain.agent.turns import CHAT, Cause, State, Turn, Turns
 from brain.agent.usage import Usage
 from brain.home import Home
 from brain.store.origin import Trust
@@ -97,6 +98,7 @@ class Session:
         log.warning("turn %d failed: %s", turn.id, cause)
         # What failed stays in the conversation, where it could fail every later turn too.
         tainted = cause is Cause.REJECTED or (cause is Cause.SERVICE and self._service_failed)
+        tainted = tainted and not ModelChoice(self._home).is_on_trial
         self._service_failed = cause is Cause.SERVICE and not tainted
         with self._home.store.transaction():
             self._close(turn, State.FAILED, detail, prompt_id)
@@ -122,8 +124,10 @@ class Session:
                 answer = await self.gate.check(tool, arguments)
                 if turn and answer["permissionDecision"] == "allow":
                     self._progress.on_tool(turn, tool, arguments)
+                    answer |= await stand_ins.for_call(self._home, turn, tool, arguments)
                 return _output(name, answer)
             case "PostToolBatch" if turn and "agent_type" not in event:
+                self._progress.on_results(turn, event["tool_calls"])
                 await self._work.between_calls(turn)
             case "MessageDisplay" if turn and not self.turns.has_closed(event.get("prompt_id")):
                 self._progress.on_text(turn, event)
@@ -132,6 +136,8 @@ class Session:
             case "PostCompact":
                 # The brief in the system prompt is old by now, and a new process gets a new one.
                 self.claude.retire()
+                if turn and self.claude.name == CHAT:
+                    auto_memory.glean(self._home, turn.origin)
                 if manual and turn and turn.prompt == COMPACT:
                     self._answer(turn, "", None)
             case "Stop" | "StopFailure" if turn:

@@ -41,7 +41,12 @@ class Setbacks:
         if receipt(self._home, turn.changeset):
             text = words.gettext("I was cut off in the middle, and will pick up from here.")
             send_with_receipt(self._home, turn.origin, text, turn.changeset, None, None)
-        if cause is Cause.LOGGED_OUT:
+        if cause is not Cause.CRASHED and model.fall_back():
+            text = words.gettext(
+                "That model is not available, so I am back on {name}.", name=code(model.name)
+            )
+            outbox.send(self._store, turn.origin, text)
+        elif cause is Cause.LOGGED_OUT:
             text = words.gettext(
                 "Your message is saved, but filing waits for a login. Run `brain login` where "
                 "I am installed, or check MODEL_KEY."
@@ -53,11 +58,6 @@ class Setbacks:
                 self._tell(turn, text)
         elif cause is Cause.LIMITED:
             self._wait_for_limit(turn, detail)
-        elif cause is Cause.NO_MODEL and model.fall_back():
-            text = words.gettext(
-                "That model is not available, so I am back on {name}.", name=code(model.name)
-            )
-            outbox.send(self._store, turn.origin, text)
         elif not self._backlog.given(turn):
             if turn.reply_to:
                 self._tell(turn, words.gettext("That did not work. {reason}", reason=detail))

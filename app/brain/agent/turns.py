@@ -100,7 +100,8 @@ class Turns:
         return "\n".join(line for line in lines if not line.startswith(">"))
 
     def mark_running(self, turn: Turn) -> None:
-        self._store.update("turns", turn.id, state=State.RUNNING)
+        conversation = self._store.recall(f"{self._session}:conversation")
+        self._store.update("turns", turn.id, state=State.RUNNING, conversation=conversation)
 
     def distrust(self, turn: Turn) -> None:
         """Trust only ever falls."""

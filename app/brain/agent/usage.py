@@ -1,5 +1,6 @@
 """Tokens, cost and plan usage, as Claude Code reports them to its status line."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -10,6 +11,29 @@ from brain.store import Store
 class Window(BaseModel):
     used_percentage: float = 0
     resets_at: float = 0
+
+
+class Spent(BaseModel):
+    """The tokens that one model has been sent and has written."""
+
+    input_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    cache_read_input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def sent(self) -> int:
+        return self.input_tokens + self.cache_creation_input_tokens + self.cache_read_input_tokens
+
+    def dollars(self, model: str, prices: Mapping[str, Sequence[float]]) -> float | None:
+        """By the price whose name is the longest part of the model's, if there is one."""
+        if not (name := max((n for n in prices if n in model), key=len, default=None)):
+            return None
+        sent, written, cached = (*prices[name], prices[name][0])[:3]
+        fresh = self.sent - self.cache_read_input_tokens
+        return (
+            fresh * sent + self.output_tokens * written + self.cache_read_input_tokens * cached
+        ) / 1e6
 
 
 class Usage(BaseModel):

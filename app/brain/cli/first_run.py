@@ -1,12 +1,19 @@
-"""The questions of the first `brain run`."""
+"""The questions of the first run."""
 
 import os
+import sys
 
 import click
 from dotenv import set_key
 
 from brain import settings
+from brain.cli.configuring import own_file
 from brain.errors import SetupError
+
+
+def ask_if_needed() -> None:
+    if "VAULT_PATH" not in settings.gather()[0] and sys.stdin.isatty():
+        ask_for_settings()
 
 
 def ask_for_settings() -> None:
@@ -36,11 +43,7 @@ def ask_for_settings() -> None:
         ask("ALLOWED_USER_IDS", "Your numeric Telegram user id")
         ask("DEEPGRAM_API_KEY", "Deepgram key, for voice (Enter to skip)", secret=True)
 
-    # A .env that happens to be here may be another project's, and is not ours to add to.
-    if "BRAIN_SETTINGS" not in os.environ:
-        file = settings.user_file()
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file.touch(mode=0o600)
+    file = own_file()
     for name, value in answers.items():
         set_key(file, name, value)
     click.echo(f"Saved to {file}")

@@ -1,7 +1,6 @@
 """For the commands that work on any vault, with no service and no key."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import is_dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from brain.errors import SetupError
+from brain.markup import printable
 
 if TYPE_CHECKING:
     from brain.home import Home
@@ -44,7 +44,7 @@ def open_vault(vault: Path | None) -> "Home":
 
 def say(line: str = "") -> None:
     """Print a line that holds text from notes, which must not be able to drive the terminal."""
-    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", line))
+    click.echo(printable(line))
 
 
 def say_list(title: str, lines: Sequence[str], most: int | None = 20) -> None:

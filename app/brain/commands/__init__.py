@@ -18,10 +18,12 @@ from brain.store.requests import Request
 
 # Claude Code's own commands that open a dialog, or that would reconfigure it behind our back.
 NEED_TERMINAL = (
-    *("add-dir", "agents", "config", "context", "exit", "export", "hooks", "ide", "init", "login"),
-    *("logout", "mcp", "memory", "plugin", "quit", "resume", "rewind", "statusline", "theme"),
+    *("agents", "config", "context", "exit", "export", "hooks", "ide", "login", "logout", "mcp"),
+    *("plugin", "quit", "rewind", "statusline", "theme"),
 )
-ALIASES = {"new": "clear", "usage": "cost"} | dict.fromkeys(NEED_TERMINAL, "terminal")
+# Telegram's commands have no hyphens.
+ALIASES = {"new": "clear", "usage": "cost", "add-dir": "add_dir"}
+ALIASES |= dict.fromkeys(NEED_TERMINAL, "terminal")
 STOP_WORDS = {"stop", "стоп", "стой", "dur", "durdur", "to'xta", "toxta", "тўхта"}
 log = logging.getLogger(__name__)
 
@@ -51,7 +53,7 @@ def submit(
         name, argument = (match[1].lower(), match[2] or "") if match else ("", "")
         name = name if name in _commands() else ALIASES.get(name, "")
         command = _commands().get(name)
-        if command is None or (command.button_only and not button):
+        if command is None or command.is_skill or (command.button_only and not button):
             return False
         if command.takes_no_text and argument:
             return False
@@ -66,8 +68,9 @@ def submit(
 def carry_out(home: Home, request: Request) -> Reply:
     run = _commands()[request.name].run
     assert run is not None
+    failed = True
     try:
-        reply = run(home, request)
+        reply, failed = run(home, request), False
     except BrainError as error:
         reply = Reply(str(error))
     except Exception:
@@ -83,7 +86,7 @@ def carry_out(home: Home, request: Request) -> Reply:
                 buttons=reply.buttons,
                 file=reply.file,
             )
-        requests.finish(home.store, request)
+        requests.finish(home.store, request, failed=failed)
     return reply
 
 

@@ -26,4 +26,5 @@ class Command:
     run: Callable[[Home, Request], Reply] | None  # None: the session carries it out.
     summary: Callable[[Words], str] | None = None  # Without one it is in no menu.
     button_only: bool = False
+    is_skill: bool = False  # Only listed here. It goes to the model, as a message does.
     takes_no_text: bool = False  # With words after it, it is an ordinary message, and is saved.

@@ -51,5 +51,5 @@ def waiting(store: Store, handler: str) -> list[Request]:
     ]
 
 
-def finish(store: Store, request: Request) -> None:
-    store.update("requests", request.id, done=True)
+def finish(store: Store, request: Request, *, failed: bool = False) -> None:
+    store.update("requests", request.id, done=True, failed=failed)

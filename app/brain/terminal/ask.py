@@ -1,35 +1,103 @@
-"""One turn through the running session."""
+"""One turn, or one command, through the running session."""
 
-import re
-from collections.abc import Iterator
+import os
+import sys
+import time
 from contextlib import closing
+from sqlite3 import Row
 
+import click
+
+from brain.agent import approvals
 from brain.agent.backlog import PAUSE
+from brain.agent.turns import State
 from brain.errors import BrainError
 from brain.home import Home
-from brain.store import bell, retry
-from brain.terminal.messages import capture, collect, new_address
+from brain.markup import printable
+from brain.store import retry
+from brain.terminal.line import Line, Said
+from brain.terminal.messages import new_address
 
 
-def ask(home: Home, text: str) -> Iterator[str]:
-    """Yield what is said in reply. If this gives up, the text stays saved and is filed later."""
-    origin, store = new_address(), home.store
-    with closing(home.bell(origin.bell)) as replies:
-        entry_id = capture(home, text, origin)["id"]
+class Waiting(BrainError):
+    """The text is saved, and will be filed later."""
+
+    exit_code = os.EX_TEMPFAIL
+
+
+class Unapproved(BrainError):
+    exit_code = os.EX_NOPERM
+
+
+class Ask:
+    def __init__(self, home: Home) -> None:
+        self._home, self._store = home, home.store
+        self._line = Line(home, new_address())
+        self._unapproved = False
+
+    def run(self, text: str, borrowed: str = "") -> None:
+        """The reply goes to standard output, and all else to standard error."""
+        with closing(self._line):
+            if not borrowed and (key := self._line.command(text)):
+                self._await_command(key)
+            else:
+                self._await_reply(self._line.say(text, borrowed)["id"])
+        if self._unapproved:
+            raise Unapproved("A step needed your approval, and there was no terminal to ask in.")
+
+    def _await_command(self, key: str) -> None:
         while True:
-            entry, pause = store.get("entries", entry_id), store.recall(PAUSE)
-            yield from map(_printable, collect(home, origin))
-            if entry["filed"]:
-                return
-            if not bell.ring(store.socket_dir / "session"):
-                raise BrainError("Saved, but nothing is running to answer. Start `brain run`.")
-            if pause and pause["failures"] >= 2:
-                raise BrainError(f"Saved, but not answered yet: {pause['why']}")
-            if entry["failures"] >= retry.REPORT_AT:
-                raise BrainError("Saved, but the turn failed.")
-            replies.block()
+            request = self._store.rows("SELECT * FROM requests WHERE key = ?", key)[0]
+            for said in self._line.collect():
+                click.echo(printable(said.text), err=request["failed"])
+            if request["done"]:
+                sys.exit(request["failed"])
+            if not self._line.is_served:
+                raise Waiting("Nothing is running, so this waits. Start `brain run`.")
+            self._line.bell.block(time.time() + 0.5)
 
+    def _await_reply(self, entry_id: int) -> None:
+        store = self._store
+        try:
+            while True:
+                entry, pause = store.get("entries", entry_id), store.recall(PAUSE)
+                for said in self._line.collect():
+                    click.echo(
+                        printable(said.text), err=not (said.is_reply and self._filed(entry_id))
+                    )
+                    self._answer(said)
+                if entry["filed"]:
+                    break
+                if not self._line.is_served:
+                    raise Waiting("Saved, but nothing is running to answer. Start `brain run`.")
+                if pause and pause["failures"] >= 2:
+                    raise Waiting(f"Saved, but not answered yet: {pause['why']}")
+                if entry["failures"] >= retry.REPORT_AT:
+                    raise BrainError("Saved, but the turn failed.")
+                self._line.bell.block(time.time() + 1)
+        except (KeyboardInterrupt, click.Abort):
+            if (turn := self._turn()) and turn["closed_at"] is None:
+                self._line.command(f"/stop {turn['id']}")
+            sys.exit(130)
+        if (turn := self._turn()) and turn["state"] == State.STOPPED:
+            raise BrainError("The turn was stopped.")
 
-def _printable(text: str) -> str:
-    """A note or a reply must not be able to steer the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+    def _filed(self, entry_id: int) -> bool:
+        return bool(self._store.get("entries", entry_id)["filed"])
+
+    def _turn(self) -> Row | None:
+        sql = "SELECT * FROM turns WHERE channel = ? AND chat = ? ORDER BY id DESC LIMIT 1"
+        return self._store.row(sql, *self._line.address)
+
+    def _answer(self, said: Said) -> None:
+        if not (said.question and self._line.is_open(said.question)):
+            return
+        if not sys.stdin.isatty():
+            self._unapproved = True
+            approvals.settle(self._store, said.question, approvals.LAPSED)
+            return
+        labels = "  ".join(f"[{n}] {button.label}" for n, button in enumerate(said.buttons, 1))
+        number = click.prompt(
+            printable(labels), type=click.IntRange(1, len(said.buttons)), err=True
+        )
+        self._line.command(f"/{said.buttons[number - 1].command}", as_from=said.to)

@@ -3,7 +3,8 @@
 import shutil
 
 from brain.agent.brief import persona
-from brain.agent.launch import binary, model_key
+from brain.agent.launch import binary
+from brain.agent.providers import Model, require
 from brain.errors import SetupError
 from brain.settings import Settings
 
@@ -16,7 +17,7 @@ def check(settings: Settings) -> None:
             f"{settings.settings_file} is inside the vault, where the agent and your sync would "
             "read its keys. Move it to ~/.config/brain/.env."
         )
-    model_key(settings)
+    require(settings, Model.configured(settings))
     persona()
     binary()
     for program in ("tmux", "curl", "bash"):

@@ -6,9 +6,11 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from brain.agent import providers
 from brain.errors import BrainError, SetupError
 from brain.home import Home
 from brain.store import retry
@@ -46,7 +48,7 @@ class _Child:
         end(self.process)
 
 
-def run(home: Home) -> None:
+def run(home: Home, needed: Callable[[], bool] | None = None) -> None:
     with ExitStack() as stack:
         try:
             stack.enter_context(locked(home.store.socket_dir, wait=False))
@@ -61,11 +63,13 @@ def run(home: Home) -> None:
             stack.callback(stop)
         stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
         signal.pthread_sigmask(signal.SIG_BLOCK, {*stops, signal.SIGCHLD})
-        while True:
+        while needed is None or needed():
             for child in children:
                 child.tend()
             waiting = any(child.process is None for child in children)
-            seconds = min(0.1 if waiting else 60, *(timer.tend() for timer in timers))
+            seconds = min(
+                0.1 if waiting else 1 if needed else 60, *(timer.tend() for timer in timers)
+            )
             caught = signal.sigtimedwait({*stops, signal.SIGCHLD}, seconds)
             if caught and caught.si_signo in stops:
                 return
@@ -83,9 +87,12 @@ def _children(home: Home) -> list[_Child]:
     }
     ours = dict(os.environ)
     children = [_Child("tmux", agent), _Child("pane", agent, pane)]
-    for unit in ("session", "jobs"):
+    gateway = providers.gateway_keys(settings) and providers.gateway_python(settings).exists()
+    for unit in ["gateway"] * bool(gateway) + ["session", "jobs"]:
         port = socket.create_server(("127.0.0.1", 0))
         port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if unit == "gateway":
+            ours["GATEWAY_URL"] = f"http://127.0.0.1:{port.getsockname()[1]}"
         children.append(_Child(unit, ours, port))
     if sync.is_wanted(home):
         children.append(_Child("sync", ours))

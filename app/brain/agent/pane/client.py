@@ -42,6 +42,12 @@ class Pane:
     async def limit_reset(self, conversation: str) -> int:
         return int(await self._ask("limit_reset", conversation=conversation))
 
+    async def thinking(self, conversation: str) -> str:
+        return await self._ask("thinking", conversation=conversation)
+
+    async def tokens(self, conversation: str) -> str:
+        return await self._ask("tokens", conversation=conversation)
+
     async def _ask(self, verb: str, **arguments: object) -> str:
         request = json.dumps({"verb": verb, "name": self._name, **arguments})
         try:

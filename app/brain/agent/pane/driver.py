@@ -18,10 +18,13 @@ import libtmux
 from libtmux.common import has_gte_version, tmux_cmd
 from libtmux.exc import LibTmuxException
 
-from brain.agent.pane import records
+from brain.agent.pane import records, transcript
 
 FROZEN_SECONDS = 10
-VERBS = ("start", "stop", "status", "paste", "press", "screen", "connections", "limit_reset")
+VERBS = (
+    *("start", "stop", "status", "paste", "press", "screen"),
+    *("connections", "limit_reset", "thinking", "tokens"),
+)
 log = logging.getLogger(__name__)
 
 
@@ -121,6 +124,12 @@ class Driver:
 
     def limit_reset(self, name: str, conversation: str) -> int:
         return records.limit_reset(self._home, conversation)
+
+    def thinking(self, name: str, conversation: str) -> str:
+        return transcript.thinking(self._home, conversation)
+
+    def tokens(self, name: str, conversation: str) -> str:
+        return json.dumps(transcript.tokens(self._home, conversation))
 
     def _prepare(self, cwd: str) -> None:
         """Answer in advance every dialog that would stand before the prompt."""

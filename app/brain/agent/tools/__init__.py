@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from brain.agent.tools import jobs, notes, search, send
+from brain.agent.tools import jobs, notes, plan, search, send, web
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
@@ -21,6 +21,8 @@ TOOLS: list[type[Tool]] = [
     notes.MoveNote,
     notes.TrashNote,
     send.SendFile,
+    web.SearchWeb,
+    plan.KeepPlan,
     jobs.Schedule,
     jobs.ManageJobs,
 ]

@@ -3,6 +3,7 @@
 import time
 
 from brain.agent.brief import shorten
+from brain.agent.code_search import search_code
 from brain.agent.policy import Act
 from brain.agent.tools.base import Desk, Tool
 from brain.memory.index import index_of
@@ -32,7 +33,10 @@ class Search(Tool, frozen=True):
         index = index_of(desk.home)
         behind = index.kept and not index.refresh_quickly(MOST_BYTES)
         hits = search(desk.home, self.query, HITS, refresh=not index.kept)
-        lines = list(map(_line, hits)) or ["Nothing found. Try other words or another language."]
+        code = (f"- {c.place}: {c.text}" for c in search_code(desk.home.settings, self.query))
+        lines = [*map(_line, hits), *code] or [
+            "Nothing found. Try other words or another language."
+        ]
         if behind:
             lines.append("The index is catching up, so notes may be missing here. Grep has all.")
         return "\n".join(lines)

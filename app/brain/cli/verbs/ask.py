@@ -1,13 +1,30 @@
+from pathlib import Path
+
 import click
 
 from brain.cli.common import open_home, text_of
+from brain.cli.workspace import enter_workspace, workspace_option
 
 
-@click.command("ask", context_settings={"ignore_unknown_options": True})
+@click.command(
+    "ask", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
+)
 @click.argument("text", nargs=-1)
-def command(text: tuple[str, ...]) -> None:
-    """Send TEXT, or standard input, and print the reply."""
-    from brain.terminal.ask import ask
+@workspace_option
+def command(text: tuple[str, ...], workspace: Path | None) -> None:
+    """Send TEXT, or standard input, and print the reply.
 
-    for reply in ask(open_home(), text_of(text)):
-        click.echo(reply)
+    A last `-` adds standard input to TEXT, as a quotation: git log | brain ask Summarise -
+
+    \b
+    Exit status: 0 answered; 1 failed; 75 saved, but not answered yet;
+    77 a step needed approval, and there was no terminal to ask in.
+    """
+    from brain.terminal.ask import Ask
+
+    home = open_home()
+    enter_workspace(home, workspace)
+    if len(text) > 1 and text[-1] == "-":
+        Ask(home).run(text_of(text[:-1]), borrowed=text_of(()))
+    else:
+        Ask(home).run(text_of(text))

@@ -1,30 +1,44 @@
 import sys
+from pathlib import Path
 
 import click
 
+from brain.cli.verbs import chat
+from brain.cli.workspace import enter_workspace, workspace_option
+
 
 @click.command("run")
-def command() -> None:
-    """Run every unit in the foreground. The first run asks a few questions."""
+@workspace_option
+@click.option("--no-chat", is_flag=True, help="Show the log, even with no Telegram token.")
+@click.option("--while-needed", is_flag=True, hidden=True)
+def command(workspace: Path | None, no_chat: bool, while_needed: bool) -> None:
+    """Run every unit in the foreground. The first run asks a few questions.
+
+    With no Telegram token, in a terminal, it opens the chat.
+    """
     from brain import settings
-    from brain.cli.first_run import ask_for_settings
+    from brain.cli.first_run import ask_if_needed
     from brain.home import Home
+    from brain.terminal.presence import is_needed
     from brain.units import preflight, supervisor
     from brain.units.logs import start_logging
 
-    if "VAULT_PATH" not in settings.gather()[0] and sys.stdin.isatty():
-        ask_for_settings()
+    ask_if_needed()
     loaded = settings.load()
     preflight.check(loaded)
     home = Home.open(loaded)
+    enter_workspace(home, workspace)
+    if not (loaded.telegram_bot_token or no_chat) and sys.stdin.isatty() and sys.stdout.isatty():
+        click.get_current_context().invoke(chat.command)
+        return
     click.echo(f"Vault: {loaded.vault_path}")
     if not loaded.telegram_bot_token:
-        click.echo('No Telegram token. In another terminal, try: brain add "Buy milk"')
+        click.echo("No Telegram token. In another terminal, try: brain chat")
     elif not loaded.allowed_user_ids:
         click.echo(
             "ALLOWED_USER_IDS is empty, so nobody is let in. Write to the bot to see your id."
         )
-    if not (loaded.model_key or loaded.anthropic_api_key):
+    if loaded.model_provider == "claude" and not loaded.model_key:
         click.echo("Filing waits for a login. If you have not yet, run: brain login")
     start_logging("run", loaded.secrets)
-    supervisor.run(home)
+    supervisor.run(home, (lambda: is_needed(home)) if while_needed else None)

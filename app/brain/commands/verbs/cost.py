@@ -1,9 +1,16 @@
+import asyncio
 import time
+from collections.abc import Iterator
 
+from pydantic import TypeAdapter
+
+from brain.agent.conversations import CURRENT
+from brain.agent.pane.client import Pane, PaneError
 from brain.agent.turns import CHAT
-from brain.agent.usage import Usage
+from brain.agent.usage import Spent, Usage
 from brain.commands.base import Command, Reply
 from brain.home import Home
+from brain.markup import code
 from brain.store.requests import Request
 
 
@@ -13,7 +20,7 @@ def run(home: Home, request: Request) -> Reply:
         return Reply(words.gettext("This conversation has used nothing yet."))
     lines = [
         words.gettext("Tokens in this conversation: {count}", count=usage.tokens),
-        words.gettext("Its cost at API prices: ${dollars:.2f}", dollars=usage.dollars),
+        *_costs(home, usage),
     ]
     names = {
         "five_hour": words.gettext("Five-hour limit"),
@@ -29,6 +36,36 @@ def run(home: Home, request: Request) -> Reply:
             )
             lines.append(line)
     return Reply("\n".join(lines))
+
+
+def _costs(home: Home, usage: Usage) -> Iterator[str]:
+    words, spent = home.words, _spent(home)
+    costs = {name: each.dollars(name, home.settings.model_prices) for name, each in spent.items()}
+    for name, each in spent.items():
+        line = words.gettext(
+            "{model}: {sent} tokens in, {written} out",
+            model=code(name),
+            sent=each.sent,
+            written=each.output_tokens,
+        )
+        yield line if costs[name] is None else f"{line}, ${costs[name]:.4f}"
+    unpriced = [name for name, cost in costs.items() if cost is None]
+    # Claude Code prices every model as though it were one of Anthropic's.
+    if len(unpriced) == len(costs) and all(name.startswith("claude") for name in costs):
+        yield words.gettext("Its cost at API prices: ${dollars:.2f}", dollars=usage.dollars)
+    elif unpriced:
+        yield words.gettext(
+            "For a cost, add {names} to MODEL_PRICES.", names=", ".join(map(code, unpriced))
+        )
+
+
+def _spent(home: Home) -> dict[str, Spent]:
+    pane = Pane(home.settings.pane_socket, CHAT)
+    try:
+        answer = asyncio.run(pane.tokens(home.store.recall(CURRENT, "")))
+    except PaneError:
+        return {}
+    return TypeAdapter(dict[str, Spent]).validate_json(answer)
 
 
 COMMAND = Command(run, lambda words: words.gettext("Tokens, cost and plan usage"))

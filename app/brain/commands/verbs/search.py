@@ -9,6 +9,7 @@ HITS, SNIPPET = 5, 240
 
 
 def run(home: Home, request: Request) -> Reply:
+    from brain.agent.code_search import search_code
     from brain.memory.index import index_of
     from brain.memory.search import search
 
@@ -21,6 +22,8 @@ def run(home: Home, request: Request) -> Reply:
         text = hit.snippet if len(hit.snippet) <= SNIPPET else f"{hit.snippet[:SNIPPET]}…"
         place = code(f"{hit.path} › {hit.heading}" if hit.heading else hit.path)
         found.append(f"{place}\n{'> ' * hit.quoted}{_as_text(text.lstrip('> '))}")
+    for line in search_code(home.settings, request.argument):
+        found.append(f"{code(line.place)}\n{code(line.text or ' ')}")
     return Reply("\n\n".join(found) or words.gettext("Nothing found."))
 
 

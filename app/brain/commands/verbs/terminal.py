@@ -5,8 +5,8 @@ from brain.store.requests import Request
 
 def run(home: Home, request: Request) -> Reply:
     text = home.words.gettext(
-        "That command needs Claude Code's own terminal, so I cannot run it from here. "
-        "Use `brain attach` where I am installed, or `brain login` to sign in."
+        "That command needs a terminal. Where I am installed, use `brain config` for settings, "
+        "`brain login` to sign in, or `brain attach` for Claude Code's own screen."
     )
     return Reply(text)
 

@@ -1,0 +1,84 @@
+"""Showing and changing the settings file."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from dotenv import dotenv_values, set_key, unset_key
+
+from brain import settings
+from brain.errors import SetupError
+from brain.markup import printable
+from brain.settings import Settings
+
+
+def listing(everything: bool) -> Iterator[str]:
+    """It shows settings that are wrong too: that is when it is wanted."""
+    values, file = settings.gather()
+    yield f"# {file}" + ("" if file.exists() else " does not exist. Run `brain config init`.")
+    for name, description in Settings.names().items():
+        if name in values:
+            # An address may hold a password.
+            shown = "********" if _is_secret(name) else re.sub(r"//.*@", "//***@", values[name])
+            yield printable(f"{name}={shown}") + "  # from the environment" * _is_overridden(name)
+        elif everything:
+            yield f"# {name}: {description}"
+
+
+def change(name: str, value: str | None) -> None:
+    """An empty value unsets it, and None asks for one. A wrong one changes nothing."""
+    if name not in Settings.names():
+        raise SetupError("There is no such setting. `brain config show --all` lists them.")
+    if value is None:
+        typed = sys.stdin.isatty()
+        value = click.prompt(name, hide_input=_is_secret(name)) if typed else sys.stdin.readline()
+    value = value.strip()
+    if value and name in ("VAULT_PATH", "RUNTIME_DIR", "WORKSPACE"):
+        value = os.path.abspath(os.path.expanduser(value))
+    if not value.isprintable():
+        raise SetupError(f"{name} must be one line of text.")
+    if value:
+        known, file = settings.gather()
+        # Alone, so that another wrong setting neither hides this one nor stands in its way.
+        Settings.of({"VAULT_PATH": known.get("VAULT_PATH", "vault"), name: value}, file)
+    file = own_file()
+    for written in dotenv_values(file, encoding="utf-8-sig"):
+        if written.upper() == name and (written != name or not value):
+            unset_key(file, written)
+    if value:
+        set_key(file, name, value)
+    click.echo(f"Saved to {file}. It takes effect at the next start.")
+    if _is_overridden(name):
+        click.echo(f"{name} is also in the environment, which comes first.", err=True)
+
+
+def own_file() -> Path:
+    """The file to write, made private if it is new."""
+    file = settings.find_file() or settings.user_file()
+    if file == settings.SERVER_FILE:
+        raise SetupError("Ansible writes this server's settings. Change the inventory and deploy.")
+    # A .env that happens to be here may be another project's, and is not ours to add to.
+    if "BRAIN_SETTINGS" not in os.environ and "VAULT_PATH" not in _names_in(file):
+        file = settings.user_file()
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.touch(mode=0o600)
+    return file
+
+
+def _names_in(file: Path) -> set[str]:
+    return (
+        set(re.findall(r"(\w+)\s*=", file.read_text("latin-1").upper()))
+        if file.is_file()
+        else set()
+    )
+
+
+def _is_secret(name: str) -> bool:
+    return "SecretStr" in str(Settings.model_fields[name.lower()].annotation)
+
+
+def _is_overridden(name: str) -> bool:
+    return bool(os.environ.get(name)) and name not in settings.NEVER_FROM_ENVIRONMENT

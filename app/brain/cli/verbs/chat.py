@@ -1,0 +1,39 @@
+import sys
+from pathlib import Path
+
+import click
+
+from brain.cli.common import open_home
+from brain.cli.workspace import enter_workspace, workspace_option
+from brain.errors import BrainError
+
+
+@click.command("chat")
+@click.option(
+    "-c", "--continue", "latest", is_flag=True, help="Show and continue the last conversation."
+)
+@click.option("-r", "--resume", metavar="ID", help="Go back to a conversation; /resume lists them.")
+@workspace_option
+def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
+    """Talk in this terminal. It starts the units if none run."""
+    import asyncio
+
+    from brain.agent import conversations
+    from brain.cli.first_run import ask_if_needed
+    from brain.terminal.chat import Chat
+    from brain.terminal.presence import Starter, open_line
+    from brain.units import preflight
+
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BrainError("This needs a terminal. Use `ssh -t`, or `brain ask` in a script.")
+    ask_if_needed()
+    home = open_home()
+    enter_workspace(home, workspace)
+    if resume:
+        resume = conversations.find(home.store, resume).id
+    elif latest:
+        resume = next((each.id for each in conversations.recent(home.store)), None)
+    with open_line(home) as line:
+        if not line.is_served:
+            preflight.check(home.settings)
+        asyncio.run(Chat(home, line, Starter(home).keep_served).run(resume))

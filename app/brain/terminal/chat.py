@@ -1,0 +1,232 @@
+"""`brain chat`: an input box under the conversation. It stays open while a turn runs."""
+
+import asyncio
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from prompt_toolkit import ANSI, PromptSession
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from rich.console import RenderableType
+from rich.rule import Rule
+from rich.text import Text
+
+from brain import commands
+from brain.agent import conversations, mentions
+from brain.agent.backlog import PAUSE
+from brain.agent.model_choice import ModelChoice
+from brain.agent.workspace import Workspace
+from brain.errors import BrainError
+from brain.home import Home
+from brain.terminal import screen
+from brain.terminal.completion import Completions
+from brain.terminal.line import Line, Said
+from brain.terminal.view import View
+
+# Nobody rings for what is sent to a closed terminal, such as a reminder.
+LOOK_SECONDS = 1
+YES_AND_NO = {"y": 1, "yes": 1, "n": 2, "no": 2}
+
+
+class Chat:
+    def __init__(self, home: Home, line: Line, keep_served: Callable[[], None]) -> None:
+        self._home, self._words, self._line = home, home.words, line
+        self._keep_served, self._view = keep_served, View(home, line)
+        self._typed: asyncio.Queue[tuple[str, Said | None]] = asyncio.Queue()
+        self._above_box = ""
+        self._box: PromptSession[None] = PromptSession(
+            lambda: ANSI(f"{self._above_box}› "),
+            multiline=True,
+            prompt_continuation="  ",
+            history=FileHistory(home.settings.runtime_dir / "history"),
+            completer=Completions(Workspace(home.settings), self._menu()),
+            complete_while_typing=False,
+            key_bindings=self._keys(),
+            erase_when_done=True,
+        )
+        self._box.default_buffer.accept_handler = self._accept
+
+    async def run(self, resume: str | None) -> None:
+        await self._show(*self._greeting())
+        if resume:
+            await self._command(f"/resume {resume}")
+        tasks = [asyncio.create_task(work) for work in (self._read(), self._send(), self._watch())]
+        for number in (signal.SIGHUP, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, tasks[0].cancel)
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        for task in done:
+            if not task.cancelled():
+                task.result()
+
+    async def _read(self) -> None:
+        with suppress(EOFError):
+            await self._box.prompt_async(handle_sigint=False)
+        # What was typed just before leaving is sent all the same.
+        await self._typed.join()
+
+    async def _watch(self) -> None:
+        while True:
+            if not self._line.is_served:
+                self._keep_served()
+            await self._show(*await self._view.news())
+            above = self._view.live() + screen.ansi(Rule(self._status(), style="dim", align="left"))
+            if above != self._above_box:
+                self._above_box = above
+                self._box.app.invalidate()
+            await self._line.bell.wait(time.time() + LOOK_SECONDS)
+
+    async def _send(self) -> None:
+        while True:
+            text, question = await self._typed.get()
+            if text in ("/exit", "/quit"):
+                return
+            try:
+                await self._take(text, question)
+            except BrainError as error:
+                await self._show(screen.plain(str(error), "red"))
+            self._typed.task_done()
+            self._home.store.ring(self._line.address.bell)
+
+    async def _take(self, text: str, question: Said | None) -> None:
+        words, view = self._words, self._view
+        name, _, argument = text.partition(" ")
+        with suppress(OSError):  # The terminal may have just been closed.
+            await self._show(screen.owners(text))
+        if question and (number := _choice(question, text)):
+            await self._press(question, number)
+        elif re.fullmatch(r"/\d{1,3}", text):
+            await self._press(question or view.offer, int(text[1:]))
+        elif name == "/show":
+            await self._show(view.unfold(argument.strip()))
+        elif text == "/think":
+            thoughts = await view.thinking() or words.gettext("The last turn shows no thinking.")
+            await self._show(screen.output(thoughts))
+        elif not await self._command(text):
+            await asyncio.to_thread(self._line.say, text)
+            for path, inside in mentions.mentioned(self._home.settings, text):
+                if not inside:
+                    raise BrainError(
+                        words.gettext(
+                            "{path} is outside the workspace, so it is not included.", path=path
+                        )
+                    )
+
+    async def _command(self, text: str, as_from: Said | None = None) -> bool:
+        name, _, argument = text.partition(" ")
+        if name == "/resume" and argument:
+            wanted = conversations.find(self._home.store, argument.strip())
+            await self._show(*self._view.replay(wanted.id))
+        elif name in ("/add-dir", "/add_dir") and argument and not as_from:
+            text = f"{name} {_full_path(argument.strip())}"
+        elif text == "/help":
+            await self._show(self._keys_help())
+        to = as_from and as_from.to
+        return await asyncio.to_thread(self._line.command, text, to) is not None
+
+    async def _press(self, said: Said | None, number: int) -> None:
+        if not (said and 1 <= number <= len(said.buttons)):
+            raise BrainError(self._words.gettext("There is no such choice."))
+        await self._command(f"/{said.buttons[number - 1].command}", said)
+
+    async def _show(self, *parts: RenderableType) -> None:
+        def write() -> None:
+            sys.stdout.write(text)
+            sys.stdout.flush()
+
+        if parts:
+            text = screen.ansi(*parts)
+            await run_in_terminal(write)
+
+    def _accept(self, buffer: Buffer) -> bool:
+        if text := buffer.text.strip():
+            # Bound now to the question on the screen, so that it cannot answer a later one.
+            self._typed.put_nowait((text, self._view.question))
+        return False
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+
+        @keys.add("enter")
+        def send(event: KeyPressEvent) -> None:
+            if event.current_buffer.document.text_before_cursor.endswith("\\"):
+                event.current_buffer.delete_before_cursor()
+                new_line(event)
+            else:
+                event.current_buffer.validate_and_handle()
+
+        @keys.add("escape", "enter")
+        @keys.add("c-j")
+        def new_line(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text("\n")
+
+        @keys.add("c-c")
+        def interrupt(event: KeyPressEvent) -> None:
+            if turn := self._view.turn:
+                self._line.command(f"/stop {turn['id']}")
+            else:
+                event.current_buffer.reset(append_to_history=True)
+
+        return keys
+
+    def _own_commands(self) -> dict[str, str]:
+        words = self._words
+        return {
+            "show": words.gettext("Open a tool's folded output"),
+            "think": words.gettext("Open the last turn's thinking"),
+            "exit": words.gettext("Leave, as Ctrl-D does"),
+        }
+
+    def _menu(self) -> dict[str, str]:
+        shared = commands.menu(self._words)
+        return {name.replace("_", "-"): s for name, s in shared.items()} | self._own_commands()
+
+    def _keys_help(self) -> RenderableType:
+        keys = self._words.gettext(
+            "Enter sends. Alt-Enter or Ctrl-J starts a new line. Tab completes /commands and "
+            "@files. Ctrl-C stops the work in progress."
+        )
+        lines = [f"/{name} – {summary}" for name, summary in self._own_commands().items()]
+        return screen.plain("\n".join([keys, *lines]))
+
+    def _greeting(self) -> list[RenderableType]:
+        words, settings = self._words, self._home.settings
+        lines = [words.gettext("Vault: {path}", path=settings.vault_path)]
+        lines += [words.gettext("Workspace: {path}", path=f) for f in Workspace(settings).folders]
+        lines.append(words.gettext("/help lists the commands. Ctrl-D leaves."))
+        return [screen.plain("Second Brain", "bold"), screen.plain("\n".join(lines), "dim")]
+
+    def _status(self) -> Text:
+        words, store = self._words, self._home.store
+        waits = "SELECT 1 FROM entries WHERE filed < revision AND channel = ? AND chat = ?"
+        if self._view.question:
+            state = words.gettext("answer with a number")
+        elif self._view.turn:
+            state = words.gettext("working; Ctrl-C stops")
+        elif not self._line.is_served:
+            state = words.gettext("the session is not up; messages are saved")
+        elif store.recall(PAUSE) or store.row(waits, *self._line.address):
+            state = words.gettext("waiting; see /status")
+        else:
+            state = words.gettext("ready")
+        return screen.plain(f"{ModelChoice(self._home).name} · {state}", "dim")
+
+
+def _full_path(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def _choice(question: Said, text: str) -> int | None:
+    """A button's number or label. Where the first two allow and deny, y and n do too."""
+    labels = [button.label.casefold() for button in question.buttons]
+    names = {name: n for n, label in enumerate(labels, 1) for name in (str(n), label)}
+    return (names if question.takes_words else YES_AND_NO | names).get(text.casefold())
