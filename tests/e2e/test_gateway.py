@@ -1,0 +1,58 @@
+"""OpenAI and Gemini, through the real LiteLLM."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.fakes.providers import FakeGemini, FakeOpenAI
+from tests.install import Install
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    subprocess.run([Path(__file__).parents[2] / "scripts/gateway.sh"], check=True)
+    folder = tmp_path_factory.mktemp("brain")
+    with (
+        FakeOpenAI("made-up-openai-key") as openai,
+        FakeGemini("made-up-gemini-key") as gemini,
+        Install(folder, TELEGRAM_BOT_TOKEN="", MODEL_PROVIDER="openai") as brain,
+    ):
+        brain.openai, brain.gemini = openai, gemini
+        brain.env |= {"MODEL_KEY": openai.key, "MODEL_URL": f"{openai.url}/v1"}
+        (folder / ".env").write_text(f"GEMINI_API_KEY={gemini.key}\nGEMINI_URL={gemini.url}")
+        yield brain.start()
+
+
+def test_a_tool_call_goes_through_and_back(brain):
+    brain.openai.call = "mcp__brain__write_note", {"path": "thoughts/Oak.md", "content": "Tall."}
+    answer = brain.cli("ask", "an oak is tall; file it", timeout=240)
+    assert answer.stdout.startswith("OpenAI saw: Created thoughts/Oak.md."), answer.stderr
+    assert brain.note("thoughts/Oak.md") == "Tall.\n"
+    request = brain.openai.requests[0]
+    assert request["model"] == "gpt-5"
+    assert "Saved in: daily/" in json.dumps(request["messages"])
+
+
+def test_a_switch_to_gemini_keeps_the_conversation(brain):
+    brain.cli("ask", "the word is rowan", timeout=240)
+    assert brain.cli("ask", "/model gemini").returncode == 0
+    assert brain.cli("ask", "which word?").stdout == "Gemini here.\n"
+    assert "rowan" in json.dumps(brain.gemini.requests[-1]["contents"])
+    brain.cli("ask", "/model openai")
+
+
+def test_the_gateway_serves_nobody_without_its_key(brain):
+    claude = Path(f"/proc/{brain.pid('claude')}/environ").read_text().split("\0")
+    env = dict(variable.split("=", 1) for variable in filter(None, claude))
+    assert not any(word.startswith(("made-up", "sk-")) for word in env.values())
+    body = {
+        "model": "openai/gpt-5",
+        "max_tokens": 9,
+        "messages": [{"role": "user", "content": "?"}],
+    }
+    served = len(brain.openai.requests)
+    response = httpx.post(f"{env['ANTHROPIC_BASE_URL']}/v1/messages", json=body, timeout=240)
+    assert (response.is_error, len(brain.openai.requests)) == (True, served)

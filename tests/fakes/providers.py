@@ -1,0 +1,132 @@
+"""Other providers, and the two search services."""
+
+import json
+from html import escape
+from urllib.parse import parse_qs, quote
+
+from .model import KEY, FakeModel, error
+from .server import Fake, Response
+
+
+class FakeProvider(FakeModel):
+    """A Messages API with a key of its own. It keeps every credential that it was shown."""
+
+    def __init__(self, key):
+        super().__init__()
+        self.key, self.shown, self.capabilities = key, set(), []
+
+    def answer(self, request):
+        given = {request.headers["x-api-key"], (request.headers["Authorization"] or "")[7:]}
+        self.shown |= given - {None, ""}
+        if self.key not in given:
+            return error(401, "authentication_error", "invalid key")
+        if request.path == "/api/show":
+            return Response({"capabilities": self.capabilities})
+        del request.headers["x-api-key"]
+        request.headers["x-api-key"] = KEY
+        return super().answer(request)
+
+
+def after_thinking(thought, reply):
+    """A streamed reply that begins with a block of thinking."""
+    message = {"id": f"msg_{abs(hash(thought))}", "type": "message", "role": "assistant"}
+    message |= {"model": "claude-sonnet", "content": [], "usage": {"input_tokens": 1}}
+    events = [{"type": "message_start", "message": message}]
+    for index, (kind, text) in enumerate({"thinking": thought, "text": reply}.items()):
+        deltas = [{"type": f"{kind}_delta", kind: text}]
+        deltas += [{"type": "signature_delta", "signature": "c2lnbmVk"}] * (kind == "thinking")
+        block = {"type": kind, kind: ""}
+        events.append({"type": "content_block_start", "index": index, "content_block": block})
+        events += [{"type": "content_block_delta", "index": index, "delta": d} for d in deltas]
+        events.append({"type": "content_block_stop", "index": index})
+    ending = {"delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 1}}
+    events += [{"type": "message_delta", **ending}, {"type": "message_stop"}]
+    stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+    return Response(stream.encode(), 200, {"Content-Type": "text/event-stream"})
+
+
+class _Translated(Fake):
+    """Behind the gateway. Asked to "file it", it makes `call`; then it quotes the result."""
+
+    def __init__(self, key):
+        super().__init__()
+        self.key, self.requests, self.call = key, [], None
+
+    def _stream(self, chunks):
+        lines = "".join(f"data: {chunk}\n\n" for chunk in chunks)
+        return Response(lines.encode(), 200, {"Content-Type": "text/event-stream"})
+
+
+class FakeOpenAI(_Translated):
+    def answer(self, request):
+        if request.headers["Authorization"] != f"Bearer {self.key}":
+            return Response({"error": {"message": "Incorrect API key", "code": "bad_key"}}, 401)
+        if request.path != "/v1/chat/completions":
+            return Response({"error": {"message": "Unknown path"}}, 404)
+        self.requests.append(body := json.loads(request.body))
+        last = [message for message in body["messages"] if message["role"] != "system"][-1]
+        results = [message["content"] for message in body["messages"] if message["role"] == "tool"]
+        message, finish = {"content": f"OpenAI saw: {results[-1] if results else ''}"}, "stop"
+        if self.call and "file it" in json.dumps(last):
+            (name, arguments), self.call = self.call, None
+            function = {"name": name, "arguments": json.dumps(arguments)}
+            call = {"index": 0, "id": "call_1", "type": "function", "function": function}
+            message, finish = {"tool_calls": [call]}, "tool_calls"
+        message["role"] = "assistant"
+        head = {"id": f"chatcmpl-{len(self.requests)}", "created": 1, "model": body["model"]}
+        usage = {"usage": {"prompt_tokens": 1000, "completion_tokens": 20, "total_tokens": 1020}}
+        if not body.get("stream"):
+            choice = {"index": 0, "message": message, "finish_reason": finish}
+            return Response(head | usage | {"object": "chat.completion", "choices": [choice]})
+        head["object"] = "chat.completion.chunk"
+        chunks = [
+            {"choices": [{"index": 0, "delta": message}]},
+            {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]},
+            {"choices": [], **usage},
+        ]
+        return self._stream([*(json.dumps(head | chunk) for chunk in chunks), "[DONE]"])
+
+
+class FakeGemini(_Translated):
+    def answer(self, request):
+        if self.key not in (request.headers["x-goog-api-key"], *request.query.get("key", [])):
+            return Response({"error": {"code": 401, "message": "API key not valid"}}, 401)
+        self.requests.append(json.loads(request.body))
+        content = {"role": "model", "parts": [{"text": "Gemini here."}]}
+        usage = {"promptTokenCount": 1000, "candidatesTokenCount": 20, "totalTokenCount": 1020}
+        body = {
+            "candidates": [{"content": content, "finishReason": "STOP"}],
+            "usageMetadata": usage,
+        }
+        streams = request.path.endswith(":streamGenerateContent")
+        return self._stream([json.dumps(body)]) if streams else Response(body)
+
+
+class FakeSearch(Fake):
+    """Tavily at /search, and DuckDuckGo's plain page at /html/."""
+
+    KEY = "made-up-tavily-key"
+    TITLE, LINK = "Tea & <time>", "https://tea.example/a?b=1&c=2"
+
+    def __init__(self):
+        super().__init__()
+        self.outage = None
+
+    def answer(self, request):
+        if self.outage:
+            return self.outage
+        if request.path == "/search":
+            if request.headers["Authorization"] != f"Bearer {self.KEY}":
+                return Response({"detail": {"error": "Unauthorized"}}, 401)
+            content = f"Tavily on {json.loads(request.body)['query']}"
+            return Response(
+                {"results": [{"title": self.TITLE, "url": self.LINK, "content": content}]}
+            )
+        query = escape(parse_qs(request.body.decode())["q"][0])
+        page = f"""<!DOCTYPE html><html><body><div id="links" class="results">
+            <div class="result result--ad"><a class="result__a" href="//ads.example">Buy</a></div>
+            <div class="result web-result"><h2 class="result__title"><a class="result__a"
+              href="//duckduckgo.com/l/?uddg={quote(self.LINK, safe="")}&amp;rut=1"
+              >{escape(self.TITLE)}</a></h2>
+            <a class="result__snippet">DuckDuckGo on <b>{query}</b></a></div></div></body></html>"""
+        return Response(page.encode(), 200, {"Content-Type": "text/html; charset=UTF-8"})
