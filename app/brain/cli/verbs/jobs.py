@@ -1,5 +1,6 @@
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -150,6 +151,8 @@ def _open() -> tuple["Home", "Jobs"]:
 def _show(home: "Home", *jobs: "Stored") -> None:
     from brain.schedule import wording
 
+    # The language is looked up once, and not for each of some thousand lines.
+    home = replace(home, words=home.words.for_client(home.words.language))
     say("\n".join(wording.line(home, stored) for stored in jobs) or "Nothing is scheduled.")
 
 
