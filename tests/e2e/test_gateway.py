@@ -45,6 +45,7 @@ def test_a_switch_to_gemini_keeps_the_conversation(brain):
 
 
 def test_the_gateway_serves_nobody_without_its_key(brain):
+    brain.cli("ask", "hello", timeout=240)
     claude = Path(f"/proc/{brain.pid('claude')}/environ").read_text().split("\0")
     env = dict(variable.split("=", 1) for variable in filter(None, claude))
     assert not any(word.startswith(("made-up", "sk-")) for word in env.values())

@@ -8,6 +8,7 @@ import threading
 import pytest
 from PIL import Image
 
+from brain.settings import Settings
 from tests.fakes import model
 from tests.fakes.model import tool
 from tests.fakes.providers import FakeProvider, FakeSearch, after_thinking
@@ -336,6 +337,20 @@ def test_commands_answer_without_the_model(brain, command, expected):
 def test_a_skill_reaches_the_model(brain, name, words):
     assert brain.cli("ask", f"/{name}").stdout == "OK\n"
     assert brain.model.asked(words)
+
+
+def test_a_question_that_a_closed_terminal_left_open_is_asked_again(brain, chat):
+    brain.model.on("shout", tool("Bash", command="echo hello | tr a-z A-Z"), "Shouted.")
+    with Terminal(brain, "chat") as other:
+        other.send("shout").wait("1 Allow")
+    wait_for(
+        lambda: (
+            not list(Settings.of(brain.env, brain.folder / "keys").socket_dir.glob("terminal-2"))
+        )
+    )
+    with Terminal(brain, "chat") as other:
+        other.wait("1 Allow")
+        assert "HELLO" in other.send("1").wait("Shouted.")
 
 
 def test_auto_memory_keeps_what_was_settled_once(brain, chat):

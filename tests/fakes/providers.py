@@ -64,10 +64,9 @@ class FakeOpenAI(_Translated):
         if request.path != "/v1/chat/completions":
             return Response({"error": {"message": "Unknown path"}}, 404)
         self.requests.append(body := json.loads(request.body))
-        last = [message for message in body["messages"] if message["role"] != "system"][-1]
         results = [message["content"] for message in body["messages"] if message["role"] == "tool"]
         message, finish = {"content": f"OpenAI saw: {results[-1] if results else ''}"}, "stop"
-        if self.call and "file it" in json.dumps(last):
+        if self.call and "file it" in json.dumps(body["messages"]):
             (name, arguments), self.call = self.call, None
             function = {"name": name, "arguments": json.dumps(arguments)}
             call = {"index": 0, "id": "call_1", "type": "function", "function": function}

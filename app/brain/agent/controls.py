@@ -82,8 +82,7 @@ class Controls:
     def _list_conversations(self, request: Request) -> None:
         found = conversations.recent(self._store)[:LISTED]
         lines = [
-            f"{each.short_id} · {self._home.local(each.last_used):%Y-%m-%d %H:%M} · "
-            + code(each.opening)
+            f"{each.short_id} · {self._home.stamp(each.last_used)} · " + code(each.opening)
             for each in found
         ]
         buttons = [outbox.Button(each.short_id, f"resume {each.id}") for each in found]
@@ -112,9 +111,10 @@ class Controls:
         words = self._words
         text = words.gettext("Model: {name}", name=code(ModelChoice(self._home).name))
         if not request.argument:
+            names = ", ".join(PROVIDERS)
             text += "\n" + words.gettext(
                 "Switch with /model name or /model provider:name. Providers: {names}.",
-                names=", ".join(PROVIDERS),
+                names=names,
             )
         self._finish(request, text)
 

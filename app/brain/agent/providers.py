@@ -79,7 +79,8 @@ def require(settings: Settings, model: Model) -> None:
     if model.traits.needs_key and not key_of(settings, provider):
         name = "MODEL_KEY" if provider == settings.model_provider else f"{provider.upper()}_API_KEY"
         raise SetupError(f"{name} is not set. Set it with `brain config set {name}`.")
-    if model.traits.behind_gateway and not gateway_python(settings).exists():
+    has_gateway = settings.gateway_url or gateway_python(settings).exists()
+    if model.traits.behind_gateway and not has_gateway:
         raise SetupError(
             f"{provider} needs the gateway, which is not installed. Run `make gateway`, or on a "
             "server set gateway_enabled."

@@ -16,7 +16,7 @@ workspace_option = click.option(
 
 
 def enter_workspace(home: "Home", folder: Path | None) -> None:
-    """This terminal's WORKSPACE counts too, since the units may have started without it."""
+    """The units pass over a wrong WORKSPACE, so this is where the owner hears of one."""
     from brain.agent.workspace import Workspace
 
     if folder:

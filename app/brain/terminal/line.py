@@ -69,6 +69,14 @@ class Line:
                 yield self._said(row)
                 self._store.update("outbox", row["id"], sent_at=time.time())
 
+    def repeat_open_questions(self) -> None:
+        """An earlier terminal at this address was closed before it answered them."""
+        self._store.run(
+            "UPDATE outbox SET sent_at = NULL FROM approvals WHERE answer IS NULL AND channel = ?"
+            " AND chat = ? AND instr(buttons, '\"answer ' || approvals.id || ' ')",
+            *self.address,
+        )
+
     def close(self) -> None:
         self.bell.close()
 

@@ -33,6 +33,7 @@ def open_line(home: Home) -> Iterator[Line]:
                 break
         line = stack.enter_context(closing(Line(home, Address(Channel.TERMINAL, number))))
         stack.callback(auto_memory.glean, home, line.address)
+        line.repeat_open_questions()
         yield line
 
 

@@ -4,12 +4,14 @@ import os
 import re
 import shutil
 from collections.abc import Sequence
+from typing import ClassVar
 
 from markdown_it import MarkdownIt
-from rich.console import Console, RenderableType
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.markdown import CodeBlock, Markdown
 from rich.padding import Padding
 from rich.segment import Segment, Segments
+from rich.syntax import Syntax
 from rich.text import Text
 
 from brain.markup import printable
@@ -28,6 +30,17 @@ DIFF_STYLES = {
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
 
 
+class _Code(CodeBlock):
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        """With no frame of blank lines, and in the terminal's own colours."""
+        code = str(self.text).rstrip()
+        yield Syntax(code, self.lexer_name, theme="ansi_dark", word_wrap=True, padding=(0, 0, 0, 2))
+
+
+class _Markdown(Markdown):
+    elements: ClassVar = Markdown.elements | {"fence": _Code, "code_block": _Code}
+
+
 def ansi(*parts: RenderableType) -> str:
     console = Console(
         width=shutil.get_terminal_size().columns,
@@ -44,7 +57,7 @@ def ansi(*parts: RenderableType) -> str:
 
 def markdown(text: str) -> Markdown:
     """A link shows its address, and a line ends where it was written to, as in Telegram."""
-    rendered = Markdown("", hyperlinks=False, code_theme="ansi_dark", inline_code_theme="ansi_dark")
+    rendered = _Markdown("", hyperlinks=False)
     rendered.parsed = _PARSER.parse(printable(text.replace("\r\n", "\n")))
     for token in rendered.parsed:
         for child in token.children or ():

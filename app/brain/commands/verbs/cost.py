@@ -32,7 +32,7 @@ def run(home: Home, request: Request) -> Reply:
                 "{name}: {percent:.0f}% used, resets {when}",
                 name=name,
                 percent=window.used_percentage,
-                when=f"{home.local(window.resets_at):%Y-%m-%d %H:%M}",
+                when=home.stamp(window.resets_at),
             )
             lines.append(line)
     return Reply("\n".join(lines))
@@ -54,9 +54,8 @@ def _costs(home: Home, usage: Usage) -> Iterator[str]:
     if len(unpriced) == len(costs) and all(name.startswith("claude") for name in costs):
         yield words.gettext("Its cost at API prices: ${dollars:.2f}", dollars=usage.dollars)
     elif unpriced:
-        yield words.gettext(
-            "For a cost, add {names} to MODEL_PRICES.", names=", ".join(map(code, unpriced))
-        )
+        names = ", ".join(map(code, unpriced))
+        yield words.gettext("For a cost, add {names} to MODEL_PRICES.", names=names)
 
 
 def _spent(home: Home) -> dict[str, Spent]:

@@ -16,7 +16,8 @@ def run(home: Home, request: Request) -> Reply:
     text = frontmatter.split(home.vault.peek(MEMORY))[1].strip()
     parts = [code(MEMORY), shorten(text, MEMORY_ROOM) or words.gettext("It is empty.")]
     if cards := [code(path) for path in core_cards(home) if path != MEMORY][:MOST_CARDS]:
-        parts.append(words.gettext("Core cards: {notes}", notes=", ".join(cards)))
+        notes = ", ".join(cards)
+        parts.append(words.gettext("Core cards: {notes}", notes=notes))
     return Reply("\n\n".join(parts))
 
 

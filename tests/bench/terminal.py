@@ -1,0 +1,58 @@
+"""Times the terminal: `python -m tests.bench.terminal`."""
+
+import resource
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from tests.install import Install
+from tests.pane import Terminal
+
+
+def timed(name, work, runs=10):
+    """The CPU time is that of the commands that it ran, without the units."""
+    walls, before = [], sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    for run in range(runs):
+        start = time.perf_counter()
+        work(run)
+        walls.append(time.perf_counter() - start)
+    cpu = (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / runs
+    print(f"{name}: median {statistics.median(walls) * 1000:.0f} ms, CPU {cpu * 1000:.0f} ms")
+
+
+def open_chat(brain):
+    with Terminal(brain, "chat") as chat:
+        chat.wait("· ready")
+
+
+def first_request(brain, name):
+    brain.cli("ask", "/clear")
+    brain.cli("ask", "hello")
+    print(f"First request, {name}: {brain.model.asks[-1].size:,} bytes")
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Install(Path(folder), TELEGRAM_BOT_TOKEN="") as brain,
+    ):
+        timed("brain --help", lambda _: brain.cli("--help"))
+        first_request(brain.start(), "no workspace")
+        timed("brain ask", lambda run: brain.cli("ask", f"question {run}"))
+        timed("brain chat, to its prompt", lambda _: open_chat(brain), 5)
+        brain.model.default = lambda ask: f"Answer to {ask.words}"
+        with Terminal(brain, "chat") as chat:
+            timed("Enter to reply", lambda run: chat.send(f"{run}?").wait(f"Answer to {run}?"))
+        project = brain.folder / "project"
+        for number in range(10_000):
+            file = project / f"part{number % 100}/module{number}.py"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(f"def function{number}(value):\n    return value + 1\n" * 100)
+        brain.cli("ask", f"/add-dir {project}")
+        first_request(brain, "with a workspace")
+        timed("/search, 10,000 source files", lambda _: brain.cli("ask", "/search function77"), 3)
+
+
+if __name__ == "__main__":
+    main()
