@@ -46,6 +46,13 @@ def test_bytes_arrive_as_they_are(open_home, obsidian, content):
     assert ("PUT", "attachments/a.md") in obsidian.requests
 
 
+def test_a_capture_from_the_shell_goes_through_obsidian(install, obsidian):
+    install.env |= {"OBSIDIAN_TRANSPORT": "REST", "OBSIDIAN_API_KEY": KEY}
+    install.env["OBSIDIAN_API_URL"] = obsidian.url
+    path = install.cli("add", "Buy milk").stdout.split()[-1]
+    assert (obsidian.requests[-1], install.note(path).count("Buy milk")) == (("PUT", path), 1)
+
+
 def test_a_lost_answer_does_not_write_an_entry_twice(open_home, obsidian):
     home, entry = open_home(), "\n## 09:00 [text]\nOnce\n"
     obsidian.drops_answers = True

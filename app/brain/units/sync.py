@@ -63,9 +63,7 @@ class _Unit:
         while True:
             askers = self._take_askers()
             # First, so that the watch sees whatever changes during the sync.
-            if self._watch:
-                self._watch.changed()
-                self._watch.scan()
+            self._watch_afresh()
             answer = self._sync()
             syncing.report_copies(self._home)
             syncing.report_settings(self._home)
@@ -97,14 +95,17 @@ class _Unit:
         while (now := time.monotonic()) < due and self._home.store.recall(syncing.ASKERS) is None:
             self._pulse()
             self._bell.block(time.time() + min(due - now, 1))
-            if self._watch and self._has_changed(self._watch):
+            if self._watch and self._watch.changed() != set():
                 latest = min(latest, time.monotonic() + LONGEST_WAIT_SECONDS)
                 due = min(latest, time.monotonic() + LULL_SECONDS)
 
-    def _has_changed(self, watch: Watch) -> bool:
-        changed = watch.changed()
-        # A watch that has given up says None for ever.
-        return not watch.due if changed is None else bool(changed)
+    def _watch_afresh(self) -> None:
+        if self._watch:
+            self._watch.changed()
+            self._watch.scan()
+            # Past the system's limit on watches, it would report a change at every look.
+            if self._watch.due:
+                self._watch = None
 
     def _take_askers(self) -> list[Address]:
         store = self._home.store
