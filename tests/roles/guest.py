@@ -98,7 +98,7 @@ class Guest:
 
     @property
     def alerts(self):
-        return [sent["text"] for sent in self.telegram.sent if "journalctl" in sent["text"]]
+        return [sent["text"] for sent in self.telegram.sent if sent["text"].startswith("brain-")]
 
 
 def _quietly(*command):

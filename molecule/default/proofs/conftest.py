@@ -11,6 +11,11 @@ from tests.fakes.telegram import FakeTelegram
 from tests.roles.guest import Guest
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.timeout(1200))  # Some of them deploy a whole server.
+
+
 @pytest.fixture(scope="session")
 def fakes():
     with FakeTelegram() as telegram, FakeDeepgram() as deepgram, FakeModel() as model:

@@ -28,11 +28,11 @@ def test_a_backup_is_encrypted_and_leaves_its_time(guest):
 
 def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
     snapshots = guest.run("brain restic list snapshots")
-    guest.run(f"mv {STATE}/backup.ok /run")
+    guest.run(f"mv {STATE}/backup.ours /run")
     try:
         assert guest.attempt("systemctl start brain-backup.service").returncode
     finally:
-        guest.run(f"mv /run/backup.ok {STATE}")
+        guest.run(f"mv /run/backup.ours {STATE}")
     assert "another installation" in guest.run("brain logs")
     assert guest.run("brain restic list snapshots") == snapshots
     guest.telegram.wait_sent("brain-backup.service")

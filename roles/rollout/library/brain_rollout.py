@@ -154,9 +154,10 @@ class Rollout:
         self._old: State | None = None
         with suppress(FileNotFoundError):
             self._old = json.loads(self._record.read_text())
-        self._upgrade = not self._old or self._old["release"] != self._new["release"]
+        releases = {str(self._link.resolve()), self._old and self._old["release"]}
+        self._upgrade = releases != {self._new["release"]}
         self.stale = self._stale(self._new)
-        self.needed = bool(self.stale or self._old != self._new or not self._in_place())
+        self.needed = bool(self.stale or self._old != self._new or not _is_enabled())
 
     def apply(self) -> None:
         try:
@@ -219,10 +220,6 @@ class Rollout:
             for unit in group["units"]
         ]
 
-    def _in_place(self) -> bool:
-        enabled = run("systemctl", "is-enabled", TARGET, check=False) == "enabled"
-        return enabled and self._link.resolve() == self._release
-
     def _read_files(self) -> dict[str, list[Any]]:
         files = {}
         for name in (name for pattern in self._options["files"] for name in glob(pattern)):
@@ -240,6 +237,10 @@ class Rollout:
             for folder in set(self._link.with_name(kind).iterdir()) - kept:
                 (folder / ".complete").unlink(missing_ok=True)
                 shutil.rmtree(folder)
+
+
+def _is_enabled() -> bool:
+    return run("systemctl", "is-enabled", TARGET, check=False) == "enabled"
 
 
 def _units(state: State) -> list[str]:
