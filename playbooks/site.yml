@@ -21,6 +21,8 @@
     - {role: firewall, tags: firewall}
     - release
     - {role: backup, tags: backup}
+    - {role: deploy_key, tags: sync}
+    - {role: syncthing, tags: sync}
     - settings
     - units
     - rollout

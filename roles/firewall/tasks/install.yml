@@ -34,6 +34,7 @@
       {{ firewall_connection.stdout.split()[3:] | map('regex_replace', '$', '/tcp')
          + firewall_seen.stdout_lines[0].split()
          + (firewall_seen.stdout_lines[1].split() if firewall_keep_existing | bool else [])
+         + ([syncthing_port ~ '/tcp'] if syncthing_enabled | bool else [])
          + firewall_open_ports }}
   register: firewall_written
 

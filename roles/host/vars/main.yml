@@ -16,6 +16,7 @@ host_packages:
   # Those of the optional roles too, since each run of apt takes seconds.
   - "{{ backup_packages if backup_enabled | bool else [] }}"
   - "{{ firewall_packages if firewall_enabled | bool else [] }}"
+  - "{{ syncthing_packages if syncthing_enabled | bool else [] }}"
   - "{{ updates_packages if updates_enabled | bool else [] }}"
 
 host_folders:

@@ -6,6 +6,7 @@
     files:
       - "{{ brain_paths.settings }}/.env"
       - "{{ brain_paths.settings }}/mcp-config.json"
+      - "{{ syncthing_config }}"
       - "{{ brain_paths.credentials }}/*"
       - "{{ units_folder }}/brain[.-]*"
       - "{{ units_wrapper }}"

@@ -85,6 +85,21 @@ units_services:
     after: [brain-session.service, brain-jobs.service, brain-bot.service]
     timer: ["OnCalendar={{ units_times.DOCTOR_TIME }} {{ brain_timezone }}", Persistent=true]
 
+  syncthing:
+    description: Syncthing
+    enabled: "{{ syncthing_enabled }}"
+    memory: 400
+    type: exec
+    reads: [syncthing.xml]
+    command: /usr/bin/syncthing serve --no-restart --no-upgrade --home {{ syncthing_home }}
+    writes: ["{{ syncthing_home }}", "{{ brain_vault_path }}"]
+    service:
+      - ExecStartPre=/usr/bin/install -m 600 {{ syncthing_config }} {{ syncthing_home }}/config.xml
+      - InaccessiblePaths={{ brain_paths.state }} {{ brain_paths.handover }}
+      - RestrictAddressFamilies=AF_NETLINK
+      # It names notes as it works.
+      - StandardOutput=truncate:{{ syncthing_home }}/log
+
   backup:
     description: backup
     enabled: "{{ backup_enabled }}"
