@@ -20,6 +20,7 @@
     - {role: updates, tags: updates}
     - {role: firewall, tags: firewall}
     - release
+    - gateway
     - {role: backup, tags: backup}
     - {role: deploy_key, tags: sync}
     - {role: syncthing, tags: sync}

@@ -4,5 +4,6 @@ brain_deepgram_api_key: ""
 brain_model_key: ""
 brain_settings: {}
 brain_mcp_servers: {}
+brain_workspace_folders: []
 brain_extras: false
 brain_vault_path: /srv/brain/vault

@@ -32,6 +32,11 @@ argument_specs:
         type: dict
         default: {}
         no_log: true
+      brain_workspace_folders:
+        description: The only folders that `/add-dir` reaches. The agent's user is given them.
+        type: list
+        elements: str
+        default: []
       brain_extras:
         description: Whether to install local speech and embeddings.
         type: bool

@@ -24,6 +24,9 @@ brain_own_settings:
   TELEGRAM_BOT_TOKEN: "{{ brain_telegram_bot_token }}"
   DEEPGRAM_API_KEY: "{{ brain_deepgram_api_key }}"
   MODEL_KEY: "{{ brain_model_key }}"
+  WORKSPACE_FOLDERS: "{{ brain_workspace_folders | join(',') }}"
+  GATEWAY_DIR: "{{ gateway_folder if gateway_enabled | bool else '' }}"
+  GATEWAY_URL: "{{ 'http://127.0.0.1:' ~ gateway_port if gateway_enabled | bool else '' }}"
 
 brain_values: >-
   {{ brain_settings | combine(brain_own_settings) | dict2items

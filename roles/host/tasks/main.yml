@@ -74,6 +74,15 @@
   loop: "{{ host_folders }}"
   loop_control: {label: "{{ item.path }}"}
 
+- name: Make the workspace's folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    owner: brain-agent
+    group: brain-share
+    mode: "2750"
+  loop: "{{ brain_workspace_folders }}"
+
 - name: Take over notes that were copied into the vault
   ansible.builtin.command:
     cmd: >-

@@ -23,8 +23,8 @@ units_services:
     memory: 1100
     agent: true
     type: exec
-    writes: ["{{ brain_paths.agent }}"]
-    jit: "{{ brain_mcp_servers | length > 0 }}"
+    writes: "{{ [brain_paths.agent] + brain_workspace_folders }}"
+    jit: "{{ brain_mcp_servers | length + brain_workspace_folders | length > 0 }}"
     service:
       - RuntimeDirectory={{ brain_paths.tmux_socket | dirname | basename }}
       - RuntimeDirectoryMode=0700
@@ -39,6 +39,17 @@ units_services:
     writes: ["{{ brain_paths.agent }}"]
     after: [brain-tmux.service]
     socket: ["ListenStream={{ brain_paths.pane_socket }}", SocketUser=brain, SocketMode=0600]
+
+  gateway:
+    description: gateway to OpenAI and Gemini
+    enabled: "{{ gateway_enabled }}"
+    memory: 900
+    type: exec
+    jit: true
+    secrets: [MODEL_KEY, OPENAI_API_KEY, GEMINI_API_KEY]
+    socket: ["ListenStream=127.0.0.1:{{ gateway_port }}", NoDelay=yes]
+    service:
+      - InaccessiblePaths={{ brain_paths.state }} {{ brain_paths.handover }} {{ brain_vault_path }}
 
   session:
     description: chat session

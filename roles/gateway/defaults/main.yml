@@ -1,0 +1,3 @@
+---
+gateway_enabled: false
+gateway_port: 8473
