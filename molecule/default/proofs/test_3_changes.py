@@ -8,7 +8,7 @@ from tests.fakes import deepgram, model, telegram
 from tests.roles.guest import CHECKOUT, GUESTS, STATE
 
 # These roles have nothing to change here, and skipping them saves time.
-ONLY_THE_APP = "--skip-tags=firewall,updates,backup"
+ONLY_THE_APP = "--skip-tags=firewall,updates,backup,sync"
 
 
 def wheel_with(folder, files):

@@ -41,7 +41,9 @@
     - name: Look at the data's folders
       ansible.builtin.stat:
         path: "{{ item }}"
-      loop: "{{ [brain_vault_path, brain_paths.state, brain_paths.agent, syncthing_home] + backup_local_folders }}"
+      loop: >-
+        {{ [brain_vault_path, brain_paths.state, brain_paths.agent, syncthing_home]
+           + backup_local_folders }}
       register: uninstall_folders
 
     - name: Delete the vault, the state and the local backups
