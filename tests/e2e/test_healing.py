@@ -87,6 +87,21 @@ def test_a_wedged_claude_code_is_replaced(brain):
     cut_off_midway(brain, "wedged", wedge)
 
 
+def test_a_retry_that_may_have_missed_its_context_is_not_left_to_run(brain):
+    killed = []
+
+    def script(ask):
+        if len(brain.model.asked("restart in a retry")) == 1:
+            return model.error(500)
+        if not killed:
+            killed.append(brain.kill("session"))
+            return "From the retry that was given up."
+        return "Finished."
+
+    brain.model.on("restart in a retry", script)
+    assert brain.say("restart in a retry")["text"] == "Finished."
+
+
 def test_a_frozen_tmux_server_is_replaced(brain):
     os.kill(brain.pid("tmux"), signal.SIGSTOP)
     assert brain.say("through a frozen tmux")["text"] == "OK"
@@ -128,6 +143,12 @@ def test_a_logout_gives_one_alert_and_retry_files_the_backlog(brain):
     last = [brain.telegram.say(f"logged out {number}") for number in (2, 3)][-1]
     wait_for(lambda: "logged out 3" in brain.daily)
     brain.model.outage = None
+    # A prompt that reaches a session after its turn was given up must not start one of its own.
+    brain.tmux("send-keys", "-t", "chat:", "-l", "a late prompt")
+    wait_for(lambda: "a late prompt" in brain.tmux("capture-pane", "-p", "-t", "chat:"))
+    brain.tmux("send-keys", "-t", "chat:", "C-x", "C-n")
+    wait_for(lambda: "being replaced" in brain.tmux("capture-pane", "-p", "-t", "chat:"))
+    assert not brain.model.asked("a late prompt")
     assert brain.say("/retry")["text"] == "Trying 3 messages again."
 
     brain.telegram.wait_reply(last)

@@ -61,7 +61,8 @@ class FakeTelegram(Fake):
 
     def forward(self, text, author="Ann", **fields):
         origin = {"type": "hidden_user", "sender_user_name": author, "date": 1700000000}
-        return self.say(text, forward_origin=origin, **fields)
+        # By default too late for the text before it to count as a comment on it.
+        return self.say(text, forward_origin=origin, **{"date": int(time.time()) + 3} | fields)
 
     def file(self, content, **fields):
         file_id = f"file{len(self.files)}"

@@ -27,6 +27,8 @@ from brain.store.pruning import prune
 WATCH_SECONDS, IDLE_SECONDS, CHORE_SECONDS = 1, 5, 60
 # The conversation starts afresh after this hour, once the owner has been silent for a while.
 NEW_DAY_HOUR, SILENCE_SECONDS = 4, 1800
+# The fact that names a turn while text that has joined it is still being typed.
+STEERING = "chat:steering"
 STEERING_KINDS = ("text", "voice")
 
 
@@ -38,6 +40,8 @@ class Chat:
         self.session = Session(home, CHAT, endpoint, self)
         self._controls = Controls(home, self.session)
         self._next_chores = 0.0
+        if (turn := self.session.turns.current()) and self._may_have_missed_something(turn):
+            self.session.fail(turn, Cause.CRASHED, "The session restarted.")
 
     @property
     def status(self) -> str:
@@ -76,6 +80,11 @@ class Chat:
             await self._start_turn(batch)
             return now + WATCH_SECONDS
         return min([now + IDLE_SECONDS, *(e["due_at"] for e in waiting if e["due_at"] > now)])
+
+    def _may_have_missed_something(self, turn: Turn) -> bool:
+        """A turn outlives our restart, unless it could lack a message or word of what is done."""
+        repeats = any(self._backlog.earlier_turns(turn, e["id"]) for e in self._backlog.given(turn))
+        return repeats or self._store.recall(STEERING) == turn.id
 
     async def _start_turn(self, batch: list[Row]) -> None:
         ordinary = list(takewhile(lambda entry: not self._skill_call(entry), batch))
@@ -148,10 +157,11 @@ class Chat:
 
     async def between_calls(self, turn: Turn) -> None:
         if entries := self._interjections(turn):
-            # Joined only once it is typed: after a crash in between, it gets a turn of its own.
-            await self.session.steer(turn, prompt_for(self._home, entries))
-            if self.session.turns.is_open(turn):
+            with self._store.transaction():
                 self._join(turn, entries)
+                self._store.remember(STEERING, turn.id)
+            await self.session.steer(turn, prompt_for(self._home, entries))
+            self._store.remember(STEERING, None)
 
     def answered(self, turn: Turn, reply: str) -> None:
         self._setbacks.answered()

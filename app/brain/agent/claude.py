@@ -62,6 +62,10 @@ class Claude:
             self._store.remember(self._conversation, None)
 
     @property
+    def is_retired(self) -> bool:
+        return self._store.recall(self._running) is None
+
+    @property
     def has_conversation(self) -> bool:
         return self._store.recall(self._conversation) is not None
 

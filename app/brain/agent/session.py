@@ -150,6 +150,9 @@ class Session:
 
     async def _on_prompt(self, turn: Turn | None, event: Json) -> Json:
         prompt = event["prompt"]
+        if self.claude.is_retired and turn is None:
+            # Its turn was given up and will be typed again, so this would do the work twice.
+            return {"decision": "block", "reason": "This session is being replaced."}
         self.claude.on_prompt(event["session_id"])
         if turn is None:
             # A background task has ended, or somebody types in the attached terminal.
