@@ -13,7 +13,7 @@ from brain import syncing
 from brain.vault import disk, edits
 from brain.vault.daily import entries, format_entry
 from brain.vault.layout import VaultError
-from brain.vault.sync import arrival, exchange
+from brain.vault.sync import arrival, exchange, repository
 from brain.vault.sync.git import SyncError
 from tests.devices import Phone, Server, git, make_remote
 from tests.fakes.deepgram import FakeDeepgram
@@ -285,6 +285,13 @@ def test_a_token_in_the_address_is_neither_shown_nor_stored(tmp_path):
     assert len(server.told) == 1
     files = (file for file in tmp_path.rglob("*") if file.is_file())
     assert not [file for file in files if b"made-up-token" in file.read_bytes()]
+
+
+def test_a_whole_vault_leaves(server, phone):
+    for number in range(repository.MANY + 20):
+        server.write(f"{number % 7}/{number}.md", "Note\r\n" * (number % 50))
+    assert converge(server, phone).pushed
+    assert server.git("fsck", "--no-dangling") == ""
 
 
 def test_a_whole_vault_arrives(server, phone):

@@ -11,6 +11,7 @@ import stat
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from brain.vault.sync.git import EMAIL, Git, SyncError
 BRANCH = "main"
 FILE_MODES = ("100644", "100755")
 STALE_LOCK_SECONDS = 600
+MANY = 200
 # Secrets, scraps, and what belongs to one device. These travel in neither direction.
 _STAYS_HERE = re.compile(
     r"(^|/)(\.\.?|\.git|\.env(\.[^/]*)?|\.trash|\.stfolder|\.stversions|\.stignore|\.DS_Store"
@@ -86,10 +88,12 @@ class Repository:
     def stage(self, files: Collection[str], gone: Collection[str] = ()) -> None:
         if gone:
             self.git("update-index", "-z", "--force-remove", "--stdin", feed=_lines(gone))
+        # Git writes "big" files straight into one pack, which beats thousands of loose objects.
+        git = replace(self.git, config={"core.bigFileThreshold": "1"} if len(files) > MANY else {})
         for tries_left in (2, 1, 0) if files else ():
             try:
                 options = ("--add", "--remove", "--replace", "--stdin")
-                self.git("update-index", "-z", *options, feed=_lines(files))
+                git("update-index", "-z", *options, feed=_lines(files))
                 return
             except SyncError:
                 # A file was moved or cut short while git read it.
