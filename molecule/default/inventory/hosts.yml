@@ -7,6 +7,9 @@ brains:
     guest_folder: "{{ lookup('env', 'GUESTS') or '/var/tmp/brain-guests' }}"
     ansible_host: "{{ guest_name }}"
     ansible_ssh_common_args: -F {{ guest_folder }}/{{ guest_name }}/ssh_config
+    # Or a guest of the same name in another folder would share this one's connection.
+    ansible_control_path_dir: "{{ guest_folder }}/{{ guest_name }}"
+    ansible_control_path: "%(directory)s/ansible.sock"
 
     # Made-up keys for the fakes, which the tests bring to these ports through SSH.
     brain_telegram_bot_token: "123456:made-up-token-for-tests"
