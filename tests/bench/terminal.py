@@ -10,15 +10,16 @@ from tests.install import Install
 from tests.pane import Terminal
 
 
-def timed(name, work, runs=10):
-    """The CPU time is that of the commands that it ran, without the units."""
+def timed(name, work, runs=10, in_pane=False):
+    """CPU time is that of the commands run, without the units. A pane's is not known."""
     walls, before = [], sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     for run in range(runs):
         start = time.perf_counter()
         work(run)
         walls.append(time.perf_counter() - start)
     cpu = (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before) / runs
-    print(f"{name}: median {statistics.median(walls) * 1000:.0f} ms, CPU {cpu * 1000:.0f} ms")
+    line = f"{name}: median {statistics.median(walls) * 1000:.0f} ms"
+    print(line if in_pane else f"{line}, CPU {cpu * 1000:.0f} ms")
 
 
 def open_chat(brain):
@@ -40,10 +41,14 @@ def main():
         timed("brain --help", lambda _: brain.cli("--help"))
         first_request(brain.start(), "no workspace")
         timed("brain ask", lambda run: brain.cli("ask", f"question {run}"))
-        timed("brain chat, to its prompt", lambda _: open_chat(brain), 5)
+        timed("brain chat, to its prompt", lambda _: open_chat(brain), 5, in_pane=True)
         brain.model.default = lambda ask: f"Answer to {ask.words}"
         with Terminal(brain, "chat") as chat:
-            timed("Enter to reply", lambda run: chat.send(f"{run}?").wait(f"Answer to {run}?"))
+            timed(
+                "Enter to reply",
+                lambda run: chat.send(f"{run}?").wait(f"Answer to {run}?"),
+                in_pane=True,
+            )
         project = brain.folder / "project"
         for number in range(10_000):
             file = project / f"part{number % 100}/module{number}.py"

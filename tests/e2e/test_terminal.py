@@ -343,11 +343,8 @@ def test_a_question_that_a_closed_terminal_left_open_is_asked_again(brain, chat)
     brain.model.on("shout", tool("Bash", command="echo hello | tr a-z A-Z"), "Shouted.")
     with Terminal(brain, "chat") as other:
         other.send("shout").wait("1 Allow")
-    wait_for(
-        lambda: (
-            not list(Settings.of(brain.env, brain.folder / "keys").socket_dir.glob("terminal-2"))
-        )
-    )
+    settings = Settings.of({n: brain.env[n] for n in ("VAULT_PATH", "RUNTIME_DIR")}, brain.folder)
+    wait_for(lambda: not (settings.socket_dir / "terminal-2").exists())
     with Terminal(brain, "chat") as other:
         other.wait("1 Allow")
         assert "HELLO" in other.send("1").wait("Shouted.")
@@ -371,6 +368,20 @@ def test_auto_memory_keeps_what_was_settled_once(brain, chat):
     assert not brain.model.asked("thanks")[-1].mentions("ornbeam copes")
     chat.send("/clear").wait("new conversation")
     assert brain.query("SELECT count(*) FROM runs") == runs
+
+
+@pytest.mark.parametrize("ending", ["/compact", "/exit"])
+def test_compacting_and_leaving_keep_what_was_settled_too(brain, chat, ending):
+    brain.model.on("has ended", "Nothing to keep.")
+    brain.model.on("TEXT ONLY", "<summary>Paths.</summary>")
+    brain.model.on("gravel or bark", f"Gravel, before {ending}. " * 20)
+    with Terminal(brain, "chat") as other:
+        other.send("gravel or bark?").wait("Gravel")
+        other.wait("· ready")
+        other.send(ending)
+        brain.model.wait(
+            lambda: [a for a in brain.model.asked("has ended") if ending in a.prompt], 120
+        )
 
 
 def test_with_no_token_run_lands_in_the_chat_and_a_closed_terminal_loses_no_turn(install):

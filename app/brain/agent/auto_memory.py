@@ -29,7 +29,7 @@ TASK = (
 
 
 def glean(home: Home, to: Address) -> None:
-    """Queue the work, if there is any. The receipt goes to `to`."""
+    """Queue the work, if there is any. The receipt goes to `to`, or failing that the admin."""
     store, now = home.store, time.time()
     with store.transaction():
         turns = _unfiled(home, now) if home.settings.auto_memory else []
@@ -42,7 +42,9 @@ def glean(home: Home, to: Address) -> None:
         run = Runs(store).add(None, job, now, now, trust=trust)
         for turn in turns:
             store.update("turns", turn["id"], gleaned=run)
-        store.remember(PENDING, [*store.recall(PENDING, []), [run, *to]])
+        store.remember(
+            PENDING, [*store.recall(PENDING, []), [run, *(to if to.chat else home.admin)]]
+        )
 
 
 def send_receipts(home: Home) -> None:

@@ -50,7 +50,9 @@ def submit(
         if turn and _is_stop_word(text):
             text = "/stop"
         match = re.fullmatch(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", text.strip(), re.DOTALL)
-        name, argument = (match[1].lower(), match[2] or "") if match else ("", "")
+        if not match:
+            return False
+        name, argument = match[1].lower(), match[2] or ""
         name = name if name in _commands() else ALIASES.get(name, "")
         command = _commands().get(name)
         if command is None or command.is_skill or (command.button_only and not button):
