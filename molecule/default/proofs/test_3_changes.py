@@ -82,7 +82,7 @@ def test_with_no_user_id_a_link_makes_the_owner(guest):
     output = guest.deploy(ONLY_THE_APP, brain_allowed_user_ids=[], welcome_doctor=True)
 
     assert restarted(guest, before) == {"session", "jobs", "sync", "bot"}
-    assert "Nobody is let in" in output
+    assert "Nobody is let in" in " ".join(output.split()), output
     code = re.search(r"t\.me/brain_bot\?start=(\S+)", output)[1]
     guest.telegram.say(f"/start {code}")
     assert "OK" in guest.say("Sent by the new owner")

@@ -56,7 +56,8 @@ def test_a_second_host_takes_over_from_the_backup(guest, second):
     assert "Water the plants" in second.run("brain jobs list")
     assert "OK" in second.say("Sent to the new host")
     assert "Sent to the new host" in second.run("cat /srv/notes/daily/*")
-    second.run("brain undo")
+    change = second.query("SELECT changeset FROM journal WHERE path = 'thoughts/Reboot.md' LIMIT 1")
+    second.run(f"brain undo {change}")
     second.run("test ! -e /srv/notes/thoughts/Reboot.md")
     second.run("systemctl start brain-backup.service")
 
