@@ -24,7 +24,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup  ## Time every feature; see docs/benchmarks.md
-	for name in turns capture memory jobs sync; do $(BIN)/python -m tests.bench.$$name || exit; done
+	for name in turns capture memory jobs sync terminal; do $(BIN)/python -m tests.bench.$$name || exit; done
 
 docs: setup  ## Write the generated parts of the manual again
 	$(BIN)/python -m tests.test_reference

@@ -1,4 +1,3 @@
-import asyncio
 from pathlib import Path
 
 import click
@@ -11,6 +10,8 @@ from brain.cli.vault import open_vault, vault_option
 @vault_option
 def command(read_only: bool, vault: Path | None) -> None:
     """Serve the vault's tools to an MCP client, over standard input and output."""
+    import asyncio
+
     from brain.agent.standalone import serve
 
     asyncio.run(serve(open_vault(vault), read_only=read_only))
