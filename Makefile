@@ -15,7 +15,7 @@ run: setup  ## Run every unit on this machine
 
 test: gateway lint lint-ansible  ## Lint, type-check and test
 	@scripts/apt-install.sh espeak-ng syncthing
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .
@@ -24,7 +24,8 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup  ## Time every feature; see docs/benchmarks.md
-	for name in turns capture memory jobs sync terminal; do $(BIN)/python -m tests.bench.$$name || exit; done
+	for run in turns capture "memory speed" "memory turn" "jobs fire" "jobs nightly" sync terminal; \
+	  do $(BIN)/python -m tests.bench.$$run || exit; done
 
 docs: setup  ## Write the generated parts of the manual again
 	$(BIN)/python -m tests.test_reference

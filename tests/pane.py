@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from tests.fakes.server import wait_for
@@ -35,6 +36,9 @@ class Terminal:
 
     def send(self, text):
         """From now on, `wait` looks only at what comes after this."""
+        # A draft can show a reply before its turn has ended. A turn that goes on is being steered.
+        with suppress(AssertionError):
+            wait_for(lambda: "working;" not in self.text()[-400:], 5)
         shown = wait_for(lambda: "─\n›" in (shown := self.text()) and shown, 90)
         self._seen = shown.rindex("\n", 0, shown.rindex("─\n›"))
         self.type(text)

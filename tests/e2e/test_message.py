@@ -175,6 +175,7 @@ def test_with_only_a_vault_add_captures_and_filing_waits_for_a_login(install):
     wait_for(lambda: "Waiting for a login" in install.cli("status").stdout)
     assert "already running" in install.cli("run").stderr
     install.stop()
+    assert "Traceback" not in install.log
     install.env |= login
     install.start()
     install.model.wait_asked("bring a hat", seconds=25)

@@ -7,7 +7,14 @@ import pytest
 from tests.fakes.model import tool
 from tests.fakes.server import wait_for
 from tests.fakes.telegram import OWNER, STRANGER
-from tests.install import alive
+from tests.install import Install, alive
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    # Otherwise a Russian stop word would switch the replies to Russian.
+    with Install(tmp_path_factory.mktemp("brain"), BRAIN_LANG="en") as brain:
+        yield brain.start()
 
 
 @pytest.fixture

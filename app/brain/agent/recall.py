@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from brain.agent.brief import shorten
+from brain.agent.conversations import words_of
 from brain.agent.prompt import LONGEST_CONTEXT
 from brain.agent.turns import CHAT
 from brain.errors import BrainError
@@ -72,7 +73,7 @@ async def with_notes(home: Home, prompt: str, context: str) -> str:
 
 def attached(home: Home, prompt: str, room: int = ROOM, chance: random.Random | None = None) -> str:
     current = index_of(home).refresh_quickly(MOST_BYTES)
-    message = re.sub(r"^\[\w+ \d{4}-\d\d-\d\d \d\d:\d\d [^\]\n]*\] ", "", prompt, flags=re.M)
+    message = words_of(prompt)
     cards, entries = related.related(home, message)
     lines = (
         [] if current else ["The index is catching up: use Glob or Grep before you create a card."]

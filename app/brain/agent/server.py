@@ -1,5 +1,6 @@
 """A session's hooks and MCP tools, on one loopback port behind a bearer token."""
 
+import asyncio
 import hmac
 import secrets
 import socket
@@ -55,4 +56,11 @@ async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -
         timeout_keep_alive=3600,
         timeout_graceful_shutdown=1,
     )
-    await uvicorn.Server(config).serve([listener])
+    server = uvicorn.Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        # Cancelled outright, uvicorn would log an error at every stop.
+        server.should_exit = True
+        await serving
