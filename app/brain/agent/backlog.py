@@ -98,6 +98,14 @@ class Backlog:
             turn.id,
         )
 
+    def sequels(self, failed: int) -> list[int]:
+        """The turns after a failed one, up to the first answer. They saw its messages too."""
+        later = "FROM turns WHERE id > ?1 AND session = (SELECT session FROM turns WHERE id = ?1)"
+        last = f"SELECT coalesce(min(id), 1e18) {later} AND state = 'answered'"
+        return [
+            row["id"] for row in self._store.rows(f"SELECT id {later} AND id <= ({last})", failed)
+        ]
+
     def mark_filed(self, turn: Turn) -> None:
         for entry in self.given(turn):
             filed = entry["told_revision"]

@@ -55,7 +55,9 @@ def _body(entry: Row) -> str:
 def _history(home: Home, entries: Sequence[tuple[Row, Sequence[Row]]]) -> Iterator[str]:
     """What came of these entries before, so that a retry or an edit changes nothing twice."""
     journal, known = Journal(home.store), [(entry, turns) for entry, turns in entries if turns]
-    earlier = sorted({turn["id"] for _, turns in known for turn in turns})
+    states = {turn["id"]: turn["state"] for _, turns in known for turn in turns}
+    failed = (turn for turn, state in states.items() if state == State.FAILED)
+    earlier = sorted(set(states).union(*map(Backlog(home.store).sequels, failed)))
     changes = [change for turn in earlier for change in journal.changes(turn_changeset(turn))]
     if changes:
         done = dict.fromkeys(
