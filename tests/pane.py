@@ -12,7 +12,7 @@ from tests.install import BRAIN
 class Terminal:
     def __init__(self, install, *arguments, columns=100):
         self._folder = tempfile.TemporaryDirectory()
-        self._env, self._seen = install.env | {"LANG": "C.UTF-8"}, 0
+        self._env, self._seen = install.env | {"LANG": "C.UTF-8"}, ""
         self.raw = Path(self._folder.name, "raw")
         self.tmux(
             *("new-session", "-d", "-x", str(columns), "-y", "40", "-c", install.folder),
@@ -40,14 +40,20 @@ class Terminal:
         with suppress(AssertionError):
             wait_for(lambda: "working;" not in self.text()[-400:], 5)
         shown = wait_for(lambda: "─\n›" in (shown := self.text()) and shown, 90)
-        self._seen = shown.rindex("\n", 0, shown.rindex("─\n›"))
+        self._seen = shown[: shown.rindex("\n", 0, shown.rindex("─\n›"))]
         self.type(text)
         self.press("Enter")
         return self
 
+    def _unseen(self):
+        """The end of what was seen may have been a draft, since replaced by something shorter."""
+        text = self.text()
+        pairs = enumerate(zip(text, self._seen, strict=False))
+        return text[next((at for at, (a, b) in pairs if a != b), len(self._seen)) :]
+
     def wait(self, fragment):
         try:
-            return wait_for(lambda: fragment in (new := self.text()[self._seen :]) and new, 90)
+            return wait_for(lambda: fragment in (new := self._unseen()) and new, 90)
         except AssertionError:
             raise AssertionError(f"{fragment!r} is not in:\n{self.text()[-1500:]}") from None
 

@@ -141,7 +141,7 @@ class Settings(BaseModel):
         "sonnet", pattern=MODEL_NAME, description="a model name, such as sonnet or opus"
     )
     hung_timeout: float = Field(
-        60, ge=5, description="the seconds, 5 or more, that Claude Code may show no sign of life"
+        60, ge=20, description="the seconds, 20 or more, that Claude Code may show no sign of life"
     )
     heartbeat_url: Annotated[SecretStr, _matching(r"https?://\S+")] | None = Field(
         None, description="the http(s) URL of a monitor, which is called each minute"

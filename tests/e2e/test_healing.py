@@ -35,7 +35,7 @@ def monitor():
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory, monitor):
-    settings = {"HUNG_TIMEOUT": "6", "HEARTBEAT_URL": f"{monitor.url}/beat"}
+    settings = {"HUNG_TIMEOUT": "20", "HEARTBEAT_URL": f"{monitor.url}/beat"}
     with Install(tmp_path_factory.mktemp("brain"), **settings) as brain:
         yield brain.start()
 
@@ -108,7 +108,7 @@ def test_a_frozen_tmux_server_is_replaced(brain):
 
 
 def test_a_long_quiet_task_survives(brain):
-    brain.model.on("think hard", lambda ask: time.sleep(10) or "Thought.")
+    brain.model.on("think hard", lambda ask: time.sleep(30) or "Thought.")
     claude = brain.pid("claude")
     assert brain.say("think hard")["text"] == "Thought."
     assert (brain.pid("claude"), len(brain.model.asked("think hard"))) == (claude, 1)

@@ -11,7 +11,7 @@ SILENT_SECONDS = 3600
 
 @dataclass
 class Liveness:
-    """The last signs of life. However quietly Claude Code works, its clock ticks on screen."""
+    """The last signs of life. From 16 s into a turn, however quiet, a clock ticks on screen."""
 
     hung_seconds: float
     heard_at: float
