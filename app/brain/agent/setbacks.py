@@ -14,6 +14,7 @@ from brain.agent.turns import Cause, Turn
 from brain.home import Home
 from brain.markup import code, code_block
 from brain.store import outbox, retry
+from brain.store.origin import Channel
 
 NO_START, TOLD_OF_LIMIT = "claude start", "chat:told of limit"
 CLOCK_SLACK_SECONDS = 3
@@ -54,7 +55,9 @@ class Setbacks:
             # Each try starts a new process, so these tries are slow from the first.
             first = self._pause(cause, longest=900, least_failures=4) == 4
             alerts.report(self._home, cause, text)
-            if first and turn.origin != self._home.admin:
+            admin = self._home.admin
+            # With no bot, the alert itself shows in the terminal.
+            if first and turn.origin != admin and admin.channel is Channel.TELEGRAM:
                 self._tell(turn, text)
         elif cause is Cause.LIMITED:
             self._wait_for_limit(turn, detail)
