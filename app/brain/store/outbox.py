@@ -41,16 +41,3 @@ def send(
             turn_id=turn,
             due_at=time.time(),
         )
-
-
-def report_once(store: Store, fault: str, to: Address, markdown: str) -> None:
-    """Tell the owner about a lasting fault, unless they were told and it has not cleared."""
-    with store.transaction():
-        if not store.recall(f"told:{fault}"):
-            store.remember(f"told:{fault}", True)
-            send(store, to, markdown)
-
-
-def clear_fault(store: Store, fault: str) -> None:
-    if store.recall(f"told:{fault}"):
-        store.remember(f"told:{fault}", None)
