@@ -30,6 +30,16 @@ def test_reading_and_citing_are_use_and_searching_is_not(brain):
     assert not touched(brain, "Found.md")
 
 
+def test_links_follow_a_move_and_undo_brings_them_back(brain):
+    brain.write("Shed.md", "Tools.")
+    brain.write("Plot.md", "Past the [[Shed]].")
+    brain.model.on("rename the shed", tool("move_note", path="Shed", to="farm/Barn"), "Moved.")
+    assert "Plot.md" in brain.say("rename the shed")["text"]
+    assert brain.note("Plot.md") == "Past the [[Barn]]."
+    brain.say("/undo")
+    assert (brain.note("Plot.md"), brain.note("Shed.md")) == ("Past the [[Shed]].", "Tools.")
+
+
 def test_search_and_graph_need_no_model(brain):
     brain.write("Medlar.md", "Pick *after* <frost> with [[Orchard|the ladder]]")
     brain.write("Orchard.md", "")

@@ -117,7 +117,8 @@ def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) ->
 
 def _any_of(words: Sequence[Word], once: bool = False) -> str:
     phrases = [phrase for word in words for phrase in word.phrases]
-    return " OR ".join(dict.fromkeys(phrases) if once else phrases)
+    # A short word is both of its terms. Said twice, it weighs as much as the others.
+    return " OR ".join(dict.fromkeys(phrases) if once or len(words) == 1 else phrases)
 
 
 def _scaled(scores: Scores) -> Scores:

@@ -97,8 +97,11 @@ class Reader:
         }
         folders = []
         for file, key in places.items():
-            with suppress(ValueError, LookupError, TypeError, AttributeError):
-                folders.append(json.loads(self._vault.peek(f".obsidian/{file}"))[key].strip("/"))
+            with (
+                suppress(OSError, ValueError, LookupError, TypeError, AttributeError),
+                open(f"{self._vault.root}/.obsidian/{file}", "rb") as settings,
+            ):
+                folders.append(json.load(settings)[key].strip("/"))
         return tuple(f"{folder}/" for folder in folders if folder)
 
     def read(self, path: str, content: bytes | None) -> Reading:

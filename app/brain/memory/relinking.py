@@ -1,6 +1,9 @@
 """Keeps links leading where they did when notes move or merge."""
 
+import json
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +18,7 @@ from brain.vault.writer import Writer
 
 # Even a move that the owner asked for cannot safely change these.
 _UNWRITABLE = (Fault.CONFLICT, Fault.ENCODING, Fault.HUGE)
+_CARD = re.compile(r'"(?P<key>file|text)"\s*:\s*(?P<value>"(?:[^"\\]++|\\.)*+")')
 
 
 class Moved(NamedTuple):
@@ -44,9 +48,11 @@ class Relinker:
         changed, left = [], []
         # A new name can also capture the links to another note of that name.
         sources = self._graph.mentioning([*self._heirs, *map(self._heirs.__getitem__, self._moved)])
+        sources += filter(_is_canvas, self._graph.files)
         for source in sorted({*sources, *(self._moved & self._graph.files.keys())}):
             file, path = self._graph.files[source], self._heirs.get(source, source)
-            if not file["links"] or (source != path and source not in self._moved):
+            merged = source != path and source not in self._moved
+            if merged or not (file["links"] or _is_canvas(source)):
                 continue
             note = self._home.vault.peek(path)
             if self._relinked(source, note) == note:
@@ -69,8 +75,26 @@ class Relinker:
         keep_words = kind == Kind.DAILY or not self._moved
         place = self._heirs.get(source, source)
         choose = _chooser(self._graph, self._after, self._heirs, source, place)
+        if _is_canvas(source):
+            return _CARD.sub(partial(self._relinked_card, choose), note)
         changed = retarget(note, choose, keep_words=keep_words)
         return maps.sealed(changed) if kind == Kind.MAP and maps.is_ours(note) else changed
+
+    def _relinked_card(self, choose: Callable[[Link], str | None], card: re.Match[str]) -> str:
+        """A card on a canvas shows a file, named by its whole path, or Markdown of its own."""
+        with suppress(ValueError):
+            old = json.loads(card["value"])
+            if card["key"] == "file":
+                new = self._heirs.get(old, old)
+            else:
+                new = retarget(old, choose, keep_words=not self._moved)
+            if new != old:
+                return card[0].removesuffix(card["value"]) + json.dumps(new, ensure_ascii=False)
+        return card[0]
+
+
+def _is_canvas(path: str) -> bool:
+    return path.endswith(".canvas")
 
 
 def transplanted(graph: Graph, note: str, source: str, place: str) -> str:

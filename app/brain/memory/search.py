@@ -20,7 +20,7 @@ from brain.memory.snippets import snippet
 from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
 
-POOL = 100
+POOL = 40
 MOST_HITS = 1000
 # Beside a best match of 1.5. Relevance is small enough to settle only what is nearly a tie.
 DATE_BONUS, NAME_BONUS, RELEVANCE_BONUS = 0.5, 0.5, 0.02

@@ -1,9 +1,11 @@
 """The part of a section that shows why it was found."""
 
+from collections.abc import Iterator
+
 from brain.memory.terms import of_piece
 from brain.vault.markup import without_quotations
 
-WORDS, LEAD, CHARACTERS = 40, 5, 400
+WORDS, LEAD, CHARACTERS, OCCURRENCES = 40, 5, 400, 4
 
 
 def snippet(text: str, wanted: set[str]) -> tuple[str, bool]:
@@ -17,17 +19,28 @@ def snippet(text: str, wanted: set[str]) -> tuple[str, bool]:
 
 
 def _best_start(pieces: list[str], wanted: set[str]) -> int:
-    telling = {p: held for p in set(pieces) if (held := wanted.intersection(of_piece(p).split()))}
-    places = [place for place, piece in enumerate(pieces) if piece in telling][:20]
+    found = sorted(_places(pieces, wanted))
 
     def variety(first: int) -> int:
-        return len({t for p in places if 0 <= p - first < WORDS - LEAD for t in telling[pieces[p]]})
+        return len({term for place, term in found if 0 <= place - first < WORDS - LEAD})
 
-    best = max(places, key=variety, default=0)
+    best = max(dict(found), key=variety, default=0)
     start = max(best - LEAD, 0)
     while len(" ".join(pieces[start:best])) > CHARACTERS // 4:
         start += 1
     return start
+
+
+def _places(pieces: list[str], wanted: set[str]) -> Iterator[tuple[int, str]]:
+    """The first few pieces that hold each term. A line for each piece lets `find` do the work."""
+    lines = " " + " \n ".join(map(of_piece, pieces)) + " "
+    for term in wanted:
+        at = 0
+        for _ in range(OCCURRENCES):
+            if (at := lines.find(f" {term} ", at)) < 0:
+                break
+            yield lines.count("\n", 0, at), term
+            at = lines.find("\n", at) % len(lines)
 
 
 def _quotes(text: str, start: int, end: int) -> bool:

@@ -27,6 +27,12 @@ def move(home, files, path, to):
             "[x](../b/New%20one.md)\r\n[y](../b/New%20one.md#h)",
         ),
         ("L.md", '---\nup: "[[Old]]"\n---\n', '---\nup: "[[New one]]"\n---\n'),
+        (
+            "Board.canvas",
+            '{"nodes":[\n\t{"file":"a/Old.md"},{"text": "\\"a\\"\\n[[Old]]"},{"text":"a/Old.md"}]}',
+            '{"nodes":[\n\t{"file":"b/New one.md"},{"text": "\\"a\\"\\n[[New one]]"},'
+            '{"text":"a/Old.md"}]}',
+        ),
         ("daily/2027-01-01.md", "## 09:00 [text]\n[[Old]]\n", "## 09:00 [text]\n[[New one|Old]]\n"),
     ],
 )
