@@ -5,14 +5,17 @@ from contextlib import contextmanager
 from typing import Any
 
 import aiohttp
-from aiogram import Bot, exceptions
-from aiogram.client.session.aiohttp import AiohttpSession
-from aiogram.client.telegram import TelegramAPIServer
-from aiogram.methods import TelegramMethod
-from aiogram.types import BufferedInputFile
 
 from brain.capture.faults import Fault, Hopeless
 from brain.errors import BrainError
+from brain.telegram.unbuilt import models_deferred
+
+with models_deferred():
+    from aiogram import Bot, exceptions
+    from aiogram.client.session.aiohttp import AiohttpSession
+    from aiogram.client.telegram import TelegramAPIServer
+    from aiogram.methods import TelegramMethod
+    from aiogram.types import BufferedInputFile
 
 Json = dict[str, Any]
 DOWNLOAD_SECONDS = 300

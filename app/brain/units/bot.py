@@ -23,7 +23,7 @@ from brain.units.loops import AllClear, Loop, run_loops
 def main() -> None:
     home = Home.open(settings.load())
     start_logging("bot", home.settings.secrets)
-    # aiogram's models are some million objects, and each full collection would stall on them.
+    # What the imports made lives for good, and each full collection would stall on it.
     gc.freeze()
     asyncio.run(_run(home))
 
