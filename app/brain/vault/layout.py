@@ -120,6 +120,6 @@ class Vault:
         if ways.relative_links:
             target = posixpath.relpath(path, posixpath.dirname(source) or ".")
         if not ways.markdown_links:
-            return f"[[{target}|{label}]]" if label else f"[[{target}]]"
+            return f"[[{target.removesuffix('.md')}|{label}]]" if label else f"[[{target}]]"
         target = re.sub(r"[\s()%<>]", lambda match: quote(match[0]), target)
         return f"[{label or posixpath.basename(path).removesuffix('.md')}]({target})"
