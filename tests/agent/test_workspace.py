@@ -1,11 +1,13 @@
 """The workspace, providers and web search, with no Claude Code running."""
 
 import os
+from datetime import date
 
 import pytest
 
+from brain.agent import code_search, web_leave
 from brain.agent.builtin_calls import classify
-from brain.agent.code_search import search_code
+from brain.agent.finding import find
 from brain.agent.policy import Act
 from brain.agent.providers import Model, route
 from brain.agent.reach import Reach
@@ -84,9 +86,69 @@ def test_no_planted_link_or_pipe_is_read(home, project, tmp_path):
     os.mkfifo(project / "pipe")
     (project / "src/jam.py").write_bytes(b"\xef\xbb\xbf# Jam\r\nQUINCE = 1\r\n")
     assert [read_text(project / name, 99) for name in ("file", "folder/key", "pipe")] == [None] * 3
-    assert search_code(home.settings, "the quince") == [
-        (1, f"{project}/src/jam.py:2", "QUINCE = 1")
+    hits = find(home, "the quince", 5).hits
+    assert [(hit.path, hit.heading, hit.snippet) for hit in hits] == [
+        (f"{project}/src/jam.py", "line 2", "QUINCE = 1")
     ]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("start_pump", ["pump.py 2", "main.py 1"]),
+        ("where do we start the pump?", ["pump.py 1", "main.py 1"]),
+        ("main pump", ["main.py 1"]),
+        ("--полив (", ["a b:1\n.txt 1"]),
+        ("omega", ["long.log 400001"]),
+        ("start_pump tag:x", []),
+        ("?!", []),
+    ],
+)
+def test_code_is_found_by_every_word(home, project, monkeypatch, query, found):
+    monkeypatch.setattr(code_search, "NAMED", 1)
+    for name, text in {
+        "src/pump.py": "# Do not start the pump dry.\ndef start_pump():\n",
+        "src/main.py": "    start_pump()\n",
+        "a b:1\n.txt": "Полив",
+        "long.log": "alpha\n" * 400_000 + "omega",
+        ".git/HEAD": "",
+        ".gitignore": "made.py",
+        "made.py": "start_pump",
+        "image.bin": "\0start_pump",
+    }.items():
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).write_text(text)
+    hits, is_whole = find(home, query, 5)
+    assert [os.path.basename(h.path) + h.heading[4:] for h in hits if h.tier == "code"] == found
+    assert is_whole
+
+
+def test_notes_and_code_share_the_limit_and_a_search_cut_short_says_so(home, project, monkeypatch):
+    assert find(home, "quince", 4) == ([], True)
+    for number in range(5):
+        (home.vault.root / f"{number}.md").write_text("quince")
+        (project / f"{number}.py").write_text("quince")
+    hits = find(home, "quince", 4).hits
+    assert [hit.tier == "code" for hit in hits] == [False, False, True, True]
+    assert sorted(hits, key=lambda hit: -hit.score) == hits
+    monkeypatch.setattr(code_search, "SECONDS", 0)
+    assert not find(home, "quince", 4).is_whole
+
+
+@pytest.mark.parametrize(
+    ("text", "names_it"),
+    [("Search the web.", True), ("поищи в интернете", True), ("Ask Weber to the webinar", False)],
+)
+def test_a_job_names_the_web(text, names_it):
+    assert web_leave.names_web(text) == names_it
+
+
+@pytest.mark.parametrize(
+    ("query", "own"),
+    [("latest Tea prices, January 2027", True), ("tea 4921", False), ("tea 🔑", False)],
+)
+def test_a_query_is_made_of_the_jobs_words(query, own):
+    assert web_leave.is_made_of(query, "Search the web: tea prices", date(2027, 1, 2)) == own
 
 
 def test_a_session_is_told_of_a_desktop_only_where_there_is_one(home, tmp_path, monkeypatch):
@@ -114,8 +176,8 @@ def test_the_web_is_searched_with_tavily_or_else_duckduckgo(tmp_path, key, servi
     with FakeSearch() as fake:
         values = {"TAVILY_URL": fake.url, "DUCKDUCKGO_URL": fake.url, "TAVILY_API_KEY": key}
         home = Home.open(settings_of(tmp_path, **values))
-        desk, call = Desk(home, home.writer("test")), SearchWeb(query="чай & çay")
-        assert call.run(desk) == f"> {fake.TITLE} ({fake.LINK}): {service} on чай & çay"
+        desk, call = Desk(home, home.writer("test")), SearchWeb(queries=["чай & çay"])
+        assert call.run(desk) == f"Query 1:\n> {fake.LINK} | {fake.TITLE} | {service} on чай & çay"
         for status in (202, 500):
             fake.outage = Response(b"", status)
             with pytest.raises(BrainError, match=service):

@@ -285,16 +285,6 @@ def test_a_goal_shows_its_progress_and_survives_a_restart(brain):
     assert brain.cli("ask", "/plan done 9").returncode == 1
 
 
-def test_a_subagents_calls_pass_the_gate(brain, chat):
-    brain.model.on("delegate", tool("Agent", description="Tidy", prompt="[do] errand"), "Relayed.")
-    brain.model.on("[do] errand", tool("Bash", command=f"touch {brain.project}/sub"), "Denied.")
-    chat.send("delegate it").wait("1 Allow")
-    chat.send("deny").wait("Relayed.")
-    assert "has not approved" in brain.model.asked("[do] errand")[-1].results[0]
-    assert "Denied." in brain.model.asked("delegate it")[-1].results[0]
-    assert not (brain.project / "sub").exists()
-
-
 def test_one_search_covers_notes_and_code(brain):
     brain.write("thoughts/Hose.md", "The sprinkler leaks.\n")
     (brain.project / "pump.py").write_text("\ndef start_sprinkler(): ...\n")
@@ -304,12 +294,14 @@ def test_one_search_covers_notes_and_code(brain):
         brain.model.asked("find it")[-1].results[0],
         brain.cli("ask", "/search sprinkler").stdout,
     ):
-        assert ("Hose.md" in found, "pump.py:2" in found) == (True, True)
+        assert ("Hose.md" in found, "pump.py" in found, "line 2" in found) == (True, True, True)
+    note, line = json.loads(brain.cli("search", "--json", "sprinkler").stdout)
+    assert (line["path"], line.keys()) == (f"{brain.project}/pump.py", note.keys())
 
 
 def test_a_web_search_lowers_trust_and_a_script_is_told_what_was_not_approved(brain):
     trash = tool("trash_note", path="MOC/Home.md")
-    brain.model.on("look up tea", tool("web_search", query="tea"), trash, "Looked.")
+    brain.model.on("look up tea", tool("web_search", queries=["milk", "tea"]), trash, "Looked.")
     answer = brain.cli("ask", "look up tea")
     assert (answer.returncode, answer.stdout) == (77, "Looked.\n")
     assert "DuckDuckGo on tea" in brain.model.asked("look up tea")[-1].results[0]

@@ -8,6 +8,7 @@ from typing import Any
 
 from brain.agent.launch import PLUGIN
 from brain.agent.policy import Act
+from brain.agent.web_leave import links_in
 from brain.agent.workspace import Workspace, secrets
 from brain.errors import BrainError
 from brain.settings import Settings
@@ -31,8 +32,8 @@ def classify(settings: Settings, tool: str, arguments: Mapping[str, Any], owner_
             return Act.READ
         case "WebSearch":
             return Act.SEARCH_WEB
-        case "WebFetch" if arguments["url"].rstrip("/") in _links(owner_text):
-            return Act.FETCH_OWN_LINK
+        case "WebFetch" if arguments["url"].rstrip("/") in links_in(owner_text):
+            return Act.OWN_LOOKUP
         case "Agent" if not arguments.get("isolation"):
             return Act.READ  # Each of its calls comes to the gate.
         case "Write" | "Edit":
@@ -50,7 +51,19 @@ def brings_outside_content(vault: Vault, tool: str, arguments: Mapping[str, Any]
     if tool == "Read" and act is Act.READ:
         real = os.path.realpath(vault.root / arguments["file_path"].strip())
         return vault.is_attachment(os.path.relpath(real, vault.root))
-    return act in (Act.SEARCH_WEB, Act.FETCH_OWN_LINK) or tool.startswith(("WebFetch", "mcp__"))
+    return tool.startswith(("WebSearch", "WebFetch", "mcp__"))
+
+
+def shows_attachments(vault: Vault, call: Mapping[str, Any]) -> bool:
+    """Whether a finished call is a Grep that brought lines of a file that was sent to us."""
+    given = call["tool_input"]
+    if call["tool_name"] != "Grep" or given.get("output_mode") != "content":
+        return False
+    # A line starts with its file's path, unless only one file was searched.
+    starts = re.findall(r"^(.+?\.\w+)[:-]", str(call.get("tool_response")), re.MULTILINE)
+    places = (os.path.normpath(vault.root / path) for path in {given.get("path") or ".", *starts})
+    paths = (os.path.relpath(place, vault.root) for place in places)
+    return any(not path.startswith("../") and vault.is_attachment(path) for path in paths)
 
 
 def folder_for_writing(settings: Settings, path: str) -> Path:
@@ -86,8 +99,3 @@ def _reading(settings: Settings, path: str, sure: bool = True) -> Act:
         if any(place.is_relative_to(s) or s.is_relative_to(place) for s in secrets(settings)):
             return Act.FORBIDDEN
     return Act.REACH_OUT
-
-
-def _links(text: str) -> set[str]:
-    found = re.findall(r"https?://[^\s<>\"]+", text)
-    return {form.rstrip("/") for link in found for form in (link, link.rstrip(".,;:!?)]'"))}

@@ -1,66 +1,129 @@
-"""The workspace's part of a search: the lines that hold most of the query's words."""
+"""The workspace's part of a search. Every file is read afresh, by the ripgrep in Claude Code."""
 
+import math
 import os
 import re
+import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Sequence
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.agent.workspace import Workspace, read_text_in
+from brain.agent.launch import binary
+from brain.agent.workspace import read_text
 from brain.memory.query import keywords
-from brain.settings import Settings
 
-SECONDS, FILE_BYTES, LINE_ROOM = 2, 2**20, 200
-NOT_SOURCE = {"node_modules", "__pycache__", "venv", "target", "dist", "build", "vendor"}
+SECONDS, FILE_BYTES, LINE_ROOM, MOST_WORDS = 30, 2**25, 200, 8
+# So many files for each hit wanted are opened here, to judge their best lines.
+OPENED = 4
+# So many paths fit on a command line.
+NAMED = 2000
+OPTIONS = (
+    *("--no-config", "--no-ignore-parent", "--no-ignore-global"),
+    *("--glob=!node_modules/", "--glob=!__pycache__/", "--glob=!venv/"),
+    *(f"--max-filesize={FILE_BYTES}", "--ignore-case"),
+    *("--count", "--include-zero", "--with-filename", "--null"),
+)
+_DEFINES = re.compile(
+    r"\s*(\w+\s+)?(def|class|fn|func|function|struct|enum|interface|type|#define)\b"
+    r"|(?!return\b)\w[^(=]*(\(.*[^;]$|=)"
+)
 
 
 class Line(NamedTuple):
-    score: int
-    place: str  # path:number
+    score: float  # From 0 to 1.
+    path: str
+    number: int
     text: str
 
 
-def search_code(settings: Settings, query: str, limit: int = 5) -> list[Line]:
-    """A file must hold every word. Nothing is indexed, so a huge folder is searched in part."""
-    folders = Workspace(settings).folders
-    # A filter, such as tag:x, asks for notes.
-    if not folders or re.search(r"\b(type|tag|folder|since|until):", query):
-        return []
-    words = [word.lower() for word in keywords(query)]
-    lines = (
-        _best_line(path, text, words)
-        for path, text in _texts(folders, settings.vault_path)
-        if words and _holds(f"{path.rpartition('/')[2]} {text}".lower(), words)
-    )
-    return nlargest(limit, lines)
+class CodeSearch:
+    """A file must hold every word, in its text or its name."""
+
+    def __init__(self, folders: Sequence[Path], vault: Path, query: str) -> None:
+        self._folders, self._vault = list(map(str, folders)), f"{vault}/"
+        words = list(dict.fromkeys(re.findall(r"\w+", query)))
+        self._words = ([word for word in words if keywords(word)] or words)[:MOST_WORDS]
+        self._patterns = [re.compile(word, re.IGNORECASE) for word in self._words]
+        self._deadline = time.monotonic() + SECONDS
+        self.is_whole = True  # Until a file cannot be read, or time runs out.
+
+    def best(self, limit: int) -> list[Line]:
+        weights = self._weights() if self._words else {}
+        paths = nlargest(OPENED * limit, sorted(weights), key=weights.__getitem__)
+        return nlargest(limit, filter(None, (self._line(p, weights[p]) for p in paths)))
+
+    def _weights(self) -> dict[str, float]:
+        """Each word narrows the files that the next one is sought in. Long words are rarer."""
+        first, *others = sorted(self._patterns, key=lambda word: -len(word.pattern))
+        everything = self._count(first.pattern, self._folders)
+        weights = {
+            path: weight
+            for path, count in everything.items()
+            if (weight := _weight(first, path, count)) and not path.startswith(self._vault)
+        }
+        for word in others:
+            counts = self._count_in(word.pattern, list(weights))
+            weights = {
+                path: weights[path] + weight
+                for path, count in counts.items()
+                if (weight := _weight(word, path, count))
+            }
+        if others:
+            for path, count in self._count_in(".{0,20}".join(self._words), list(weights)).items():
+                weights[path] += 3 * len(self._words) * bool(count)
+        return weights
+
+    def _count_in(self, pattern: str, files: list[str]) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        for start in range(0, len(files), NAMED):
+            counts |= self._count(pattern, files[start : start + NAMED])
+        return {file: counts.get(file, 0) for file in files}
+
+    def _count(self, pattern: str, places: list[str]) -> dict[str, int]:
+        """How many lines match in each file."""
+        command = ["rg", *OPTIONS, "--regexp", pattern, "--", *places]
+        try:
+            done = subprocess.run(
+                command,
+                executable=binary(),  # Under that name, it is ripgrep and nothing else.
+                env={},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=max(self._deadline - time.monotonic(), 0),
+            )
+            output, failed = done.stdout, done.returncode not in (0, 1)
+            failed = failed and b"No files were searched" not in done.stderr
+        except subprocess.TimeoutExpired as late:
+            output, failed = late.stdout or b"", True
+        self.is_whole &= not failed
+        rows = re.findall(r"([^\0]+)\0(\d+)\n", os.fsdecode(output))
+        return {path: int(count) for path, count in rows}
+
+    def _line(self, path: str, weight: float) -> Line | None:
+        """Only what we read ourselves is shown: a file may have become a link meanwhile."""
+        text, name = read_text(Path(path), FILE_BYTES), os.path.basename(path)
+        if text is None or not all(w.search(name) or w.search(text) for w in self._patterns):
+            return None
+        lines = text.split("\n")
+        any_word = re.compile("|".join(self._words), re.IGNORECASE)
+        merits = {n: self._merit(line) for n, line in enumerate(lines) if any_word.search(line)}
+        at = max(merits, key=merits.__getitem__, default=0)
+        line = lines[at].strip()
+        start = max(first.start() - LINE_ROOM // 2, 0) if (first := any_word.search(line)) else 0
+        score = 0.7 * merits.get(at, 0.5) + 0.3 * weight / (9 * len(self._words))
+        shown = line[start : start + LINE_ROOM] if len(line) > LINE_ROOM else line
+        return Line(round(score, 4), path, at + 1, shown)
+
+    def _merit(self, line: str) -> float:
+        """Most for holding every word, then for whole words, then for being a definition."""
+        held = sum(bool(word.search(line)) for word in self._patterns)
+        names = set(re.findall(r"\w+", line[:1000].lower()))
+        whole = sum(word.lower() in names for word in self._words)
+        defines = bool(whole and _DEFINES.match(line[:LINE_ROOM]))
+        return (0.6 * held + 0.2 * whole) / len(self._words) + 0.2 * defines
 
 
-def _holds(text: str, words: list[str]) -> bool:
-    return all(word in text for word in words)
-
-
-def _best_line(path: str, text: str, words: list[str]) -> Line:
-    lines = text.split("\n")
-    scores = [sum(word in line for word in words) for line in map(str.lower, lines)]
-    at = scores.index(max(scores))
-    return Line(scores[at], f"{path}:{at + 1}", lines[at].strip()[:LINE_ROOM])
-
-
-def _texts(folders: list[Path], vault: Path) -> Iterator[tuple[str, str]]:
-    deadline = time.monotonic() + SECONDS
-    for top in folders:
-        with suppress(OSError):
-            for folder, inner, names, descriptor in os.fwalk(top):
-                inner[:] = [
-                    name
-                    for name in inner
-                    if name[0] != "." and name not in NOT_SOURCE and Path(folder, name) != vault
-                ]
-                for name in names:
-                    if time.monotonic() > deadline:
-                        return
-                    if name[0] != "." and (text := read_text_in(descriptor, name, FILE_BYTES)):
-                        yield f"{folder}/{name}", text
+def _weight(word: re.Pattern[str], path: str, count: int) -> float:
+    return 3 * bool(word.search(path, path.rfind("/"))) + math.log1p(min(count, 20))

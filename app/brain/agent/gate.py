@@ -2,14 +2,17 @@
 
 import asyncio
 import logging
-import re
+import time
+from collections.abc import Sequence
 from typing import Any
 
-from brain.agent import builtin_calls, consent, recall, tools
+from brain.agent import builtin_calls, consent, recall, tools, web_leave
 from brain.agent.authorship import SparingWriter
 from brain.agent.policy import Act, Role, Verdict, verdict
 from brain.agent.tools.base import Desk
 from brain.agent.tools.notes import MoveNote
+from brain.agent.tools.search import Search
+from brain.agent.tools.web import SearchWeb, addresses_in
 from brain.agent.turns import CHAT, Turn, Turns
 from brain.errors import BrainError
 from brain.home import Home
@@ -20,8 +23,6 @@ from brain.store.origin import Trust
 Json = dict[str, Any]
 REFUSED = "This is not allowed. Do not try another way."
 NOT_APPROVED = "The owner has not approved this. Do not try another way."
-# A job may search the web unasked if its prompt speaks of that.
-_NAMES_WEB = re.compile(r"\b(web|internet|online|google|веб|интернет|онлайн|в сети)", re.IGNORECASE)
 log = logging.getLogger(__name__)
 
 
@@ -35,6 +36,8 @@ class Gate:
         self._turns = Turns(home.store, session)
         # Calls to our own tools that the owner has just allowed. Each runs once.
         self._approved: list[tuple[int, tools.Tool]] = []
+        # The addresses that our own web search has found, for the latest turn that used it.
+        self._found: dict[int, set[str]] = {}
 
     async def check(self, tool: str, arguments: Json) -> Json:
         """Decide a PreToolUse hook."""
@@ -64,27 +67,41 @@ class Gate:
         if approved:
             self._approved.remove((turn.id, call))
         desk, role = self._desk(turn, may_configure=approved), self._role(turn)
-        act = call.act(desk)
-        decided = verdict(self._row(turn, act), turn.trust, role)
+        decided = verdict(self._act_of(turn, call, desk), turn.trust, role)
         if decided is Verdict.REFUSE or (decided is Verdict.ASK and not approved):
             raise Denied(REFUSED if decided is Verdict.REFUSE else NOT_APPROVED)
         # A move rewrites the links to a note, and takes nothing away.
         if role is not Role.CHAT and not isinstance(call, MoveNote):
             home = self._home
             desk = Desk(home, SparingWriter(home.vault, home.store, turn.changeset), turn.origin)
-        if act is Act.SEARCH_WEB:
+        if isinstance(call, Search) and turn.trust is Trust.OUTSIDE:
+            call = Search(query=call.query, quotes=True)  # There is no trust left to spare.
+        if isinstance(call, SearchWeb) or (isinstance(call, Search) and call.quotes):
             self._turns.distrust(turn)
-        return call.run(desk)
+        result = call.run(desk)
+        if isinstance(call, SearchWeb):
+            self._found = {turn.id: self._found.get(turn.id, set()) | addresses_in(result)}
+        return result
+
+    def review(self, calls: list[Json]) -> None:
+        """Take a PostToolBatch hook. Only its result tells which files a Grep has shown."""
+        vault, turn = self._home.vault, self._turns.current()
+        if turn and any(builtin_calls.shows_attachments(vault, call) for call in calls):
+            self._turns.distrust(turn)
 
     async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
         call = tools.parse(tool.removeprefix(tools.PREFIX), arguments)
-        act = await asyncio.to_thread(call.act, self._desk(turn))
+        act = await asyncio.to_thread(self._act_of, turn, call, self._desk(turn))
         if await self._pass(turn, act, tool, arguments) is Verdict.ASK:
             self._approved = [each for each in self._approved if each[0] == turn.id]
             self._approved.append((turn.id, call))
 
     async def _check_other(self, turn: Turn, tool: str, arguments: Json) -> None:
         act = builtin_calls.classify(self._home.settings, tool, arguments, self._owner_text(turn))
+        if act is Act.SEARCH_WEB:
+            act = self._searching(turn, [" ".join(map(str, arguments.values()))])
+        elif tool == "WebFetch" and self._job_has_found(turn, arguments["url"]):
+            act = Act.OWN_LOOKUP
         await self._pass(turn, act, tool, arguments)
         recall.note_use(self._home, tool, arguments)
         if builtin_calls.brings_outside_content(self._home.vault, tool, arguments, act):
@@ -92,7 +109,7 @@ class Gate:
 
     async def _pass(self, turn: Turn, act: Act, tool: str, arguments: Json) -> Verdict:
         """Raise unless the call may go ahead; return the table's verdict on it."""
-        decided = verdict(self._row(turn, act), turn.trust, self._role(turn))
+        decided = verdict(act, turn.trust, self._role(turn))
         if decided is Verdict.REFUSE:
             raise Denied(REFUSED)
         if decided is Verdict.ASK and not await consent.consents(
@@ -101,9 +118,24 @@ class Gate:
             raise Denied(NOT_APPROVED)
         return decided
 
-    def _row(self, turn: Turn, act: Act) -> Act:
-        by_a_job = act is Act.SEARCH_WEB and self._session != CHAT
-        return Act.REACH_OUT if by_a_job and not _NAMES_WEB.search(self._owner_text(turn)) else act
+    def _act_of(self, turn: Turn, call: tools.Tool, desk: Desk) -> Act:
+        if isinstance(call, SearchWeb):
+            return self._searching(turn, call.queries)
+        return call.act(desk)
+
+    def _searching(self, turn: Turn, queries: Sequence[str]) -> Act:
+        """A job searches only if it names the web, and can always do so in its own words."""
+        if self._session == CHAT:
+            return Act.SEARCH_WEB
+        text, today = self._owner_text(turn), self._home.local(time.time()).date()
+        if not web_leave.names_web(text):
+            return Act.REACH_OUT
+        own = all(web_leave.is_made_of(query, text, today) for query in queries)
+        return Act.OWN_LOOKUP if own else Act.SEARCH_WEB
+
+    def _job_has_found(self, turn: Turn, url: str) -> bool:
+        """Letter for letter, so that the address can carry nothing away."""
+        return self._session != CHAT and url in self._found.get(turn.id, ())
 
     def _owner_text(self, turn: Turn) -> str:
         job = self._job(turn)

@@ -16,9 +16,9 @@ from brain.errors import SetupError
 from brain.settings import Settings
 
 PLUGIN = Path(__file__).with_name("plugin")
-BUILT_IN_TOOLS = ("Read", "Glob", "Grep", "Bash", "Skill", "WebFetch", "AskUserQuestion")
+BUILT_IN_TOOLS = ("Read", "Glob", "Grep", "Bash", "Skill", "Agent", "WebFetch", "AskUserQuestion")
 # Each subagent is described in every request, and these are of no use here.
-UNUSED_AGENTS = ("claude", "claude-code-guide", "statusline-setup", "Plan", "fork")
+UNUSED_AGENTS = ("claude", "claude-code-guide", "statusline-setup", "Plan", "Explore", "fork")
 
 
 def binary() -> Path:
@@ -102,6 +102,10 @@ def plan_launch(
         "CLAUDE_CODE_MAX_RETRIES": "3",
         "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+        # A subagent then ends within its turn, and so within that turn's trust.
+        "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+        # It runs on the model that the owner chose, and each request is spared the list of others.
+        "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1",
         "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS": "1",
         "CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY": "1",
         # Otherwise `@path` in a message attaches that file, past the gate.
@@ -125,6 +129,7 @@ def plan_launch(
         "--plugin-dir": PLUGIN,
         "--system-prompt-file": folder / "system.md",
         "--system-prompt-snapshot": "off",
+        "--agents": _subagents(),
         "--autocompact": "100k",
         "--tools": ",".join(built_in_tools(model, reach)),
     }
@@ -141,6 +146,8 @@ def plan_launch(
                 "crossSessionInbound": "refuse",
                 "disableSkillShellExecution": True,
                 "skillOverrides": {"plugin-authoring": "off"},
+                # That check names each site to Anthropic, whoever serves the model.
+                "skipWebFetchPreflight": bool(way.url),
                 "prefersReducedMotion": True,
                 "showThinkingSummaries": True,
                 "permissions": {
@@ -157,6 +164,12 @@ def plan_launch(
         files[f"vault/skills/{skill_name}/SKILL.md"] = skill.text
         links |= {f"vault/skills/{skill_name}/{path.name}": path for path in skill.companions}
     return Launch(command, env, way.key, folder, files, links, reach.briefing)
+
+
+def _subagents() -> str:
+    """In place of Claude Code's own, which knows nothing of the vault or of whose words count."""
+    prompt = Path(__file__).with_name("subagent.md").read_text("utf-8")
+    return json.dumps({"general-purpose": {"description": "Any task", "prompt": prompt}})
 
 
 def _model_environment(model: Model, way: Route) -> dict[str, str]:

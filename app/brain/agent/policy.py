@@ -14,7 +14,7 @@ class Act(Enum):
     CONFIGURE = auto()  # Change CLAUDE*.md, schema.json or .claude/.
     SCHEDULE = auto()  # Create a job that does work; change an earlier job or reminder.
     SEARCH_WEB = auto()
-    FETCH_OWN_LINK = auto()  # An address that the owner sent, or that the job names.
+    OWN_LOOKUP = auto()  # A fetch or a web search that outside text cannot have worded.
     REACH_OUT = auto()  # The shell, other fetches, reads elsewhere, other MCP servers.
     FORBIDDEN = auto()  # Our secrets, or a write that would bypass the writer.
 
@@ -44,7 +44,7 @@ _TABLE = {
     Act.CONFIGURE: (ASK, REFUSE, REFUSE),
     Act.SCHEDULE: (RUN, ASK, REFUSE),
     Act.SEARCH_WEB: (RUN, ASK, RUN),
-    Act.FETCH_OWN_LINK: (RUN, RUN, RUN),
+    Act.OWN_LOOKUP: (RUN, RUN, RUN),
     Act.REACH_OUT: (ASK, ASK, ASK),
     Act.FORBIDDEN: (REFUSE, REFUSE, REFUSE),
 }

@@ -72,8 +72,9 @@ class Progress:
 
 def _title(call: dict[str, Any]) -> str:
     given = call["tool_input"]
-    names = ("command", "file_path", "pattern", "path", "query", "url", "description")
+    names = ("command", "file_path", "pattern", "path", "query", "queries", "url", "description")
     subject = next(filter(None, map(given.get, names)), "")
+    subject = "; ".join(map(str, subject)) if isinstance(subject, list) else subject
     return f"{call['tool_name'].removeprefix(tools.PREFIX)} {subject}".strip()
 
 

@@ -39,9 +39,7 @@ class Reach:
         return reach
 
     def _add_workspace(self, handover: Path) -> None:
-        self.tools += ["Edit", "Write", "Agent"]
-        # A subagent then ends within its turn, and so within that turn's trust.
-        self.env["CLAUDE_CODE_DISABLE_BACKGROUND_TASKS"] = "1"
+        self.tools += ["Edit", "Write"]
         # As the weakest of git's settings, so that a repository's own name and address win.
         self.env["GIT_CONFIG_SYSTEM"] = str(handover / "gitconfig")
         self.env["GIT_TERMINAL_PROMPT"] = "0"

@@ -1,5 +1,7 @@
 """Web search for every provider: Tavily with a key, otherwise DuckDuckGo."""
 
+import re
+import time
 from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import parse_qs, urlsplit
@@ -9,37 +11,56 @@ from brain.agent.tools.base import Desk, Tool
 from brain.errors import BrainError
 from brain.settings import Settings
 
-RESULTS, SNIPPET_ROOM, QUERY_ROOM, SECONDS = 6, 600, 400, 20
+MOST_QUERIES, RESULTS, SNIPPET_ROOM, QUERY_ROOM, SECONDS = 6, 6, 600, 400, 20
 Result = tuple[str, str, str]  # Title, address, snippet.
 
 
 class SearchWeb(Tool, frozen=True):
-    """Search the web."""
+    """Search the web. Give every query at once: a later search may need approval."""
 
     name = "web_search"
-    query: str
+    queries: tuple[str, ...]
 
     def act(self, desk: Desk) -> Act:
         return Act.SEARCH_WEB
 
     def run(self, desk: Desk) -> str:
-        import httpx  # Like lxml, of no use to most turns.
+        fit = all(0 < len(query.strip()) <= QUERY_ROOM for query in self.queries)
+        if not (fit and 0 < len(self.queries) <= MOST_QUERIES):
+            raise BrainError(f"Give 1 to {MOST_QUERIES} queries of 1 to {QUERY_ROOM} characters.")
+        answers, faults = [], []
+        deadline = time.monotonic() + SECONDS  # Claude Code gives up on a call after a minute.
+        for number, query in enumerate(self.queries, 1):
+            try:
+                if time.monotonic() > deadline:
+                    raise BrainError("There was no time left for it.")
+                answers.append(f"Query {number}:\n{_answer(desk.home.settings, query)}")
+            except BrainError as error:
+                faults.append(f"Query {number}: {error}")
+        if not answers:
+            raise BrainError("\n".join(faults))
+        return "\n".join(answers + faults)
 
-        settings = desk.home.settings
-        if not 0 < len(self.query.strip()) <= QUERY_ROOM:
-            raise BrainError(f"A query has 1 to {QUERY_ROOM} characters.")
-        service, search = ("Tavily", _tavily) if settings.tavily_api_key else ("DuckDuckGo", _duck)
-        try:
-            results = list(islice(search(settings, self.query), RESULTS))
-        except httpx.HTTPStatusError as error:
-            raise BrainError(f"{service} answers HTTP {error.response.status_code}.") from None
-        except (httpx.HTTPError, ValueError, KeyError, TypeError):
-            raise BrainError(f"{service} gives no usable answer.") from None
+
+def addresses_in(answer: str) -> set[str]:
+    """Those of the results themselves, and none that a result's text speaks of."""
+    return set(re.findall(r"^> (https?://\S+)", answer, re.MULTILINE))
+
+
+def _answer(settings: Settings, query: str) -> str:
+    import httpx  # Like lxml, of no use to most turns.
+
+    service, search = ("Tavily", _tavily) if settings.tavily_api_key else ("DuckDuckGo", _duck)
+    try:
         lines = [
-            "> " + " ".join(f"{title} ({url}): {snippet[:SNIPPET_ROOM]}".split())
-            for title, url, snippet in results
+            "> " + " ".join(f"{url} | {title} | {snippet[:SNIPPET_ROOM]}".split())
+            for title, url, snippet in islice(search(settings, query), RESULTS)
         ]
-        return "\n".join(lines) or "Nothing found."
+    except httpx.HTTPStatusError as error:
+        raise BrainError(f"{service} answers HTTP {error.response.status_code}.") from None
+    except (httpx.HTTPError, ValueError, KeyError, TypeError):
+        raise BrainError(f"{service} gives no usable answer.") from None
+    return "\n".join(lines) or "Nothing found."
 
 
 def _tavily(settings: Settings, query: str) -> Iterator[Result]:

@@ -22,13 +22,19 @@ from brain.errors import BrainError
 def command(
     query: tuple[str, ...], limit: int, as_json: bool, vault: Path | None, **filters: str
 ) -> None:
-    """Find sections and daily entries. `-` reads one query a line."""
+    """Find sections, daily entries and workspace code. `-` reads one query a line."""
+    from brain.agent.finding import Found, find
     from brain.memory.index import index_of
-    from brain.memory.search import Hit, search
 
     home = open_vault(vault)
 
-    def show(hits: list[Hit]) -> None:
+    def search(text: str) -> Found:
+        return find(home, text, limit, filters=filters, notes_only=vault is not None)
+
+    def show(found: Found) -> None:
+        hits = found.hits
+        if not found.is_whole:
+            click.echo("brain: Part of the workspace could not be searched.", err=True)
         if as_json:
             return say_json(hits)
         for hit in hits:
@@ -37,15 +43,15 @@ def command(
         return None if hits else say("Nothing found.")
 
     if query != ("-",):
-        return show(search(home, " ".join(query), limit, filters=filters))
+        return show(search(" ".join(query)))
     index_of(home).watch()
     refused = False
     for line in sys.stdin.buffer:
         try:
-            show(search(home, line.decode("utf-8-sig", "replace"), limit, filters=filters))
+            show(search(line.decode("utf-8-sig", "replace")))
         except BrainError as error:
             # Keep one answer to each line.
             click.echo(f"brain: {error}", err=True)
-            show([])
+            show(Found([]))
             refused = True
     sys.exit(refused)

@@ -5,26 +5,27 @@ from brain.home import Home
 from brain.markup import code
 from brain.store.requests import Request
 
-HITS, SNIPPET = 5, 240
+HITS, SNIPPET = 6, 240
 
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.agent.code_search import search_code
+    from brain.agent.finding import CodeHit, find
     from brain.memory.index import index_of
-    from brain.memory.search import search
 
     words = home.words
     if not request.argument.strip():
         return Reply(words.gettext("Say what to look for, as in /search dentist last week"))
     index_of(home).watch()
-    found = []
-    for hit in search(home, request.argument, HITS):
+    found, lines = find(home, request.argument, HITS), []
+    for hit in found.hits:
         text = hit.snippet if len(hit.snippet) <= SNIPPET else f"{hit.snippet[:SNIPPET]}…"
         place = code(f"{hit.path} › {hit.heading}" if hit.heading else hit.path)
-        found.append(f"{place}\n{'> ' * hit.quoted}{_as_text(text.lstrip('> '))}")
-    for line in search_code(home.settings, request.argument):
-        found.append(f"{code(line.place)}\n{code(line.text or ' ')}")
-    return Reply("\n\n".join(found) or words.gettext("Nothing found."))
+        text = code(text or " ") if isinstance(hit, CodeHit) else _as_text(text.lstrip("> "))
+        lines.append(f"{place}\n{'> ' * hit.quoted}{text}")
+    lines = lines or [words.gettext("Nothing found.")]
+    if not found.is_whole:
+        lines.append(words.gettext("Part of the workspace could not be searched."))
+    return Reply("\n\n".join(lines))
 
 
 def _as_text(snippet: str) -> str:
