@@ -20,6 +20,7 @@ class FakeObsidian(Fake):
         self.vault, self.certificate = vault, certificate
         self.requests = []
         self.drops_answers = False
+        self.after_writing = lambda file: None
         key = certificate.with_suffix(".key")
         command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
         command += " -subj /CN=Obsidian -addext subjectAltName=IP:127.0.0.1"
@@ -53,11 +54,13 @@ class FakeObsidian(Fake):
             file.parent.mkdir(parents=True, exist_ok=True)
             body = request.body
             file.write_bytes(body.decode("utf-8-sig", "replace").encode() if is_text else body)
+            self.after_writing(file)
             if self.drops_answers:
                 raise Hangup
             return Response(b"", 204)
         if file.is_dir():
-            return Response({"files": sorted(child.name for child in file.iterdir())})
+            names = (child.name + "/" * child.is_dir() for child in file.iterdir())
+            return Response({"files": sorted(name for name in names if name[0] != ".")})
         if not file.exists():
             return error(40400, "Not Found")
         return Response(file.read_bytes(), headers={"Content-Type": "text/markdown; charset=utf-8"})

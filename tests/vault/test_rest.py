@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import pytest
 
 from brain import syncing
@@ -5,6 +8,7 @@ from brain.home import Home
 from brain.settings import Settings
 from brain.vault.undo import reverse
 from tests.fakes.obsidian import KEY, FakeObsidian
+from tests.install import BRAIN
 
 
 @pytest.fixture
@@ -27,7 +31,7 @@ def open_home(tmp_path, obsidian):
 def test_changes_go_through_obsidian_then_the_disk_and_share_one_journal(open_home, obsidian):
     home, path = open_home(), "Идеи/50% done & more.md"
     home.writer("open").create(path, "one\n")
-    assert obsidian.requests == [("GET", path), ("PUT", path)]
+    assert obsidian.requests == [("GET", path), ("GET", ""), ("PUT", path)]
     obsidian.stop()
     home.writer("closed").rewrite(path, lambda note: f"{note}two\n")
     assert home.vault.peek(path) == "one\ntwo\n"
@@ -46,13 +50,6 @@ def test_bytes_arrive_as_they_are(open_home, obsidian, content):
     assert ("PUT", "attachments/a.md") in obsidian.requests
 
 
-def test_a_capture_from_the_shell_goes_through_obsidian(install, obsidian):
-    install.env |= {"OBSIDIAN_TRANSPORT": "REST", "OBSIDIAN_API_KEY": KEY}
-    install.env["OBSIDIAN_API_URL"] = obsidian.url
-    path = install.cli("add", "Buy milk").stdout.split()[-1]
-    assert (obsidian.requests[-1], install.note(path).count("Buy milk")) == (("PUT", path), 1)
-
-
 def test_a_lost_answer_does_not_write_an_entry_twice(open_home, obsidian):
     home, entry = open_home(), "\n## 09:00 [text]\nOnce\n"
     obsidian.drops_answers = True
@@ -61,12 +58,52 @@ def test_a_lost_answer_does_not_write_an_entry_twice(open_home, obsidian):
     assert home.vault.peek("daily/2027-01-02.md") == entry
 
 
-def test_another_vault_in_obsidian_is_not_overwritten(open_home, obsidian, tmp_path):
+AFTERMATHS = {
+    "whole": lambda file: None,
+    "torn": lambda file: file.write_bytes(file.read_bytes()[:9]),
+    "typed in": lambda file: file.write_bytes(b"Typed\n" + file.read_bytes()),
+}
+
+
+@pytest.mark.parametrize("aftermath", AFTERMATHS)
+def test_an_entry_stands_once_after_a_kill_in_the_middle_of_its_write(install, obsidian, aftermath):
+    install.env |= {"OBSIDIAN_TRANSPORT": "rest", "OBSIDIAN_API_KEY": KEY}
+    install.env["OBSIDIAN_API_URL"] = obsidian.url
+    path = install.cli("add", "First").stdout.split()[-1]
+    assert obsidian.requests[-1] == ("PUT", path)
+    obsidian.after_writing = lambda file: (AFTERMATHS[aftermath](file), adding.kill())
+    with subprocess.Popen([BRAIN, "add", "Second"], env=install.env, cwd=install.folder) as adding:
+        assert adding.wait() == -9
+    obsidian.after_writing = AFTERMATHS["whole"]
+    install.cli("add", "Third")
+    counts = [install.daily.count(word) for word in ("First", "Second", "Third", "Typed")]
+    assert counts == [1, 1, 1, aftermath == "typed in"]
+    assert not list(install.vault.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize("aftermath", [*AFTERMATHS, "not written"])
+def test_an_edit_is_made_once_and_can_be_undone_if_obsidian_dies(open_home, obsidian, aftermath):
+    home, old = open_home(), "one\ntwo\nthree\n"
+    home.writer("first").create("A.md", old)
+    obsidian.drops_answers = True
+    obsidian.after_writing = AFTERMATHS.get(aftermath, lambda file: file.write_text(old))
+    home.writer("turn").rewrite("A.md", lambda note: note.replace("two", "two\nmore"))
+    typed = "Typed\n" * (aftermath == "typed in")
+    assert home.vault.peek("A.md") == f"{typed}one\ntwo\nmore\nthree\n"
+    obsidian.stop()
+    assert reverse(home.writer("undo"), "turn") == (["A.md"], [])
+    assert (home.vault.peek("A.md"), os.listdir(home.vault.root)) == (typed + old, ["A.md"])
+    obsidian.start()
+
+
+def test_another_vault_in_obsidian_is_not_written_to(open_home, obsidian, tmp_path):
     home, obsidian.vault = open_home(), tmp_path
     (tmp_path / "Note.md").write_text("of the other vault")
     home.writer("turn").create("Note.md", "ours")
     assert (tmp_path / "Note.md").read_text() == "of the other vault"
-    assert home.vault.peek("Note.md") == "ours"
+    home.writer("turn").create("Private.md", "ours")
+    assert home.vault.peek("Note.md") == home.vault.peek("Private.md") == "ours"
+    assert not (tmp_path / "Private.md").exists()
 
 
 def test_the_certificate_can_be_pinned(open_home, obsidian):

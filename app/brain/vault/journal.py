@@ -1,7 +1,8 @@
 """The record of every change to the vault: its receipt, its backup and its undo.
 
 A change is one rename. Its rows are committed first and name the file that will be renamed, so
-after a crash that file's presence tells exactly whether the change was made.
+after a crash that file's presence tells exactly whether the change was made. Obsidian writes in
+place instead, so for a change that was handed to it, the note itself has to tell.
 """
 
 import os
@@ -11,11 +12,17 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
+from sqlite3 import Row
 
 from brain.store import Store
+from brain.vault import disk
+from brain.vault.merge import merge
 
 # What the owner sent, and the furniture of a new vault, are not changes to be taken back.
 _REVERSIBLE = "changeset NOT IN ('capture', 'starter') AND pending IS NULL"
+_COLUMNS = "id, action, path, before, after, target, key"
+# Ends the name of a file whose content is being sent to Obsidian.
+HANDED_OVER = ".sent.tmp"
 
 
 class Action(StrEnum):
@@ -51,6 +58,14 @@ class Journal:
 
     def latest(self, key: str) -> Change | None:
         return next(iter(self._select("key = ? ORDER BY id DESC LIMIT 1", key).values()), None)
+
+    def newest(self, changeset: str, path: str) -> int | None:
+        """The number of the changeset's last change to this file."""
+        number: int | None = self._store.value(
+            "SELECT id FROM journal WHERE changeset = ? AND path = ? ORDER BY id DESC LIMIT 1",
+            *(changeset, path),
+        )
+        return number
 
     def standing(self, changeset: str) -> dict[int, Change]:
         """The changes that can still be undone, by their number."""
@@ -106,22 +121,68 @@ class Journal:
                 self._store.insert("journal", changeset=changeset, **columns)
         try:
             yield
-        finally:
+        except BaseException:
             self.settle()
+            raise
+        self._confirm(str(renamed))
 
     def settle(self) -> None:
         """Keep the pending rows whose rename happened and drop the rest, with the lock held."""
         for (file,) in self._store.rows(
             "SELECT DISTINCT pending FROM journal WHERE pending IS NOT NULL"
         ):
+            if file.endswith(HANDED_OVER) and os.path.lexists(file):
+                rows = self._store.rows(f"SELECT {_COLUMNS} FROM journal WHERE pending = ?", file)
+                _conclude(Path(file), list(map(_change, rows)))
             if os.path.lexists(file):
-                self._store.run("DELETE FROM journal WHERE pending = ?", file)
+                self.withdraw(file)
+                if file.endswith(HANDED_OVER):
+                    os.unlink(file)
             else:
-                self._store.run("UPDATE journal SET pending = NULL WHERE pending = ?", file)
+                self._confirm(file)
+
+    def withdraw(self, file: str) -> None:
+        """Drop the pending rows of a change that was not made."""
+        self._store.run("DELETE FROM journal WHERE pending = ?", file)
+
+    def _confirm(self, file: str) -> None:
+        self._store.run("UPDATE journal SET pending = NULL WHERE pending = ?", file)
 
     def _select(self, condition: str, value: str) -> dict[int, Change]:
-        columns = "id, action, path, before, after, target, key"
         rows = self._store.rows(
-            f"SELECT {columns} FROM journal WHERE pending IS NULL AND {condition}", value
+            f"SELECT {_COLUMNS} FROM journal WHERE pending IS NULL AND {condition}", value
         )
-        return {row[0]: Change(Action(row[1]), *row[2:]) for row in rows}
+        return {row["id"]: _change(row) for row in rows}
+
+
+def _change(row: Row) -> Change:
+    return Change(Action(row[1]), *row[2:])
+
+
+def _conclude(staged: Path, changes: Sequence[Change]) -> None:
+    """Take the staged file away if Obsidian has made the change, or had begun to."""
+    file = staged.with_name(changes[0].path.rpartition("/")[2])
+    if not file.is_file():
+        return
+    wanted, found = staged.read_bytes(), file.read_bytes()
+    if wanted.startswith(found):
+        disk.rename(staged, file)
+    elif all(_shows(change, wanted, found) for change in changes):
+        disk.remove(staged)
+
+
+def _shows(change: Change, wanted: bytes, found: bytes) -> bool:
+    """Whether the change is in a file that the owner may have typed in since."""
+    before, after, planned, note = (
+        (text or b"").decode(errors="replace").replace("\r\n", "\n")
+        for text in (change.before, change.after, wanted, found)
+    )
+    match change.action:
+        case Action.ENTRY:
+            # An older wording can hold the new one, and a twin can have the same words.
+            old, new = before.strip(), after.strip()
+            replaced = new not in old or note.count(old) <= planned.count(old)
+            return replaced and note.count(new) >= planned.count(new)
+        case Action.EDIT:
+            return merge(before, after, note) == merge(before, note, note)
+    return after.strip() in note and change.action is Action.CREATE

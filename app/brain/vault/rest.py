@@ -1,5 +1,6 @@
 """Obsidian's Local REST API: a note that is written through it changes in the open app at once."""
 
+import os
 import ssl
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from brain.settings import Settings
+from brain.vault.resolver import fold
 
 if TYPE_CHECKING:
     import httpx
@@ -32,6 +34,16 @@ class Obsidian:
         except Unavailable as error:
             return error.setting
         return None
+
+    def has(self, root: Path) -> bool:
+        """Whether the vault that is open can be this one, by the names at its top."""
+        response = self._ask("GET", "", READ_SECONDS)
+        try:
+            # An empty vault has no listing.
+            theirs = set(map(fold, response.json()["files"] if response.is_success else ()))
+        except (ValueError, KeyError, TypeError):
+            return False
+        return {name.rstrip("/") for name in theirs} <= set(map(fold, os.listdir(root)))
 
     def read(self, path: str) -> bytes | None:
         response = self._ask("GET", path, READ_SECONDS)

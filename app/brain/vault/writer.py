@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import time
 from itertools import count
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from brain.store import Store
 from brain.store.lock import locked
 from brain.vault import daily, disk
-from brain.vault.journal import Action, Change, Journal
+from brain.vault.journal import HANDED_OVER, Action, Change, Journal
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault, VaultError
 from brain.vault.names import numbered, safe_name, same_name
 
@@ -36,7 +36,7 @@ class Writer:
         self._may_configure = may_configure
         self._holding = False
         # One name for each journal, so that the next write clears what a crash left.
-        self._temporary = f".brain-{hashlib.sha256(bytes(store.path)).hexdigest()[:8]}.tmp"
+        self._temporary = f".brain-{hashlib.sha256(bytes(store.path)).hexdigest()[:8]}"
 
     def create(self, path: str, text: str) -> str:
         """Make a note; return its path, spelt as the folders that exist are."""
@@ -97,7 +97,10 @@ class Writer:
             file = self.vault.root / self._allowed(path)
             if not (file.is_file() and file.read_bytes() == content):
                 path = self._vacant(path)
-                self._swap(path, content, [Change(Action.ATTACH, path)], expected=None)
+                try:
+                    self._swap(path, content, [Change(Action.ATTACH, path)], expected=None)
+                except _Overtaken:
+                    raise _taken(path) from None
 
     def move(self, path: str, target: str) -> str:
         with self.lock():
@@ -151,17 +154,22 @@ class Writer:
         self, path: str, content: bytes, changes: Sequence[Change], expected: bytes | None
     ) -> None:
         file = self.vault.root / path
-        temporary = file.with_name(self._temporary)
+        if self._through_obsidian(path, content, changes, expected):
+            return
+        with self._staged(file, content, changes, ".tmp") as temporary:
+            if self.vault.read_bytes(path) != expected:
+                raise _Overtaken
+            disk.rename(temporary, file)
+
+    @contextmanager
+    def _staged(
+        self, file: Path, content: bytes, changes: Sequence[Change], suffix: str
+    ) -> Iterator[Path]:
+        temporary = file.with_name(self._temporary + suffix)
         try:
             disk.stage(temporary, content, like=file)
             with self.journal.recording(self.changeset, changes, temporary):
-                if self._through_obsidian(path, content, expected):
-                    disk.flush(file)
-                    disk.remove(temporary)
-                elif self.vault.read_bytes(path) == expected:
-                    disk.rename(temporary, file)
-                else:
-                    raise _Overtaken
+                yield temporary
         except BaseException:
             # The file is the evidence that the change was not made: settle before removing it.
             self.journal.settle()
@@ -169,22 +177,30 @@ class Writer:
                 temporary.unlink()
             raise
 
-    def _through_obsidian(self, path: str, content: bytes, expected: bytes | None) -> bool:
+    def _through_obsidian(
+        self, path: str, content: bytes, changes: Sequence[Change], expected: bytes | None
+    ) -> bool:
         """Have the open app make the change, if it is asked to; return whether it did."""
         if (obsidian := self.vault.obsidian) is None:
             return False
         from brain.vault.rest import Unavailable
 
-        file = self.vault.root / path
-        try:
+        file, newest = self.vault.root / path, self.journal.newest(self.changeset, path)
+        with suppress(Unavailable):
             # If it sees something else there, the note has just changed or it has another vault.
-            if obsidian.read(path) != expected or self.vault.read_bytes(path) != expected:
+            if obsidian.read(path) != expected or not (expected or obsidian.has(self.vault.root)):
                 return False
-            obsidian.write(path, content)
-        except Unavailable:
-            # The answer may be all that was lost.
-            return file.is_file() and file.read_bytes() == content
-        return file.is_file() and file.read_bytes() != expected
+            with self._staged(file, content, changes, HANDED_OVER) as temporary:
+                if self.vault.read_bytes(path) != expected:
+                    self.journal.withdraw(str(temporary))
+                    raise _Overtaken
+                obsidian.write(path, content)
+                if not file.is_file() or file.read_bytes() == expected:
+                    raise Unavailable
+                disk.flush(file)
+                disk.remove(temporary)
+        # The answer may be all that was lost, and then the journal has kept the change.
+        return self.journal.newest(self.changeset, path) != newest
 
     def _relocate(self, action: Action, path: str, target: str) -> str:
         file = self.vault.root / path
