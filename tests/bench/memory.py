@@ -4,6 +4,7 @@
     python -m tests.bench.memory turn [NOTES]             the notes attached to a turn
     python -m tests.bench.memory locomo FOLDER            vaults and their questions.jsonl
     python -m tests.bench.memory links FOLDER...          does a link's text find its note?
+    python -m tests.bench.memory across FOLDER OTHER...   does a translation find the original?
 
 EMBEDDINGS is passed on. Times are wall-clock, with CPU time in brackets.
 """
@@ -20,6 +21,7 @@ import time
 from pathlib import Path
 from statistics import mean, median, quantiles
 
+from brain.vault.frontmatter import readable_properties
 from brain.vault.resolver import Resolver, name_of
 from tests.bench import vaults
 from tests.install import BRAIN
@@ -109,6 +111,27 @@ def links(scratch, *folders):
         print(f"{Path(folder).name}: hit@5 over {len(found)} links: {mean(found):.3f}")
 
 
+def across(scratch, folder, *translations):
+    """A translated note's description must find the original, which has the same permalink."""
+
+    def described(vault):
+        notes = ((file, readable_properties(file.read_text())) for file in vault.rglob("*.md"))
+        return {
+            note.get("permalink"): (file.relative_to(vault).as_posix(), note["description"])
+            for file, note in notes
+            if note.get("description")
+        }
+
+    bench = Bench(scratch, Path(folder).resolve())
+    originals = described(bench.vault)
+    for translation in map(Path, translations):
+        notes = described(translation)
+        shared = sorted(notes.keys() & originals.keys() - {None})
+        answers, _ = bench.ask([notes[link][1] for link in shared], 50)
+        found = [originals[k][0] in notes_of(h)[:5] for k, h in zip(shared, answers, strict=True)]
+        print(f"{translation.name}: hit@5 over {len(found)} descriptions: {mean(found):.3f}")
+
+
 def sample_queries(vault, count=200):
     """One to three words from a line of a random note; every sixth query is a dozen words."""
     chance, files, queries = random.Random(0), sorted(vault.rglob("*.md")), []
@@ -173,5 +196,5 @@ def turn(scratch, notes="10000"):
 if __name__ == "__main__":
     measure, *arguments = sys.argv[1:] or ["speed"]
     with tempfile.TemporaryDirectory() as scratch:
-        measures = {"speed": speed, "turn": turn, "locomo": locomo, "links": links}
+        measures = {run.__name__: run for run in (speed, turn, locomo, links, across)}
         measures[measure](Path(scratch), *arguments)

@@ -1,6 +1,7 @@
 """From a message to its reply with an instant model, and what an installation costs at rest.
 
 python -m tests.bench.turns [NOTES ...]     Vault sizes; 0 is the starter vault.
+python -m tests.bench.turns --year NOTES    With a year of history in `state.db`.
 python -m tests.bench.turns --soak TURNS
 """
 
@@ -12,13 +13,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.bench import vaults
+from brain.vault.resolver import name_of
+from tests.bench import history, tools, vaults
 from tests.fakes.deepgram import recording
 from tests.fakes.model import tool
 from tests.fakes.server import wait_for
 from tests.install import Install, children
 
-TURNS, REST_SECONDS = 100, 30
+TURNS, SOME, REST_SECONDS = 100, 20, 30
 CARD = "---\ntype: note\ndescription: A card\ntags: [a]\n---\nText.\n"
 
 
@@ -43,13 +45,14 @@ def cpu_seconds(pids):
     return sum(int(tick) for own in ticks for tick in own) / os.sysconf("SC_CLK_TCK")
 
 
-def timed(brain, send, count):
+def timed(brain, label, send, count=SOME):
     times = []
     for number in range(count):
         time.sleep(0.1)  # An owner reads one reply before writing again.
         start = time.perf_counter()
         times.append((brain.telegram.wait_reply(send(number))["at"] - start) * 1000)
-    return f"{statistics.median(times):4.0f} / {statistics.quantiles(times, n=20)[-1]:4.0f} ms"
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    print(f"  {label:24} {statistics.median(times):5.0f} / {slow:.0f} ms", flush=True)
 
 
 def capture(ask):
@@ -58,13 +61,16 @@ def capture(ask):
     return [*cards, tool("schedule", say="Call back", at="+48h")]
 
 
-def measure(brain, notes):
-    if notes:
-        vaults.generate(brain.vault, notes)
-        brain.cli("index", timeout=900)
+def measure(brain, notes, year):
+    cards = vaults.generate(brain.vault, notes)
+    brain.cli("index", timeout=900)
     words, say = vaults.Writer(seed=1).words, brain.telegram.say
+    brain.model.on("capture", capture, "Filed.")
     brain.start().say("warm up")
     print(f"{notes} notes: first request {brain.model.asks[0].size / 1000:.1f} KB")
+    if year:
+        brain.say("capture first")
+        print(f"  with a year of history: {history.add_a_year(brain):.0f} MB")
 
     time.sleep(5)
     pids = family(brain.process.pid)
@@ -73,20 +79,20 @@ def measure(brain, notes):
     share = (cpu_seconds(pids) - used) / REST_SECONDS
     print(f"  at rest: {megabytes(pids):.0f} MB PSS, {share:.1%} of a core")
 
-    print("  text, median / p95: ", timed(brain, lambda _: say(words(12)), TURNS))
-    brain.say("/clear")
-    print(
-        "  voice:              ",
-        timed(brain, lambda _: brain.telegram.voice(recording(words(12))), 30),
-    )
-    brain.model.on("capture", capture, "Filed.")
-    two_cards = timed(brain, lambda number: say(f"capture {number} {words(12)}"), 30)
-    print(
-        "  2 cards, a reminder:",
-        two_cards,
-        f"in {len(brain.model.asked('capture')) / 30:.0f} requests",
-    )
-    print("  /status:            ", timed(brain, lambda _: say("/status"), 30))
+    timed(brain, "text, median / p95", lambda _: say(words(12)), TURNS)
+    timed(brain, "voice", lambda _: brain.telegram.voice(recording(words(12))))
+    brain.model.asks.clear()
+    timed(brain, "2 cards, a reminder", lambda number: say(f"capture {number} {words(12)}"))
+    print(f"    in {len(brain.model.asked('capture')) / SOME:.0f} requests")
+    for command in ("/undo", "/status", "/jobs", "/memory", "/cost"):
+        timed(brain, command, lambda _, command=command: say(command))
+    timed(brain, "/search", lambda _: say(f"/search {words(3)}"))
+    if cards:
+        pictures = brain.telegram.calls["sendPhoto"]
+        brain.telegram.say(f"/graph {name_of(cards[len(cards) // 10])}")
+        start = time.perf_counter()
+        seconds = brain.telegram.wait(lambda: pictures)[0]["at"] - start
+        print(f"  {'/graph, the first':24} {seconds * 1000:5.0f} ms")
     for command in (["--help"], ["add", "a note"], ["ask", "a question"], ["status"], ["log"]):
         times = []
         for _ in range(9):
@@ -94,7 +100,9 @@ def measure(brain, notes):
             start = time.perf_counter()
             brain.cli(*command).check_returncode()
             times.append(time.perf_counter() - start)
-        print(f"  brain {command[0]:14} {statistics.median(times) * 1000:4.0f} ms", flush=True)
+        print(f"  brain {command[0]:18} {statistics.median(times) * 1000:5.0f} ms", flush=True)
+    if cards:
+        tools.measure(brain, cards)
 
 
 def soak(brain, turns):
@@ -118,12 +126,13 @@ def soak(brain, turns):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notes", nargs="*", type=int, default=[0, 10_000])
+    parser.add_argument("notes", nargs="*", type=int, default=[0])
     parser.add_argument("--soak", type=int, metavar="TURNS")
+    parser.add_argument("--year", action="store_true")
     options = parser.parse_args()
     for size in [options.soak] if options.soak else options.notes:
         with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as brain:
-            (soak if options.soak else measure)(brain, size)
+            soak(brain, size) if options.soak else measure(brain, size, options.year)
 
 
 if __name__ == "__main__":
