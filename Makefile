@@ -1,5 +1,7 @@
 BIN := $(CURDIR)/.venv/bin
-EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate
+# pyvis is wanted for one file that it carries, so what it needs to run is left out.
+EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate \
+	--prune ipython --prune jsonpickle
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: setup gateway run test lint bench docs locales lock

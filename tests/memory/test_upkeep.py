@@ -125,6 +125,14 @@ def test_a_merge_that_was_asked_for_keeps_both_values(home, write):
     assert home.vault.peek("A.md").endswith("one\n\n## Merged from B\n\n- role: CFO\n\ntwo [[A]]\n")
 
 
+def test_maps_link_in_the_vaults_own_style(home, write):
+    style = '{"useMarkdownLinks": true, "newLinkFormat": "relative"}'
+    write({".obsidian/app.json": style, "a/One (1).md": "One", "a/Two.md": "Two"})
+    assert "MOC/MOC-a.md" in apply(home).maps
+    assert "- [One (1)](../a/One%20%281%29.md)" in home.vault.peek("MOC/MOC-a.md")
+    assert apply(home).maps == []
+
+
 def test_maps_follow_the_vault_until_the_owner_edits_one(home, write):
     card = '---\ndescription: "see [[Nowhere]] #tag"\n---\n'
     write({"a/One.md": card, "a/Two.md": "", "b/1.md": "", "b/2.md": "", "MOC/MOC-b.md": "Mine"})

@@ -126,9 +126,11 @@ class Session:
                     self._progress.on_tool(turn, tool, arguments)
                     answer |= await stand_ins.for_call(self._home, turn, tool, arguments)
                 return _output(name, answer)
-            case "PostToolBatch" if turn and "agent_type" not in event:
-                self._progress.on_results(turn, event["tool_calls"])
-                await self._work.between_calls(turn)
+            case "PostToolBatch" if turn:
+                self.gate.review(event["tool_calls"])
+                if "agent_type" not in event:
+                    self._progress.on_results(turn, event["tool_calls"])
+                    await self._work.between_calls(turn)
             case "MessageDisplay" if turn and not self.turns.has_closed(event.get("prompt_id")):
                 self._progress.on_text(turn, event)
             case "PreCompact" if manual and turn and turn.prompt == COMPACT:

@@ -20,7 +20,7 @@ from brain.vault.resolver import fold, name_of
 FOLDER = "MOC"
 FEWEST, PAGE, DESCRIPTION = 2, 1000, 160
 _SEAL = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)
-_LINK = re.compile(r"^- \[\[[^\]\n]*\]\]", re.MULTILINE)
+_LINK = re.compile(r"^- (\[\[[^\]\n]*\]\]|\[[^\]\n]*\]\(\S*\))", re.MULTILINE)
 
 
 def sealed(note: str) -> str:
@@ -45,7 +45,7 @@ def changes(home: Home, graph: Graph) -> dict[str, str | None]:
         path = next(name for name in names if fold(name) not in taken)
         taken.add(fold(path))
         path, old = ours.pop(fold(path), (path, None))
-        if (text := _text(home, title, notes)) != old:
+        if (text := _text(home, path, title, notes)) != old:
             wanted[path] = text
     return wanted | {path: None for path, _ in ours.values()}
 
@@ -66,13 +66,13 @@ def _group(note: Row) -> str:
     return " / ".join(note["path"].split("/")[1:-1])
 
 
-def _text(home: Home, title: str, notes: Sequence[Row]) -> str:
+def _text(home: Home, path: str, title: str, notes: Sequence[Row]) -> str:
     notice = home.words.gettext("This list keeps itself up to date, until you edit it.")
     lines = ["---", "type: moc", f"{MAP_MARK}: ", "---", f"# {title}", "", f"*{notice}*"]
     for group, members in groupby(notes, _group):
         lines += ["", f"## {group}"] if group else [""]
         for note in members:
-            link = f"- [[{note['path'][:-3]}|{name_of(note['path'])}]]"
+            link = f"- {home.vault.link(note['path'], path, name_of(note['path']))}"
             # As text only: no link, tag, comment or markup of a description acts in the map.
             about = re.sub(r"([\\\[\]<#%`*_$=~])", r"\\\1", note["description"][:DESCRIPTION])
             lines.append(f"{link}: {about}" if about else link)

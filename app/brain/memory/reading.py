@@ -25,7 +25,7 @@ MAP_MARK = "generated"
 _TEMPLATE_FOLDER = re.compile(r"(^|/)[\W\d_]*(templates?|шаблоны|şablonlar|shablonlar)/", re.I)
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%")
 # What is left of a map without these is what the owner added to it.
-_MAP_LINE = re.compile(r"^(- \[\[|#+ |[*_]\S|\|).*\n?", re.MULTILINE)
+_MAP_LINE = re.compile(r"^(- \[\[|- \[[^\]\n]*\]\(|#+ |[*_]\S|\|).*\n?", re.MULTILINE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PIECE = re.compile(
     rf".{{1,{SECTION_CHARACTERS}}}\Z|.{{500,{SECTION_CHARACTERS}}}\n"

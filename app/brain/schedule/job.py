@@ -27,6 +27,7 @@ class Job(BaseModel, frozen=True):
     context: str = ""
     notes: tuple[str, ...] = ()
     chat: int | None = None  # The Telegram user who asked for it.
+    old_id: str = ""  # What it was called in the install that it was imported from.
 
     def recipient(self, home: Home) -> Address:
         """A terminal is long gone by then, and a user may have lost their place on the list."""
@@ -72,6 +73,7 @@ class Order(BaseModel, frozen=True, coerce_numbers_to_str=True):
             context=_whole(self.context.strip()) or (old.context if old else ""),
             notes=notes or (old.notes if old else ()),
             chat=old.chat if old else chat,
+            old_id=old.old_id if old else "",
         )
 
     def _timing(self, home: Home, now: float, old: Timing | None) -> Timing:

@@ -29,7 +29,9 @@ def when(home: Home, instant: float, zone: ZoneInfo | None = None) -> str:
 
 
 def title(job: Job | None) -> str:
-    return code(clipped(job.text, TITLE_ROOM) if job else "?")
+    if job is None:
+        return code("?")
+    return code(clipped(f"{job.old_id}: {job.text}" if job.old_id else job.text, TITLE_ROOM))
 
 
 def clipped(text: str, room: int) -> str:
