@@ -40,8 +40,7 @@ class Chat:
         self.session = Session(home, CHAT, endpoint, self)
         self._controls = Controls(home, self.session)
         self._next_chores = 0.0
-        if home.store.recall(PAUSE, {}).get("why") == Cause.LOGGED_OUT:
-            home.store.remember(PAUSE, None)  # A restart may have brought a new key.
+        self._setbacks.restarted()
         if (turn := self.session.turns.current()) and self._may_have_missed_something(turn):
             self.session.fail(turn, Cause.CRASHED, "The session restarted.")
 

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Row
 
 from brain.agent.backlog import Backlog
@@ -12,7 +12,7 @@ from brain.agent.turns import State, Turn
 from brain.home import Home
 from brain.schedule import wording
 from brain.store.origin import Trust
-from brain.vault.journal import Action, Journal, turn_changeset
+from brain.vault.journal import Action, Change, Journal, turn_changeset
 
 LONGEST_MESSAGE = 60_000
 # Claude Code moves a longer context into a file.
@@ -22,14 +22,13 @@ _HEADER = re.compile(r"^(?=\[\w+ \d{4}-\d\d-\d\d \d\d:\d\d )", re.MULTILINE)
 
 
 def prompt_for(home: Home, entries: Sequence[Row]) -> str:
-    """The header also keeps a leading `!`, `/` or `exit` from acting."""
     return "\n\n".join(f"{_header(home, entry)} {_body(entry)}" for entry in entries)
 
 
 def context_for(home: Home, turn: Turn) -> str:
     backlog = Backlog(home.store)
     entries = backlog.given(turn)
-    lines = [f"Now: {home.local(time.time()):%A %Y-%m-%d %H:%M} ({home.settings.tz})."]
+    lines = [the_time(home)]
     if notes := sorted({entry["note"] for entry in entries}):
         lines.append(f"Saved in: {', '.join(notes)}.")
     if turn.trust is Trust.OUTSIDE:
@@ -41,8 +40,26 @@ def context_for(home: Home, turn: Turn) -> str:
     return shorten("\n".join(lines), LONGEST_CONTEXT)
 
 
+def header(home: Home, at: float, kind: str) -> str:
+    """It starts every prompt, which also keeps a leading `!`, `/` or `exit` from acting."""
+    return f"[{home.local(at):%a %Y-%m-%d %H:%M} {kind}]"
+
+
+def the_time(home: Home) -> str:
+    return f"Now: {home.local(time.time()):%A %Y-%m-%d %H:%M} ({home.settings.tz})."
+
+
+def already_done(home: Home, changes: Iterable[Change]) -> Iterator[str]:
+    done = dict.fromkeys(
+        wording.changed(home, c) if c.action is Action.JOB else f"{c.action} {c.path}"
+        for c in changes
+    )
+    if done:
+        yield f"Already done earlier, so read these and do not repeat them: {'; '.join(done)}."
+
+
 def _header(home: Home, entry: Row) -> str:
-    return f"[{home.local(entry['sent_at']):%a %Y-%m-%d %H:%M} {entry['kind']}]"
+    return header(home, entry["sent_at"], entry["kind"])
 
 
 def _body(entry: Row) -> str:
@@ -58,13 +75,8 @@ def _history(home: Home, entries: Sequence[tuple[Row, Sequence[Row]]]) -> Iterat
     states = {turn["id"]: turn["state"] for _, turns in known for turn in turns}
     failed = (turn for turn, state in states.items() if state == State.FAILED)
     earlier = sorted(set(states).union(*map(Backlog(home.store).sequels, failed)))
-    changes = [change for turn in earlier for change in journal.changes(turn_changeset(turn))]
-    if changes:
-        done = dict.fromkeys(
-            wording.changed(home, c) if c.action is Action.JOB else f"{c.action} {c.path}"
-            for c in changes
-        )
-        yield f"Already done earlier, so read these and do not repeat them: {'; '.join(done)}."
+    changes = (change for turn in earlier for change in journal.changes(turn_changeset(turn)))
+    yield from already_done(home, changes)
     for entry, turns in known:
         message = f"The message {_header(home, entry)} {entry['told'][:30]!r}"
         yield f"{message} {_difference(entry['told'], turns, OLD_TEXTS // len(known))}"

@@ -26,6 +26,11 @@ class Setbacks:
         self._home, self._store, self._words = home, home.store, home.words
         self._backlog = Backlog(home.store)
 
+    def restarted(self) -> None:
+        """A restart may have brought a new key."""
+        if self._store.recall(PAUSE, {}).get("why") == Cause.LOGGED_OUT:
+            self._store.remember(PAUSE, None)
+
     def started(self) -> None:
         for fault in (NO_START, "brain-pane", "brain-tmux"):
             alerts.clear(self._home, fault)

@@ -13,14 +13,6 @@ from brain.store.origin import Trust
 from brain.vault.changesets import changeset_for
 
 READING: list[type[Tool]] = [search.Search, search.ReadNote]
-WRITING: list[type[Tool]] = [
-    notes.WriteNote,
-    notes.EditNote,
-    notes.AppendNote,
-    notes.SetProperties,
-    notes.MoveNote,
-    notes.TrashNote,
-]
 
 
 async def serve(home: Home, *, read_only: bool) -> None:
@@ -33,6 +25,6 @@ async def serve(home: Home, *, read_only: bool) -> None:
         return call.run(desk)
 
     index_of(home).watch()
-    server = mcp_server(READING if read_only else READING + WRITING, run)
+    server = mcp_server(READING if read_only else READING + notes.TOOLS, run)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -42,7 +42,8 @@ class Recalled(NamedTuple):
 def related(home: Home, message: str) -> Related:
     """From the index as it stands. Outside content, and the message's own entry, are left out."""
     asked = keywords(message[:LONGEST])
-    stems = {terms.terms_of(word)[0] for word in asked} | set(map(terms.in_latin, asked))
+    stems = {terms.terms_of(word)[0] for word in asked}
+    stems |= {terms.in_latin(word[: terms.LONGEST]) for word in asked}
 
     def find(db: Connection) -> Related:
         words = ranking.look_up(db, asked)
@@ -66,11 +67,17 @@ def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> li
         " WHERE sections.id IN (SELECT value FROM json_each(?)) AND NOT outside",
         [json.dumps(list(scores))],
     )
+    # An ending may follow a name, as in Uzbek `Dilnozaga`.
+    starts = stems | {stem[:end] for stem in stems for end in range(terms.PREFIX, len(stem))}
+
+    def is_said(word: str) -> bool:
+        return terms.in_latin(word) in starts or terms.terms_of(word)[0] in stems
+
     found = []
     for row in rows:
         text = without_quotations(row["text"]).strip()
         names = [list(terms.words(name)) for name in names_of(row)]
-        named = max(sum(_is_among(w, stems) for w in name) / (len(name) or 1) for name in names)
+        named = max(sum(map(is_said, name)) / (len(name) or 1) for name in names)
         # Five letters in common are enough for a search, but not to show a note unasked.
         said = not stems.isdisjoint(terms.indexed(f"{row['heading']} {text}").split())
         if (named or said) and not (known and text[:200] in known):
@@ -78,13 +85,6 @@ def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> li
             found.append((named == 1, scores[row["id"]] * (1 + named), passage))
     floor = WORTH_SHOWING * max((score for _, score, _ in found), default=0)
     return [passage for full, score, passage in sorted(found)[::-1] if full or score >= floor]
-
-
-def _is_among(word: str, stems: set[str]) -> bool:
-    """An ending may follow a name, as in Uzbek `Dilnozaga`."""
-    latin = terms.in_latin(word)
-    ends = len(latin) >= terms.PREFIX and any(stem.startswith(latin) for stem in stems)
-    return ends or latin in stems or terms.terms_of(word)[0] in stems
 
 
 def recall(home: Home, now: float, chance: random.Random | None = None) -> Recalled | None:

@@ -14,12 +14,7 @@ __all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
 PREFIX = "mcp__brain__"
 TOOLS: list[type[Tool]] = [
     search.Search,
-    notes.WriteNote,
-    notes.EditNote,
-    notes.AppendNote,
-    notes.SetProperties,
-    notes.MoveNote,
-    notes.TrashNote,
+    *notes.TOOLS,
     send.SendFile,
     web.SearchWeb,
     plan.KeepPlan,

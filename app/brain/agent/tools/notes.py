@@ -180,6 +180,9 @@ class TrashNote(_NoteTool, frozen=True):
         return f"Moved to {desk.writer.trash(self._path(desk))}."
 
 
+TOOLS: list[type[Tool]] = [WriteNote, EditNote, AppendNote, SetProperties, MoveNote, TrashNote]
+
+
 def _keeps(old: object, new: object) -> bool:
     if isinstance(old, list) and isinstance(new, list):
         return all(item in new for item in old)
