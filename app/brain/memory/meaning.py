@@ -16,6 +16,7 @@ from brain.home import Home
 from brain.memory.embedder import Embedder, Vectors
 from brain.memory.index import index_of, is_damage
 from brain.memory.indexing import SHIFT, gist
+from brain.memory.querent import Querent
 from brain.memory.ranking import FAR_WEIGHT, NEAR_WEIGHT, Scores, Within
 
 BATCH, POOL, BLOCK = 256, 100, 4096
@@ -33,7 +34,8 @@ class Meaning:
     def __init__(self, home: Home) -> None:
         self._home, self._name = home, home.settings.embeddings
         self._file = home.settings.runtime_dir / f"vectors-{zlib.crc32(self._name.encode()):x}.db"
-        self._embedder: Embedder | None = None
+        self._models = home.settings.runtime_dir / "models"
+        self._querent = Querent(self._name, self._models)
         self._digests = numpy.zeros(0, numpy.int64)
         self._matrix = numpy.zeros((0, 0), numpy.int8)
         self._lengths: Vectors = numpy.zeros(0, numpy.float32)
@@ -50,8 +52,10 @@ class Meaning:
             with db:
                 db.executemany("DELETE FROM vectors WHERE digest = ?", zip(held - wanted.keys()))
             missing = [digest for digest in wanted if digest not in held]
+            if not missing:
+                return 0
+            embedder = Embedder(self._name, self._models, download=True)
             for start in range(0, len(missing), BATCH):
-                embedder = self._model(download=True)
                 # Texts of like length are embedded together, which spares padding.
                 texts = sorted(self._gists(missing[start : start + BATCH]), key=lambda t: len(t[1]))
                 vectors = embedder.passages([text for _, text in texts])
@@ -68,7 +72,7 @@ class Meaning:
             self._load()
             if not len(self._digests):
                 return scores
-            query = self._model(download=False).query(text)
+            query = self._querent.vector(text)
         except BrainError as error:
             log.warning("searching by words alone: %s", error)
             return scores
@@ -118,11 +122,6 @@ class Meaning:
             json.dumps(digests),
         )
         return [(digest, gist(*columns)) for digest, *columns in rows]
-
-    def _model(self, *, download: bool) -> Embedder:
-        cache = self._home.settings.runtime_dir / "models"
-        self._embedder = self._embedder or Embedder(self._name, cache, download=download)
-        return self._embedder
 
     def _load(self) -> None:
         changed = self._file.stat().st_mtime_ns if self._file.exists() else 0
