@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brain import syncing
 from brain.vault import moment
 from brain.vault.layout import Vault
 from brain.vault.ways import APP, DAILY_NOTES, PERIODIC_NOTES
+from tests.devices import Device
 
 DAY = date(2027, 1, 2)
 
@@ -39,6 +41,37 @@ def test_daily_notes_follow_obsidian(vault, settings, path):
     assert (vault.daily_note(DAY), vault.day_of(path)) == (path, DAY)
     assert vault.day_of("daily/2027-01-02.md") == DAY
     assert vault.day_of(f"other/{path}") is None
+
+
+@pytest.mark.parametrize(
+    ("notation", "present", "today"),
+    [
+        ("YYYY-MM-DD dddd", ["2026-12-30 среда", "2026-12-30 Wednesday"], "2027-01-02 суббота"),
+        ("D MMMM YYYY", ["9 мая 2026"], "2 января 2027"),
+        ("YYYY/MMMM/DD", ["2026/Ma\u0308rz/09", "2026/April/01"], "2027/Januar/02"),
+        ("YYYY/MMMM/DD", ["2026/April/01", "2026/Index/all"], "2027/January/02"),
+        ("gggg/ww/YYYYMMDD", ["2026/51/20261220", "2026/52/20261221"], "2026/53/20270102"),
+    ],
+)
+def test_dates_are_worded_as_the_notes_that_are_there(home, notation, present, today):
+    choose(home.vault, DAILY_NOTES, folder="J", format=notation)
+    for name in present:
+        Device(home.vault.root).write(f"J/{name}.md", "")
+    assert (home.vault.daily_note(DAY), home.vault.day_of(f"J/{today}.md")) == (
+        f"J/{today}.md",
+        DAY,
+    )
+
+
+@pytest.mark.parametrize(
+    ("notation", "present"),
+    [("YYYY-MM-DD_dddd", "2026-12-31_星期四"), ("D MMMM YYYY", "9 maja 2026")],
+)
+def test_a_language_that_we_do_not_know_is_told_of(home, notation, present):
+    choose(home.vault, DAILY_NOTES, format=notation)
+    Device(home.vault.root).write(f"{present}.md", "")
+    assert home.vault.daily_note(DAY) == "daily/2027-01-02.md"
+    assert "numbers alone" in syncing.report_settings(home)[0]
 
 
 def test_periodic_notes_come_first_while_they_are_on(vault):

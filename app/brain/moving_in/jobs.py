@@ -134,7 +134,8 @@ def _take_one(move: Move, home: Home, old: _Prompted | _Task) -> None:
     if isinstance(old, _Prompted) and old.is_over:
         move.left.append(f"Job {old.name}: it has been delivered.")
         return
-    job, label = old.job(home, now), f"Job {old.name}"
+    job = old.job(home, now).model_copy(update={"old_id": old.name})
+    label = f"Job {old.name}"
     if move.apply:
         with store.transaction():
             number = Jobs(store).add(job, now).id

@@ -4,13 +4,15 @@ import json
 import os
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from brain.vault import moment
+from brain.vault.calendars import CALENDARS, ENGLISH, Calendar
 from brain.vault.names import safe_name
 
 APP = ".obsidian/app.json"
@@ -18,6 +20,7 @@ DAILY_NOTES = ".obsidian/daily-notes.json"
 PERIODIC_NOTES = ".obsidian/plugins/periodic-notes/data.json"
 ISO = "YYYY-MM-DD"
 _SOME_DAY = date(2031, 11, 23)
+_RECENT_NOTES = 40
 _FILES = (APP, DAILY_NOTES, PERIODIC_NOTES)
 _VARIABLE = re.compile(
     r"\{\{\s*(title|date|time|yesterday|tomorrow)\s*(?:([+-]\d{1,3})([dw]))?(?::([^{}]+?))?\s*\}\}",
@@ -30,14 +33,16 @@ class Ways:
     daily_folder: str = "daily"
     daily_format: str = ISO
     daily_template: str = ""
+    calendar: Calendar = ENGLISH
     attachment_folder: str = ""
     attachments_beside_note: bool = False
     markdown_links: bool = False
     relative_links: bool = False
     unusable: tuple[str, ...] = ()  # Settings files that could not be followed.
+    unknown_language: bool = False  # In the names of daily notes, so that ours go elsewhere.
 
     def daily_note(self, day: date) -> str:
-        name = moment.write(self.daily_format, datetime.combine(day, time()))
+        name = moment.write(self.daily_format, datetime.combine(day, time()), self.calendar)
         return f"{self.daily_folder}/{name}.md".lstrip("/")
 
     def day_of(self, path: str) -> date | None:
@@ -65,14 +70,43 @@ class Ways:
             days = int(count or 0) * (7 if unit.lower() == "w" else 1)
             days += {"yesterday": -1, "tomorrow": 1}.get(name, 0)
             usual = "HH:mm" if name == "time" else self.daily_format.rpartition("/")[2]
-            return moment.write(notation.strip() or usual, at + timedelta(days))
+            return moment.write(notation.strip() or usual, at + timedelta(days), self.calendar)
 
         return _VARIABLE.sub(value, template)
 
 
 def ways_of(root: Path) -> Ways:
     """Read again whenever the settings change, since a sync may bring new ones at any time."""
-    return _read(root, tuple(_stamp(f"{root}/{file}") for file in _FILES))
+    ways = _read(root, tuple(_stamp(f"{root}/{file}") for file in _FILES))
+    if not moment.is_local(ways.daily_format):
+        return ways
+    # A new note in a folder further down shows within a minute.
+    return _in_its_language(root, ways, (_stamp(f"{root}/{ways.daily_folder}"), monotonic() // 60))
+
+
+@lru_cache(maxsize=8)
+def _in_its_language(root: Path, ways: Ways, stamps: object) -> Ways:
+    """Obsidian words dates in the app's language, which only the names of the notes give away."""
+    folder, notation = root / ways.daily_folder, ways.daily_format
+    files = folder.glob(
+        "*/" * ways.daily_note(_SOME_DAY).count("/", len(ways.daily_folder) + 1) + "*.md"
+    )
+    names = (unicodedata.normalize("NFC", str(file.relative_to(folder)))[:-3] for file in files)
+    days = {name: moment.read(notation, name) for name in names if moment.fits(notation, name)}
+    dated = sorted((datetime.combine(day, time()), name) for name, day in days.items() if day)
+    recent = dated[-_RECENT_NOTES:]
+
+    def worded_in(calendar: Calendar) -> set[str]:
+        return {name for at, name in recent if moment.write(notation, at, calendar) == name}
+
+    # Notes in English prove nothing: they may be ours, from before the owner had made one.
+    english = worded_in(ENGLISH)
+    calendar = max(CALENDARS.values(), key=lambda each: len(worded_in(each) - english))
+    # A month that we do not know makes no date at all, and a weekday makes another name.
+    known = 2 * len(dated) > len(days) and 2 * len(english | worded_in(calendar)) > len(recent)
+    if known or not days:
+        return replace(ways, calendar=calendar)
+    return replace(ways, daily_folder=Ways.daily_folder, daily_format=ISO, unknown_language=True)
 
 
 def _stamp(file: str) -> object:
