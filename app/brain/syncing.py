@@ -71,6 +71,14 @@ def report_settings(home: Home) -> list[str]:
         words.gettext("I cannot follow {file}, so I use my own defaults.", file=code(file))
         for file in home.vault.ways.unusable
     ]
+    if home.vault.ways.unknown_language:
+        faults.append(
+            words.gettext(
+                "I cannot name daily notes in the language of yours, so mine go to {folder}. To "
+                "share them, choose a date format of numbers alone in Obsidian.",
+                folder=code(f"{home.vault.ways.daily_folder}/"),
+            )
+        )
     if setting := home.vault.obsidian and home.vault.obsidian.wrong_setting():
         faults.append(
             words.gettext(
@@ -126,6 +134,7 @@ def _report_clashes(home: Home, clashes: dict[str, Clash]) -> None:
         Clash.KEPT: words.gettext("A conflict: one device removed what another changed. I kept:"),
         Clash.DOUBLED: words.gettext("A conflict over the same lines. Both versions stand in:"),
         Clash.HIDDEN: words.gettext("A conflict in a hidden file. The other version is in:"),
+        Clash.MARKED: words.gettext("Another device left both sides of a conflict, marked, in:"),
     }
     for kind, text in texts.items():
         if paths := [path for path, clash in clashes.items() if clash is kind]:

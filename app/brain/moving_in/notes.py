@@ -99,7 +99,7 @@ class _Copier:
         self._move, self._home, self._root = move, home, home.vault.root
         self._brought: dict[str, str] = home.store.recall("import:files", {})
         self._writer = home.writer("import", may_configure=True)
-        self._arrival = Arrival(self._writer, {}, datetime.now(home.settings.tz))
+        self._arrival = Arrival(self._writer, datetime.now(home.settings.tz))
         self._counts: Counter[str] = Counter()
         if move.apply:
             disk.make_folder(self._root)

@@ -13,7 +13,7 @@ from brain import syncing
 from brain.vault import disk, edits
 from brain.vault.daily import entries, format_entry
 from brain.vault.layout import VaultError
-from brain.vault.sync import arrival, exchange, repository
+from brain.vault.sync import arrival, exchange, lfs, repository
 from brain.vault.sync.git import SyncError
 from tests.devices import Phone, Server, git, make_remote
 from tests.fakes.deepgram import FakeDeepgram
@@ -186,13 +186,15 @@ def test_symlinks_are_neither_made_nor_followed(server, phone, tmp_path):
     assert (phone.pull().root / "door").is_symlink()
 
 
-def test_nothing_in_the_vault_makes_git_run_a_command(server, phone, tmp_path):
+def test_nothing_in_the_vault_makes_git_run_a_command(server, phone, tmp_path, monkeypatch):
     canary = tmp_path / "canary"
     script(command := tmp_path / "command", f"touch {canary}; cat")
     for hook in ("pre-commit", "pre-push", "reference-transaction", "post-index-change"):
         script(server.root / ".git/hooks" / hook, f"touch {canary}")
     for name in ("filter.x.clean", "filter.x.smudge", "merge.x.driver", "core.fsmonitor"):
         server.git("config", name, command)
+    (settings := tmp_path / "gitconfig").write_text(f'[filter "x"]\nclean = {command}\nrequired\n')
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
     phone.write(".gitattributes", "* filter=x merge=x text eol=crlf\n")
     phone.write("Plan.md", f"{NOTE}Theirs\n")
     phone.push()
@@ -202,11 +204,83 @@ def test_nothing_in_the_vault_makes_git_run_a_command(server, phone, tmp_path):
     assert not canary.exists()
 
 
-def test_a_vault_meant_to_be_encrypted_is_not_sent_in_the_clear(server, remote):
-    server.write(".gitattributes", "*.md filter=git-crypt diff=git-crypt\n")
-    with pytest.raises(SyncError, match="git-crypt"):
+@pytest.mark.parametrize("rules", [".gitattributes", "a/.gitattributes", ".git/info/attributes"])
+def test_a_vault_meant_to_be_encrypted_is_not_sent_in_the_clear(server, remote, rules):
+    server.write(rules, "*.md filter=git-crypt diff=git-crypt\n")
+    server.write("a/Secret.md", "secret")
+    with pytest.raises(SyncError, match=r"git-crypt.*Syncthing"):
         server.sync()
     assert git(remote, "ls-tree", "--name-only", "main") == "Plan.md"
+
+
+def test_encrypted_notes_do_not_arrive(server, phone):
+    phone.write(".gitattributes", "*.md filter=git-crypt\n")
+    phone.write("Plan.md", b"\0GITCRYPT\0")
+    phone.push()
+    with pytest.raises(SyncError, match="git-crypt"):
+        server.sync()
+    assert server.read("Plan.md") == NOTE
+
+
+def test_files_in_git_lfs_go_both_ways_and_hold_up_no_note(tmp_path, remote):
+    url = remote.as_uri()
+    desk, server = Phone(tmp_path / "desk", url), Server(tmp_path / "server", url)
+    desk.git("lfs", "install", "--local")
+    desk.git("lfs", "track", "*.jpg")
+    desk.write("a.jpg", b"\xff\xd8 from the desk")
+    desk.write("b.jpg", b"\xff\xd8 to be removed")
+    desk.write("Plan.md", NOTE)
+    desk.push()
+    away = (remote / "lfs").rename(tmp_path / "away")
+    with pytest.raises(SyncError, match="The notes are in sync"):
+        server.sync()
+    assert server.read("Plan.md") == NOTE
+    shutil.copytree(away, remote / "lfs", dirs_exist_ok=True)
+    server.sync()
+    assert server.files == desk.files
+    server.write("c.jpg", b"\xff\xd8 from the server")
+    desk.write("a.jpg", b"\xff\xd8 retouched")
+    desk.git("rm", "-q", "b.jpg")
+    desk.push()
+    server.sync()
+    assert (server.files, len(server.files)) == (desk.pull().files, 3)
+    assert git(remote, "show", "main:c.jpg").startswith("version https://git-lfs")
+    assert (server.sync(), server.told[2:]) == (exchange.Outcome(), [])
+    shutil.rmtree(remote / "lfs/objects")
+    (remote / "lfs/objects").touch()
+    server.write("d.jpg", b"\xff\xd8 refused")
+    server.write("Later.md", "later")
+    with pytest.raises(SyncError, match="The notes are in sync"):
+        server.sync()
+    assert git(remote, "diff", "--name-only", "main^", "main") == "Later.md"
+
+
+def test_git_lfs_is_asked_for_if_it_is_missing(server, monkeypatch):
+    monkeypatch.setattr(lfs, "is_installed", lambda: False)
+    server.write(".gitattributes", "*.jpg filter=lfs\n")
+    with pytest.raises(SyncError, match="Install git-lfs"):
+        server.sync()
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"), [("A/Idea.md", "a/idea.md"), ("Café.md", "Cafe\u0301.md")]
+)
+def test_names_that_a_phone_takes_for_one_are_a_conflict(server, phone, ours, theirs):
+    server.write(ours, "ours\n")
+    phone.write(theirs, "theirs\n")
+    phone.push()
+    converge(server, phone)
+    assert (ours in phone.files, phone.read(theirs)) == (False, "theirs\n")
+    assert list(copies(phone).values()) == [b"ours\n"]
+
+
+def test_markers_that_another_device_pushed_are_told_once(server, phone):
+    marked = "<<<<<<< HEAD\nOne\n=======\nOther\n>>>>>>> origin/main\n"
+    for text in (marked, f"{marked}More\n"):
+        phone.write("Plan.md", text)
+        phone.push()
+        converge(server, phone)
+    assert ["Plan.md" in text for text in server.told] == [True]
 
 
 def test_a_vault_inside_another_repository_gets_its_own(tmp_path, remote):

@@ -1,8 +1,9 @@
 """Brings the remote's changes into the vault, one file at a time and around whoever else writes."""
 
 import os
+import re
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
@@ -13,6 +14,7 @@ from brain.vault import disk
 from brain.vault.conflicts import copy_of
 from brain.vault.layout import TRASH
 from brain.vault.names import numbered
+from brain.vault.resolver import fold, is_note
 from brain.vault.sync.git import SyncError
 from brain.vault.sync.joining import Joined, join
 from brain.vault.sync.repository import Difference, stays_here
@@ -21,6 +23,7 @@ from brain.vault.writer import RACE_ATTEMPTS, Writer
 LONGEST_NAME_BYTES = 255
 # Flushing each file would be most of the time that a whole vault takes to arrive.
 FLUSHED_SINGLY = 200
+_MARKERS = re.compile(rb"\n=======\r?\n(?:.*\n){0,500}?>>>>>>> ")
 _TEMPORARY = ".brain-sync.tmp"
 
 
@@ -30,13 +33,36 @@ class Clash(StrEnum):
     KEPT = "one side removed it and the other changed it"
     DOUBLED = "a passage stands in both wordings"
     HIDDEN = "our version of a hidden file"
+    MARKED = "another device left git's conflict markers in it"
+
+
+def twins_of(ours: Sequence[Difference], theirs: Sequence[Difference]) -> dict[str, str]:
+    """For each new name of theirs, ours that differs only in case or in how accents are encoded.
+
+    A phone has room for one of the two, and would write it over the other.
+    """
+    gone = {each.old_path for each in theirs if not each.new}
+    named = [each.path for each in theirs if each.new] if ours else []
+    here = {
+        fold(each.path): each.path
+        for each in ours
+        if each.new and (not each.old or each.old_path != each.path or each.path in gone)
+    }
+    both = set(named)
+    return {path: twin for path in named if (twin := here.get(fold(path), path)) not in both}
 
 
 class Arrival:
-    def __init__(self, writer: Writer, moved: Mapping[str, str], now: datetime) -> None:
-        """`moved` says where files have gone on our side."""
+    def __init__(
+        self,
+        writer: Writer,
+        now: datetime,
+        moved: Mapping[str, str] | None = None,
+        twins: Mapping[str, str] | None = None,
+    ) -> None:
+        """`moved` says where files have gone on our side, and `twins` is from `twins_of`."""
         self._writer, self._root = writer, writer.vault.root
-        self._moved, self._now = moved, now
+        self._now, self._moved, self._twins = now, moved or {}, twins or {}
         self._new_files = 0
         self.clashes: dict[str, Clash] = {}
 
@@ -55,6 +81,12 @@ class Arrival:
                     self._remove(change.old_path, base)
                 return False
             path = change.path
+            twin = self._twins.get(path)
+            if twin and self._read(twin) is not None and self._is_free(path):
+                disk.rename(self._root / twin, self._root / path)
+                self._prune(twin)
+            if _MARKERS.search(theirs) and not _MARKERS.search(base or b"") and is_note(path):
+                self.clashes[path] = Clash.MARKED
             if base is not None and change.old_path != path:
                 base = self._follow_move(change.old_path, path, base)
             elif base is not None and self._read(path) is None:

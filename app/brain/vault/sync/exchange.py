@@ -13,11 +13,19 @@ from brain.settings import Settings
 from brain.store import Store
 from brain.store.lock import locked
 from brain.vault.layout import Vault
+from brain.vault.resolver import is_note
 from brain.vault.seed import furnish_if_new
-from brain.vault.sync.arrival import Arrival, Clash
+from brain.vault.sync.arrival import Arrival, Clash, twins_of
 from brain.vault.sync.git import SyncError
+from brain.vault.sync.lfs import LONGEST_POINTER, LargeFiles
 from brain.vault.sync.remote import Remote, address
-from brain.vault.sync.repository import Difference, Repository
+from brain.vault.sync.repository import (
+    Difference,
+    Repository,
+    check_filters,
+    filters_in,
+    stays_here,
+)
 from brain.vault.writer import Writer
 
 ROUNDS = 8
@@ -30,6 +38,7 @@ LESSON_SECONDS = 86400
 FEW, MANY = 5, 100
 _EMPTY = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 _LIMIT, _PULLING, _ANSWER = "sync:limit", "sync:pulling", "sync:answer"
+_POINTERS = "sync:pointers"
 
 
 class MassRemoval(SyncError):
@@ -40,6 +49,10 @@ class MassRemoval(SyncError):
         )
         self.paths, self.total = paths, total
         self.name = hashlib.sha256(repr(sorted(paths)).encode()).hexdigest()[:12]
+
+
+def _lfs_failure(cause: SyncError) -> SyncError:
+    return SyncError(f"The notes are in sync, but some files in Git LFS are not. {cause}")
 
 
 def answer_removal(store: Store, name: str, *, remove: bool) -> None:
@@ -65,8 +78,10 @@ def exchange(
         with _turn(folder, pulse):
             repository = Repository(vault.root, folder, pulse)
             url = address(settings.vault_git_remote or "", settings.settings_dir)
-            remote = Remote(repository.git.with_remote(url, keys), repository.branch)
-            _Exchange(repository, remote, vault, store, outcome, datetime.now(settings.tz)).run()
+            large = LargeFiles(repository.lfs_folder, LARGEST)
+            remote = Remote(repository.git.with_remote(url, keys), repository.branch, large)
+            now = datetime.now(settings.tz)
+            _Exchange(repository, remote, large, vault, store, outcome, now).run()
     except OSError as error:
         raise SyncError(f"Cannot sync {error.filename or vault.root}: {error.strerror}.") from error
 
@@ -91,12 +106,19 @@ def _turn(folder: Path, pulse: Callable[[], None]) -> Iterator[None]:
 class _Exchange:
     repository: Repository
     remote: Remote
+    large_files: LargeFiles
     vault: Vault
     store: Store
     outcome: Outcome
     now: datetime
 
     def run(self) -> None:
+        self._trade()
+        # Last, so that no note waits for an attachment.
+        if self.store.recall(_POINTERS):
+            self._fill_pointers()
+
+    def _trade(self) -> None:
         repository = self.repository
         self._commit()
         # Until an interrupted pull is finished, its files would pass for changes of our own.
@@ -124,16 +146,17 @@ class _Exchange:
 
     def _commit(self, merged: str | None = None) -> None:
         limit, until = self.store.recall(_LIMIT, (LARGEST, 0))
-        staged, large = self._stage(limit if time.time() < until else LARGEST)
+        limit = limit if time.time() < until else LARGEST
+        staged, large = self._stage(lambda _, size: size >= limit)
         self.outcome.too_large = sorted(large)
         if staged or merged:
             message = "Merge changes from another device" if merged else "Update notes"
             self.repository.advance(self.repository.commit([self.repository.head, merged], message))
 
-    def _stage(self, limit: int) -> tuple[bool, dict[str, int]]:
-        """Stage each change below `limit`; return whether there was one, and the others' sizes."""
+    def _stage(self, waits: Callable[[str, int], bool]) -> tuple[bool, dict[str, int]]:
+        """Stage each change that need not wait; return if there was one, and the others' sizes."""
         changed = self.repository.changed()
-        large = {path: size for path, size in changed.items() if size and size >= limit}
+        large = {path: size for path, size in changed.items() if size and waits(path, size)}
         gone = {path for path, size in changed.items() if size is None}
         self.repository.stage(changed.keys() - gone - large.keys(), gone)
         return len(changed) > len(large), large
@@ -142,15 +165,24 @@ class _Exchange:
         repository, store = self.repository, self.store
         base = repository.shared_with(tip)
         changes = repository.differences(base, tip)
+        self._check_rules(changes)
         progress = store.recall(_PULLING, {})
         if progress.get("commit") != tip:
             progress = {"commit": tip, "done": self._spared(changes)}
             store.remember(_PULLING, progress)
-        ours = repository.differences(base, repository.head) if base else []
+        ours = repository.differences(base, repository.head) if repository.head else []
         moved = {each.old_path: each.path for each in ours if each.old_path != each.path}
+        twins = twins_of(ours, changes)
         done = set(progress["done"])
-        with repository.git.blobs() as blob:
-            arrival = Arrival(Writer(self.vault, store, "sync"), moved, self.now)
+        with repository.git.blobs() as read:
+
+            def blob(name: str) -> bytes:
+                content = self.large_files.resolved(read(name))
+                if self.large_files.is_pointer(content) and not store.recall(_POINTERS):
+                    store.remember(_POINTERS, True)
+                return content
+
+            arrival = Arrival(Writer(self.vault, store, "sync"), self.now, moved, twins)
             # Removals make room. Obsidian's settings come next: they say what a daily note is.
             for change in sorted(changes, key=lambda c: (bool(c.new), c.path[:1] != ".")):
                 if change.path not in done and arrival.take(change, blob):
@@ -166,6 +198,34 @@ class _Exchange:
             store.remember(_PULLING, None)
             store.remember(_ANSWER, None)
         repository.pack()
+
+    def _check_rules(self, changes: Sequence[Difference]) -> None:
+        """Before any file arrives that only a filter could make sense of."""
+        for each in changes:
+            if each.new and each.path.rpartition("/")[2] == ".gitattributes":
+                check_filters(filters_in(self.repository.git("cat-file", "blob", each.new)))
+
+    def _fill_pointers(self) -> None:
+        """Put each file that Git LFS can supply in the place of its pointer."""
+        failure, head = None, self.repository.head or ""
+        try:
+            self.remote.fetch_large_files(head)
+        except SyncError as error:
+            failure = error
+        writer = Writer(self.vault, self.store, "sync")
+        arrival = Arrival(writer, self.now)
+        for path in self.repository.files(head):
+            self.repository.git.pulse()
+            file = self.vault.root / path
+            if file.is_file() and file.lstat().st_size <= LONGEST_POINTER and not stays_here(path):
+                pointer = file.read_bytes()
+                if (content := self.large_files.resolved(pointer)) != pointer:
+                    with writer.lock():
+                        arrival.put(path, pointer, content)
+        self._commit()
+        if failure:
+            raise _lfs_failure(failure)
+        self.store.remember(_POINTERS, None)
 
     def _spared(self, changes: Sequence[Difference]) -> list[str]:
         """The removals that the owner has said no to. Raises if they have yet to be asked."""
@@ -202,27 +262,34 @@ class _Exchange:
         footing = [*repository.footing(tip), tip]
         if repository.head in footing:
             raise refusal
-        repository.adopt(filter(self._is_heavy, repository.differences(repository.head, tip)))
-        _, heavy = self._stage(LIGHT)
+        repository.adopt(filter(self._holds_up, repository.differences(repository.head, tip)))
+        _, heavy = self._stage(self._is_heavy)
         self._send(footing)
         waiting = [sorted((p for p in heavy if heavy[p] < LARGEST), key=heavy.__getitem__)]
         while waiting and (batch := waiting.pop()):
             try:
                 repository.stage(batch)
                 self._send([repository.head])
-            except SyncError:
+            except SyncError as error:
                 repository.reset(repository.head)
                 if self.remote.tip() != repository.head:
                     raise
+                if max(heavy[path] for path in batch) < LIGHT:
+                    raise _lfs_failure(error) from None
                 if len(batch) == 1:
                     self.store.remember(_LIMIT, (heavy[batch[0]], time.time() + LESSON_SECONDS))
                     break
                 waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
         self._commit()
 
-    def _is_heavy(self, unsent: Difference) -> bool:
+    def _is_heavy(self, path: str, size: int) -> bool:
+        """Git LFS has a server and a quota of its own, which may refuse a file of any size."""
+        return size >= LIGHT or (not is_note(path) and path[0] != "." and self.large_files.exist)
+
+    def _holds_up(self, unsent: Difference) -> bool:
         file = self.vault.root / unsent.old_path
-        return unsent.old != unsent.new and file.is_file() and file.stat().st_size >= LIGHT
+        is_new = unsent.old != unsent.new and file.is_file()
+        return is_new and self._is_heavy(unsent.old_path, file.stat().st_size)
 
     def _send(self, parents: Sequence[str | None]) -> None:
         """The branch moves only to what the remote has taken."""

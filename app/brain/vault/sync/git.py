@@ -57,7 +57,7 @@ class Git:
             )
             words = ["ssh", "-i", str(key), *(f"-o{option}" for option in options)]
             env["GIT_SSH_COMMAND"] = shlex.join(words)
-        return replace(self, env=env, config={"remote.vault.url": url})
+        return replace(self, env=env, config={**self.config, "remote.vault.url": url})
 
     def __call__(self, *arguments: str, feed: bytes = b"", seconds: float = LONGEST_SECONDS) -> str:
         code, output, complaint = self._run(arguments, feed, seconds)
@@ -138,5 +138,5 @@ class Git:
 
 def _gist(complaint: str) -> str:
     lines = [line for line in complaint.splitlines() if not line.startswith(("hint:", "Warning:"))]
-    text = " ".join(" ".join(lines).partition("Please make sure")[0].split())
+    text = " ".join(re.split("Please make sure|Errors logged to", " ".join(lines))[0].split())
     return re.sub(r"(?<=://)[^/\s]*@", "", text)[:400]

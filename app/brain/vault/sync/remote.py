@@ -1,10 +1,12 @@
-"""The git remote: three ways of talking to it, none of which needs the vault."""
+"""The git remote: the ways of talking to it, none of which needs the vault."""
 
 import os
 import re
 from pathlib import Path
 
+from brain.vault.sync import lfs
 from brain.vault.sync.git import Git
+from brain.vault.sync.lfs import LargeFiles
 
 ANSWER_SECONDS = 30
 
@@ -15,8 +17,9 @@ def address(setting: str, beside: Path) -> str:
 
 
 class Remote:
-    def __init__(self, git: Git, branch: str) -> None:
-        self._git = git
+    def __init__(self, git: Git, branch: str, large_files: LargeFiles) -> None:
+        self._git, self._large_files = git, large_files
+        self._tip: str | None = None
         self._branch = f"refs/heads/{branch}"
 
     def tip(self) -> str | None:
@@ -29,12 +32,22 @@ class Remote:
         usual = [row[1] for row in rows if row[0] == "ref:"]
         only = list(tips) if len(tips) == 1 else []
         self._branch = next((b for b in (self._branch, *usual, *only) if b in tips), self._branch)
-        return tips.get(self._branch)
+        self._tip = tips.get(self._branch)
+        return self._tip
 
     def fetch(self) -> str:
         self._git("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "vault", self._branch)
-        return self._git("rev-parse", "FETCH_HEAD")
+        self._tip = self._git("rev-parse", "FETCH_HEAD")
+        return self._tip
+
+    def fetch_large_files(self, commit: str) -> None:
+        self._large_files.run(self._git, "fetch", "vault", commit)
 
     def push(self, commit: str) -> None:
         """Never by force."""
+        if self._large_files.exist and lfs.is_installed():
+            # What git would tell the hook. The files go first, so that no pointer leads nowhere.
+            update = f"{commit} {commit} {self._branch} {self._tip or '0' * 40}\n"
+            self._large_files.run(self._git, "pre-push", "vault", feed=update.encode())
         self._git("push", "--quiet", "--no-recurse-submodules", "vault", f"{commit}:{self._branch}")
+        self._tip = commit

@@ -1,9 +1,10 @@
 """The vault's own repository: its branch, and the commits that we add to it.
 
 History lives in the vault's `.git`. The index and the settings that git works by are our own,
-outside the vault, so the hooks, filters and commands that a repository can name are never seen.
+outside the vault, so the hooks and commands that a repository can name are never seen.
 """
 
+import json
 import os
 import re
 import shutil
@@ -15,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.vault.sync import lfs
 from brain.vault.sync.git import EMAIL, Git, SyncError
 
 BRANCH = "main"
@@ -45,6 +47,21 @@ def stays_here(path: str) -> bool:
     return bool(_STAYS_HERE.search(path))
 
 
+def filters_in(attributes: str) -> list[str]:
+    return re.findall(r"^[^#\n]*\sfilter=(\S+)", attributes, re.MULTILINE)
+
+
+def check_filters(names: Collection[str]) -> None:
+    """Without its filter, git would send in the clear what the owner meant to have encrypted."""
+    if cipher := next((name for name in names if re.search("crypt|sops|agebox|^age$", name)), None):
+        raise SyncError(
+            f"The vault is encrypted with the git filter {cipher}, which sync cannot run. Use a "
+            "private remote without it, or unset VAULT_GIT_REMOTE and use Syncthing."
+        )
+    if "lfs" in names and not lfs.is_installed():
+        raise SyncError("The vault uses Git LFS. Install git-lfs, and sync goes on.")
+
+
 class Repository:
     def __init__(self, root: Path, folder: Path, pulse: Callable[[], None]) -> None:
         """`folder` is ours alone, and the caller holds the lock on it."""
@@ -56,7 +73,9 @@ class Repository:
         places = ("--path-format=absolute", "--git-dir", "--git-common-dir")
         self._own, self._common = map(Path, self._theirs("rev-parse", *places).split("\n"))
         self._refuse_if_unfit()
+        self.lfs_folder = self._common / "lfs"
         self.git = Git(root, self._prepare(), pulse=pulse)
+        self.git = replace(self.git, config=self._filters())
         self.branch = self._branch()
         self.head = self._theirs.ask("rev-parse", "--quiet", "--verify", "HEAD")
         self._follow(self.head)
@@ -86,10 +105,15 @@ class Repository:
         return found
 
     def stage(self, files: Collection[str], gone: Collection[str] = ()) -> None:
+        if files:
+            # Each answer is a path, the word `filter`, and the filter's name.
+            answers = self.git("check-attr", "-z", "--stdin", "filter", feed=_lines(files))
+            check_filters(set(answers.split("\0")[2::3]))
         if gone:
             self.git("update-index", "-z", "--force-remove", "--stdin", feed=_lines(gone))
         # Git writes "big" files straight into one pack, which beats thousands of loose objects.
-        git = replace(self.git, config={"core.bigFileThreshold": "1"} if len(files) > MANY else {})
+        packed = {"core.bigFileThreshold": "1"} if len(files) > MANY else {}
+        git = replace(self.git, config={**self.git.config, **packed})
         for tries_left in (2, 1, 0) if files else ():
             try:
                 options = ("--add", "--remove", "--replace", "--stdin")
@@ -121,17 +145,19 @@ class Repository:
 
     def advance(self, commit: str) -> None:
         """Move the branch to a commit of the index, unless somebody else has moved it."""
-        if commit == self.head:
-            return
+        if commit != self.head:
+            self._move_branch(commit)
+        # So that the owner's own `git status` is clean.
+        shutil.copy2(self._folder / "index", self._own / "index.brain")
+        os.replace(self._own / "index.brain", self._own / "index")
+
+    def _move_branch(self, commit: str) -> None:
         for lock in (self._own / "HEAD.lock", self._common / f"refs/heads/{self.branch}.lock"):
             with suppress(FileNotFoundError):
                 if time.time() - lock.stat().st_mtime > STALE_LOCK_SECONDS:
                     lock.unlink()
         self._theirs("update-ref", "-m", "sync", "HEAD", commit, self.head or "")
         self._follow(commit)
-        # So that the owner's own `git status` is clean.
-        shutil.copy2(self._folder / "index", self._own / "index.brain")
-        os.replace(self._own / "index.brain", self._own / "index")
 
     def differences(self, old: str | None, new: str | None) -> list[Difference]:
         old, new = (each or self.git("hash-object", "-t", "tree", "--stdin") for each in (old, new))
@@ -192,24 +218,38 @@ class Repository:
     def _refuse_if_unfit(self) -> None:
         if any((self._own / name).exists() for name in _UNFINISHED):
             raise SyncError("A merge or rebase is open in the vault. Finish it, or abort it.")
-        # Without its filter, git would send in the clear what the owner meant to have encrypted.
         attributes = _text(self.root / ".gitattributes") + _text(self._common / "info/attributes")
-        if found := re.search(r"^[^#\n]*\sfilter=(lfs|\S*crypt\S*|sops)", attributes, re.MULTILINE):
-            raise SyncError(f"The vault uses the git filter {found[1]}, and sync runs no filters.")
+        check_filters(filters_in(attributes))
+
+    def _filters(self) -> dict[str, str]:
+        """Of those that this machine has, a file in the vault may call on Git LFS alone."""
+        known = self.git.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+        config = dict.fromkeys(filter(None, known.split("\0")), "")
+        if lfs.is_installed():
+            config |= {
+                "filter.lfs.process": "git-lfs filter-process",
+                "filter.lfs.required": "true",
+                "lfs.locksverify": "false",
+            }
+        return config
 
     def _prepare(self) -> dict[str, str]:
         for name in ("info", "refs/heads"):
             (self._folder / name).mkdir(parents=True, exist_ok=True)
         (self._folder / "index.lock").unlink(missing_ok=True)
+        own_rules = _text(self._common / "info/attributes")
+        storage = json.dumps(str(self.lfs_folder), ensure_ascii=False)
         files = {
+            "config": f"[lfs]\nstorage = {storage}\n",
             "HEAD": "ref: refs/heads/here\n",
-            "info/attributes": "* -text -filter -ident -working-tree-encoding\n",
+            "info/attributes": f"{own_rules}\n* -text -ident -working-tree-encoding\n",
             "info/exclude": f".trash/\n.stversions/\n{_text(self._common / 'info/exclude')}",
         }
         for name, text in files.items():
             (self._folder / name).write_bytes(os.fsencode(text))
         env = {"GIT_DIR": self._folder, "GIT_WORK_TREE": self.root}
-        env["GIT_OBJECT_DIRECTORY"] = self._common / "objects"
+        (self._folder / "objects").unlink(missing_ok=True)
+        (self._folder / "objects").symlink_to(self._common / "objects")
         if (self._common / "shallow").exists():
             env["GIT_SHALLOW_FILE"] = self._common / "shallow"
         return {name: str(path) for name, path in env.items()}
