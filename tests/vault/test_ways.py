@@ -74,6 +74,11 @@ def test_a_language_that_we_do_not_know_is_told_of(home, notation, present):
     assert "numbers alone" in syncing.report_settings(home)[0]
 
 
+def test_the_default_folder_is_spelt_as_the_owners_is(vault):
+    (vault.root / "Daily").mkdir()
+    assert vault.daily_note(DAY) == "Daily/2027-01-02.md"
+
+
 def test_periodic_notes_come_first_while_they_are_on(vault):
     choose(vault, DAILY_NOTES, folder="Core")
     for enabled, folder in ((True, "Periodic"), (False, "Core")):

@@ -25,13 +25,15 @@ def rename(source: Path, target: Path) -> None:
         flush(folder)
 
 
-def place_unflushed(temporary: Path, content: bytes, target: Path) -> None:
+def place_unflushed(file: str, content: bytes, temporary_name: str) -> None:
     """For new files by the thousand, of which the original is safe. End with `os.sync`."""
-    make_folder(target.parent)
-    temporary.unlink(missing_ok=True)
-    with temporary.open("xb") as file:
-        file.write(content)
-    temporary.replace(target)
+    if not os.path.isdir(folder := os.path.dirname(file)):
+        os.makedirs(folder, exist_ok=True)
+    if os.path.lexists(temporary := f"{folder}/{temporary_name}"):
+        os.unlink(temporary)
+    with open(temporary, "xb") as stream:
+        stream.write(content)
+    os.replace(temporary, file)
 
 
 def remove(file: Path) -> None:

@@ -20,7 +20,7 @@ DAILY_NOTES = ".obsidian/daily-notes.json"
 PERIODIC_NOTES = ".obsidian/plugins/periodic-notes/data.json"
 ISO = "YYYY-MM-DD"
 _SOME_DAY = date(2031, 11, 23)
-_RECENT_NOTES = 40
+_RECENT_NOTES, _LOOK_SECONDS = 40, 10
 _FILES = (APP, DAILY_NOTES, PERIODIC_NOTES)
 _VARIABLE = re.compile(
     r"\{\{\s*(title|date|time|yesterday|tomorrow)\s*(?:([+-]\d{1,3})([dw]))?(?::([^{}]+?))?\s*\}\}",
@@ -77,15 +77,17 @@ class Ways:
 
 def ways_of(root: Path) -> Ways:
     """Read again whenever the settings change, since a sync may bring new ones at any time."""
-    ways = _read(root, tuple(_stamp(f"{root}/{file}") for file in _FILES))
+    # On a phone, our `daily` and the owner's `Daily` would be one folder.
+    is_capital = os.path.isdir(f"{root}/Daily") and not os.path.isdir(f"{root}/daily")
+    stamps = tuple(_stamp(f"{root}/{file}") for file in _FILES)
+    ways = _read(root, "Daily" if is_capital else Ways.daily_folder, stamps)
     if not moment.is_local(ways.daily_format):
         return ways
-    # A new note in a folder further down shows within a minute.
-    return _in_its_language(root, ways, (_stamp(f"{root}/{ways.daily_folder}"), monotonic() // 60))
+    return _in_its_language(root, ways, monotonic() // _LOOK_SECONDS)
 
 
 @lru_cache(maxsize=8)
-def _in_its_language(root: Path, ways: Ways, stamps: object) -> Ways:
+def _in_its_language(root: Path, ways: Ways, look: float) -> Ways:
     """Obsidian words dates in the app's language, which only the names of the notes give away."""
     folder, notation = root / ways.daily_folder, ways.daily_format
     files = folder.glob(
@@ -118,7 +120,7 @@ def _stamp(file: str) -> object:
 
 
 @lru_cache(maxsize=8)
-def _read(root: Path, stamps: object) -> Ways:
+def _read(root: Path, usual_folder: str, stamps: object) -> Ways:
     """Never raises: a message is better kept in the default place than held up."""
     unusable = []
 
@@ -135,7 +137,8 @@ def _read(root: Path, stamps: object) -> Ways:
     periodic = (load(PERIODIC_NOTES) or {}).get("daily")
     if isinstance(periodic, dict) and periodic.get("enabled"):
         daily, source = periodic, PERIODIC_NOTES
-    chosen: dict[str, Any] = {}
+    usual: dict[str, Any] = {"daily_folder": usual_folder}
+    chosen = usual
     if daily is not None:
         chosen = {
             "daily_folder": _path(daily.get("folder")),
@@ -144,7 +147,7 @@ def _read(root: Path, stamps: object) -> Ways:
         }
         if not _gives_each_day_a_note(Ways(**chosen)):
             unusable.append(source)
-            chosen = {}
+            chosen = usual
     setting = str(app.get("attachmentFolderPath") or "")
     if _is_usable(folder := _path(setting)):
         chosen |= {"attachment_folder": folder, "attachments_beside_note": setting[:2] == "./"}

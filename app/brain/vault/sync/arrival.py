@@ -126,8 +126,7 @@ class Arrival:
                 return True
             self._new_files += ours is None
             if ours is None and base is None and self._new_files > FLUSHED_SINGLY:
-                file = self._root / path
-                disk.place_unflushed(file.with_name(_TEMPORARY), theirs, file)
+                disk.place_unflushed(f"{self._root}/{path}", theirs, _TEMPORARY)
                 return False
             joined = Joined(theirs)
             if ours is not None and ours != base:

@@ -174,7 +174,10 @@ class _Exchange:
         moved = {each.old_path: each.path for each in ours if each.old_path != each.path}
         twins = twins_of(ours, changes)
         done = set(progress["done"])
-        with repository.git.blobs() as read:
+        # Removals make room. Obsidian's settings come next: they say what a daily note is.
+        changes.sort(key=lambda each: (bool(each.new), each.path[:1] != "."))
+        names = (name for each in changes for name in (each.old, each.new) if name)
+        with repository.git.blobs(names) as read:
 
             def blob(name: str) -> bytes:
                 content = self.large_files.resolved(read(name))
@@ -183,8 +186,7 @@ class _Exchange:
                 return content
 
             arrival = Arrival(Writer(self.vault, store, "sync"), self.now, moved, twins)
-            # Removals make room. Obsidian's settings come next: they say what a daily note is.
-            for change in sorted(changes, key=lambda c: (bool(c.new), c.path[:1] != ".")):
+            for change in changes:
                 if change.path not in done and arrival.take(change, blob):
                     progress["done"].append(change.path)
                     store.remember(_PULLING, progress)

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -71,41 +71,37 @@ class Git:
         return None if code else output
 
     @contextmanager
-    def blobs(self) -> Iterator[Callable[[str], bytes]]:
-        """A reader of file contents by id, which is one process however many are read."""
-        with self._started(("cat-file", "--batch")) as process:
+    def blobs(self, names: Iterable[str]) -> Iterator[Callable[[str], bytes]]:
+        """A reader of file contents by id, in this order. Any of them may be passed over."""
+        listing = "".join(f"{name}\n" for name in names).encode()
+        with self._started(("cat-file", "--batch", "--buffer"), listing) as process:
 
-            def read(blob: str) -> bytes:
-                assert process.stdin
+            def read(wanted: str) -> bytes:
                 assert process.stdout
-                self.pulse()
-                process.stdin.write(f"{blob}\n".encode())
-                process.stdin.flush()
-                size = process.stdout.readline().rpartition(b" ")[2].strip()
-                content = process.stdout.read(int(size)) if size.isdigit() else b""
-                if not size.isdigit() or process.stdout.read(1) != b"\n":
-                    raise SyncError("The vault's repository is damaged. Run `git fsck` in it.")
-                return content
+                while True:
+                    self.pulse()
+                    name, _, size = (process.stdout.readline().split() + [b""] * 3)[:3]
+                    content = process.stdout.read(int(size)) if size else b""
+                    if not size or process.stdout.read(1) != b"\n":
+                        raise SyncError("The vault's repository is damaged. Run `git fsck` in it.")
+                    if name.decode() == wanted:
+                        return content
 
             yield read
 
     def _run(self, arguments: tuple[str, ...], feed: bytes, seconds: float) -> tuple[int, str, str]:
         deadline = time.monotonic() + seconds
-        # From a file: `communicate` stops feeding a pipe once it has timed out.
-        with tempfile.TemporaryFile() as source:
-            source.write(feed)
-            source.seek(0)
-            with self._started(arguments, source.fileno()) as process:
-                while time.monotonic() < deadline:
-                    self.pulse()
-                    with suppress(subprocess.TimeoutExpired):
-                        output, complaint = map(os.fsdecode, process.communicate(timeout=1))
-                        return process.returncode, output.removesuffix("\n"), complaint
+        with self._started(arguments, feed) as process:
+            while time.monotonic() < deadline:
+                self.pulse()
+                with suppress(subprocess.TimeoutExpired):
+                    output, complaint = map(os.fsdecode, process.communicate(timeout=1))
+                    return process.returncode, output.removesuffix("\n"), complaint
         raise SyncError(f"git {arguments[0]} did not finish in {seconds:.0f} seconds.")
 
     @contextmanager
     def _started(
-        self, arguments: tuple[str, ...], stdin: int = subprocess.PIPE
+        self, arguments: tuple[str, ...], feed: bytes
     ) -> Iterator[subprocess.Popen[bytes]]:
         env = {n: v for n, v in os.environ.items() if n[:4] != "GIT_" or n.startswith(_KEPT)}
         env |= {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", **self.env}
@@ -114,19 +110,23 @@ class Git:
         for number, (name, value) in enumerate({**_CONFIG, **self.config}.items()):
             env |= {f"GIT_CONFIG_KEY_{number}": name, f"GIT_CONFIG_VALUE_{number}": value}
             env["GIT_CONFIG_COUNT"] = str(number + 1)
-        try:
-            process = subprocess.Popen(
-                ["git", *arguments],
-                cwd=self.folder,
-                env=env,
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                # With no terminal, ssh cannot stop to ask a question.
-                start_new_session=True,
-            )
-        except FileNotFoundError as error:
-            raise SyncError(f"{error.filename} is missing.") from None
+        # From a file: `communicate` stops feeding a pipe once it has timed out.
+        with tempfile.TemporaryFile() as source:
+            source.write(feed)
+            source.seek(0)
+            try:
+                process = subprocess.Popen(
+                    ["git", *arguments],
+                    cwd=self.folder,
+                    env=env,
+                    stdin=source,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    # With no terminal, ssh cannot stop to ask a question.
+                    start_new_session=True,
+                )
+            except FileNotFoundError as error:
+                raise SyncError(f"{error.filename} is missing.") from None
         with process:
             try:
                 yield process
