@@ -12,6 +12,8 @@ from brain.store import Store, retry
 PAUSE = "chat:pause"
 BATCH_ENTRIES = 25
 BATCH_CHARACTERS = 24_000
+# Claude Code's input box slows with each line, so a line counts as this many characters.
+LINE_WEIGHT = 15
 # An entry that arrives this long after it was sent was held up, so order matters more than speed.
 LATE_SECONDS = 30
 # It then waits for an earlier entry that is still being fetched, but no longer than this.
@@ -29,7 +31,7 @@ def next_batch(waiting: Sequence[Row], now: float) -> list[Row]:
     batch: list[Row] = []
     room = BATCH_CHARACTERS
     for entry in runs[0] if runs else []:
-        room -= len(entry["text"])
+        room -= len(entry["text"]) + LINE_WEIGHT * entry["text"].count("\n")
         if batch and room < 0:
             break
         batch.append(entry)

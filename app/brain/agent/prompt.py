@@ -15,6 +15,8 @@ from brain.store.origin import Trust
 from brain.vault.journal import Action, Change, Journal, turn_changeset
 
 LONGEST_MESSAGE = 60_000
+# Claude Code would not take 5,000 in time.
+MOST_LINES = 1_500
 # Claude Code moves a longer context into a file.
 LONGEST_CONTEXT = 9_500
 OLD_TEXTS = 3_000
@@ -64,8 +66,9 @@ def _header(home: Home, entry: Row) -> str:
 
 def _body(entry: Row) -> str:
     text = _HEADER.sub(r"\\", typable(entry["text"]))
-    if len(text) > LONGEST_MESSAGE:
-        return f"{text[:LONGEST_MESSAGE]}\n(Cut short. The whole text is in {entry['note']}.)"
+    start = "\n".join(text[:LONGEST_MESSAGE].split("\n")[:MOST_LINES])
+    if start != text:
+        return f"{start}\n(Cut short. The whole text is in {entry['note']}.)"
     return text
 
 

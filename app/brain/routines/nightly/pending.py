@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from itertools import groupby
@@ -23,6 +23,8 @@ from brain.vault.journal import Action, Journal, turn_changeset
 MOST_DAYS = KEEP_DAYS - 10
 # In characters. What is filed already is there only for the summary, the goals and memory.
 FILED_ROOM, ROOM, BLOCK_ROOM = 1200, 12_000, 4000
+# Lines that another bot never got to, by note, and how many such notes a pass takes up.
+_OWED, OWED_NOTES = "nightly:owed", 7
 _HEADING = re.compile(r"#{1,6}\s")
 # As agent-second-brain wrote them: with no quotation marks, and under any kind of heading.
 _FORWARD = re.compile(r"## \d\d:\d\d \[forward[] ]|\[переслано")
@@ -41,6 +43,7 @@ def pending(home: Home, first_day: date, today: date) -> list[Item]:
     days = range(min((today - first_day).days, MOST_DAYS), -1, -1)
     notes = [home.vault.daily_note(today - timedelta(days=back)) for back in days]
     items += [item for note in notes for item in _typed(home, note)]
+    items += _owed(home, besides=notes)
     return sorted(items, key=lambda item: (-item.trust, home.vault.day_of(item.mark.note) or today))
 
 
@@ -70,6 +73,30 @@ def pass_over(store: Store, note: str, lines: list[str], now: float) -> None:
         record(store, [Mark(note=note, lines=tuple(map(_digest, lines)))], now, filed=True)
 
 
+def owe(store: Store, notes: Mapping[str, list[str]]) -> None:
+    """Have these lines reviewed, however old their daily notes are."""
+    new = {note: list(map(_digest, lines)) for note, lines in notes.items()}
+    with store.transaction():
+        store.remember(_OWED, store.recall(_OWED, {}) | new or None)
+
+
+def _owed(home: Home, besides: Collection[str]) -> list[Item]:
+    """The newest few days of it. A day is struck off once nothing of it is left."""
+    owed, items, done = home.store.recall(_OWED, {}), [], set()
+    days = sorted(owed, key=lambda note: home.vault.day_of(note) or date.min, reverse=True)
+    for note in (note for note in days if note not in besides):
+        if not (found := list(_typed(home, note, only=owed[note]))):
+            done.add(note)
+        items += found
+        if len({item.mark.note for item in items}) == OWED_NOTES:
+            break
+    if done:
+        with home.store.transaction():
+            left = {n: lines for n, lines in home.store.recall(_OWED, {}).items() if n not in done}
+            home.store.remember(_OWED, left or None)
+    return items
+
+
 # An entry that the chat is still to file is left to it: it can answer, and set reminders.
 _ENTRIES = """
     SELECT * FROM entries WHERE reviewed < revision AND written = revision AND (
@@ -97,7 +124,7 @@ def _entry(home: Home, row: Row) -> Item:
     return Item(mark, Trust(row["trust"]), line)
 
 
-def _typed(home: Home, note: str) -> Iterator[Item]:
+def _typed(home: Home, note: str, only: Collection[str] | None = None) -> Iterator[Item]:
     # The note is read before the journal, so that an entry being written now is known as ours.
     if not (text := frontmatter.split(home.vault.peek(note))[1]):
         return
@@ -110,7 +137,11 @@ def _typed(home: Home, note: str) -> Iterator[Item]:
     for line in text.splitlines():
         if _HEADING.match(line) or _FORWARD.match(line):
             heading = line
-        elif not words_of(line) or _shape(line) in template:
+        elif (
+            not words_of(line)
+            or _shape(line) in template
+            or (only is not None and _digest(line) not in only)
+        ):
             continue
         elif line.strip() not in ours and _digest(line) not in seen:
             outside = line.lstrip().startswith(">") or _FORWARD.match(heading)
