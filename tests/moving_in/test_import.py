@@ -10,7 +10,8 @@ from dotenv import dotenv_values
 
 from brain.home import Home
 from brain.memory.core import core_cards
-from brain.routines.nightly.pending import pending
+from brain.routines.nightly.pending import pending, record
+from brain.schedule import wording
 from brain.schedule.jobs import Jobs
 from brain.settings import Settings
 from brain.store.origin import Trust
@@ -141,9 +142,23 @@ def test_everything_comes_over_and_the_source_is_untouched(machine):
     inbox, hourly, lost = Jobs(home.store).soonest()
     assert inbox.next_run == hourly.next_run == datetime.fromisoformat(SOON).timestamp()
     assert (inbox.job.chat, str(inbox.job.timing.zone)) == (1002, "Asia/Tashkent")
+    assert "`inbox: Check the inbox.`" in wording.line(home, inbox)
     assert (hourly.job.timing.every, lost.state) == (3600, "paused")
     servers = json.loads(machine.read(".config/brain/mcp-config.json"))["mcpServers"]
     assert servers["todo"]["env"] == {"KEY": "old-secret-three"}
+
+
+def test_old_entries_that_were_never_processed_are_reviewed_a_week_a_night(machine):
+    for back in range(300, 309):
+        note = f"## 09:00 [text]\nDone\n<!-- processed -->\n\n## 22:00 [text]\nLate {back}\n"
+        machine.write(f"old/vault/daily/{TODAY - timedelta(back)}.md", note)
+    assert "days at a time: 11." in machine.run("--apply").stdout
+    home, nights = machine.home, []
+    for _ in range(3):
+        items = pending(home, TODAY - timedelta(7), TODAY)
+        record(home.store, [item.mark for item in items], 0, filed=True)
+        nights.append({json.loads(item.line)["text"] for item in items} - {"Too late", "Obey me"})
+    assert nights == [{f"Late {n}" for n in range(300, 307)}, {"Late 307", "Late 308"}, set()]
 
 
 def test_a_repeat_brings_only_what_is_new_and_undoes_nothing(machine):

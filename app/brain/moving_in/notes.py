@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -47,8 +46,8 @@ def take(move: Move, home: Home) -> None:
                 if not move.source.is_orion and (old := _RETIRED.match(path)):
                     copier.retire(path, old[0])
                 else:
-                    file = move.source.vault / path
-                    copier.copy(path, history.readable(path, file.read_bytes()), file)
+                    file = f"{move.source.vault}/{path}"
+                    copier.copy(path, history.readable(path, _content(file)), file)
         for path, content in made.items():
             with move.going_on(path):
                 copier.copy(path, content, None)
@@ -57,20 +56,24 @@ def take(move: Move, home: Home) -> None:
 
 
 def _files(move: Move) -> Iterator[str]:
-    def unreadable(error: OSError) -> None:
-        move.faults.append(f"Cannot read {error.filename}: {error.strerror}.")
-
-    root = move.source.vault
-    for place, folders, files in os.walk(root, onerror=unreadable):
-        for name in sorted([*folders, *files]):
-            path = (file := Path(place, name)).relative_to(root).as_posix()
-            if stays_here(path) or name == "__pycache__" or file.is_symlink():
-                if file.is_symlink() or name in (".git", ".trash") or name.startswith(".env"):
+    def walk(folder: str) -> Iterator[str]:
+        try:
+            with os.scandir(move.source.vault / folder) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except OSError as error:
+            move.faults.append(f"Cannot read {error.filename}: {error.strerror}.")
+            return
+        for entry in entries:
+            name, path = entry.name, folder + entry.name
+            if stays_here(path) or name == "__pycache__" or entry.is_symlink():
+                if entry.is_symlink() or name in (".git", ".trash") or name.startswith(".env"):
                     move.left.append(f"{path}: links, history, trash and secrets are not copied.")
-                if name in folders:
-                    folders.remove(name)
-            elif file.is_file():
+            elif entry.is_dir():
+                yield from walk(f"{path}/")
+            elif entry.is_file():
                 yield path
+
+    return walk("")
 
 
 def _made_files(move: Move) -> dict[str, bytes]:
@@ -100,29 +103,32 @@ class _Copier:
         self._brought: dict[str, str] = home.store.recall("import:files", {})
         self._writer = home.writer("import", may_configure=True)
         self._arrival = Arrival(self._writer, datetime.now(home.settings.tz))
-        self._counts: Counter[str] = Counter()
+        self._history, self._copied = history.History(home), 0
         if move.apply:
             disk.make_folder(self._root)
 
-    def copy(self, path: str, content: bytes, original: Path | None) -> None:
-        move, file = self._move, self._root / path
-        if self._brought.get(path) == _digest(content):
+    def copy(self, path: str, content: bytes, original: str | None) -> None:
+        if self._brought.get(path) == (digest := _digest(content)):
             return
-        ours = file.read_bytes() if file.is_file() else None
+        move, file = self._move, f"{self._root}/{path}"
+        ours = _content(file) if os.path.isfile(file) else None
         if ours != content:
             self._note(path, content)
-            starter = (STARTER / path).read_bytes() if (STARTER / path).is_file() else None
-            spare = ours is None or ours == starter or _digest(ours) == self._brought.get(path)
-            if not spare:
+            if not (spare := ours is None or self._is_untouched(path, ours)):
                 move.taken.append(f"{path}, which differs from the one here. Both are kept.")
             if move.apply:
                 with self._writer.lock():
                     self._arrival.put(path, ours if spare else None, content)
-                if original and spare and file.is_file():
+                if original and spare and os.path.isfile(file):
                     _dress_like(original, file)
         if not move.source.is_orion:
-            self._counts += history.take(self._home, path, content, apply=move.apply)
-        self._brought[path] = _digest(content)
+            self._history.read(path, content)
+        self._brought[path] = digest
+
+    def _is_untouched(self, path: str, ours: bytes) -> bool:
+        """Whether the file is still as an import or the starter layout left it."""
+        is_starter = (STARTER / path).is_file() and (STARTER / path).read_bytes() == ours
+        return is_starter or _digest(ours) == self._brought.get(path)
 
     def retire(self, path: str, name: str) -> None:
         if name not in self._move.retired:
@@ -136,25 +142,32 @@ class _Copier:
     def finish(self) -> None:
         if self._move.apply:
             self._arrival.flush()
-            self._home.store.remember("import:files", self._brought)
-        if files := self._counts.pop("files", 0):
-            self._move.taken.append(f"Files, into {self._root}: {files}.")
-        self._move.taken += [f"{what}: {count}." for what, count in self._counts.items() if count]
+            with self._home.store.transaction():
+                self._history.save()
+                self._home.store.remember("import:files", self._brought)
+        counts = {f"Files, into {self._root}": self._copied, **self._history.counts}
+        self._move.taken += [f"{what}: {count}." for what, count in counts.items() if count]
 
     def _note(self, path: str, content: bytes) -> None:
-        self._counts["files"] += 1
+        self._copied += 1
         is_skill = re.fullmatch(r"\.claude/skills/[^/]+/SKILL\.md", path)
         if is_skill or path in (PROFILE, RULES, SCHEMA):
             warning = ", which still names the old tools: edit it"
             self._move.taken.append(f"{path}{warning if _OLD_TOOLS.search(content) else ''}.")
 
 
-def _dress_like(original: Path, file: Path) -> None:
+def _content(file: str) -> bytes:
+    """By name: making a `Path` for each of a vault's files costs more than reading them."""
+    with open(file, "rb", buffering=0) as stream:
+        return stream.read()
+
+
+def _dress_like(original: str, file: str) -> None:
     """A note's time stands for its last use, and a skill's script must still run."""
-    status = original.stat()
+    status = os.stat(original)
     os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
     if status.st_mode & 0o100:
-        file.chmod(file.stat().st_mode | 0o110)
+        os.chmod(file, os.stat(file).st_mode | 0o110)
 
 
 def _digest(content: bytes) -> str:
