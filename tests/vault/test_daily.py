@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pyromark
@@ -18,6 +19,13 @@ def test_no_text_starts_an_entry_or_swallows_the_next(text):
     note = format_entry(NINE, "text", text) + format_entry(NINE, "photo", "next")
     assert [entry.kind for entry in entries(note)] == ["text", "photo"]
     assert pyromark.html(note).endswith("<h2>09:00 [photo]</h2>\n<p>next</p>\n")
+
+
+@given(awkward)
+def test_a_text_gains_only_backslashes_and_a_closing_fence(text):
+    written = format_entry(NINE, "text", text).split("\n", 2)[2].replace("\\", "")
+    sent = re.sub(r"\r\n?", "\n", text).strip("\n")
+    assert re.fullmatch(rf"{re.escape(sent)}\n(`+\n|~+\n)?", written)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from brain.vault.edits import append, replace_passage
 from brain.vault.layout import VaultError
@@ -20,11 +22,21 @@ def test_append(note, heading, expected):
     assert append(note, "- b", heading) == expected
 
 
+PIECES = ["# Log", "## Log", "## Next", "\n", "\r\n", "```", "---\n", "- a", "é", "\ufeff", "    "]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(["", "Log"]))
+def test_append_changes_no_byte_that_was_there(note, heading):
+    before, after = append(note, "NEW", heading).split("NEW")
+    assert note.endswith(after) or not after.strip()
+    assert before.startswith(note.removesuffix(after).rstrip("\r\n"))
+
+
 def test_a_passage_is_found_whatever_the_line_endings():
     assert replace_passage("a\r\nb\r\nc", "a\nb", "x\ny") == "x\r\ny\r\nc"
 
 
-@pytest.mark.parametrize(("old", "reason"), [("", "Give"), ("z", "not in"), ("a", "2 times")])
+@pytest.mark.parametrize(("old", "reason"), [("", "Give"), ("z", "not in"), ("a a", "2 times")])
 def test_a_passage_must_occur_once(old, reason):
     with pytest.raises(VaultError, match=reason):
-        replace_passage("a a", old, "x")
+        replace_passage("a a a", old, "x")

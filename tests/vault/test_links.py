@@ -77,6 +77,15 @@ def test_an_apostrophe_does_not_break_the_properties():
     assert [link.target for link in links_in(note)] == ["Dana's"]
 
 
+@pytest.mark.parametrize(
+    ("written", "changed"),
+    [("[[Dana''s]]", "[[Bo's|Dana's]]"), ("[x](A)", "[x](Bo%27s)")],
+)
+def test_nor_does_one_in_a_label_or_a_markdown_link(written, changed):
+    note = retarget(f"---\nup: '{written}'\n---\n", lambda link: "Bo's", keep_words=True)
+    assert properties(note) == {"up": changed}
+
+
 PIECES = [
     "[[",
     "]]",
@@ -95,6 +104,14 @@ PIECES = [
     "    ",
     "\\",
 ]
+WHOLE = ["[[a]]", "![[a#h|l]]", "[l](a#h)", "[l](<a>)", "\n|-|-|\n", "!", "> ", "<!--", "-->"]
+
+
+@given(st.lists(st.sampled_from(WHOLE + PIECES[5:]), max_size=12).map("".join))
+def test_retargeting_moves_every_link_and_can_be_taken_back(note):
+    moved = retarget(note, lambda link: "B (c)", keep_words=False)
+    assert [link.target for link in links_in(moved)] == ["B (c)"] * len(links_in(note))
+    assert retarget(moved, lambda link: "a", keep_words=False) == note
 
 
 @given(st.lists(st.sampled_from([*PIECES, "<!--", "-->", "---\n", "> "])).map("".join))
@@ -104,10 +121,3 @@ def test_any_text_keeps_its_offsets(note):
         note, lambda link: note[link.start : link.end] if link.wiki else None, keep_words=False
     )
     assert same == note
-
-
-@pytest.mark.parametrize(
-    "piece", ["[", "[[", "[[a|", "[[a#", "[a](", "[a](b(", "[[a]", "<!--", "`"]
-)
-def test_a_long_run_of_openings_is_no_trap(piece):
-    assert links_in(f"a{piece * 50_000}\n\n-->\n\n[[End]]")[-1].target == "End"

@@ -11,12 +11,13 @@ _UNTYPABLE = re.compile(
 )
 # A longer paste would be wrapped in a tag that tells the model it is not the user's own words.
 _PIECE = re.compile(r"[^\n]{1,399}\n?|\n")
+_MARKS = re.compile(r"([^\x00-\u02ff\w]{100})")
 
 
 def typable(text: str) -> str:
     """The text as Claude Code will see it."""
     text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", text).replace("\t", "    ")
-    return unicodedata.normalize("NFC", _UNTYPABLE.sub("", text)).strip()
+    return _composed(_UNTYPABLE.sub("", text)).strip()
 
 
 def frames(prompt: str) -> str:
@@ -30,4 +31,9 @@ def arrived_whole(prompt: str, submitted: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    return re.sub("[\\W\u115f\u1160\u3164\uffa0]", "", unicodedata.normalize("NFC", text))
+    return re.sub("[\\W\u115f\u1160\u3164\uffa0]", "", _composed(text))
+
+
+def _composed(text: str) -> str:
+    """In pieces, as the time for one run of accents grows with its square."""
+    return "".join(unicodedata.normalize("NFC", piece) for piece in _MARKS.split(text))

@@ -12,9 +12,11 @@ AGENT_KIND = "agent"
 _HEADING = r"## (\d\d:\d\d) \[([^\]\n]+)\][ \t\r]*$"
 _HEADINGS = re.compile(f"^\ufeff?{_HEADING}", re.MULTILINE)
 _LOOKALIKE = re.compile(r"^([ \ufeff]{0,3})(?=##[ \t]+\d\d?:\d\d[ \t]+\[)", re.MULTILINE)
+_NEXT_SECTION = re.compile(r"\s*+(?:## |\Z)")
 _OPENER = re.compile(r"^( {0,3})(?=```|~~~|<)", re.MULTILINE)
 _CODE_OR_PROSE = re.compile(
-    r"^(`{3,}+|~{3,}+).*?(?:^\1|\Z)|(?P<prose>.+?)(?=^```|^~~~|\Z)", re.MULTILINE | re.DOTALL
+    r"^(`{3,}+|~{3,}+).*+(?:\n(?!\1).*+)*+(?:\n\1)?|(?P<prose>.*+(?:\n(?!```|~~~).*+)*+\n?)",
+    re.MULTILINE,
 )
 
 
@@ -41,22 +43,22 @@ def with_entry(note: str, old: str | None, new: str) -> str:
     """Put `new` in the place of `old` or, if that is not in the note, at the end."""
     if old:
         # An editor may have trimmed the blank line before or the line break after.
-        before, found, after = _last_whole(note, in_style_of(note, old.strip("\n")))
-        if found:
-            return before + in_style_of(note, new.strip("\n")) + after
+        old = in_style_of(note, old.strip("\n"))
+        if (start := _last_whole(note, old)) is not None:
+            return note[:start] + in_style_of(note, new.strip("\n")) + note[start + len(old) :]
     return note + in_style_of(note, new if note.endswith("\n") or not note else f"\n{new}")
 
 
-def _last_whole(note: str, entry: str) -> tuple[str, str, str]:
-    """Partition around the last copy of an entry, preferring one that no other text follows."""
-    loose, end = ("", "", note), len(note)
+def _last_whole(note: str, entry: str) -> int | None:
+    """Where the last copy of an entry starts, preferring one that no other text follows."""
+    loose, end = None, len(note)
     while (start := note.rfind(entry, 0, end)) >= 0:
-        before, after = note[:start], note[start + len(entry) :]
-        if before[-1:] in ("", "\n") and after[:1] in ("", "\r", "\n"):
-            if after.lstrip()[:3] in ("", "## "):
-                return before, entry, after
-            loose = loose if loose[1] else (before, entry, after)
-        end = start + len(entry) - 1
+        stop = start + len(entry)
+        if note[start - 1 : start] in ("", "\n", "\ufeff") and note[stop : stop + 1] in "\r\n":
+            if _NEXT_SECTION.match(note, stop):
+                return start
+            loose = start if loose is None else loose
+        end = stop - 1
     return loose
 
 
@@ -76,6 +78,8 @@ def _defused(prose: str) -> str:
     if prose.count("%%") % 2:
         prose = "%\\%".join(prose.rsplit("%%", 1))
     if prose.count("$$") % 2:
-        prose = re.sub(r"(?s)\A(.*\n|)\$\$(?!.*\$\$)", r"\1\\$$", prose)
+        before, _, after = prose.rpartition("$$")
+        if before.rstrip("$")[-1:] in "\n":
+            prose = f"{before}\\$${after}"
     closed, end, rest = prose.rpartition("-->")
     return closed + end + rest.replace("<!--", "\\<!--")

@@ -2,13 +2,9 @@
 
 import re
 
+from brain.vault import markup
 from brain.vault.frontmatter import newline_of, split
 from brain.vault.layout import VaultError
-
-_FENCE_OR_HEADING = re.compile(
-    r"^(?P<fence>`{3,}|~{3,}).*?^(?P=fence)|^(?P<level>#{1,6})[ \t]+(?P<title>[^\r\n]*)",
-    re.MULTILINE | re.DOTALL,
-)
 
 
 def in_style_of(note: str, text: str) -> str:
@@ -21,7 +17,8 @@ def replace_passage(note: str, old: str, new: str) -> str:
         raise VaultError("Give the passage to replace.")
     if old not in note:
         old = in_style_of(note, old)
-    count = note.count(old)
+    # Two that overlap count as one to `count`.
+    count = max(note.count(old), 2 * (note.find(old) != note.rfind(old)))
     if count == 0:
         raise VaultError("That passage is not in the note. Read the note and quote it exactly.")
     if count > 1:
@@ -51,12 +48,10 @@ def _continues_list(head: str, text: str) -> bool:
 
 
 def _section_end(note: str, heading: str) -> int | None:
-    level = 0
-    for match in _FENCE_OR_HEADING.finditer(note, len(note) - len(split(note)[1])):
-        if not match["level"]:
-            continue
-        if level and len(match["level"]) <= level:
-            return match.start()
-        if not level and match["title"].strip().casefold() == _title(heading).casefold():
-            level = len(match["level"])
+    body, wanted, level = split(note)[1], _title(heading).casefold(), 0
+    for found in markup.headings(body, markup.prose(body)):
+        if level and found.level <= level:
+            return len(note) - len(body) + found.start
+        if not level and found.title.casefold() == wanted:
+            level = found.level
     return len(note) if level else None

@@ -1,7 +1,9 @@
 """The links in a note, in both of Obsidian's notations, and how to point one elsewhere."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -10,12 +12,16 @@ from brain.vault import frontmatter, markup
 # The `[` stands first in each pattern, which lets the engine skip from one to the next.
 _WIKILINK = re.compile(r"\[(?<!\\\[)\[([^\[\]|#\n\x00]*?)(#[^\[\]|\n]*?)?(\\?\|[^\n]{0,500}?)?\]\]")
 _MARKDOWN_LINK = re.compile(
-    r"\[(?<!\\\[)(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]\( *"
+    r"\[(?<!\\\[)(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\]\( *+"
     r"(?![A-Za-z][A-Za-z0-9+.-]*:|//)"
-    r"(?:<([^<>#:\n\x00]+)(?:#[^<>\n]*)?>|((?:[^\s()<>#\x00]|\([^\s()]*\))+)(?:#[^\s)]*)?)"
+    r"(?:<([^<>#:\n\x00]+)(?:#[^<>\n]*)?>|((?:[^\s()<>#\x00]++|\([^\s()]*+\)){1,30}+)"
+    r"(?:#[^\s)]{0,500}+)?)"
     r"(?: +\"[^\"\n]*\")? *\)"
 )
-_TABLE_RULE = re.compile(r"^[ \t>]*\|? *:?-+:? *\|[ :|-]*\r?$", re.MULTILINE)
+# From the line above the rule to the next empty line.
+_TABLE = re.compile(
+    r"^.*+\n[ \t>]*+\|? *+:?-++:? *+\|[ :|-]*+\r?$(?:\n[ \t]*+\S.*+)*+", re.MULTILINE
+)
 
 
 class Link(NamedTuple):
@@ -39,7 +45,8 @@ def links_in(note: str, masked_body: str | None = None) -> list[Link]:
         before = text[match.start() - 1 : match.start()]
         # Among the properties, brackets without quotes are a list.
         if (target := match[1].strip()) and (match.start() >= offset or before in ("'", '"')):
-            target = target.replace("''", "'") if match.start() < offset else target
+            if match.start() < offset and before == "'":
+                target = target.replace("''", "'")
             shown = not match[3] and before != "!"
             fragment = note[slice(*match.span(2))] if match[2] else ""
             found.append(Link(target, *match.span(1), True, fragment, shown))
@@ -52,28 +59,23 @@ def links_in(note: str, masked_body: str | None = None) -> list[Link]:
 
 def retarget(note: str, choose: Callable[[Link], str | None], *, keep_words: bool) -> str:
     """Give links the targets that `choose` names. With `keep_words`, the note reads as before."""
+    body_start = len(note) - len(frontmatter.split(note)[1])
+    table_edges = cache(lambda: [edge for table in _TABLE.finditer(note) for edge in table.span()])
     pieces, done = [], 0
     for link in links_in(note):
         if link.start < done or (target := choose(link)) is None:
             continue
-        pieces += [note[done : link.start], _spelt(note, link, target), link.fragment]
-        done = link.end + len(link.fragment)
+        in_properties = link.start < body_start
+        if not link.wiki and note[link.start - 1] != "<":
+            unsafe = r"[\s()%<>']" if in_properties else r"[\s()%<>]"
+            target = re.sub(unsafe, lambda match: quote(match[0]), target)
+        label = ""
         if keep_words and link.shows_target:
-            bar = "\\|" if _in_table(note, link.start) else "|"
-            pieces.append(bar + link.target + link.fragment.replace("#", " > "))
+            bar = "\\|" if not in_properties and bisect(table_edges(), link.start) % 2 else "|"
+            label = bar + link.target
+        if in_properties and note.endswith("'[[", 0, link.start):
+            target, label = target.replace("'", "''"), label.replace("'", "''")
+        label += link.fragment.replace("#", " > ") if label else ""
+        pieces += [note[done : link.start], target, link.fragment, label]
+        done = link.end + len(link.fragment)
     return "".join(pieces) + note[done:]
-
-
-def _spelt(note: str, link: Link, target: str) -> str:
-    if not link.wiki and note[link.start - 1] != "<":
-        target = re.sub(r"[\s()%<>]", lambda match: quote(match[0]), target)
-    quoted = note.endswith("'[[", 0, link.start)
-    if quoted and link.start < len(note) - len(frontmatter.split(note)[1]):
-        return target.replace("'", "''")
-    return target
-
-
-def _in_table(note: str, position: int) -> bool:
-    gap = max(note.rfind("\n\n", 0, position), note.rfind("\n\r\n", 0, position), 0)
-    next_line_end = note.find("\n", note.find("\n", position) + 1 or len(note))
-    return bool(_TABLE_RULE.search(note, gap, len(note) if next_line_end < 0 else next_line_end))
