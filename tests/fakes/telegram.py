@@ -15,8 +15,27 @@ TOKEN = "123456:made-up-token-for-tests"
 OWNER, STRANGER = 1001, 666
 REACTIONS = {"👀", "👍", "👌", "✍", "🤔", "⚡", "🫡", "😴", "👎"}
 DOWNLOAD_LIMIT = 20 * 2**20
+UPLOAD_LIMITS = {"photo": 10 * 2**20, "document": 50 * 2**20}
+_KNOWN_UPDATES = {"message", "edited_message", "callback_query", "stopped_message_generation"}
+_SENDING = "reply_parameters reply_markup"
+# Of each method that we call, the parameters that it needs and those that it may have.
+METHODS = {
+    "getMe": ("", ""),
+    "getUpdates": ("", "offset limit timeout allowed_updates"),
+    "getFile": ("file_id", ""),
+    "sendMessage": ("chat_id text", f"entities link_preview_options {_SENDING}"),
+    "sendPhoto": ("chat_id photo", f"caption {_SENDING}"),
+    "sendDocument": ("chat_id document", f"caption {_SENDING}"),
+    "sendMessageDraft": ("chat_id draft_id", "text entities can_stop"),
+    "sendChatAction": ("chat_id action", ""),
+    "setMessageReaction": ("chat_id message_id", "reaction"),
+    "editMessageReplyMarkup": ("chat_id message_id", "reply_markup"),
+    "answerCallbackQuery": ("callback_query_id", "text"),
+    "setMyCommands": ("commands", "language_code"),
+}
 # A fault for `fail`: the call takes effect, and its answer is lost.
 LOSE_ANSWER = object()
+_OPENS = re.compile(r"https?://[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)|tg://|ton(site)?://")
 _TEXT_FIELDS = {"text", "caption", "file_id", "callback_query_id", "action", "language_code"}
 
 
@@ -34,13 +53,17 @@ class FakeTelegram(Fake):
         self.files = {}
         self.before = {}  # Method, or "download" -> a function of the parameters; it may block.
         self._faults = defaultdict(deque)
-        self._update_ids, self._message_ids = count(100), count(1)
+        self._update_ids, self._message_ids, self._last_update = count(100), count(1), 0
+        self._wanted = []  # The kinds of update that the last poll asked for.
 
     # What a user does.
 
     def push(self, **update):
         with self.changed:
-            self.pending.append({"update_id": next(self._update_ids), **update})
+            if self._wanted and _KNOWN_UPDATES & set(update) - set(self._wanted):
+                return
+            self._last_update = next(self._update_ids)
+            self.pending.append({"update_id": self._last_update, **update})
             self.changed.notify_all()
 
     def message(self, text=None, user=OWNER, **fields):
@@ -134,7 +157,8 @@ class FakeTelegram(Fake):
         if method == "download":
             return Response(self.files[parameters["file_id"]])
         with self.changed:
-            result = getattr(self, f"_{method}", lambda _: True)(parameters)
+            serve = getattr(self, f"_{method}", lambda _: True)
+            result = _refusal(method, parameters) or serve(parameters)
             if isinstance(result, Response):
                 return result
             self.calls[method].append(parameters | {"at": time.perf_counter()})
@@ -144,7 +168,11 @@ class FakeTelegram(Fake):
         return Response({"ok": True, "result": result})
 
     def _getUpdates(self, parameters):
-        self.pending = [u for u in self.pending if u["update_id"] >= parameters.get("offset", 0)]
+        offset = parameters.get("offset", 0)
+        # Telegram ignores an offset that is far past its last update.
+        if offset <= self._last_update + 11:
+            self.pending = [u for u in self.pending if u["update_id"] >= offset]
+        self._wanted = parameters.get("allowed_updates", self._wanted)
         self.changed.notify_all()
         self.changed.wait_for(lambda: self.pending, min(parameters.get("timeout", 0), 50))
         return self.pending[: parameters.get("limit", 100)]
@@ -166,11 +194,16 @@ class FakeTelegram(Fake):
         return True
 
     def _sendMessage(self, parameters):
-        if fault := _fault_in(parameters):
+        if fault := fault_in(parameters):
             return error(400, f"Bad Request: {fault}")
         return self._sendDocument(parameters)
 
     def _sendDocument(self, parameters):
+        if len(parameters.get("caption", "")) > 1024:
+            return error(400, "Bad Request: message caption is too long")
+        for kind in UPLOAD_LIMITS.keys() & parameters:
+            if not 0 < len(parameters[kind][1]) <= UPLOAD_LIMITS[kind]:
+                return error(400, "Bad Request: file is empty or too big")
         parameters["message_id"] = next(self._message_ids)
         chat = {"id": parameters["chat_id"], "type": "private"}
         return {"message_id": parameters["message_id"], "date": int(time.time()), "chat": chat}
@@ -178,21 +211,47 @@ class FakeTelegram(Fake):
     _sendPhoto = _sendDocument
 
     def _sendMessageDraft(self, parameters):
-        if not parameters.get("draft_id") or len(parameters.get("text", "")) > 4096:
+        if not parameters["draft_id"] or (parameters.get("text") and fault_in(parameters)):
             return error(400, "Bad Request: invalid draft")
         return True
 
+    def _answerCallbackQuery(self, parameters):
+        return len(parameters.get("text", "")) <= 200 or error(400, "Bad Request: MESSAGE_TOO_LONG")
 
-def _fault_in(message):
+    def _setMyCommands(self, parameters):
+        return all(
+            re.fullmatch("[a-z0-9_]{1,32}", line["command"]) and 0 < len(line["description"]) <= 256
+            for line in parameters["commands"]
+        ) or error(400, "Bad Request: BOT_COMMAND_INVALID")
+
+
+def _refusal(method, parameters):
+    if method not in METHODS:
+        return error(404, "Not Found")
+    needed, optional = (set(names.split()) for names in METHODS[method])
+    # Telegram passes over a parameter that it does not know, which would hide a misspelling.
+    if not needed <= set(parameters) <= needed | optional:
+        return error(400, f"Bad Request: wrong parameters {sorted(parameters)}")
+    return None
+
+
+def fault_in(message):
     text = message.get("text", "")
     if not text.strip():
         return "message text is empty"
     if len(text) > 4096:
         return "message is too long"
-    for entity in message.get("entities", []):
-        if entity["offset"] + entity["length"] > len(text.encode("utf-16-le")) // 2:
+    entities, units = message.get("entities", []), text.encode("utf-16-le")
+    # Past 100, the real one drops them in silence.
+    if len(entities) > 100 or sum(len(e.get("url", "").encode()) for e in entities) > 9000:
+        return "ENTITIES_TOO_LONG"
+    for entity in entities:
+        edges = [2 * entity["offset"], 2 * (entity["offset"] + entity["length"])]
+        if not 0 <= edges[0] < edges[1] <= len(units):
             return "can't parse entities: entity ends after the text"
-        if "url" in entity and not re.match(r"https?://[^/]+\.|tg://|ton(site)?://", entity["url"]):
+        if any(b"\xdc" <= units[edge + 1 : edge + 2] <= b"\xdf" for edge in edges):
+            return "can't parse entities: entity ends in the middle of a UTF-16 symbol"
+        if "url" in entity and not _OPENS.match(entity["url"]):
             return f"URL '{entity['url']}' is invalid"
     for row in message.get("reply_markup", {}).get("inline_keyboard", []):
         if any(not 0 < len(button["callback_data"].encode()) <= 64 for button in row):

@@ -1,5 +1,7 @@
 import re
+from html.parser import HTMLParser
 
+import pyromark
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,6 +32,10 @@ def entity(kind, offset, length, **fields):
         ),
         ("then", [entity("date_time", 0, 4, unix_time=86400)], "then (1970-01-02 00:00 UTC)"),
         ("#tag secret", [entity("hashtag", 0, 4), entity("new_style", 5, 6)], "#tag secret"),
+        ("a:b", [entity("bold", 0, 2)], "<strong>a:</strong>b"),
+        ("ab", [entity("bold", 0, 2), entity("italic", 0, 2)], "***ab***"),
+        ("wow!a", [entity("text_link", 4, 1, url="https://a.test")], "wow! [a](https://a.test)"),
+        ("\\a", [entity("bold", 1, 1)], "\\\\**a**"),
         ("short", [entity("bold", 2, 99), entity("italic", 50, 2)], "sh**ort**"),
     ],
 )
@@ -48,4 +54,46 @@ any_entity = st.builds(entity, kinds, st.integers(0, 20), st.integers(0, 20))
 
 @given(st.text("aя😀 \n", max_size=20), st.lists(any_entity, max_size=6))
 def test_every_letter_survives_once_and_in_order(text, entities):
-    assert re.sub(r"[*`~>\s]", "", to_markdown(text, entities)) == re.sub(r"\s", "", text)
+    assert re.sub(r"</?\w+>|[*`~>\s]", "", to_markdown(text, entities)) == re.sub(r"\s", "", text)
+
+
+class Styles(HTMLParser):
+    """Each letter of a page, with the tags around it."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.letters, self._open = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self._open += [tag] if tag in TAGS.values() else []
+
+    def handle_endtag(self, tag):
+        if tag in TAGS.values():
+            self._open.remove(tag)
+
+    def handle_data(self, text):
+        self.letters += [(letter, set(self._open)) for letter in text if letter.isalpha()]
+
+
+TAGS = {"bold": "strong", "italic": "em", "strikethrough": "del", "text_link": "a"}
+places = st.tuples(st.integers(0, 12), st.integers(1, 12))
+
+
+@given(st.text("aя🔥:«! \n", max_size=14), st.dictionaries(st.sampled_from(list(TAGS)), places))
+def test_each_letter_reads_back_in_the_styles_that_it_was_sent_in(text, styles):
+    def unit(index):
+        return len(text[:index].encode("utf-16-le")) // 2
+
+    entities = [
+        entity(kind, unit(at), unit(at + length) - unit(at))
+        | ({"url": "https://a.test"} if kind == "text_link" else {})
+        for kind, (at, length) in styles.items()
+    ]
+    lines = "\n".join(f". {line}" for line in to_markdown(text, entities).split("\n"))
+    html = pyromark.html(lines, options=pyromark.Options.ENABLE_STRIKETHROUGH)
+    assert Styles(html).letters == [
+        (letter, {TAGS[kind] for kind, (at, length) in styles.items() if at <= n < at + length})
+        for n, letter in enumerate(text)
+        if letter.isalpha()
+    ]

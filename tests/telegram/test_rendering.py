@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from brain.markup import code_block
 from brain.telegram.pace import Pace
 from brain.telegram.rendering import render
+from tests.fakes.telegram import fault_in
 
 
 def units(text):
@@ -17,10 +20,15 @@ def units(text):
         *("List<int> and <b>this</b>", "<div>\nblock\n</div>", "<!-- note -->", "a < b > c"),
         *("[[Dana Reyes|Dana]] and [[a_b_c#Log]]", "![[photo.png]]", "[x]: y", "a || b || c"),
         *("$5 or $x$", "[note](projects/a.md)", "[open](obsidian://open?vault=v)"),
+        *("[](https://a.test)", '[a](https://a.test "title")', "<http://localhost>", "```so"),
     ],
 )
 def test_text_that_looks_like_markup_survives(text):
     assert render(text) == [(text, [])]
+
+
+def test_a_plain_link_keeps_its_address():
+    assert render("<https://a.test/?$top=1>")[0].entities[0]["url"] == "https://a.test/?$top=1"
 
 
 def test_entities_count_in_utf16():
@@ -35,6 +43,22 @@ def test_a_table_is_lined_up_and_keeps_its_wikilinks():
     head, _, row = part.text.splitlines()
     assert (row, head.rindex("|")) == ("[[Dana Reyes|Dana]] | July", row.rindex("|"))
     assert part.entities[0]["type"] == "pre"
+
+
+def test_a_table_keeps_its_links_and_the_cells_that_have_no_column():
+    (part,) = render("| a | b |\n|---|---|\n| [c](https://c.test) | `d | e` |")
+    assert part.text.splitlines()[-1] == "[c](https://c.test) | d | e"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"), [("3. a\n7. b\n8. c", "3. a\n7. b\n8. c"), ("1. a\n1. b", "1. a\n2. b")]
+)
+def test_a_list_keeps_numbers_that_mean_something(text, shown):
+    assert render(text)[0].text.strip() == shown
+
+
+def test_a_long_paragraph_is_cut_between_sentences():
+    assert {part.text.strip()[-1] for part in render("One more sentence. " * 500)} == {"."}
 
 
 def test_many_entities_are_spread_over_messages():
@@ -68,6 +92,25 @@ def test_splitting_loses_no_character_and_every_part_fits(pieces):
 def test_a_code_block_shows_exactly_its_text(text):
     (part,) = render(code_block(text))
     assert part.text.strip() == text.strip()
+
+
+MARKUP = [
+    *("\n", "\n\n", " ", "    ", "- ", "1. ", "> ", "# ", "*", "**", "_", "~", "~~", "`", "```"),
+    *("[", "]", "[[", "]]", "](", "]:", "(", ")", "https://a.test/", "<", ">", "<!--", "!", "$"),
+    *("|", "||", "\n|-|-|\n", '"', "- [ ] ", "---", "😀", "{}", "{}", "{}", "{}"),
+    *("[{}](https://a.test/{})", "\n| {} | {} |", "\n7. "),
+]
+
+
+@given(st.lists(st.sampled_from(MARKUP), max_size=25), st.sampled_from([1, 1, 1, 200]))
+def test_whatever_the_markup_every_word_arrives_and_telegram_takes_every_part(pieces, times):
+    words = [f"w{number}w" for number in range("".join(pieces).count("{}") * times)]
+    parts = render(("".join(pieces) * times).format(*words))
+    arrived = "".join(part.text for part in parts) + str([part.entities for part in parts])
+    assert set(words) <= set(re.findall(r"w\d+w", arrived))
+    for part in parts:
+        assert fault_in(part._asdict()) is None
+        assert fault_in({"text": part.unformatted()}) is None
 
 
 def test_hidden_characters_in_a_code_block_are_spelt_out():

@@ -7,7 +7,8 @@ from sqlite3 import Row
 
 from brain.home import Home
 from brain.telegram.api import Refused, RetryAfter, Telegram, TelegramError
-from brain.telegram.rendering import Part, render
+from brain.telegram.rendering import render
+from brain.telegram.splitting import Part
 
 # A quick reply needs no draft.
 QUIET_SECONDS = 0.5

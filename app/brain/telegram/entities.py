@@ -7,14 +7,19 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+import pyromark
+
 from brain.capture import markdown
 
 Json = dict[str, Any]
 QUOTES = ("blockquote", "expandable_blockquote")
+# Control characters, which Telegram lets into no text, stand for these until `settled`.
+_EMPHASIS = {"italic": ("*", "em"), "bold": ("**", "strong"), "strikethrough": ("~~", "del")}
+_AS_MARKS = dict(enumerate(mark for mark, _ in _EMPHASIS.values() for _ in range(2)))
+_AS_TAGS = dict(enumerate(f"<{end}{tag}>" for _, tag in _EMPHASIS.values() for end in ("", "/")))
+_LINK = "\x06"
 _MARKS = {
-    "bold": ("**", "**"),
-    "italic": ("*", "*"),
-    "strikethrough": ("~~", "~~"),
+    **{style: (chr(2 * n), chr(2 * n + 1)) for n, style in enumerate(_EMPHASIS)},
     "underline": ("<u>", "</u>"),
     "marked": ("==", "=="),
     "subscript": ("<sub>", "</sub>"),
@@ -35,7 +40,7 @@ class _Span(NamedTuple):
 def to_markdown(text: str, entities: Sequence[Json]) -> str:
     spans = [span for span in _spans(text, entities) if span.entity["type"] in _NESTING]
     spans.sort(key=lambda span: (span.start, -span.end, _NESTING.index(span.entity["type"])))
-    return _render(text, 0, len(text), spans)
+    return settled(_render(plain(text), 0, len(text), spans))
 
 
 def links_in(text: str, entities: Sequence[Json]) -> list[str]:
@@ -46,6 +51,11 @@ def links_in(text: str, entities: Sequence[Json]) -> list[str]:
     ]
 
 
+def plain(text: str) -> str:
+    """Text that may be `styled`."""
+    return re.sub("[\x00-\x06]", " ", text)
+
+
 def styled(text: str, style: Json) -> str:
     """Apply an inline style, which in Markdown can neither cross a line nor end in a space."""
 
@@ -53,13 +63,30 @@ def styled(text: str, style: Json) -> str:
         if style["type"] == "code":
             return markdown.code(found[0])
         if style.get("url"):
-            return markdown.link(found[0], style["url"])
+            return _LINK + markdown.link(found[0], style["url"])
         before, after = _MARKS.get(style["type"], ("", ""))
         return before + found[0] + after
 
     if style["type"] == "date_time":
         return f"{text} ({datetime.fromtimestamp(style['unix_time'], UTC):%Y-%m-%d %H:%M} UTC)"
     return _LINE_WITHOUT_MARGINS.sub(each_line, text)
+
+
+def settled(text: str) -> str:
+    """Finish `styled` text. Where Markdown would misread its marks, as in `**a:**b`, use tags."""
+
+    def each_line(line: str) -> str:
+        marked, tagged = line.translate(_AS_MARKS), line.translate(_AS_TAGS)
+        return marked if marked == tagged or _html(marked) == _html(tagged) else tagged
+
+    # A backslash would escape the mark after it, and a `!` would make an image of a link.
+    text = re.sub(r"(?<!\\)(\\++)(?=[\x00-\x06])", r"\1\1", text).replace(f"!{_LINK}", "! ")
+    return "\n".join(map(each_line, text.replace(_LINK, "").split("\n")))
+
+
+def _html(line: str) -> str:
+    html = pyromark.html(f"a {line}", options=pyromark.Options.ENABLE_STRIKETHROUGH)
+    return html.replace("<strong><em>", "<em><strong>").replace("</em></strong>", "</strong></em>")
 
 
 def _spans(text: str, entities: Sequence[Json]) -> list[_Span]:

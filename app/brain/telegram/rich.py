@@ -7,14 +7,14 @@ from typing import Any
 
 from brain.capture import markdown
 from brain.telegram.cards import map_link
-from brain.telegram.entities import Json, styled
+from brain.telegram.entities import Json, plain, settled, styled
 
 QUOTES = ("blockquote", "expandable_blockquote", "pullquote")
 _MEDIA = ("photo", "video", "animation", "audio", "document", "voice_note")
 
 
 def to_markdown(blocks: list[Json]) -> str:
-    return _joined(*map(_block, blocks))
+    return settled(_blocks(blocks))
 
 
 def nodes(tree: object) -> Iterator[Json]:
@@ -27,9 +27,13 @@ def nodes(tree: object) -> Iterator[Json]:
             yield from nodes(branch)
 
 
+def _blocks(blocks: list[Json]) -> str:
+    return _joined(*map(_block, blocks))
+
+
 def _block(block: Json) -> str:
     kind, text = block.get("type"), _text(block.get("text"))
-    inner = to_markdown(block.get("blocks", []))
+    inner = _blocks(block.get("blocks", []))
     caption, credit = _text(block.get("caption")), _text(block.get("credit"))
     match kind:
         case "heading":
@@ -61,7 +65,7 @@ def _block(block: Json) -> str:
 def _item(item: Json) -> str:
     bullet = f"{item['value']}. " if "value" in item else "- "
     box = ("[x] " if item.get("is_checked") else "[ ] ") if item.get("has_checkbox") else ""
-    return bullet + box + textwrap.indent(to_markdown(item["blocks"]), " " * len(bullet)).lstrip()
+    return bullet + box + textwrap.indent(_blocks(item["blocks"]), " " * len(bullet)).lstrip()
 
 
 def _table(cells: list[list[Json]]) -> str:
@@ -81,7 +85,7 @@ def _table(cells: list[list[Json]]) -> str:
 
 def _text(node: Any) -> str:
     if not node or isinstance(node, str):
-        return node or ""
+        return plain(node or "")
     if isinstance(node, list):
         return "".join(map(_text, node))
     if "expression" in node:

@@ -6,7 +6,8 @@ from sqlite3 import Row
 
 from brain.home import Home
 from brain.telegram.api import Json, Refused, Telegram, upload
-from brain.telegram.rendering import Part, render, render_folded
+from brain.telegram.rendering import render, render_folded
+from brain.telegram.splitting import Part
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png"}
 UPLOAD_SECONDS = 60
