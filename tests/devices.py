@@ -1,11 +1,14 @@
 """A git remote, and the devices that share it."""
 
 import os
+import re
 import subprocess
+import time
 
 from brain import syncing
 from brain.home import Home
 from brain.settings import Settings
+from brain.vault.names import same_name
 
 ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "LC_ALL": "C.UTF-8"}
 for role in ("AUTHOR", "COMMITTER"):
@@ -62,6 +65,33 @@ class Phone(Device):
     def pull(self):
         self.git("pull", "-q", "--ff-only")
         return self
+
+
+class PluginPhone(Phone):
+    """obsidian-git's commit-and-sync, on a disk that tells names apart by neither case nor form."""
+
+    CONFLICTS = "conflict-files-obsidian-git.md"
+
+    def spelling(self, path):
+        return next((known for known in self.files if same_name(known, path)), path)
+
+    def sync(self):
+        self.write(".obsidian/workspace-mobile.json", f'{{"opened": {time.time_ns()}}}')
+        self._commit()
+        try:
+            self.git("pull", "-q", "--no-rebase", "--no-edit")
+        except subprocess.CalledProcessError:
+            # Its owner takes the markers out, keeps both sides, and leaves the list lying.
+            paths = self.git("diff", "--name-only", "--diff-filter=U").splitlines()
+            self.write(self.CONFLICTS, "".join(f"- [[{path}]]\n" for path in paths))
+            for path in filter(self.files.__contains__, paths):
+                self.write(path, re.sub(r"(?m)^[<=>]{7}.*\n", "", self.read(path)))
+            self._commit()
+        self.git("push", "-q", "origin", "HEAD")
+
+    def _commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "vault backup")
 
 
 class Server(Device):

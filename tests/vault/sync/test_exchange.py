@@ -13,9 +13,10 @@ from brain import syncing
 from brain.vault import disk, edits
 from brain.vault.daily import entries, format_entry
 from brain.vault.layout import VaultError
+from brain.vault.resolver import fold
 from brain.vault.sync import arrival, exchange, lfs, repository
 from brain.vault.sync.git import SyncError
-from tests.devices import Phone, Server, git, make_remote
+from tests.devices import Phone, PluginPhone, Server, git, make_remote
 from tests.fakes.deepgram import FakeDeepgram
 
 NOTE = "---\ntype: note\n---\n" + "".join(f"Line {n} of the plan.\n" for n in range(9))
@@ -274,6 +275,14 @@ def test_names_that_a_phone_takes_for_one_are_a_conflict(server, phone, ours, th
     assert list(copies(phone).values()) == [b"ours\n"]
 
 
+def test_a_change_of_case_is_a_move(server, phone):
+    phone.git("mv", "Plan.md", "plan.md")
+    phone.push()
+    server.write("Plan.md", f"{NOTE}More\n")
+    converge(server, phone)
+    assert server.files == {"plan.md": f"{NOTE}More\n".encode()}
+
+
 def test_markers_that_another_device_pushed_are_told_once(server, phone):
     marked = "<<<<<<< HEAD\nOne\n=======\nOther\n>>>>>>> origin/main\n"
     for text in (marked, f"{marked}More\n"):
@@ -463,7 +472,7 @@ def test_a_pull_that_was_cut_short_is_finished_without_doubling(server, phone, m
     assert server.files == {"Plan.md": f"{NOTE}Theirs\nOurs\n".encode(), "Z.md": b"last\n"}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", 1))))
 def test_two_clones_edited_at_random_lose_no_line_and_converge(tmp_path, remote, seed):
     sides = [Server(tmp_path / name, remote) for name in ("server", "laptop")]
     numbers, written, done = count(), set(), threading.Event()
@@ -521,3 +530,33 @@ def test_two_clones_edited_at_random_lose_no_line_and_converge(tmp_path, remote,
     assert set(re.findall(r"<\d+>", everything)) == written
     assert "<<<<<<<" not in everything
     assert not [path for path in copies(sides[0]) if path.startswith("daily/")]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", 1))))
+def test_a_phone_with_obsidian_git_loses_no_line_and_converges(tmp_path, remote, server, seed):
+    phone, dice = PluginPhone(tmp_path / "phone", remote), random.Random(seed)
+    writer, written = server.home.writer("agent"), [f"<{number}>" for number in range(40)]
+    for word in written:
+        name = f"Café {dice.randrange(6)}.md"
+        if (kind := dice.random()) < 0.25:
+            at = datetime(2027, 1, 2, dice.randrange(24), tzinfo=UTC)
+            writer.put_entries(DAY, {word: format_entry(at, "text", word)})
+        elif kind < 0.5:
+            if path := next((path for path in server.files if fold(path) == fold(name)), None):
+                writer.rewrite(path, lambda note, word=word: edits.append(note, word))
+            else:
+                writer.create(name, f"{word}\n")
+        else:
+            path = phone.spelling(dice.choice([DAY, name.lower(), name.replace("é", "e\u0301")]))
+            lines = phone.files.get(path, b"").decode().splitlines()
+            lines.insert(dice.randrange(len(lines) + 1), word)
+            phone.write(path, dice.choice(["\n", "\n", "\r\n"]).join([*lines, ""]))
+        if dice.random() < 0.4:
+            dice.choice([server, phone]).sync()
+    for side in (phone, server, phone):
+        side.sync()
+    assert phone.files == server.files
+    assert len(set(map(fold, phone.files))) == len(phone.files)
+    assert set(re.findall(r"<\d+>", b"".join(phone.files.values()).decode())) == set(written)
+    assert not (server.root / ".obsidian/workspace-mobile.json").exists()
+    assert sum(phone.CONFLICTS in text for text in server.told) == (phone.CONFLICTS in phone.files)

@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
@@ -36,20 +36,16 @@ class Clash(StrEnum):
     MARKED = "another device left git's conflict markers in it"
 
 
-def twins_of(ours: Sequence[Difference], theirs: Sequence[Difference]) -> dict[str, str]:
+def twins_of(ours: Iterable[str], theirs: Sequence[Difference]) -> dict[str, str]:
     """For each new name of theirs, ours that differs only in case or in how accents are encoded.
 
     A phone has room for one of the two, and would write it over the other.
     """
-    gone = {each.old_path for each in theirs if not each.new}
-    named = [each.path for each in theirs if each.new] if ours else []
-    here = {
-        fold(each.path): each.path
-        for each in ours
-        if each.new and (not each.old or each.old_path != each.path or each.path in gone)
-    }
-    both = set(named)
-    return {path: twin for path in named if (twin := here.get(fold(path), path)) not in both}
+    moved = {each.old_path for each in theirs if each.old_path != each.path}
+    new = [each.path for each in theirs if each.new and (not each.old or each.old_path in moved)]
+    taken = moved.union(new)
+    here = {fold(path): path for path in ours if path not in taken} if new else {}
+    return {path: twin for path in new if (twin := here.get(fold(path)))}
 
 
 class Arrival:

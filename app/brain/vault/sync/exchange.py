@@ -170,12 +170,12 @@ class _Exchange:
         if progress.get("commit") != tip:
             progress = {"commit": tip, "done": self._spared(changes)}
             store.remember(_PULLING, progress)
-        ours = repository.differences(base, repository.head) if repository.head else []
+        ours = repository.differences(base, repository.head) if base else []
         moved = {each.old_path: each.path for each in ours if each.old_path != each.path}
-        twins = twins_of(ours, changes)
+        twins = twins_of(repository.files(repository.head) if repository.head else (), changes)
         done = set(progress["done"])
         # Removals make room. Obsidian's settings come next: they say what a daily note is.
-        changes.sort(key=lambda each: (bool(each.new), each.path[:1] != "."))
+        changes.sort(key=lambda each: (bool(each.new), each.path[:1] != ".", each.path in twins))
         names = (name for each in changes for name in (each.old, each.new) if name)
         with repository.git.blobs(names) as read:
 
