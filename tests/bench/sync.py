@@ -1,4 +1,4 @@
-"""The speed of `brain sync`, with a remote on the same disk.
+"""The speed of `brain sync`, with a remote on the same disk, and of `brain import`.
 
 python -m tests.bench.sync [NOTES | FOLDER]   a generated vault (10,000 notes), or a copy of yours
 
@@ -38,6 +38,11 @@ def main(what="10000"):
         (vault / "New.md").write_text("From here\nNew\n")
         bench.timed("one note merged", "sync")
         second.timed("first pull", "sync")
+        (scratch / "old").mkdir()
+        (scratch / "old/.env").write_text(f"VAULT_PATH={second.vault}\n")
+        mover = Bench(scratch, scratch / "imported")
+        for label, option in (("dry run", "--dry-run"), ("first", "--apply"), ("again", "--apply")):
+            mover.timed(f"import, {label}", "import", "old", option)
         start = time.perf_counter()
         for command in (["add", "-A"], ["pull", "-q"], ["push", "-q"]):
             git(phone.root, *command)
