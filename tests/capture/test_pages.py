@@ -10,9 +10,8 @@ from functools import partial
 import httpx
 import pytest
 
-from brain.capture.faults import Fault, Hopeless
+from brain.capture.faults import Fault, Hopeless, Passing
 from brain.capture.readers import page
-from brain.errors import BrainError
 from tests.capture.samples import HTML, Site, article, word
 from tests.fakes.server import Response
 
@@ -116,7 +115,7 @@ def test_a_certificate_must_be_for_the_name_although_we_connect_by_address(
     monkeypatch.setattr(httpx, "Client", trusting)
     assert page.read(f"https://news.test:{site.port}") == "Sealed"
     monkeypatch.setattr(page, "public_addresses", lambda url: [OURS])
-    with pytest.raises(BrainError):
+    with pytest.raises(Passing):
         page.read(f"https://other.test:{site.port}")
 
 
@@ -151,5 +150,5 @@ def test_a_page_that_never_ends_is_given_up(site, monkeypatch):
 
 def test_a_sites_own_fault_is_worth_another_try(site):
     site.pages["/"] = Response(b"", 503)
-    with pytest.raises(BrainError, match="503"):
+    with pytest.raises(Passing):
         page.read(site.link)

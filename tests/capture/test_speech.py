@@ -7,9 +7,8 @@ import wave
 import av
 import pytest
 
-from brain.capture.faults import Hopeless
+from brain.capture.faults import Hopeless, Passing
 from brain.capture.speech import Transcriber, runs_locally
-from brain.errors import BrainError
 from brain.settings import Settings
 from tests.capture import whisper_model
 
@@ -61,7 +60,7 @@ def test_silence_gives_no_words(silence, model):
 
 
 def test_a_wrong_setting_is_named_and_a_broken_recording_given_up(silence, model):
-    with pytest.raises(BrainError, match="SPEECH_LANGUAGE"):
+    with pytest.raises(Passing, match="speech_language"):
         transcribe(silence, model, SPEECH_LANGUAGE="xx")
     silence.write_bytes(b"not sound")
     with pytest.raises(Hopeless):

@@ -163,7 +163,10 @@ def test_a_forward_does_not_speak_as_the_owner(brain):
 
 def test_a_link_is_kept_as_a_readable_copy_unless_it_was_forwarded(brain):
     with samples.Site() as site:
-        site.pages["/bees"] = Response(samples.article("Bees cluster.").encode(), 200, samples.HTML)
+        site.pages["/bees"] = Response(b"", 301, {"Location": "/2027/"})
+        site.pages["/2027/"] = Response(
+            samples.article("Bees cluster.").encode(), 200, samples.HTML
+        )
         hidden = [{"type": "text_link", "offset": 5, "length": 4, "url": f"{site.url}/bees"}]
         filed(brain, "read this", entities=hidden, forward_origin=ANN)
         assert not site.requests
@@ -214,6 +217,7 @@ def test_a_card_reaches_the_agent(brain):
 def test_an_unknown_kind_is_kept_raw_and_answered_honestly(brain):
     reply = brain.telegram.wait_reply(send(brain, hologram={"beam": 3}))
     assert "cannot read this kind" in reply["text"]
+    send(brain, pinned_message=reply)
     filed(brain, "and life goes on")
     assert '"beam": 3' in entries(brain.daily)[-2].text
     assert not brain.model.asked("beam")

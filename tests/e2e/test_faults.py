@@ -10,7 +10,7 @@ from brain.vault.daily import entries
 from tests.capture import samples
 from tests.capture.sending import replies, send, wait_ok
 from tests.fakes import deepgram, model, telegram
-from tests.fakes.server import Hangup, wait_for
+from tests.fakes.server import Hangup, Response, wait_for
 
 DAY = 86400
 
@@ -39,7 +39,7 @@ def test_a_speech_outage_loses_nothing_and_survives_a_restart(brain):
     brain.deepgram.outage = deepgram.error(402, "ASR_PAYMENT_REQUIRED")
     voice = send(brain, voice=brain.telegram.file(deepgram.recording("buy stamps")))
     video = send(brain, video=brain.telegram.file(deepgram.recording("hello")), caption="our dog")
-    assert "transcript will follow" in brain.telegram.wait_reply(voice)["text"]
+    assert "will follow. The Deepgram account has no" in brain.telegram.wait_reply(voice)["text"]
     assert next(brain.vault.glob("attachments/*/*.ogg")).read_bytes().endswith(b"buy stamps")
     # A caption is worth filing without its transcript. The voice note alone says nothing.
     wait_ok(brain, video)
@@ -126,7 +126,7 @@ def test_a_send_waits_as_long_as_telegram_asks(brain):
 
 
 def test_a_resend_is_marked_only_after_an_unknown_outcome(brain):
-    brain.telegram.fail("sendMessage", telegram.error(500, "Internal Server Error"))
+    brain.telegram.fail("sendMessage", Response(b"<html>502 Bad Gateway</html>", 502))
     refused = send(brain, "not taken")
     wait_ok(brain, refused)
     brain.telegram.fail("sendMessage", telegram.LOSE_ANSWER)
@@ -135,6 +135,17 @@ def test_a_resend_is_marked_only_after_an_unknown_outcome(brain):
     assert replies(brain, refused) == ["OK"]
     assert "may have had this message already" in replies(brain, unknown)[1]
     assert len(brain.model.asked("not taken")) == len(brain.model.asked("perhaps taken")) == 1
+
+
+def test_a_refused_format_is_sent_as_plain_text_with_its_addresses(brain):
+    table = "| Who | When |\n|-|-|\n| Dana | July |"
+    brain.model.on("in style", f"**Plan**, see [this](https://a.test/b)\n\n{table}")
+    styled = brain.telegram.wait_reply(send(brain, "in style"))
+    assert styled["text"] == "Plan, see this\n\nWho  | When\n-----+-----\nDana | July"
+    assert [entity["type"] for entity in styled["entities"]] == ["bold", "text_link", "pre"]
+    brain.telegram.fail("sendMessage", telegram.error(400, "Bad Request: ENTITIES_TOO_LONG"))
+    plain = brain.telegram.wait_reply(send(brain, "in style again"))
+    assert (plain["text"], plain.get("entities")) == (f"{styled['text']}\nhttps://a.test/b", None)
 
 
 @contextmanager

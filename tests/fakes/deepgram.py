@@ -3,11 +3,12 @@
 from .server import Fake, Response
 
 KEY = "made-up-deepgram-key"
+LANGUAGES = {"multi", "en", "ru", "tr", "de"}
 _MAGIC = b"OggS\x00\x02\xff"
 
 
-def recording(words):
-    return _MAGIC + words.encode()
+def recording(words, size=0):
+    return (_MAGIC + words.encode()).ljust(size, b"\0")
 
 
 def error(status, code, message=None):
@@ -29,12 +30,18 @@ class FakeDeepgram(Fake):
             return outage
         if request.path != "/v1/listen":
             return error(404, "Not Found")
+        if request.query.get("model") != ["nova-3"] or "language" not in request.query:
+            return error(400, "Bad Request", "the real one would use an old model, or English")
+        if request.query["language"][0].partition("-")[0] not in LANGUAGES:
+            return error(400, "Bad Request", "No such model/language/tier combination found.")
         if not request.body.startswith(_MAGIC):
             return error(400, "Bad Request", "failed to process audio: corrupt or unsupported data")
-        transcript = request.body.removeprefix(_MAGIC).decode()
+        transcript = request.body.removeprefix(_MAGIC).rstrip(b"\0").decode()
         metadata = {"request_id": "r1", "sha256": "0f3a", "created": "2027-01-02T09:00:00.000Z"}
         metadata |= {"duration": 3.0, "channels": 1, "models": ["m1"], "model_info": {}}
-        heard = {"transcript": transcript, "confidence": 0.98, "words": []}
+        word = {"start": 0.1, "end": 0.6, "confidence": 0.99, "language": "en"}
+        words = [word | {"word": each, "punctuated_word": each} for each in transcript.split()]
+        heard = {"transcript": transcript, "confidence": 0.98, "words": words}
         return Response(
             {"metadata": metadata, "results": {"channels": [{"alternatives": [heard]}]}}
         )

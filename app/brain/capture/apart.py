@@ -2,18 +2,19 @@
 
 import asyncio
 import json
+import logging
 import os
 import signal
 import sys
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 
-from brain.capture.faults import Fault, Hopeless
-from brain.errors import BrainError
+from brain.capture.faults import Fault, Hopeless, Passing
 from brain.settings import Settings
 
 # The first ends a reader whose time is up; native code that is refused memory raises the second.
 OVER_A_LIMIT = (signal.SIGALRM, signal.SIGABRT)
+log = logging.getLogger(__name__)
 
 
 async def read(reader: str, **arguments: str) -> str:
@@ -37,8 +38,9 @@ async def read(reader: str, **arguments: str) -> str:
             return text
         case 0, "hopeless":
             raise Hopeless(Fault(text))
-        case 0, "failed":
-            raise BrainError(text)
+        case 0, "passing":
+            raise Passing(Fault(text))
         case code, _ if code and -code in OVER_A_LIMIT:
             raise Hopeless(Fault.TOO_COSTLY)
-    raise BrainError(f"The reader ended with status {process.returncode}.")
+    log.warning("the %s reader ended with status %s", reader, process.returncode)
+    raise Passing(Fault.DELAYED)

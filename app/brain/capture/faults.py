@@ -13,7 +13,6 @@ TEXT_MEGABYTES = 5
 
 
 class Fault(StrEnum):
-    DELAYED = auto()  # The only one that may yet pass.
     OVER_TELEGRAM_LIMIT = auto()
     LARGE_PAGE = auto()
     EXPANDS = auto()
@@ -25,13 +24,28 @@ class Fault(StrEnum):
     NOT_PUBLIC = auto()
     UNREACHABLE = auto()
     WITHHELD = auto()
+    # These may yet pass.
+    DELAYED = auto()
+    TELEGRAM_DOWN = auto()
+    DEEPGRAM_DOWN = auto()
+    DEEPGRAM_KEY = auto()
+    DEEPGRAM_CREDIT = auto()
+    NO_SPEECH_ENGINE = auto()
+    SPEECH_MODEL = auto()
+    SPEECH_LANGUAGE = auto()
 
 
-class Hopeless(Exception):
-    """Another try would end the same way."""
-
+class Failure(Exception):
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
+
+
+class Hopeless(Failure):
+    """Another try would end the same way."""
+
+
+class Passing(Failure):
+    """It is worth another try."""
 
 
 def explain(words: "Words", fault: Fault) -> str:
@@ -64,3 +78,22 @@ def explain(words: "Words", fault: Fault) -> str:
             return words.gettext("The site does not answer.")
         case Fault.WITHHELD:
             return words.gettext("The site has no such page, or does not show it to me.")
+        case Fault.TELEGRAM_DOWN:
+            return words.gettext("Telegram does not hand it over.")
+        case Fault.DEEPGRAM_DOWN:
+            return words.gettext("Deepgram does not answer properly.")
+        case Fault.DEEPGRAM_KEY:
+            return words.gettext("Deepgram needs a valid key. Check DEEPGRAM_API_KEY.")
+        case Fault.DEEPGRAM_CREDIT:
+            return words.gettext("The Deepgram account has no credit left.")
+        case Fault.NO_SPEECH_ENGINE:
+            return words.gettext(
+                "Install the `speech` extra or, for a language that Deepgram knows, set "
+                "DEEPGRAM_API_KEY."
+            )
+        case Fault.SPEECH_MODEL:
+            return words.gettext("The speech model cannot be loaded. Check WHISPER_MODEL.")
+        case Fault.SPEECH_LANGUAGE:
+            return words.gettext(
+                "The speech model does not know that language. Check SPEECH_LANGUAGE."
+            )

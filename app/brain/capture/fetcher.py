@@ -9,13 +9,13 @@ from pathlib import Path
 from sqlite3 import Row
 
 from brain.capture import apart, files
-from brain.capture.faults import Fault, Hopeless, explain
+from brain.capture.faults import Fault, Hopeless, Passing, explain
 from brain.capture.files import Step
-from brain.errors import BrainError
 from brain.home import Home
 from brain.locales.detection import guess_language
 from brain.store import outbox, retry
 from brain.store.origin import Address, Trust
+from brain.vault.layout import VaultError
 
 # Each step has its own lanes, so that a slow service holds up only its own work.
 LANES = {Step.DOWNLOAD: 4, Step.TRANSCRIBE: 4, Step.CONVERT: 1, Step.COPY_PAGE: 2}
@@ -58,9 +58,13 @@ class Fetcher:
         except Hopeless as error:
             log.info("%s of file %d is given up: %s", step, file["id"], error.fault)
             self._give_up(file, error.fault)
+        except Passing as error:
+            log.warning("%s of file %d failed: %s", step, file["id"], error.fault)
+            known = error.fault is not Fault.DELAYED
+            self._postpone(file, explain(self._words, error.fault) if known else "")
         except Exception as error:
             log.warning("%s of file %d failed", step, file["id"], exc_info=True)
-            self._postpone(file, str(error) if isinstance(error, BrainError) else "")
+            self._postpone(file, str(error) if isinstance(error, VaultError) else "")
         finally:
             del self._running[step][file["id"]]
         self._store.ring("files")

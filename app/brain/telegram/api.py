@@ -1,24 +1,28 @@
 """The Bot API through aiogram, with its errors named by what the caller should do."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 import aiohttp
 
-from brain.capture.faults import Fault, Hopeless
+from brain.capture.faults import Fault, Hopeless, Passing
 from brain.errors import BrainError
 from brain.telegram.unbuilt import models_deferred
+from brain.vault.names import safe_name
 
 with models_deferred():
     from aiogram import Bot, exceptions
     from aiogram.client.session.aiohttp import AiohttpSession
     from aiogram.client.telegram import TelegramAPIServer
     from aiogram.methods import TelegramMethod
-    from aiogram.types import BufferedInputFile
+    from aiogram.types import FSInputFile
 
 Json = dict[str, Any]
-DOWNLOAD_SECONDS = 300
+CONNECT_SECONDS, DOWNLOAD_SECONDS = 10, 300
 
 
 class TelegramError(BrainError):
@@ -62,32 +66,44 @@ class _RawMethod(TelegramMethod[Any]):
         return self._name
 
 
-def upload(name: str, content: bytes) -> object:
-    """A file, as a parameter of a call."""
-    return BufferedInputFile(content, name)
+class _Session(AiohttpSession):
+    def check_response(self, bot: Bot, method: Any, status_code: int, content: str) -> Any:
+        """In an outage the answer is often a proxy's page, which aiogram cannot read."""
+        if status_code == HTTPStatus.GATEWAY_TIMEOUT:
+            raise PerhapsSent("Telegram gave no answer in time.")
+        if status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise NotSent("Telegram has a fault of its own.")
+        return super().check_response(bot, method, status_code, content)
+
+
+def upload(file: Path) -> object:
+    """A file, as a parameter of a call. aiogram puts the name into a header as it is."""
+    return FSInputFile(file, safe_name(file.name))
 
 
 class Telegram:
     def __init__(self, token: str, url: str) -> None:
-        self._bot = Bot(token, AiohttpSession(api=TelegramAPIServer.from_base(url)))
+        self._bot = Bot(token, _Session(api=TelegramAPIServer.from_base(url)))
 
     async def call(self, name: str, *, patience: int = 30, **parameters: object) -> Any:
         method = _RawMethod.model_validate(parameters)
         method._name = name
+        # A limit of its own tells a call that never left from one that got no answer.
+        limits: Any = aiohttp.ClientTimeout(patience, connect=min(CONNECT_SECONDS, patience / 2))
         with _translated():
-            return await self._bot(method, request_timeout=patience)
+            return await self._bot(method, request_timeout=limits)
 
     async def download(self, file_id: str) -> bytes:
+        content = io.BytesIO()
         try:
             file = await self.call("getFile", file_id=file_id)
-        except Refused as error:
+            with _translated():
+                await self._bot.download_file(file["file_path"], content, DOWNLOAD_SECONDS)
+        except TelegramError as error:
             if "file is too big" in str(error).lower():
                 raise Hopeless(Fault.OVER_TELEGRAM_LIMIT) from None
-            raise
-        with _translated():
-            content = await self._bot.download_file(file["file_path"], timeout=DOWNLOAD_SECONDS)
-        assert content is not None
-        return content.read()
+            raise Passing(Fault.TELEGRAM_DOWN) from None
+        return content.getvalue()
 
     async def close(self) -> None:
         await self._bot.session.close()
@@ -103,12 +119,12 @@ def _translated() -> Iterator[None]:
         raise BadToken("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN.") from None
     except exceptions.TelegramConflictError as error:
         raise Conflict(error.message) from None
-    except exceptions.TelegramServerError:
-        raise NotSent("Telegram has a fault of its own.") from None
     except exceptions.TelegramEntityTooLarge:
         raise Refused("The file is too large for Telegram.") from None
     except exceptions.TelegramNetworkError as error:
-        if isinstance(error.__cause__, aiohttp.ClientConnectorError):
+        if isinstance(
+            error.__cause__, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError
+        ):
             raise NotSent("Telegram cannot be reached.") from None
         raise PerhapsSent("The connection to Telegram broke.") from None
     except exceptions.TelegramAPIError as error:

@@ -1,13 +1,14 @@
 """Delivers the outbox. A failure here never runs the model again."""
 
 import logging
+import sqlite3
 import time
 from collections import defaultdict
 from sqlite3 import Row
 
 from brain.home import Home
 from brain.store import retry
-from brain.telegram.api import NotSent, PerhapsSent, Refused, RetryAfter, Telegram
+from brain.telegram.api import NotSent, PerhapsSent, Refused, RetryAfter, Telegram, TelegramError
 from brain.telegram.drafts import Drafts
 from brain.telegram.pace import Pace
 from brain.telegram.sending import parts_of, send_part
@@ -36,7 +37,12 @@ class Courier:
         )
         first = min(heads, key=self._due, default=None)
         if first and self._due(first) <= time.time():
-            await self._deliver(first)
+            try:
+                await self._deliver(first)
+            except sqlite3.Error:
+                raise
+            except Exception as error:  # A fault of ours must not block the chat for good.
+                self._postpone(first, error, give_up=True)
         else:
             await self._bell.wait(self._due(first) if first else await self._drafts.refresh())
 
@@ -76,7 +82,8 @@ class Courier:
 
     def _postpone(self, row: Row, error: Exception, give_up: bool = False, **columns: int) -> None:
         """A message that is given up on waits for /retry and no longer holds up its chat."""
-        log.warning("message %d was not delivered: %s", row["id"], error)
+        reason = error if isinstance(error, TelegramError) else type(error).__name__
+        log.warning("message %d was not delivered: %s", row["id"], reason)
         failures = row["failures"] + 1
         due_at = None if give_up else time.time() + retry.outage_delay(failures, longest=30)
         self._store.update("outbox", row["id"], failures=failures, due_at=due_at, **columns)

@@ -45,6 +45,7 @@ class Poller:
             self._reception.receive(updates)
             self._offset = updates[-1]["update_id"] + 1
         else:
+            self._offset = None
             alerts.clear(self._home, CONFLICT)
 
     async def _back_off(self, error: TelegramError) -> None:

@@ -16,6 +16,11 @@ from brain.telegram.reading import read_message
 
 UPDATE_TYPES = ["message", "edited_message", "callback_query", "stopped_message_generation"]
 PRESS = "press:"
+# Telegram tells of these in a message, but they are the owner arranging the chat.
+HOUSEKEEPING = {
+    *("pinned_message", "message_auto_delete_timer_changed", "chat_background_set"),
+    *("write_access_allowed", "forum_topic_created", "forum_topic_edited"),
+}
 log = logging.getLogger(__name__)
 
 
@@ -59,7 +64,9 @@ class Reception:
         elif kind == "stopped_message_generation":
             key = f"stop:{body['draft_id']}"
             commands.submit(self._home, key, origin, None, f"/stop {body['draft_id']}")
-        elif self._take_message(update["update_id"], origin, body):
+        elif HOUSEKEEPING.isdisjoint(body) and self._take_message(
+            update["update_id"], origin, body
+        ):
             return partial(self._courtesies.react, user, body["message_id"])
         return None
 

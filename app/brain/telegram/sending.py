@@ -1,7 +1,8 @@
 """One part of an outbox row, as a call to Telegram."""
 
-import asyncio
 import json
+import os
+from functools import lru_cache
 from sqlite3 import Row
 
 from brain.home import Home
@@ -10,20 +11,26 @@ from brain.telegram.rendering import render, render_folded
 from brain.telegram.splitting import Part
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png"}
+LARGEST_PHOTO = 10 * 2**20
 UPLOAD_SECONDS = 60
 
 
 def parts_of(row: Row) -> list[Part]:
     if row["file"]:
-        return [Part(row["text"][:1000], [])]
-    return (render_folded if row["folded"] else render)(row["text"])
+        return [Part(row["text"][:900], [])]
+    return _rendered(row["text"], row["folded"])
+
+
+@lru_cache(1)  # Each part of a long reply asks again.
+def _rendered(text: str, folded: bool) -> list[Part]:
+    return (render_folded if folded else render)(text)
 
 
 async def send_part(home: Home, telegram: Telegram, row: Row, part: Part, last: bool) -> int:
     """Return the id of the message."""
-    text = part.text
+    repeat = ""
     if row["unconfirmed"]:
-        text += "\n\n" + home.words.gettext("(You may have had this message already.)")
+        repeat = "\n\n" + home.words.gettext("(You may have had this message already.)")
     options: Json = {"chat_id": row["chat"]}
     if row["reply_to"] and not row["parts_sent"]:
         reply = {"message_id": row["reply_to"], "allow_sending_without_reply": True}
@@ -32,25 +39,26 @@ async def send_part(home: Home, telegram: Telegram, row: Row, part: Part, last: 
         keyboard = [[{"text": a, "callback_data": b} for a, b in line] for line in buttons]
         options["reply_markup"] = {"inline_keyboard": keyboard}
     if row["file"]:
-        forms = await _file_forms(home, row["file"], text)
+        forms = _file_forms(home, row["file"], part.text + repeat)
     else:
         # A preview would make Telegram fetch an address that outside content chose.
-        plain = {"text": text, "link_preview_options": {"is_disabled": True}}
-        forms = [("sendMessage", plain | {"entities": part.entities})] if part.entities else []
-        forms.append(("sendMessage", plain))
+        options["link_preview_options"] = {"is_disabled": True}
+        styled = {"text": part.text + repeat, "entities": part.entities}
+        forms = [("sendMessage", styled)] if part.entities else []
+        forms.append(("sendMessage", {"text": part.unformatted() + repeat}))
     return await _first_accepted(telegram, [(name, form | options) for name, form in forms])
 
 
-async def _file_forms(home: Home, path: str, caption: str) -> list[tuple[str, Json]]:
+def _file_forms(home: Home, path: str, caption: str) -> list[tuple[str, Json]]:
     file = home.vault.root / path
-    try:
-        content = upload(file.name, await asyncio.to_thread(file.read_bytes))
-    except OSError:
+    if not (os.path.isfile(file) and os.access(file, os.R_OK)):
         text = home.words.gettext("I cannot send {name}: the file is gone.", name=file.name)
         return [("sendMessage", {"text": text})]
-    common = {"caption": caption[:1024], "patience": UPLOAD_SECONDS}
-    photo = [("sendPhoto", common | {"photo": content})] if file.suffix in PHOTO_SUFFIXES else []
-    return [*photo, ("sendDocument", common | {"document": content})]
+    common = {"caption": caption, "patience": UPLOAD_SECONDS}
+    forms = [("sendDocument", common | {"document": upload(file)})]
+    if file.suffix.lower() in PHOTO_SUFFIXES and file.stat().st_size <= LARGEST_PHOTO:
+        forms.insert(0, ("sendPhoto", common | {"photo": upload(file)}))
+    return forms
 
 
 async def _first_accepted(telegram: Telegram, forms: list[tuple[str, Json]]) -> int:

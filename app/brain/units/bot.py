@@ -15,7 +15,6 @@ from brain.telegram.courier import Courier
 from brain.telegram.courtesies import Courtesies
 from brain.telegram.poller import Poller
 from brain.telegram.reception import Reception
-from brain.units.heartbeat import Heartbeat
 from brain.units.logs import start_logging
 from brain.units.loops import AllClear, Loop, run_loops
 
@@ -23,8 +22,6 @@ from brain.units.loops import AllClear, Loop, run_loops
 def main() -> None:
     home = Home.open(settings.load())
     start_logging("bot", home.settings.secrets)
-    # What the imports made lives for good, and each full collection would stall on it.
-    gc.freeze()
     asyncio.run(_run(home))
 
 
@@ -44,7 +41,11 @@ async def _run(home: Home) -> None:
 
     loops: list[Loop] = [poller, Scribe(home), fetcher, Clerk(home, courtesies), courier]
     if monitor := home.settings.heartbeat_url:
+        from brain.units.heartbeat import Heartbeat  # It brings a second HTTP client.
+
         loops.append(Heartbeat(home, monitor.get_secret_value(), poller.is_listening))
+    # What has been made so far lives for good, and each full collection would stall on it.
+    gc.freeze()
     try:
         await run_loops([*loops, AllClear(home, "bot")], status)
     finally:

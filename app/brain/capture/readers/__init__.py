@@ -9,8 +9,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from brain.capture.faults import TEXT_MEGABYTES, Fault, Hopeless
-from brain.errors import BrainError
+from brain.capture.faults import TEXT_MEGABYTES, Fault, Hopeless, Passing
 
 
 def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
@@ -37,6 +36,6 @@ def _outcome(read: Callable[..., str]) -> bytes:
         return f"hopeless\n{error.fault}".encode()
     except MemoryError:
         return f"hopeless\n{Fault.TOO_COSTLY}".encode()
-    except BrainError as error:
-        return f"failed\n{error}".encode()
+    except Passing as error:
+        return f"passing\n{error.fault}".encode()
     return b"done\n" + text

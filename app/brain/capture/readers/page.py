@@ -8,10 +8,9 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 import httpx
 
-from brain.capture.faults import PAGE_MEGABYTES, Fault, Hopeless
+from brain.capture.faults import PAGE_MEGABYTES, Fault, Hopeless, Passing
 from brain.capture.markdown import inert, one_line
 from brain.capture.readers import document, serve
-from brain.errors import BrainError
 
 FETCH_SECONDS = 10
 MOST_REDIRECTS = 5
@@ -20,7 +19,7 @@ _NAT64 = ip_network("64:ff9b::/96")
 
 
 def read(link: str) -> str:
-    content, response = fetch(link)
+    content, response, address = fetch(link)
     kind = response.headers.get("Content-Type", "").lower()
     if kind.startswith(("text/plain", "text/markdown")):
         return inert(content.decode(response.encoding or "utf-8", errors="replace"))
@@ -34,28 +33,29 @@ def read(link: str) -> str:
         raise Hopeless(Fault.NO_TEXT)
     title = one_line(tree.findtext(".//title") or "")
     text = trafilatura.extract(
-        tree, url=link, output_format="markdown", include_links=True, include_comments=False
+        tree, url=address, output_format="markdown", include_links=True, include_comments=False
     )
     if not text:
         raise Hopeless(Fault.NO_TEXT)
     return inert(text if text.startswith("# ") or not title else f"# {title}\n\n{text}")
 
 
-def fetch(link: str) -> tuple[bytes, httpx.Response]:
+def fetch(link: str) -> tuple[bytes, httpx.Response, str]:
+    """The content, the answer that held it, and the address that the redirects led to."""
     deadline = time.monotonic() + FETCH_SECONDS
     try:
         url = httpx.URL(link)
         for _ in range(MOST_REDIRECTS + 1):
             with _get(url, deadline) as response:
                 if not response.has_redirect_location:
-                    return _body(response, deadline), response
+                    return _body(response, deadline), response, str(url)
                 url = url.join(response.headers["Location"])
     except (httpx.InvalidURL, UnicodeError):
         raise Hopeless(Fault.NOT_PUBLIC) from None
     except httpx.TimeoutException:
         raise Hopeless(Fault.UNREACHABLE) from None
     except (httpx.HTTPError, OSError):
-        raise BrainError("The site cannot be reached.") from None
+        raise Passing(Fault.UNREACHABLE) from None
     raise Hopeless(Fault.WITHHELD)
 
 
@@ -104,7 +104,7 @@ def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
 
 def _body(response: httpx.Response, deadline: float) -> bytes:
     if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-        raise BrainError(f"The site answered with status {response.status_code}.")
+        raise Passing(Fault.UNREACHABLE)
     if not response.is_success:
         raise Hopeless(Fault.WITHHELD)
     content = bytearray()

@@ -2,9 +2,8 @@
 
 import os
 
-from brain.capture.faults import Fault, Hopeless
+from brain.capture.faults import Fault, Hopeless, Passing
 from brain.capture.readers import serve
-from brain.errors import BrainError
 
 
 def read(path: str, model: str, language: str, cache: str) -> str:
@@ -24,10 +23,10 @@ def read(path: str, model: str, language: str, cache: str) -> str:
         except (OSError, RuntimeError):
             whisper = WhisperModel(model, **options)
     except Exception as error:
-        raise BrainError("The speech model cannot be loaded. Check WHISPER_MODEL.") from error
+        raise Passing(Fault.SPEECH_MODEL) from error
     code = None if language == "multi" else language.partition("-")[0].lower()
     if code and code not in whisper.supported_languages:
-        raise BrainError("The speech model does not know that language. Check SPEECH_LANGUAGE.")
+        raise Passing(Fault.SPEECH_LANGUAGE)
     # Without the filter, the model makes up words for silence.
     segments, _ = whisper.transcribe(audio, language=code, vad_filter=True)
     return " ".join(segment.text.strip() for segment in segments)

@@ -1,0 +1,54 @@
+"""Speech to text through Deepgram."""
+
+import asyncio
+from pathlib import Path
+
+import httpx
+from deepgram import AsyncDeepgramClient
+from deepgram.core.api_error import ApiError
+from deepgram.environment import DeepgramClientEnvironment
+
+from brain.capture.faults import Failure, Fault, Hopeless, Passing
+
+# Deepgram itself gives up after ten minutes.
+TIMEOUT_SECONDS = 620
+_FAULTS: dict[int | None, Fault] = {
+    400: Fault.SPEECH_LANGUAGE,  # The only option that the owner sets.
+    401: Fault.DEEPGRAM_KEY,
+    402: Fault.DEEPGRAM_CREDIT,
+    403: Fault.DEEPGRAM_KEY,
+}
+
+
+class Deepgram:
+    def __init__(self, key: str, url: str, language: str) -> None:
+        place = DeepgramClientEnvironment(base=url, production=url, agent=url, agent_rest=url)
+        client = AsyncDeepgramClient(api_key=key, environment=place, timeout=TIMEOUT_SECONDS)
+        self._media, self._language = client.listen.v1.media, language
+
+    async def transcribe(self, recording: Path) -> str:
+        try:
+            response = await self._media.transcribe_file(
+                request=await asyncio.to_thread(recording.read_bytes),
+                model="nova-3",
+                language=self._language,
+                smart_format=True,
+                # Otherwise Deepgram keeps the audio and the transcript for training.
+                mip_opt_out=True,
+                request_options={"max_retries": 0},
+            )
+        except ApiError as error:
+            raise _failure(error) from error
+        except httpx.HTTPError as error:
+            raise Passing(Fault.DEEPGRAM_DOWN) from error
+        # The SDK validates nothing, so any part may be missing.
+        if (results := getattr(response, "results", None)) is None:
+            raise Passing(Fault.DEEPGRAM_DOWN)
+        best = (each.alternatives[0] for each in results.channels or () if each.alternatives)
+        return "\n".join(alternative.transcript or "" for alternative in best).strip()
+
+
+def _failure(error: ApiError) -> Failure:
+    if error.status_code == 400 and "corrupt or unsupported" in str(error.body):
+        return Hopeless(Fault.UNREADABLE)
+    return Passing(_FAULTS.get(error.status_code, Fault.DEEPGRAM_DOWN))
