@@ -47,7 +47,7 @@ def measure(brain, cards):
 
         ask("initialize", HELLO)
         print('{"jsonrpc": "2.0", "method": "notifications/initialized"}', file=server.stdin)
-        print(f"  {'brain mcp, to its hello':24} {(time.perf_counter() - start) * 1000:5.0f} ms")
+        print(f"  {'brain mcp, to its hello':25} {(time.perf_counter() - start) * 1000:5.0f} ms")
         for name, given in calls.items():
             times = [ask("tools/call", {"name": name, "arguments": given(n)}) for n in range(CALLS)]
-            print(f"  {name:24} {median(times):5.0f} ms", flush=True)
+            print(f"  {name:25} {median(times):5.0f} ms", flush=True)

@@ -52,7 +52,7 @@ def timed(brain, label, send, count=SOME):
         start = time.perf_counter()
         times.append((brain.telegram.wait_reply(send(number))["at"] - start) * 1000)
     slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    print(f"  {label:24} {statistics.median(times):5.0f} / {slow:.0f} ms", flush=True)
+    print(f"  {label:25} {statistics.median(times):5.0f} / {slow:.0f} ms", flush=True)
 
 
 def capture(ask):
@@ -92,7 +92,7 @@ def measure(brain, notes, year):
         brain.telegram.say(f"/graph {name_of(cards[len(cards) // 10])}")
         start = time.perf_counter()
         seconds = brain.telegram.wait(lambda: pictures)[0]["at"] - start
-        print(f"  {'/graph, the first':24} {seconds * 1000:5.0f} ms")
+        print(f"  {'/graph, the first':25} {seconds * 1000:5.0f} ms")
     for command in (["--help"], ["add", "a note"], ["ask", "a question"], ["status"], ["log"]):
         times = []
         for _ in range(9):
@@ -100,9 +100,12 @@ def measure(brain, notes, year):
             start = time.perf_counter()
             brain.cli(*command).check_returncode()
             times.append(time.perf_counter() - start)
-        print(f"  brain {command[0]:18} {statistics.median(times) * 1000:5.0f} ms", flush=True)
+        print(f"  brain {command[0]:19} {statistics.median(times) * 1000:5.0f} ms", flush=True)
     if cards:
         tools.measure(brain, cards)
+    with max(brain.vault.glob("daily/*.md")).open("a") as today:
+        today.writelines(f"\n## 09:00 [text]\n{words(25)}\n" for _ in range(1000))
+    timed(brain, "text, 1,000 entries today", lambda _: say(words(12)))
 
 
 def soak(brain, turns):

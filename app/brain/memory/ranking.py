@@ -14,6 +14,8 @@ NOTE_SHARE = 0.5
 MOST_WORDS = 24
 # Scoring is the cost of a search. Words in more notes than this only rank what rarer ones find.
 CROWD = 1000
+# To look for a word in names alone is cheaper, but still means going through all its notes.
+NAMING_CROWD = 20_000
 _OWN = "{name text}"
 Scores = dict[int, float]
 
@@ -70,6 +72,7 @@ def section_scores(
 
 def named_scores(db: Connection, words: Sequence[Word], within: Within, pool: int) -> Scores:
     """The sections with one of the words in their name or heading, scored by that alone."""
+    words = _rarest(words, NAMING_CROWD)
     return _scores(db, f"name: ({_any_of(words, once=True)})", "", within, pool) if words else {}
 
 
@@ -89,14 +92,18 @@ def _choices(words: Sequence[Word]) -> Iterator[str]:
     """Which sections to score. Neighbours add to an entry's score, but do not make it a hit."""
     if not words:
         return
-    totals = accumulate(word.notes for word in words)
-    rare = [word for word, total in zip(words, totals, strict=True) if total <= CROWD]
-    if not rare:
+    if not (rare := _rarest(words, CROWD)):
         both = " AND ".join(word.phrases[0] for word in words[:2])
         yield f"name: {words[0].phrases[0]}" + (f" OR {_OWN}: ({both})" if words[1:] else "")
     elif len(rare) < len(words):
         yield f"{_OWN}: ({_any_of(rare, once=True)})"
     yield f"{_OWN}: ({_any_of(words, once=True)})"
+
+
+def _rarest(words: Sequence[Word], notes: int) -> list[Word]:
+    """As many as, between them, stand in no more than this many notes."""
+    totals = accumulate(word.notes for word in words)
+    return [word for word, total in zip(words, totals, strict=True) if total <= notes]
 
 
 def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) -> Scores:
