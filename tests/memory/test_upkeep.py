@@ -177,6 +177,7 @@ def test_awkward_files_are_listed_and_left(home, write, contents):
     skipped = dict(health.check(home).skipped)
     assert "line 1" in skipped.pop("schema.json")
     assert skipped == {path: why for path, (_, why) in AWKWARD.items()} | {
+        "bomb.md": "invalid properties",
         "loop": "symlink",
         "self.md": "symlink",
         "bad\ufffd.md": "name is not UTF-8",

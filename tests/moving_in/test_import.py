@@ -204,6 +204,13 @@ def test_files_as_people_save_them_give_the_same_result(machine):
     assert machine.run().stdout == clean
 
 
+def test_names_are_utf_8_under_any_locale(machine):
+    (machine.root / "old/vault").rename(machine.root / "old/заметки")
+    machine.write("old/.env", ENV.replace("./vault", "./заметки"))
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "its vault at" in machine.run(**plain).stdout
+
+
 def test_what_is_broken_is_named_and_the_rest_is_taken(machine):
     machine.write("old/.env", ENV.replace("Europe/Berlin", "Mars"))
     machine.write("old/mcp-config.json", '{"mcpServers": {},\n}')
