@@ -20,7 +20,7 @@ from tests.fakes.model import tool
 from tests.fakes.server import wait_for
 from tests.install import Install, children
 
-TURNS, SOME, REST_SECONDS = 100, 20, 30
+TURNS, SOME, A_DAY, REST_SECONDS = 100, 20, 50, 30
 CARD = "---\ntype: note\ndescription: A card\ntags: [a]\n---\nText.\n"
 
 
@@ -109,12 +109,14 @@ def measure(brain, notes, year):
 
 
 def soak(brain, turns):
-    """The model reports its true input size, so Claude Code compacts as it would in life."""
+    """Messages are dated over many days, and the model reports its true input size, so that
+    daily notes and compaction are as in life.
+    """
     words = vaults.Writer(seed=1).words
     brain.model.counts_tokens = True
     brain.start()
     for number in range(1, turns + 1):
-        brain.say(words(12))
+        brain.say(words(12), date=int(time.time()) - (turns - number) // A_DAY * 86400)
         brain.model.asks.clear()
         brain.telegram.sent.clear()
         if number % (turns // 10) == 0:

@@ -8,6 +8,7 @@ import sys
 import time
 
 from brain.home import Home
+from brain.memory import terms
 from brain.memory.index import index_of
 
 TICK_SECONDS, PAUSE_SECONDS, RETRY_SECONDS = 5, 60, 600
@@ -39,6 +40,7 @@ class Keeper:
             raise
 
     def tend(self) -> None:
+        terms.keep_caches_small()
         current = self._index.refresh_quickly(MOST_BYTES, patient=True)
         if self._worker and self._worker.poll() is not None:
             if self._worker.returncode:

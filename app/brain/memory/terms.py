@@ -94,8 +94,16 @@ class _Pieces(dict[str, str]):
         return terms
 
 
+_pieces = _Pieces()
 # The terms of a run of text that has no space in it.
-of_piece = _Pieces().__getitem__
+of_piece = _pieces.__getitem__
+
+
+def keep_caches_small() -> None:
+    """For a process that lives long, and leaves all large reading to another."""
+    if len(_pieces) > CACHED // 16 or terms_of.cache_info().currsize > CACHED // 16:
+        _pieces.clear()
+        terms_of.cache_clear()
 
 
 def indexed(text: str) -> str:
