@@ -1,19 +1,26 @@
-"""How soon each kind of message is acknowledged, and how soon a burst is in the daily note."""
+"""What capture costs: acknowledgements, large files, bursts, a long day, and the bot at rest.
+
+python -m tests.bench.capture [rest] [acknowledgements] [files] [bursts] [day]
+"""
 
 import os
+import re
 import statistics
+import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.bench.chaos import IDLE
+from tests.bench.turns import cpu_seconds, megabytes, proc
 from tests.capture import samples
-from tests.capture.sending import next_date
+from tests.capture.sending import next_date, send
 from tests.fakes.deepgram import recording
 from tests.fakes.server import wait_for
 from tests.install import Install
 
-ROUNDS, BURST = 10, 500
+ROUNDS, BURST, DAY, LARGE = 10, 500, 1000, 20 * 10**6
 
 
 def kinds(telegram, site):
@@ -53,37 +60,93 @@ def acknowledgement(install, fields):
     return (first["at"] - start) * 1000
 
 
-def burst(install, name, fields):
-    """Seconds until all of it is in the daily note, and how many turns then file it."""
-    turns = "SELECT count(*) FROM turns"
-    messages = [install.telegram.message(**fields(f"{name} {n}.")) for n in range(BURST)]
-    before, start = install.query(turns)[0][0], time.perf_counter()
-    for message in messages:
-        install.telegram.push(message=message)
-    wait_for(lambda: install.daily.count(f"\n{name} ") == BURST, 300)
-    seconds = time.perf_counter() - start
+def cpu(install, unit):
+    """Seconds that a unit has used, with the readers that it has waited for."""
+    return cpu_seconds([install.pid(unit)])
+
+
+@contextmanager
+def cost(install, name):
+    before = {unit: cpu(install, unit) for unit in ("bot", "session")}
+    yield
     settle(install)
-    return seconds, install.query(turns)[0][0] - before
+    used = ", ".join(f"{unit} {cpu(install, unit) - was:.2f} s" for unit, was in before.items())
+    bot = install.pid("bot")
+    now, peak = megabytes([bot]), int(re.search(r"VmHWM:\s+(\d+)", proc(bot, "status"))[1]) / 1024
+    print(f"{name:30} CPU: {used}; bot then {now:.0f} MB PSS, peak {peak:.0f} MB RSS", flush=True)
 
 
-def main():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        samples.Site() as site,
-        Install(Path(folder)) as install,
-    ):
-        install.start().say("Warm up")
-        print(f"{'acknowledgement, ms':30} median  worst")
+def rest(install):
+    print(f"the bot's start and first message: {cpu(install, 'bot'):.2f} s of CPU")
+    with cost(install, "a minute at rest"):
+        time.sleep(60)
+
+
+def acknowledgements(install):
+    print(f"{'acknowledgement, ms':30} median  worst")
+    with samples.Site() as site:
         for kind, fields in kinds(install.telegram, site).items():
             times = [acknowledgement(install, fields()) for _ in range(ROUNDS)]
             print(f"{kind:30} {statistics.median(times):6.1f} {max(times):6.1f}", flush=True)
-        for name, fields in {
-            "texts": lambda text: {"text": text},
-            "photos": lambda text: {"caption": text, "photo": [install.telegram.file(b"photo")]},
-        }.items():
-            seconds, turns = burst(install, name, fields)
-            print(f"{BURST} {name} at once: in the daily note in {seconds:.2f} s; {turns} turns")
+
+
+def files(install):
+    """Each is 20 MB. Office files that large are mostly pictures."""
+    prose = "The parties agree to meet again in July. "
+    for name, kind, make in [
+        ("photo.jpg", "document", lambda: os.urandom(LARGE)),
+        ("scan.pdf", "document", lambda: b"%PDF-1.7\n" + os.urandom(LARGE)),
+        ("log.txt", "document", lambda: prose.encode() * (LARGE // len(prose))),
+        ("notes.md", "document", lambda: prose.encode() * (LARGE // len(prose))),
+        ("80 minutes.ogg", "voice", lambda: recording(prose * 1500, LARGE)),
+        ("2 minutes.mp4", "video", lambda: recording(prose * 40, LARGE)),
+        ("300 pages.docx", "document", lambda: samples.padded(samples.word(prose * 20_000), LARGE)),
+        ("10,000 rows.xlsx", "document", lambda: samples.padded(samples.ledger(10_000), LARGE)),
+        ("deck.pptx", "document", lambda: samples.padded(samples.slides(prose), LARGE)),
+    ]:
+        file = install.telegram.file(make(), file_name=name)
+        with cost(install, f"20 MB {name}"):
+            install.telegram.wait_reply(send(install, **{kind: file}), 300)
+        install.telegram.files[file["file_id"]] = b""
+
+
+def bursts(install):
+    telegram, turns = install.telegram, "SELECT count(*) FROM turns"
+    for name, fields in {
+        "texts": lambda text: {"text": text},
+        "photos": lambda text: {"caption": text, "photo": [telegram.file(os.urandom(100_000))]},
+    }.items():
+        messages = [telegram.message(**fields(f"{name} {n}.")) for n in range(BURST)]
+        with cost(install, f"{BURST} {name} at once"):
+            before, start = install.query(turns)[0][0], time.perf_counter()
+            for message in messages:
+                telegram.push(message=message)
+            wait_for(lambda name=name: install.daily.count(f"\n{name} ") == BURST, 300)
+            seconds = time.perf_counter() - start
+        print(
+            f"  in the daily note in {seconds:.2f} s; {install.query(turns)[0][0] - before} turns"
+        )
+
+
+def day(install):
+    """Each entry is written before the next is sent."""
+    unwritten = "SELECT 1 FROM entries WHERE written < revision"
+    for first, last in ((0, 100), (100, DAY - 100), (DAY - 100, DAY)):
+        with cost(install, f"entries {first + 1} to {last} of a day"):
+            for number in range(first, last):
+                install.telegram.say(f"Entry {number}. " + "Something happened today. " * 12)
+                wait_for(lambda: not (install.telegram.pending or install.query(unwritten)))
+
+
+PARTS = {part.__name__: part for part in (rest, acknowledgements, files, bursts, day)}
+
+
+def main(*parts):
+    for part in parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as install:
+            install.start().say("Warm up")
+            PARTS[part](install)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

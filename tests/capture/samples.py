@@ -1,6 +1,7 @@
 """Documents and pages as their usual programs would make them."""
 
 import io
+import os
 import ssl
 import zipfile
 from datetime import date
@@ -35,6 +36,21 @@ def workbook(text):
     book = openpyxl.Workbook()
     book.active.append([text, 3.5, date(2027, 1, 8)])
     return _saved(book)
+
+
+def ledger(rows):
+    book = openpyxl.Workbook()
+    for number in range(rows):
+        book.active.append([f"Order {number}", date(2027, 1, 8), *range(number, number + 8)])
+    return _saved(book)
+
+
+def padded(document, size):
+    """An office document that a picture brings up to this size."""
+    buffer = io.BytesIO(document)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        archive.writestr("media/image1.jpeg", os.urandom(size - len(document)))
+    return buffer.getvalue()
 
 
 def slides(text):

@@ -1,10 +1,13 @@
 """Brings in what an entry still lacks: files, transcripts, text versions and pages."""
 
 import asyncio
+import ctypes
+import gc
 import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Row
 
@@ -35,6 +38,7 @@ class Fetcher:
         self._download, self._transcribe = download, transcribe
         self._bell = home.bell("files")
         self._running: dict[Step, dict[int, asyncio.Task[None]]] = {step: {} for step in Step}
+        self._has_worked = False
 
     async def step(self) -> None:
         now, later = time.time(), []
@@ -49,6 +53,9 @@ class Fetcher:
                     later.append(file["due_at"])
                 elif file["id"] not in running and len(running) < LANES[step]:
                     running[file["id"]] = asyncio.create_task(self._advance(step, file))
+        if self._has_worked and not any(self._running.values()):
+            self._has_worked = False
+            _give_back_memory()
         await self._bell.wait(min(later, default=None))
 
     async def _advance(self, step: Step, file: Row) -> None:
@@ -67,6 +74,7 @@ class Fetcher:
             self._postpone(file, str(error) if isinstance(error, VaultError) else "")
         finally:
             del self._running[step][file["id"]]
+            self._has_worked = True
         self._store.ring("files")
 
     async def _save(self, file: Row) -> None:
@@ -151,3 +159,10 @@ class Fetcher:
     def _tell(self, file: Row, text: str, folded: bool = False) -> int:
         sender = Address.of(self._store.get("entries", file["entry_id"]))
         return outbox.send(self._store, sender, text, reply_to=file["message_id"], folded=folded)
+
+
+def _give_back_memory() -> None:
+    """Or the last few files would stay resident: in HTTP clients' cycles, then on the heap."""
+    gc.collect()
+    with suppress(AttributeError):  # Only glibc has it.
+        ctypes.CDLL(None).malloc_trim(0)

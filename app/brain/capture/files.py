@@ -1,6 +1,7 @@
 """The files of an entry: what is to be fetched for a message, and where each will be kept."""
 
 import os
+import posixpath
 import re
 import time
 from enum import StrEnum, auto
@@ -11,7 +12,7 @@ from urllib.parse import unquote
 
 from brain.capture.message import Message
 from brain.home import Home
-from brain.vault.names import numbered, safe_name, same_name
+from brain.vault.names import numbered, safe_name, twin_of
 
 MOST_PAGES = 5
 DOCUMENTS = {
@@ -77,11 +78,12 @@ def file_name(wanted: str) -> str:
 
 def free_path(home: Home, wanted: str) -> str:
     """A name that is neither in use nor promised to another file."""
+    alike = "SELECT path FROM files WHERE path BETWEEN ?1 AND ?1 || char(0x10FFFF)"
+    promised = {row[0].lower() for row in home.store.rows(alike, posixpath.splitext(wanted)[0])}
     return next(
         path
         for path in (numbered(wanted, number) for number in count(1))
-        if not home.store.row("SELECT 1 FROM files WHERE path = ?", path)
-        and not os.path.lexists(home.vault.root / path)
+        if path.lower() not in promised and not os.path.lexists(home.vault.root / path)
     )
 
 
@@ -99,7 +101,7 @@ def _taken(home: Home, path: str, content: bytes) -> bool:
     place = home.vault.root / path
     if place.is_file():
         return place.read_bytes() != content
-    return any(same_name(other.name, place.name) for other in place.parent.glob("*"))
+    return twin_of(place) is not None
 
 
 def _page_name(link: str) -> str:

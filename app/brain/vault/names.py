@@ -1,8 +1,10 @@
 """File names that work in links and on every device that Obsidian syncs to."""
 
+import os
+import posixpath
 import re
 import unicodedata
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 # Well under the usual 255, to leave room for the suffix of a sync conflict.
 LONGEST_BYTES = 180
@@ -27,11 +29,21 @@ def same_name(one: str, other: str) -> bool:
     return _fold(one) == _fold(other)
 
 
+def twin_of(file: Path) -> str | None:
+    """The name of whatever in this file's folder a phone or a Mac would take for it."""
+    if os.path.lexists(file):
+        return file.name
+    siblings = os.listdir(file.parent) if file.parent.is_dir() else []
+    # Folded all at once, since a day's folder may get hundreds of photos.
+    twins = dict(zip(_fold("/".join(siblings)).split("/"), siblings, strict=False))
+    return twins.get(_fold(file.name))
+
+
 def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def numbered(path: str, number: int) -> str:
     """`a/b.md`, `a/b-2.md`, `a/b-3.md`, ..."""
-    whole = PurePosixPath(path)
-    return path if number == 1 else str(whole.with_stem(f"{whole.stem}-{number}"))
+    stem, suffix = posixpath.splitext(path)
+    return path if number == 1 else f"{stem}-{number}{suffix}"
