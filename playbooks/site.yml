@@ -15,7 +15,7 @@
   gather_facts: false
   become: true
   roles:
-    - brain
+    - {role: brain, tags: always}
     - host
     - {role: updates, tags: updates}
     - {role: firewall, tags: firewall}

@@ -5,7 +5,7 @@
   tasks:
     - name: Use the server as its owner would, and break it
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, pytest, -xv, --tb=short, molecule/default]
+        argv: ["{{ ansible_playbook_python }}", -m, pytest, -xv, --tb=short, --durations=10, molecule/default]
         chdir: "{{ playbook_dir }}/../.."
       register: proofs
       changed_when: false

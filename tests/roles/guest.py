@@ -15,6 +15,10 @@ INVENTORY = CHECKOUT / "molecule/default/inventory"
 VAULT, STATE = "/srv/brain/vault", "/var/lib/brain"
 SERVICES = ("tmux", "pane", "session", "jobs", "sync", "bot")
 FIRST_FAKE_PORT = 9001
+FAKE_URLS = {
+    name: f"http://127.0.0.1:{port}"
+    for port, name in enumerate(("TELEGRAM_API_URL", "DEEPGRAM_URL", "MODEL_URL"), FIRST_FAKE_PORT)
+}
 
 
 def playbook(name, *arguments, inventory=INVENTORY, **variables):

@@ -42,7 +42,7 @@ def test_the_specs_state_the_real_defaults(role):
 
 
 def test_some_service_is_given_each_secret():
-    script = CHECKOUT / "roles/brain/files/setting_names.py"
+    script = CHECKOUT / "roles/brain/files/describe_settings.py"
     secrets = json.loads(subprocess.check_output([sys.executable, script]))["secret"]
     table = (CHECKOUT / "roles/units/vars/main.yml").read_text()
     assert "TELEGRAM_BOT_TOKEN" in secrets

@@ -3,9 +3,13 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
 
 from tests.fakes import deepgram, model, telegram
-from tests.roles.guest import CHECKOUT, GUESTS, STATE
+from tests.fakes.model import tool
+from tests.roles.guest import CHECKOUT, FAKE_URLS, GUESTS, STATE
 
 # These roles have nothing to change here, and skipping them saves time.
 ONLY_THE_APP = "--skip-tags=firewall,updates,backup,sync"
@@ -37,6 +41,7 @@ def test_a_broken_release_is_rolled_back_with_its_migration(guest, tmp_path):
         ONLY_THE_APP,
         release_wheel=wheel_with(tmp_path, broken),
         brain_timezone="Asia/Tokyo",
+        rollout_trial_seconds=1,
     )
 
     assert done.returncode
@@ -49,7 +54,7 @@ def test_a_broken_release_is_rolled_back_with_its_migration(guest, tmp_path):
     assert guest.alerts == alerts
 
 
-def test_a_changed_secret_restarts_only_its_reader_and_is_never_shown(guest, tmp_path):
+def test_a_change_restarts_only_its_readers_and_no_secret_is_shown(guest, tmp_path):
     (tmp_path / "password").write_text("made-up-vault-password")
     (tmp_path / "secrets.yml").write_text("brain_deepgram_api_key: made-up-second-key\n")
     unseal = f"--vault-password-file={tmp_path}/password"
@@ -61,13 +66,16 @@ def test_a_changed_secret_restarts_only_its_reader_and_is_never_shown(guest, tmp
     ]
     subprocess.run(seal, input="", capture_output=True, text=True, check=True)
     options, before = [unseal, f"-e@{tmp_path}/secrets.yml", "--diff", "-vvv"], guest.pids()
+    settings = FAKE_URLS | {"SYNC_SECONDS": 45, "DOCTOR_TIME": "off"}
 
-    output = guest.deploy("--check", *options)
+    output = guest.deploy("--check", *options, brain_settings=settings)
+    assert '+SYNC_SECONDS="45"' in output
     assert restarted(guest, before) == set()
     assert guest.run("cat /etc/brain/credentials/DEEPGRAM_API_KEY") == deepgram.KEY
 
-    output += guest.deploy(*options)
-    assert restarted(guest, before) == {"bot"}
+    output += guest.deploy(*options, brain_settings=settings, rollout_trial_seconds=1)
+    assert restarted(guest, before) == {"bot", "sync"}
+    assert guest.run("systemctl list-units --all --no-legend 'brain-doctor.timer'") == ""
     assert guest.run("cat /etc/brain/credentials/DEEPGRAM_API_KEY") == "made-up-second-key"
 
     output += guest.run("journalctl --output cat")
@@ -76,27 +84,46 @@ def test_a_changed_secret_restarts_only_its_reader_and_is_never_shown(guest, tmp
     assert not [secret for secret in secrets if secret in output]
 
 
-def test_with_no_user_id_a_link_makes_the_owner(guest):
-    before = guest.pids()
+@pytest.fixture(scope="module")
+def upgrade(first, tmp_path_factory):
+    """One deploy for the three tests below: a new release, no user id, and a workspace."""
+    found = SimpleNamespace(
+        release=first.run("readlink /opt/brain/current"),
+        pids=first.pids(),
+        entries=first.query("SELECT count(*) FROM entries"),
+    )
+    found.output = first.deploy(
+        ONLY_THE_APP,
+        release_wheel=wheel_with(tmp_path_factory.mktemp("wheel"), {"brain/novelty.py": ""}),
+        brain_allowed_user_ids=[],
+        brain_workspace_folders=["/srv/work"],
+        rollout_trial_seconds=1,
+        welcome_doctor=True,
+    )
+    return found
 
-    output = guest.deploy(ONLY_THE_APP, brain_allowed_user_ids=[], welcome_doctor=True)
 
-    assert restarted(guest, before) == {"session", "jobs", "sync", "bot"}
-    assert "Nobody is let in" in " ".join(output.split()), output
-    code = re.search(r"t\.me/brain_bot\?start=(\S+)", output)[1]
+def test_an_upgrade_saves_the_database_and_keeps_two_releases(guest, upgrade):
+    releases = {upgrade.release, guest.run("readlink /opt/brain/current")}
+    assert len(releases) == 2
+    assert set(guest.run("ls -d /opt/brain/releases/*").split()) == releases
+    assert restarted(guest, upgrade.pids) == set(upgrade.pids)
+    saved = f"sqlite3 'file:{STATE}/before-upgrade.db?immutable=1' 'SELECT count(*) FROM entries'"
+    assert guest.run(saved) == upgrade.entries
+
+
+def test_with_no_user_id_a_link_makes_the_owner(guest, upgrade):
+    assert "Nobody is let in" in " ".join(upgrade.output.split()), upgrade.output
+    code = re.search(r"t\.me/brain_bot\?start=(\S+)", upgrade.output)[1]
     guest.telegram.say(f"/start {code}")
     assert "OK" in guest.say("Sent by the new owner")
 
 
-def test_an_upgrade_saves_the_database_and_keeps_two_releases(guest, tmp_path):
-    old, before = guest.run("readlink /opt/brain/current"), guest.pids()
-    entries = guest.query("SELECT count(*) FROM entries")
-
-    guest.deploy(ONLY_THE_APP, release_wheel=wheel_with(tmp_path, {"brain/novelty.py": ""}))
-
-    new = guest.run("readlink /opt/brain/current")
-    assert sorted(guest.run("ls -d /opt/brain/releases/*").split()) == sorted([old, new])
-    assert restarted(guest, before) == set(before)
-    saved = f"sqlite3 'file:{STATE}/before-upgrade.db?immutable=1' 'SELECT count(*) FROM entries'"
-    assert guest.run(saved) == entries
-    assert "OK" in guest.say("Sent after the upgrade")
+def test_the_agent_works_in_a_declared_folder_and_no_other(guest, upgrade):
+    assert "outside the folders" in guest.say("/add-dir /usr/share")
+    assert "/srv/work" in guest.say("/add-dir /srv/work")
+    agent = f"nsenter --mount --target {guest.show('tmux', 'MainPID')} runuser -u brain-agent --"
+    guest.run(f"{agent} sh -c 'echo Left by the agent >/srv/work/plan.txt'")
+    guest.model.on("the plan", tool("Read", file_path="/srv/work/plan.txt"), "Read it.")
+    assert "Read it." in guest.say("Read the plan")
+    assert "Left by the agent" in guest.model.wait_asked("the plan", round=1).results[0]

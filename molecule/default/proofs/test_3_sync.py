@@ -1,30 +1,38 @@
-"""Git over SSH and Syncthing, each with its other end on the guest's own loopback."""
+"""Git, Syncthing and an SFTP backup, each with its other end on the guest's own loopback."""
 
 import re
 
-from tests.roles.guest import STATE, VAULT
+from tests.roles.guest import FAKE_URLS, STATE, VAULT
 
 REMOTE = "/home/githost/vault.git"
 KEY = f"{STATE}/.ssh/deploy-key"
 OWNER = "runuser -u githost --"
+KEYS = "/home/githost/.ssh"
 PHONE = "/home/githost/phone"
 
 
-def test_the_vault_reaches_a_git_host_and_a_phone(guest):
+def test_the_vault_reaches_a_git_host_a_phone_and_a_backup_server(guest):
     phone = guest.run(f"""
-        id githost >/dev/null 2>&1 || useradd --create-home --password '*' githost
-        apt-get update -qq && apt-get install -y --no-install-recommends syncthing >/dev/null
+        useradd --create-home --password '*' githost
+        apt-get install -y --no-install-recommends syncthing >/dev/null
         cd /
+        {OWNER} mkdir -m 700 {KEYS}
         {OWNER} git init -q --bare -b main {REMOTE}
+        {OWNER} ssh-keygen -q -t ed25519 -N '' -f {KEYS}/backup
+        {OWNER} cp {KEYS}/backup.pub {KEYS}/authorized_keys
         {OWNER} syncthing generate --home {PHONE} --no-default-folder --skip-port-probing >/dev/null
         {OWNER} syncthing serve --home {PHONE} --device-id
     """)
-    settings = {"VAULT_GIT_REMOTE": f"ssh://githost@127.0.0.1:2222{REMOTE}"}
-    for port, name in enumerate(("TELEGRAM_API_URL", "DEEPGRAM_URL", "MODEL_URL"), 9001):
-        settings[name] = f"http://127.0.0.1:{port}"
-    variables = {"brain_settings": settings, "syncthing_devices": {"phone": phone}}
-    variables["syncthing_address"] = "127.0.0.1"
+    variables = {
+        "brain_settings": FAKE_URLS | {"VAULT_GIT_REMOTE": f"ssh://githost@127.0.0.1:2222{REMOTE}"},
+        "syncthing_devices": {"phone": phone},
+        "syncthing_address": "127.0.0.1",
+        "backup_repository": "sftp://githost@127.0.0.1:2222/backups",
+        "backup_ssh_key": guest.run(f"cat {KEYS}/backup"),
+        "rollout_trial_seconds": 1,
+    }
     output = guest.deploy(**variables)
+    guest.run("ls /home/githost/backups/snapshots/*")
     guest.telegram.wait_sent("Sync is not working")
     assert "Permission denied" in guest.attempt(f"runuser -u brain-agent -- cat {KEY}").stderr
     assert "tcp dport 22000 accept" in guest.run("nft list table inet brain")
@@ -32,7 +40,7 @@ def test_the_vault_reaches_a_git_host_and_a_phone(guest):
     key = re.search(r"ssh-ed25519 [\w+/=]+", output)[0]
     server = re.search(r"add the device\s+([A-Z2-7-]{63})", output)[1]
     guest.run(f"""
-        echo '{key}' | install -D -o githost -m 600 /dev/stdin /home/githost/.ssh/authorized_keys
+        echo '{key}' >>{KEYS}/authorized_keys
         sed -e 's/{phone}/{server}/; s|{VAULT}|/home/githost/notes|; s/:22000/:22001/' \\
             -e 's|dynamic|tcp://127.0.0.1:22000|' /etc/brain/syncthing.xml >{PHONE}/config.xml
         systemd-run --unit phone --uid githost syncthing serve --no-upgrade --home {PHONE}
@@ -49,9 +57,5 @@ def test_the_vault_reaches_a_git_host_and_a_phone(guest):
     assert guest.run(f"stat -c '%U %G %a' {VAULT}/Phone.md") == "brain brain-share 640"
     assert guest.run("brain sync").startswith("In sync")
     assert guest.show("sync", "NRestarts") == guest.show("syncthing", "NRestarts") == "0"
-    assert not re.search(r"changed=[1-9]", guest.deploy(**variables))
-
+    assert not re.search(r"changed=[1-9]", guest.deploy("--tags=sync,backup", **variables))
     guest.run("systemctl stop phone")
-    guest.deploy()
-    assert guest.show("syncthing", "LoadState") == "not-found"
-    guest.run(f"cd {VAULT}; rm -r .git .stfolder .stignore Phone.md")

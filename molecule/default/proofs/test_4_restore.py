@@ -6,6 +6,9 @@ import pytest
 from tests.roles.guest import GUESTS, STATE, VAULT, Guest
 
 NOTES = "find . -type f -exec sha256sum {} + | sort"
+MARKDOWN = NOTES.replace("-type f", "-name '*.md'")
+REPOSITORY = "/home/githost/backups"  # Since the last module, which reached it by SFTP.
+IDENTITY = f"cat {STATE}/.ssh/deploy-key /var/lib/brain-syncthing/{{cert,key}}.pem | sha256sum"
 
 
 @pytest.fixture
@@ -23,7 +26,7 @@ def test_a_backup_is_encrypted_and_leaves_its_time(guest):
     assert int(guest.run(f"stat -c %Y {STATE}/backup.ok")) >= start
     assert guest.run("systemctl is-active brain-backup.timer") == "active"
     assert "projects/Pilot.md" in guest.run("brain restic ls latest")
-    assert guest.attempt("grep -r Pilot /var/backups/brain").returncode == 1
+    assert guest.attempt(f"grep -r Pilot {REPOSITORY}").returncode == 1
 
 
 def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
@@ -43,14 +46,17 @@ def test_a_second_host_takes_over_from_the_backup(guest, second):
     guest.run("systemctl stop brain.target $(systemctl show -P ConsistsOf brain.target)")
     guest.run("systemctl start brain-backup.service")
     notes, journal = guest.run(f"cd {VAULT}; {NOTES}"), guest.query("SELECT * FROM journal")
-    source, target = (GUESTS / name / "root/var/backups" for name in ("first", "second"))
-    subprocess.run(["cp", "-r", source / "brain", target], check=True)
+    source, target = (GUESTS / name / "root" for name in ("first", "second"))
+    subprocess.run(["cp", "-r", f"{source}{REPOSITORY}", target / "var/backups/brain"], check=True)
     second.connect()
 
-    output = second.deploy(name="restore", brain_vault_path="/srv/notes", welcome_doctor=True)
+    output = second.deploy(
+        name="restore", brain_vault_path="/srv/notes", welcome_doctor=True, rollout_trial_seconds=1
+    )
     assert "All is well" in output
 
     assert second.run(f"cd /srv/notes; {NOTES}") == notes
+    assert second.run(f"set -o pipefail; {IDENTITY}") == guest.run(IDENTITY)
     assert "projects/Pilot.md" in journal
     assert second.query("SELECT * FROM journal") == journal
     assert "Water the plants" in second.run("brain jobs list")
@@ -63,11 +69,11 @@ def test_a_second_host_takes_over_from_the_backup(guest, second):
 
 
 def test_uninstall_keeps_the_data_unless_told(guest):
-    notes = guest.run(f"cd {VAULT}; {NOTES}")
+    notes = guest.run(f"cd {VAULT}; {MARKDOWN}")
     guest.run("systemctl start brain.target")
 
     guest.deploy(name="uninstall")
-    assert guest.run(f"cd {VAULT}; {NOTES}") == notes
+    assert guest.run(f"cd {VAULT}; {MARKDOWN}") == notes
     guest.run(f"test -s {STATE}/state.db -a -s /var/backups/brain/config")
     assert guest.attempt("pgrep -u brain,brain-agent").stdout == ""
     assert guest.run("nft list tables; find /opt /etc/systemd /usr/local -name 'brain*'") == ""

@@ -2,6 +2,7 @@
 backup_enabled: true
 backup_repository: /var/backups/brain
 backup_environment: {}
+backup_ssh_key: ""
 backup_key: ""
 backup_key_file: ~/.config/brain/backup-keys/{{ inventory_hostname }}
 backup_schedule: "04,10,16,22:30"

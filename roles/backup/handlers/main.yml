@@ -8,4 +8,4 @@
     exit 1
   changed_when: true
   # An older snapshot that was just restored must not become the latest.
-  when: not backup_restore | bool
+  when: [backup_enabled | bool, not backup_restore | bool]

@@ -16,6 +16,10 @@ argument_specs:
         type: dict
         default: {}
         no_log: true
+      backup_ssh_key:
+        description: The private SSH key that opens an `sftp:` repository.
+        default: ""
+        no_log: true
       backup_key:
         description: The repository's password. By default one is made and kept in the next file.
         default: ""

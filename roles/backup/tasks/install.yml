@@ -1,29 +1,4 @@
 ---
-- name: Check the backup's schedule
-  ansible.builtin.command:
-    argv: [systemd-analyze, calendar, "{{ backup_schedule }}"]
-  check_mode: false
-  changed_when: false
-
-- name: Make the backup's folders
-  ansible.builtin.file:
-    path: "{{ item.path }}"
-    state: directory
-    owner: "{{ item.owner }}"
-    mode: "{{ item.mode }}"
-  loop:
-    - {path: "{{ backup_folder }}", owner: root, mode: "0700"}
-    - {path: "{{ backup_script | dirname }}", owner: root, mode: "0755"}
-  loop_control: {label: "{{ item.path }}"}
-
-- name: Make the local repository's folder
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    owner: brain
-    mode: "0700"
-  loop: "{{ backup_local_folders }}"
-
 - name: Read the key that the host has
   ansible.builtin.slurp:
     src: "{{ backup_folder }}/restic-key"
@@ -40,8 +15,6 @@
          or backup_host_key.content | default('') | b64decode
          or backup_kept_key
          or lookup('password', '/dev/null', length=40, chars=['ascii_letters', 'digits']) }}
-  vars:
-    backup_kept_key: "{{ lookup('file', backup_key_copy) if backup_key_copy is file else '' }}"
   no_log: true
 
 - name: Refuse to restore without the key
@@ -56,7 +29,7 @@
 - name: Keep the key on the controller
   delegate_to: localhost
   become: false
-  when: backup_key | length == 0
+  when: [backup_key | length == 0, backup_kept_key != backup_chosen_key]
   block:
     - name: Make the folder for the key
       ansible.builtin.command:
@@ -72,29 +45,40 @@
       no_log: true
       diff: false
 
+- name: Write the backup's folders and script
+  brain_files:
+    files: >-
+      {{ backup_files
+         + backup_local_folders | at_paths(owner='brain', group='brain-share', mode='0700') }}
+  vars:
+    backup_files:
+      - {path: "{{ backup_folder }}", mode: "0700"}
+      - path: "{{ backup_script }}"
+        content: "{{ lookup('template', 'backup.sh.j2') }}"
+        mode: "0755"
+        validate: bash -n %s
+  notify: Make a backup
+
 - name: Write the backup's key and address
-  ansible.builtin.copy:
-    content: "{{ item.value }}"
-    dest: "{{ backup_folder }}/restic-{{ item.key }}"
-    mode: "0600"
-  loop:
-    - {key: key, value: "{{ backup_chosen_key }}"}
-    - {key: environment, value: "{{ lookup('template', 'environment.j2') }}"}
+  brain_files:
+    files:
+      - {path: "{{ backup_folder }}/restic-key", content: "{{ backup_chosen_key }}", mode: "0600"}
+      - path: "{{ backup_folder }}/restic-environment"
+        content: "{{ lookup('template', 'environment.j2') }}"
+        mode: "0600"
   no_log: true
   diff: false
   notify: Make a backup
 
-- name: Write the backup's script
-  ansible.builtin.template:
-    src: backup.sh.j2
-    dest: "{{ backup_script }}"
-    mode: "0755"
-    validate: bash -n %s
-  notify: Make a backup
+- name: Set up the login to an SFTP repository
+  ansible.builtin.import_tasks: ssh.yml
 
-- name: See whether there has ever been a backup
-  ansible.builtin.stat:
-    path: "{{ brain_paths.state }}/backup.ok"
-  register: backup_done
-  changed_when: not backup_done.stat.exists
+- name: Check the schedule, and see whether the last backup worked
+  ansible.builtin.shell: |
+    systemd-analyze calendar {{ backup_schedule | quote }} >/dev/null || exit
+    [ -e {{ brain_paths.state }}/backup.ok ] || echo due
+    ! systemctl --quiet is-failed brain-backup || echo due
+  register: backup_state
+  check_mode: false
+  changed_when: backup_state.stdout != ''
   notify: Make a backup

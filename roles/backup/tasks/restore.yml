@@ -19,11 +19,18 @@
   loop: "{{ backup_local_folders }}"
   changed_when: true
 
+- name: Make the folder for Syncthing's identity
+  brain_files:
+    files: [{path: "{{ syncthing_home }}", owner: brain, group: brain-share, mode: "0700"}]
+
 - name: Fetch the snapshot, then stop the services and put it in place
   ansible.builtin.script:
     cmd: restore.sh {{ backup_folder }} {{ backup_script }} {{ backup_snapshot | quote }}
     executable: /bin/sh
   register: backup_restored
+
+- name: Put today's SFTP key in place of the snapshot's
+  ansible.builtin.import_tasks: ssh.yml
 
 - name: Say what was restored
   ansible.builtin.debug:

@@ -6,8 +6,9 @@
   block:
     - name: Ask the app which settings it has
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", "{{ role_path }}/files/setting_names.py"]
+        argv: ["{{ ansible_playbook_python }}", "{{ role_path }}/files/describe_settings.py"]
       register: brain_names_found
+      run_once: true
       changed_when: false
 
     - name: Let the app check the settings

@@ -1,18 +1,14 @@
 ---
+# The rollout removes a copy that is no longer used.
 - name: Install LiteLLM
   when: gateway_enabled | bool
   block:
-    - name: Make the gateway's folder
-      ansible.builtin.file:
-        path: "{{ gateway_root }}"
-        state: directory
-        mode: "0755"
-
     - name: Upload the gateway's lock file
-      ansible.builtin.copy:
-        src: "{{ gateway_lock }}"
-        dest: "{{ gateway_folder }}.txt"
-        mode: "0644"
+      brain_files:
+        files:
+          - path: "{{ gateway_folder }}.txt"
+            content: "{{ lookup('file', gateway_lock) }}"
+            mode: "0644"
       diff: false
 
     - name: Install the gateway's libraries
@@ -20,10 +16,3 @@
         cmd: install.sh {{ gateway_folder }}
         executable: /bin/sh
         creates: "{{ gateway_folder }}/.complete"
-
-# The rollout removes its unit.
-- name: Remove LiteLLM
-  ansible.builtin.file:
-    path: "{{ gateway_root }}"
-    state: absent
-  when: not gateway_enabled | bool

@@ -27,8 +27,6 @@
     that: "'brain' not in host_accounts or host_accounts.brain[4] == brain_paths.state"
     fail_msg: This host already has a user named brain. Rename it, since the service needs the name.
     quiet: true
-  vars:
-    host_accounts: "{{ ansible_facts.getent_passwd }}"
 
 - name: Look for missing packages
   ansible.builtin.command:
@@ -48,54 +46,36 @@
     lock_timeout: 600
   when: [host_installed is changed, not ansible_check_mode]
 
-- name: Make the group through which the agent reads the vault
-  ansible.builtin.group:
-    name: brain-share
-    system: true
+- name: Make the accounts
+  when: host_users | difference(host_accounts) | length > 0
+  block:
+    - name: Make the group through which the agent reads the vault
+      ansible.builtin.group:
+        name: brain-share
+        system: true
 
-- name: Make the users
-  ansible.builtin.user:
-    name: "{{ item.key }}"
-    home: "{{ item.value }}"
-    group: brain-share
-    system: true
-    create_home: false
-    shell: /usr/sbin/nologin
-  loop: "{{ {'brain': brain_paths.state, 'brain-agent': brain_paths.agent} | dict2items }}"
-  loop_control: {label: "{{ item.key }}"}
+    - name: Make the users
+      ansible.builtin.user:
+        name: "{{ item }}"
+        home: "{{ host_users[item] }}"
+        group: brain-share
+        system: true
+        create_home: false
+        shell: /usr/sbin/nologin
+      loop: "{{ host_users | list }}"
 
 - name: Make the folders
-  ansible.builtin.file:
-    path: "{{ item.path }}"
-    state: directory
-    owner: "{{ item.owner }}"
-    group: brain-share
-    mode: "{{ item.mode }}"
-  loop: "{{ host_folders }}"
-  loop_control: {label: "{{ item.path }}"}
+  brain_files:
+    files: "{{ (host_folders + host_workspace) | map('combine', {'group': 'brain-share'}) }}"
 
-- name: Make the workspace's folders
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    owner: brain-agent
-    group: brain-share
-    mode: "2750"
-  loop: "{{ brain_workspace_folders }}"
-
-- name: Take over notes that were copied into the vault
-  ansible.builtin.command:
-    cmd: >-
-      find {{ brain_vault_path }}/ -xdev -name lost+found -prune -o
-      ( ! -user brain -o ! -group brain-share ) -printf x -execdir chown -h brain:brain-share {} +
+- name: Take over notes that were copied into the vault, for the agent to read and not write
+  ansible.builtin.shell: |
+    set -e
+    cd /
+    vault={{ brain_vault_path }}/
+    find $vault -xdev -name lost+found -prune -o \( ! -user brain -o ! -group brain-share \) \
+      -printf x -execdir chown -h brain:brain-share {} +
+    runuser -u brain -- find $vault -xdev \( -name '.*' -o -name lost+found \) -prune -o \
+      ! -type l \( ! -perm -g=r -o -perm /go=w \) -printf x -exec chmod g+rX,go-w {} +
   register: host_taken
   changed_when: host_taken.stdout != ''
-
-- name: Let the agent read them, and not write them
-  ansible.builtin.command:
-    cmd: >-
-      runuser -u brain -- find {{ brain_vault_path }}/ -xdev ( -name .* -o -name lost+found )
-      -prune -o ! -type l ( ! -perm -g=r -o -perm /go=w ) -printf x -exec chmod g+rX,go-w {} +
-    chdir: /
-  register: host_opened
-  changed_when: host_opened.stdout != ''

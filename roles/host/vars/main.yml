@@ -19,6 +19,10 @@ host_packages:
   - "{{ syncthing_packages if syncthing_enabled | bool else [] }}"
   - "{{ updates_packages if updates_enabled | bool else [] }}"
 
+host_users: {brain: "{{ brain_paths.state }}", brain-agent: "{{ brain_paths.agent }}"}
+host_accounts: "{{ ansible_facts.getent_passwd }}"
+
+host_workspace: "{{ brain_workspace_folders | at_paths(owner='brain-agent', mode='2750') }}"
 host_folders:
   - {path: "{{ brain_paths.state }}", owner: brain, mode: "0700"}
   - {path: "{{ brain_paths.agent }}", owner: brain-agent, mode: "0700"}

@@ -1,7 +1,9 @@
 #!/bin/sh
-# usage: install.sh UPLOADS LIBRARIES RELEASE   A folder counts only once it has its .complete file.
+# usage: install.sh LIBRARIES RELEASE <LOCK   A folder counts only once it has its .complete file.
 set -eu
-uploads=$1 libraries=$2 release=$3
+libraries=$1 release=$2 uploads=$2.upload
+trap 'rm -rf "$uploads"' EXIT
+cat >"$uploads/lock.txt"
 umask 022
 export PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 TMPDIR="$uploads"
 

@@ -37,31 +37,23 @@
 - name: Install the release
   when: [not release_present.stat.exists, not ansible_check_mode]
   block:
-    - name: Make a folder for the upload
-      ansible.builtin.tempfile:
-        state: directory
-        path: /var/tmp
-      register: release_uploads
-
-    - name: Upload the wheel and the lock file
+    - name: Upload the wheel
       ansible.builtin.copy:
-        src: "{{ item.src }}"
-        dest: "{{ release_uploads.path }}/{{ item.name }}"
+        src: "{{ release_file }}"
+        dest: "{{ release_folder }}.upload/"
         mode: "0644"
-      loop:
-        - {src: "{{ release_file }}", name: "{{ release_file | basename }}"}
-        - {src: "{{ release_lock }}", name: lock.txt}
-      loop_control: {label: "{{ item.name }}"}
+        directory_mode: "0755"
       diff: false
 
     - name: Install the libraries, Claude Code and the app
-      ansible.builtin.script:
-        cmd: install.sh {{ release_uploads.path }} {{ release_libraries }} {{ release_folder }}
-        executable: /bin/sh
+      ansible.builtin.command:
+        argv:
+          - sh
+          - -c
+          - "{{ lookup('file', 'install.sh') }}"
+          - install.sh
+          - "{{ release_libraries }}"
+          - "{{ release_folder }}"
+        stdin: "{{ lookup('file', release_lock) }}"
+        expand_argument_vars: false
         creates: "{{ release_folder }}/.complete"
-  always:
-    - name: Delete the upload
-      ansible.builtin.file:
-        path: "{{ release_uploads.path }}"
-        state: absent
-      when: release_uploads.path is defined

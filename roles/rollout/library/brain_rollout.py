@@ -6,7 +6,6 @@ cannot leave the services stopped.
 """
 
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -17,19 +16,22 @@ from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.brain_disk import write
 
 DOCUMENTATION = """
 module: brain_rollout
 short_description: Switch release, restart what changed, check health and roll back
-description: Restarts only the units whose files differ from the last healthy state.
+description: Restarts only the units whose files or settings differ from the last healthy state.
 author: Second Brain
 options:
   release: {description: The folder of the release to run., type: path, required: true}
   groups:
-    description: Units that stop together and the files they read, in the order of starting.
+    description: Units that stop together, with the files and settings that they read, in order.
     type: list
     elements: dict
     required: true
+  settings: {description: The settings file., type: path, required: true}
+  gateways: {description: The folder of LiteLLM's copies., type: path, required: true}
   files: {description: Globs of what a rollback restores., type: list, elements: str}
   ignore: {description: Files to leave out of those., type: list, elements: str}
   record: {description: Where the last healthy state is kept., type: path, required: true}
@@ -101,17 +103,6 @@ def stop(units: list[str]) -> None:
         run("systemctl", "stop", *units, check=False)
 
 
-def write(path: Path, text: str, mode: int = 0o600, owner: int = 0, group: int = 0) -> None:
-    staged = path.with_name(f".{path.name}.new")
-    with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    os.chown(staged, owner, group)
-    staged.chmod(mode)
-    staged.replace(path)
-
-
 class Database:
     """Opened only as its owner: a file of root's beside it would lock the services out."""
 
@@ -170,9 +161,10 @@ class Rollout:
             if not self._old or self._old == self._new:
                 raise
             raise Unhealthy(f"{fault}\n\n{self._roll_back(self._old)}") from None
-        write(self._record, json.dumps(self._new))
+        write(self._record, json.dumps(self._new), 0o600, 0, 0)
         if self._upgrade:
             self._prune()
+        self._prune_gateways()
 
     def _roll_back(self, old: State) -> str:
         self._stop(self._new, old)
@@ -208,17 +200,23 @@ class Rollout:
         start(down, self._options["trial_seconds"])
 
     def _stale(self, state: State) -> list[str]:
-        """The units that read a file that changed, or that do not run."""
+        """The units that read a file or a setting that changed, or that do not run."""
         if self._upgrade or not self._old:
             return _units(state)
         before, after = self._old["files"], self._new["files"]
+        lines = self._settings(self._old) ^ self._settings(self._new)
+        changed = {line.partition("=")[0] for line in lines}
         return [
             unit
             for group in state["groups"]
             if any(before.get(path) != after.get(path) for path in group["reads"])
+            or changed.intersection(group.get("settings", changed))
             or any(show(unit)["ActiveState"] != "active" for unit in group["units"])
             for unit in group["units"]
         ]
+
+    def _settings(self, state: State) -> set[str]:
+        return set(state["files"][self._options["settings"]][0].split("\n"))
 
     def _read_files(self) -> dict[str, list[Any]]:
         files = {}
@@ -238,6 +236,15 @@ class Rollout:
                 (folder / ".complete").unlink(missing_ok=True)
                 shutil.rmtree(folder)
 
+    def _prune_gateways(self) -> None:
+        """Only now, since a rollback needs the copy that the old settings name."""
+        for lock in Path(self._options["gateways"]).glob("*.txt"):
+            folder = lock.with_suffix("")
+            if f'GATEWAY_DIR="{folder}"' not in self._settings(self._new):
+                (folder / ".complete").unlink(missing_ok=True)
+                shutil.rmtree(folder, ignore_errors=True)
+                lock.unlink()
+
 
 def _is_enabled() -> bool:
     return run("systemctl", "is-enabled", TARGET, check=False) == "enabled"
@@ -252,6 +259,8 @@ def main() -> None:
         argument_spec={
             "release": {"type": "path", "required": True},
             "groups": {"type": "list", "elements": "dict", "required": True},
+            "settings": {"type": "path", "required": True},
+            "gateways": {"type": "path", "required": True},
             "files": {"type": "list", "elements": "str", "default": []},
             "ignore": {"type": "list", "elements": "str", "default": []},
             "record": {"type": "path", "required": True},

@@ -3,6 +3,8 @@
   brain_rollout:
     release: "{{ release_folder }}"
     groups: "{{ units_plan.groups }}"
+    settings: "{{ brain_paths.settings }}/.env"
+    gateways: "{{ gateway_root }}"
     files:
       - "{{ brain_paths.settings }}/.env"
       - "{{ brain_paths.settings }}/mcp-config.json"

@@ -7,47 +7,36 @@
   loop: "{{ syncthing_devices | dict2items }}"
   loop_control: {label: "{{ item.key }}"}
 
-- name: Make Syncthing's folders
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: directory
-    follow: false
-    owner: brain
-    group: brain-share
-    mode: u=rwx,go=
-  loop: ["{{ syncthing_home }}", "{{ brain_vault_path }}/.stfolder"]
+- name: Write Syncthing's folders and settings
+  brain_files:
+    files: "{{ syncthing_files | map('combine', {'owner': 'brain', 'group': 'brain-share'}) }}"
+  vars:
+    syncthing_files:
+      - {path: "{{ syncthing_home }}", mode: "0700"}
+      - {path: "{{ brain_vault_path }}/.stfolder", mode: "0700"}
+      - path: "{{ brain_vault_path }}/.stignore"
+        content: "{{ lookup('file', 'stignore') }}\n"
+        mode: "0640"
+      - path: "{{ syncthing_config }}"
+        content: "{{ lookup('template', 'config.xml.j2') }}"
+        mode: "0400"
 
-- name: Make the server's identity
-  ansible.builtin.command:
-    cmd: >-
-      runuser -u brain -- syncthing generate --home {{ syncthing_home }} --no-default-folder
-      --skip-port-probing
-    creates: "{{ syncthing_home }}/key.pem"
-
-- name: Keep git's folder, secrets and scraps from the devices
-  ansible.builtin.copy:
-    src: stignore
-    dest: "{{ brain_vault_path }}/.stignore"
-    owner: brain
-    group: brain-share
-    mode: "0640"
-
-- name: Write Syncthing's settings
-  ansible.builtin.template:
-    src: config.xml.j2
-    dest: "{{ syncthing_config }}"
-    owner: brain
-    mode: "0400"
-
-- name: Read the server's id
-  ansible.builtin.command: >-
-    runuser -u brain -- syncthing serve --home {{ syncthing_home }} --device-id
+- name: Read the server's id, and make it if there is none
+  ansible.builtin.shell: |
+    set -e
+    syncthing="runuser -u brain -- syncthing" home={{ syncthing_home }}
+    [ -e $home/key.pem ] || {
+      $syncthing generate --home $home --no-default-folder --skip-port-probing >&2
+      echo made
+    }
+    $syncthing serve --home $home --device-id
   register: syncthing_id
-  changed_when: false
+  changed_when: syncthing_id.stdout.startswith('made')
+  notify: Make a backup
 
 - name: Show what to enter on each device
   ansible.builtin.debug:
     msg:
-      - "In Syncthing, add the device {{ syncthing_id.stdout }}"
+      - "In Syncthing, add the device {{ syncthing_id.stdout_lines | last }}"
       - "at tcp://{{ ansible_host | default(inventory_hostname) }}:{{ syncthing_port }}"
   when: not ansible_check_mode

@@ -1,34 +1,34 @@
 ---
-- name: Look for the units
-  ansible.builtin.find:
-    paths: "{{ units_folder }}"
-    patterns: ["brain-*", "brain.*"]
-    contains: "# Managed by Ansible"
-  register: uninstall_units
-
 - name: Stop the services
   ansible.builtin.shell: |
+    [ -e {{ units_folder }}/brain.target ] || exit 0
     parts=$(systemctl show -P ConsistsOf brain.target)
     systemctl disable brain.target
     systemctl stop brain.target brain.slice $parts
     systemctl reset-failed 'brain-*'
-  when: uninstall_units.matched > 0
-  changed_when: true
+    echo stopped
+  register: uninstall_stopped
+  changed_when: uninstall_stopped.stdout != ''
+
+- name: Delete the units
+  brain_files:
+    files: []
+    prune: ["{{ units_folder }}/brain[.-]*"]
+    marker: "# Managed by Ansible"
 
 - name: Delete the programs, the settings and the keys
   ansible.builtin.file:
     path: "{{ item }}"
     state: absent
-  loop: "{{ uninstall_units.files | map(attribute='path') + uninstall_paths }}"
-  vars:
-    uninstall_paths:
-      - "{{ units_wrapper }}"
-      - "{{ brain_paths.program }}"
-      - "{{ brain_paths.settings }}"
-      - "{{ brain_paths.handover }}"
-      - "{{ backup_script }}"
-      - "{{ backup_folder }}/restic-environment"
-      - "{{ updates_file }}"
+  loop:
+    - "{{ units_wrapper }}"
+    - "{{ brain_paths.program }}"
+    - "{{ brain_paths.settings }}"
+    - "{{ brain_paths.handover }}"
+    - "{{ backup_script }}"
+    - "{{ backup_folder }}/restic-environment"
+    - "{{ backup_ssh_folder }}/backup-key"
+    - "{{ updates_file }}"
 
 - name: Have systemd forget the units
   ansible.builtin.systemd_service:

@@ -8,7 +8,7 @@ from ansible.module_utils.parsing.convert_bool import boolean
 Data = dict[str, Any]
 
 
-def plan_units(services: Data, secrets: list[str], paths: Data, folder: str) -> Data:
+def plan_units(services: Data, secrets: list[str], read_by: Data, paths: Data, folder: str) -> Data:
     files, groups = [], []
     for name, service in services.items():
         if not boolean(service.get("enabled", True)):
@@ -26,10 +26,12 @@ def plan_units(services: Data, secrets: list[str], paths: Data, folder: str) -> 
             # Its service reads the settings afresh on every run.
             units = [f"brain-{name}.timer"]
         reads = [f"{folder}/{unit}" for unit in units]
+        settings = []
         if not (service.get("agent") or "timer" in service):
-            reads += [f"{paths['settings']}/{file}" for file in [".env", *service.get("reads", [])]]
+            reads += [f"{paths['settings']}/{file}" for file in service.get("reads", [])]
             reads += [f"{paths['credentials']}/{secret}" for secret in credentials]
-        groups.append({"units": units, "reads": reads})
+            settings = [] if "command" in service else read_by[name]
+        groups.append({"units": units, "reads": reads, "settings": settings})
     return {"files": [*files, {"file": "brain.target"}, {"file": "brain.slice"}], "groups": groups}
 
 

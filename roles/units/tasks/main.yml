@@ -1,29 +1,14 @@
 ---
-- name: Write the units
-  ansible.builtin.template:
-    src: "{{ item.file.split('.') | last }}.j2"
-    dest: "{{ units_folder }}/{{ item.file }}"
-    mode: "0644"
-  loop: "{{ units_plan.files }}"
-  loop_control: {label: "{{ item.file }}"}
+# Once, since a variable would be worked out again at each use.
+- name: Plan the units
+  ansible.builtin.set_fact:
+    units_plan: >-
+      {{ units_services
+         | plan_units(brain_secrets_given, brain_names.read_by, brain_paths, units_folder) }}
 
-- name: Look for units that are no longer wanted
-  ansible.builtin.find:
-    paths: "{{ units_folder }}"
-    patterns: brain-*
-    contains: "# Managed by Ansible"
-    excludes: "{{ units_plan.files | map(attribute='file') + [firewall_unit | basename] }}"
-  register: units_retired
-
-- name: Delete units that are no longer wanted
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: absent
-  loop: "{{ units_retired.files | map(attribute='path') }}"
-
-- name: Write the `brain` command
-  ansible.builtin.template:
-    src: brain.sh.j2
-    dest: "{{ units_wrapper }}"
-    mode: "0755"
-    validate: bash -n %s
+- name: Write the units and the `brain` command, and delete units no longer wanted
+  brain_files:
+    files: "{{ units_files + [units_command] }}"
+    prune: ["{{ units_folder }}/brain-*"]
+    keep: ["{{ firewall_unit }}"]
+    marker: "# Managed by Ansible"

@@ -161,4 +161,16 @@ units_times: "{{ brain_names.defaults | combine(brain_values) }}"
 units_extras_memory: 1200
 units_folder: /etc/systemd/system
 units_wrapper: /usr/local/bin/brain
-units_plan: "{{ units_services | plan_units(brain_secrets_given, brain_paths, units_folder) }}"
+units_command:
+  path: "{{ units_wrapper }}"
+  content: "{{ lookup('template', 'brain.sh.j2') }}"
+  mode: "0755"
+  validate: bash -n %s
+units_files: >-
+  {%- set files = [] -%}
+  {%- for item in units_plan.files -%}
+    {%- set kind, path = item.file.split('.') | last, units_folder ~ '/' ~ item.file -%}
+    {%- set text = lookup('template', kind ~ '.j2', template_vars={'item': item}) -%}
+    {%- set _ = files.append({'path': path, 'content': text, 'mode': '0644'}) -%}
+  {%- endfor -%}
+  {{ files }}

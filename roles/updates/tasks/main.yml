@@ -1,7 +1,8 @@
 ---
 - name: Set up unattended upgrades
-  ansible.builtin.template:
-    src: apt.conf.j2
-    dest: "{{ updates_file }}"
-    mode: "0644"
-    validate: apt-config -c %s dump
+  brain_files:
+    files:
+      - path: "{{ updates_file }}"
+        content: "{{ lookup('template', 'apt.conf.j2') }}"
+        mode: "0644"
+        validate: apt-config -c %s dump

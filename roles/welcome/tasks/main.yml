@@ -2,19 +2,18 @@
 - name: Let the first backup run, so that the doctor sees it
   ansible.builtin.meta: flush_handlers
 
-# The unit reports to Telegram. A red report is no failure here: a login may still be to come.
+# A red report is no failure here: a login may still be to come.
 - name: Call the doctor
-  ansible.builtin.shell: >-
-    if systemctl start --wait brain-doctor.service; then echo "All is well.";
-    else {{ units_wrapper }} doctor 2>&1 || true; fi
+  ansible.builtin.command: "{{ units_wrapper }} doctor --send"
   register: welcome_report
   changed_when: true
+  failed_when: false
   when: [rollout_result is changed, welcome_doctor | bool]
 
 - name: Show the doctor's report
   ansible.builtin.debug:
-    msg: "{{ welcome_report.stdout }}"
-  when: welcome_report.stdout | default('') != ''
+    msg: "{{ welcome_report.stdout_lines + welcome_report.stderr_lines }}"
+  when: welcome_report is not skipped
 
 - name: Make a pairing link, if the bot has no owner
   ansible.builtin.command: "{{ units_wrapper }} pair"

@@ -6,12 +6,16 @@ from brain.cli.common import open_home
 
 
 @click.command("doctor")
-def command() -> None:
+@click.option("--send", is_flag=True, help="Send the report to the admin too.")
+def command(send: bool) -> None:
     """Try every part, and name the fix for each that fails."""
     import asyncio
 
-    from brain.routines.doctor import examine
+    from brain.routines import doctor
 
-    healthy, text = asyncio.run(examine(open_home()))
+    home = open_home()
+    healthy, text = asyncio.run(doctor.examine(home))
     click.echo(text)
+    if send:
+        doctor.send(home, text)
     sys.exit(not healthy)

@@ -5,10 +5,13 @@ import logging
 import time
 from typing import NamedTuple
 
+from brain import bot_api
 from brain.errors import BrainError
 from brain.home import Home
 from brain.routines.doctor.checks import FIRST_VISIT, Check, checks
+from brain.store.origin import Channel
 
+GREETED = "doctor:greeted"
 log = logging.getLogger(__name__)
 
 
@@ -33,6 +36,18 @@ async def examine(home: Home) -> Report:
         title = words.gettext("🟢 All is well.")
     fine = [line for well, line in findings if well and line]
     return Report(not faults, "\n".join([title, "", *faults, *fine]))
+
+
+def send(home: Home, report: str) -> None:
+    """Straight to the admin, since the bot may be what is broken. The first one says hello."""
+    if home.admin.channel is not Channel.TELEGRAM:
+        return
+    if not home.store.recall(GREETED):
+        hello = home.words.gettext("Hello! I am your second brain. Send me anything, or /help.")
+        report = f"{hello}\n\n{report}"
+    plain = report.replace("`", "")[:4000]
+    bot_api.call(home.settings, "sendMessage", chat_id=home.admin.chat, text=plain)
+    home.store.remember(GREETED, True)
 
 
 async def _try(home: Home, name: str, check: Check) -> tuple[bool, str]:

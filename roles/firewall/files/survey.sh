@@ -1,5 +1,6 @@
 #!/bin/sh
-# usage: ports.sh FOUND_FILE   Prints two lines: SSH's ports, and the ports first found listening.
+# usage: survey.sh FOUND_FILE
+# Prints three lines: SSH's ports, the ports first found listening, and the state of the rules.
 set -eu
 listening() {
   ss -Hlntup | awk -v program="$1" '
@@ -8,3 +9,9 @@ listening() {
 # What sshd listens on now, and what it will after a restart.
 { listening '"sshd"'; sshd -T 2>/dev/null | awk '$1 == "port" { print $2 "/tcp" }'; } | xargs
 if [ -e "$1" ]; then cat "$1"; else listening . | sort -u | xargs; fi
+# The unit is enabled only once a new connection has worked.
+if { nft list table inet brain && systemctl is-enabled brain-firewall; } >/dev/null 2>&1; then
+  echo "in force"
+else
+  echo "not in force"
+fi
