@@ -41,7 +41,13 @@ def clear(home: Home, fault: str) -> None:
                 outbox.send(store, Address.parse(*told["to"]), f"{text}\n> {quote}")
 
 
+def faults(store: Store, prefix: str = "") -> list[str]:
+    """Those that are not over."""
+    names = store.rows("SELECT name FROM facts WHERE name LIKE ?", f"fault:{prefix}%")
+    return [name.removeprefix("fault:") for (name,) in names]
+
+
 def standing(store: Store) -> list[str]:
     """What was said of each fault that is not over."""
-    names = store.rows("SELECT name FROM facts WHERE name LIKE 'fault:%'")
-    return [store.recall(name)["text"].partition("\n")[0] for (name,) in names]
+    told = (store.recall(f"fault:{fault}") for fault in faults(store))
+    return [each["text"].partition("\n")[0] for each in told if each]

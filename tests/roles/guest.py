@@ -104,6 +104,10 @@ class Guest:
     def alerts(self):
         return [sent["text"] for sent in self.telegram.sent if sent["text"].startswith("brain-")]
 
+    def is_over(self, service):
+        texts = (sent["text"] for sent in self.telegram.sent)
+        return any("is over now" in text and f"brain-{service}.service" in text for text in texts)
+
 
 def _quietly(*command):
     nothing = subprocess.DEVNULL

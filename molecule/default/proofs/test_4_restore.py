@@ -39,6 +39,13 @@ def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
     assert "another installation" in guest.run("brain logs")
     assert guest.run("brain restic list snapshots") == snapshots
     guest.telegram.wait_sent("brain-backup.service")
+    assert "brain-backup.service" in guest.run("brain status")
+
+    guest.run("systemctl start brain-backup.service")
+    guest.wait(lambda: guest.is_over("backup"), "the end of the alert")
+    # By now, so are the crash loops of the earlier tests.
+    assert all(map(guest.is_over, ("bot", "session", "jobs")))
+    assert "has stopped" not in guest.run("brain status")
 
 
 def test_a_second_host_takes_over_from_the_backup(guest, second):

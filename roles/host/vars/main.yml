@@ -2,6 +2,7 @@
 host_packages:
   - ca-certificates
   - curl
+  - dbus
   - fonts-dejavu-core
   - git
   - openssh-client

@@ -28,6 +28,7 @@ from brain.store import bell
 
 Check = Callable[[Home], str | None]
 FIRST_VISIT, LAST_PASS = "doctor:first", "nightly:done"
+BACKUP_TIMER = Path("/etc/systemd/system/brain-backup.timer")
 CANARY_SECONDS = 120
 LEAST_FREE_MB = 500
 HOUR = 3600
@@ -141,7 +142,7 @@ def nightly(home: Home) -> str | None:
 
 def backup(home: Home) -> str | None:
     stamp = home.settings.runtime_dir / "backup.ok"
-    if not stamp.exists() and home.settings.settings_file != SERVER_FILE:
+    if not (BACKUP_TIMER if home.settings.settings_file == SERVER_FILE else stamp).exists():
         return None
     fix = home.words.gettext("See why with `journalctl -u brain-backup`.")
     return _recent(home, stamp.stat().st_mtime if stamp.exists() else None, fix)
