@@ -5,7 +5,9 @@
   tasks:
     - name: Use the server as its owner would, and break it
       ansible.builtin.command:
-        argv: ["{{ ansible_playbook_python }}", -m, pytest, -xv, --tb=short, --durations=10, molecule/default]
+        cmd: >-
+          {{ ansible_playbook_python | quote }} -m pytest -xv --tb=short --durations=10
+          molecule/default
         chdir: "{{ playbook_dir }}/../.."
       register: proofs
       changed_when: false

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from tests.fakes import model as model_api
 from tests.fakes.deepgram import FakeDeepgram
 from tests.fakes.model import FakeModel
 from tests.fakes.telegram import FakeTelegram
@@ -19,9 +20,10 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def fakes():
     with FakeTelegram() as telegram, FakeDeepgram() as deepgram, FakeModel() as model:
-        # The guest remembers the messages of an earlier run, and would take these for repeats.
+        # The guest remembers an earlier run's messages and tool calls, and would see repeats.
         telegram._message_ids = itertools.count(int(time.time()))
         telegram._update_ids = itertools.count(int(time.time()))
+        model_api._ids = itertools.count(int(time.time()))
         yield telegram, deepgram, model
 
 
@@ -37,4 +39,4 @@ def first(fakes):
 def guest(first):
     since = int(time.time())
     yield first
-    print(first.attempt(f"brain logs --since @{since} --lines 80").stdout)
+    print(first.attempt(f"brain logs --since @{since} | tail -n 80").stdout)

@@ -108,6 +108,8 @@ def test_the_command_works_for_a_sudo_user(guest):
     assert guest.run(f"find {STATE} {VAULT} ! -user brain; find /run -name 'brain-command*'") == ""
     assert "From the terminal" not in guest.run("journalctl")
     assert "fine" in guest.run("brain check", root=False)
+    assert "Waiting to be filed" in guest.run("brain status", root=False)
+    assert "brain-session" in guest.run("brain logs", root=False)
 
 
 def test_attach_shows_the_session_as_the_agent(guest):
@@ -119,6 +121,14 @@ def test_attach_shows_the_session_as_the_agent(guest):
         )
     finally:
         guest.run("tmux -L owner kill-server")
+
+
+def test_login_shows_a_link_and_asks_for_the_code(guest):
+    guest.run("tmux -L login new-session -d -x 200 -y 60 brain login")
+    try:
+        guest.wait(lambda: "Paste code" in guest.run("tmux -L login capture-pane -p"), "the prompt")
+    finally:
+        guest.run("tmux -L login kill-server")
 
 
 def test_every_service_is_hardened_and_limited(guest):

@@ -27,7 +27,8 @@ def test_the_vault_reaches_a_git_host_a_phone_and_a_backup_server(guest):
         "brain_settings": FAKE_URLS | {"VAULT_GIT_REMOTE": f"ssh://githost@127.0.0.1:2222{REMOTE}"},
         "syncthing_devices": {"phone": phone},
         "syncthing_address": "127.0.0.1",
-        "backup_repository": "sftp://githost@127.0.0.1:2222/backups",
+        # By another name, or git would be let in with the backup's key.
+        "backup_repository": "sftp://githost@localhost:2222/backups",
         "backup_ssh_key": guest.run(f"cat {KEYS}/backup"),
         "rollout_trial_seconds": 1,
     }

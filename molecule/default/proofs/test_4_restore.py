@@ -20,10 +20,7 @@ def second(fakes):
     guest.power("down")
 
 
-def test_a_backup_is_encrypted_and_leaves_its_time(guest):
-    start = int(time.time())
-    guest.run("systemctl start brain-backup.service")
-    assert int(guest.run(f"stat -c %Y {STATE}/backup.ok")) >= start
+def test_a_backup_is_encrypted(guest):
     assert guest.run("systemctl is-active brain-backup.timer") == "active"
     assert "projects/Pilot.md" in guest.run("brain restic ls latest")
     assert guest.attempt(f"grep -r Pilot {REPOSITORY}").returncode == 1
@@ -41,7 +38,9 @@ def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
     guest.telegram.wait_sent("brain-backup.service")
     assert "brain-backup.service" in guest.run("brain status")
 
+    start = int(time.time())
     guest.run("systemctl start brain-backup.service")
+    assert int(guest.run(f"stat -c %Y {STATE}/backup.ok")) >= start
     guest.wait(lambda: guest.is_over("backup"), "the end of the alert")
     # By now, so are the crash loops of the earlier tests.
     assert all(map(guest.is_over, ("bot", "session", "jobs")))

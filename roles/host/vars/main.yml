@@ -5,6 +5,7 @@ host_packages:
   - dbus
   - fonts-dejavu-core
   - git
+  - git-lfs
   - openssh-client
   - poppler-utils
   - python3-setuptools

@@ -13,7 +13,7 @@ if [ ! -e "$libraries/.complete" ]; then
   PYTHONPATH=/usr/lib/python3/dist-packages "$libraries/bin/pip" install --quiet --no-compile \
     --ignore-installed --no-build-isolation --no-deps --require-hashes -r "$uploads/lock.txt"
   # The units cannot write bytecode. Some packages ship files that are not meant to compile.
-  "$libraries/bin/python" -m compileall -qq -j0 "$libraries/lib" || true
+  "$libraries/bin/python" -m compileall -qq -j0 -x /tests/ "$libraries/lib" || true
   sync -f "$libraries"
   touch "$libraries/.complete"
 fi

@@ -62,8 +62,10 @@ def show(unit: str) -> dict[str, str]:
 
 
 def journal(unit: str, since: int, level: str = "info") -> str:
-    options = [f"--since=@{since}", f"--priority={level}", "--lines=25", "--output=cat", "--quiet"]
-    return run("journalctl", "--unit", unit, *options, check=False)
+    """The last lines. Asked for those with --since, systemd 252 gives the first."""
+    options = [f"--since=@{since}", f"--priority={level}", "--output=cat", "--quiet"]
+    lines = run("journalctl", "--unit", unit, *options, check=False).splitlines()
+    return "\n".join(lines[-25:])
 
 
 def is_up(unit: str, since: int) -> bool:
@@ -74,6 +76,7 @@ def is_up(unit: str, since: int) -> bool:
         or state["SubState"].startswith("auto-restart")
         or int(state.get("NRestarts", 0))
     ):
+        run("journalctl", "--sync", check=False)
         raise Unhealthy(f"{unit} did not stay up:\n{journal(unit, since)}")
     return state["ActiveState"] == "active"
 

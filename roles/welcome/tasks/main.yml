@@ -12,7 +12,10 @@
 
 - name: Show the doctor's report
   ansible.builtin.debug:
-    msg: "{{ welcome_report.stdout_lines + welcome_report.stderr_lines }}"
+    # Ansible would print the coloured dots as escapes.
+    msg: >-
+      {{ (welcome_report.stdout_lines + welcome_report.stderr_lines) | select
+         | map('replace', '🟢', '✓') | map('replace', '🔴', '✗') }}
   when: welcome_report is not skipped
 
 - name: Make a pairing link, if the bot has no owner
