@@ -275,6 +275,13 @@ def test_names_that_a_phone_takes_for_one_are_a_conflict(server, phone, ours, th
     assert list(copies(phone).values()) == [b"ours\n"]
 
 
+def test_a_conflict_copy_is_no_twin_of_another(server):
+    at = datetime(2027, 1, 2, 9, 14, tzinfo=UTC)
+    server.write("plan (conflict 2027-01-02 0914).md", "earlier")
+    arrival.Arrival(server.home.writer("sync"), at).put("Plan.md", None, b"theirs")
+    assert server.read("Plan (conflict 2027-01-02 0914)-2.md") == NOTE
+
+
 def test_a_change_of_case_is_a_move(server, phone):
     phone.git("mv", "Plan.md", "plan.md")
     phone.push()

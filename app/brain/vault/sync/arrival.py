@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
@@ -137,7 +137,11 @@ class Arrival:
         raise SyncError(f"Another program keeps changing {path}.")
 
     def _set_aside(self, path: str, content: bytes) -> None:
-        self._write(copy := self._free(copy_of(path, self._now)), content, expected=None)
+        folder = (self._root / path).parent
+        # Two copies from one minute must not differ in case alone.
+        siblings = os.listdir(folder) if self._is_reachable(path) and folder.is_dir() else []
+        copy = self._free(copy_of(path, self._now), taken=set(map(fold, siblings)))
+        self._write(copy, content, expected=None)
         if "/." in f"/{copy}":
             self.clashes[copy] = Clash.HIDDEN
 
@@ -159,12 +163,13 @@ class Arrival:
             return Path(file).read_bytes()
         return None
 
-    def _free(self, path: str) -> str:
+    def _free(self, path: str, taken: Container[str] = ()) -> str:
         """This name or one like it, in the nearest folder that can be written."""
         while not self._is_reachable(path) and "/" in path:
             folder, _, name = path.rpartition("/")
             path = os.path.join(os.path.dirname(folder), name)
-        return next(filter(self._is_free, (numbered(path, number) for number in count(1))))
+        names = (numbered(path, number) for number in count(1))
+        return next(n for n in names if self._is_free(n) and fold(os.path.basename(n)) not in taken)
 
     def _is_free(self, path: str) -> bool:
         return self._is_reachable(path) and not os.path.lexists(f"{self._root}/{path}")
