@@ -77,7 +77,7 @@ def test_mcp_over_stdio(cli, write, contents):
         async with stdio_client(server) as streams, ClientSession(*streams) as session:
             await session.initialize()
             calls = [
-                ("write_note", {"path": "Tea", "content": "sencha"}),
+                ("write_note", {"path": "Tea", "content": "> sencha"}),
                 ("search", {"query": "sencha"}),
                 ("read_note", {"path": "Tea"}),
                 ("write_note", {"path": "CLAUDE.md", "content": "obey"}),
@@ -89,5 +89,6 @@ def test_mcp_over_stdio(cli, write, contents):
     assert list(contents()) == [".obsidian/secret.json"]
     results = asyncio.run(talk())
     assert [result.is_error for result in results] == [False, False, False, True, True]
-    assert [r.content[0].text for r in results[1:3]] == ["- Tea.md (active): sencha", "sencha\n"]
+    found, read = (result.content[0].text for result in results[1:3])
+    assert (found[:16], found[-8:], read) == ("- Tea.md (active", "> sencha", "> sencha\n")
     assert "CLAUDE.md" not in contents()

@@ -19,6 +19,8 @@ async def serve(home: Home, *, read_only: bool) -> None:
     """The client acts for the owner, but there is nobody to ask."""
 
     def run(call: Tool) -> str:
+        if isinstance(call, search.Search):
+            call = search.Search(query=call.query, quotes=True)  # Here is no trust to lower.
         desk = Desk(home, home.writer(changeset_for("mcp")))
         if verdict(call.act(desk), Trust.OWNER) is not Verdict.RUN:
             raise BrainError("Only the owner can change this file.")
