@@ -16,7 +16,8 @@ from brain.telegram.courtesies import Courtesies
 from brain.telegram.poller import Poller
 from brain.telegram.reception import Reception
 from brain.units.logs import start_logging
-from brain.units.loops import AllClear, Loop, run_loops
+from brain.units.loops import Loop, run_loops
+from brain.units.recoveries import Recoveries
 
 
 def main() -> None:
@@ -47,6 +48,6 @@ async def _run(home: Home) -> None:
     # What has been made so far lives for good, and each full collection would stall on it.
     gc.freeze()
     try:
-        await run_loops([*loops, AllClear(home, "bot")], status)
+        await run_loops([*loops, Recoveries(home)], status)
     finally:
         await telegram.close()

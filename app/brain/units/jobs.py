@@ -21,7 +21,7 @@ from brain.schedule.runs import Runs
 from brain.store import retry
 from brain.units.children import Process, end, spawn
 from brain.units.logs import start_logging
-from brain.units.loops import AllClear, run_loops
+from brain.units.loops import run_loops
 from brain.units.sockets import inherited_listener
 
 WATCH_SECONDS = 1
@@ -71,5 +71,5 @@ def main() -> None:
     with ExitStack() as stack:
         for helper in helpers:
             stack.callback(helper.stop)
-        loops = (Clock(home, helpers), AllClear(home, "jobs"))
+        loops = [Clock(home, helpers)]
         asyncio.run(run_loops(loops, lambda: f"{jobs.count()} jobs"))

@@ -7,9 +7,7 @@ import time
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Protocol
 
-from brain import alerts
 from brain.errors import SetupError
-from brain.home import Home
 from brain.units.notify import Notifier
 
 # No step may take longer. Long work runs beside the loop or in several steps.
@@ -20,17 +18,6 @@ log = logging.getLogger(__name__)
 class Loop(Protocol):
     async def step(self) -> None:
         """Do a bounded piece of work, or wait a bounded time for some."""
-
-
-class AllClear:
-    """Once this unit has stayed up for a while, the alert about it is over."""
-
-    def __init__(self, home: Home, unit: str) -> None:
-        self._home, self._fault = home, f"brain-{unit}"
-
-    async def step(self) -> None:
-        await asyncio.sleep(30)
-        alerts.clear(self._home, self._fault)
 
 
 async def run_loops(

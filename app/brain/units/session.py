@@ -10,7 +10,7 @@ from brain.agent.server import endpoint_of, serve
 from brain.agent.turns import CHAT
 from brain.home import Home
 from brain.units.logs import start_logging
-from brain.units.loops import AllClear, run_loops
+from brain.units.loops import run_loops
 from brain.units.preflight import check
 from brain.units.sockets import inherited_listener
 
@@ -27,5 +27,5 @@ async def _run(home: Home) -> None:
     listener = inherited_listener()
     endpoint = endpoint_of(listener, home.store, CHAT)
     chat = Chat(home, endpoint)
-    loops = (chat, Recall(home), AllClear(home, "session"))
+    loops = (chat, Recall(home))
     await run_loops(loops, lambda: chat.status, serve(chat.session, endpoint, listener))

@@ -13,7 +13,7 @@ from brain.store.lock import locked
 from brain.vault import daily, disk
 from brain.vault.journal import HANDED_OVER, Action, Change, Journal
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault, VaultError
-from brain.vault.names import numbered, safe_name, same_name
+from brain.vault.names import numbered, safe_name, twin_of
 
 RACE_ATTEMPTS = 5
 Plan = Callable[[bytes | None], tuple[bytes, Sequence[Change]]]
@@ -224,18 +224,11 @@ class Writer:
         *folders, name = PurePosixPath(self._allowed(path)).parts
         place = PurePosixPath()
         for part in folders:
-            place /= self._existing(place, part) or _portable(part)
-        twin = self._existing(place, name)
+            place /= twin_of(self.vault.root / place / part) or _portable(part)
+        twin = twin_of(self.vault.root / place / name)
         if twin and (twin == name or str(place / twin) != moving):
             raise _taken(str(place / twin))
         return self._allowed(str(place / _portable(name)))
-
-    def _existing(self, folder: PurePosixPath, name: str) -> str | None:
-        real = self.vault.root / folder
-        if os.path.lexists(real / name):
-            return name
-        siblings = os.listdir(real) if real.is_dir() else []
-        return next((sibling for sibling in siblings if same_name(sibling, name)), None)
 
 
 def _portable(name: str) -> str:
