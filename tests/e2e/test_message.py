@@ -32,6 +32,7 @@ def test_a_voice_note_yields_an_entry_a_recording_a_card_and_a_reply(brain):
     assert reply["entities"][0] == {"type": "bold", "offset": 0, "length": 6}
     assert reply["link_preview_options"] == {"is_disabled": True}
     assert brain.telegram.calls["setMessageReaction"][0]["message_id"] == message["message_id"]
+    assert "Transfer-Encoding" not in brain.deepgram.requests[0].headers
     query = brain.deepgram.requests[0].query
     assert (query["language"], query["mip_opt_out"]) == (["multi"], ["true"])
     assert len(brain.model.asked(DANA)) == 2

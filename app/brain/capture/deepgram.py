@@ -1,6 +1,7 @@
 """Speech to text through Deepgram."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import httpx
@@ -27,15 +28,17 @@ class Deepgram:
         self._media, self._language = client.listen.v1.media, language
 
     async def transcribe(self, recording: Path) -> str:
+        length = {"Content-Length": str((await asyncio.to_thread(recording.stat)).st_size)}
         try:
             response = await self._media.transcribe_file(
-                request=await asyncio.to_thread(recording.read_bytes),
+                request=_chunks(recording),
                 model="nova-3",
                 language=self._language,
                 smart_format=True,
                 # Otherwise Deepgram keeps the audio and the transcript for training.
                 mip_opt_out=True,
-                request_options={"max_retries": 0},
+                # The SDK's own retry would send the spent chunks, which are none.
+                request_options={"max_retries": 0, "additional_headers": length},
             )
         except ApiError as error:
             raise _failure(error) from error
@@ -46,6 +49,13 @@ class Deepgram:
             raise Passing(Fault.DEEPGRAM_DOWN)
         best = (each.alternatives[0] for each in results.channels or () if each.alternatives)
         return "\n".join(alternative.transcript or "" for alternative in best).strip()
+
+
+async def _chunks(recording: Path) -> AsyncIterator[bytes]:
+    """A connection that is kept open also keeps its last request, body and all."""
+    with await asyncio.to_thread(lambda: recording.open("rb")) as file:
+        while chunk := await asyncio.to_thread(file.read, 2**18):
+            yield chunk
 
 
 def _failure(error: ApiError) -> Failure:
