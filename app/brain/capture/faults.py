@@ -3,6 +3,8 @@
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
+from brain.errors import BrainError
+
 if TYPE_CHECKING:
     from brain.locales import Words
 
@@ -44,7 +46,7 @@ class Hopeless(Failure):
     """Another try would end the same way."""
 
 
-class Passing(Failure):
+class Passing(Failure, BrainError):
     """It is worth another try."""
 
 
