@@ -13,6 +13,7 @@ from brain.capture.scribe import write_entries
 from brain.store.origin import Trust
 from brain.telegram.reading import read_message
 from brain.vault import daily
+from brain.vault.layout import NOTE_LIMIT
 from brain.vault.names import numbered, safe_name
 
 NOON = 1798887600  # 2027-01-02 12:00 in Berlin.
@@ -189,3 +190,17 @@ def test_a_name_that_was_taken_meanwhile_is_given_up(chat):
 )
 def test_outside_text_loads_nothing(text, harmless):
     assert inert(text) == harmless
+
+
+def test_an_entry_that_overfills_the_day_waits_and_holds_up_no_other(home):
+    chat, note = Chat(home), home.vault.root / "daily/2027-01-02.md"
+    note.parent.mkdir(exist_ok=True)
+    note.write_text("x" * (NOTE_LIMIT - 500))
+    chat.send("long " * 200)
+    chat.send("short", at=60)
+    assert "over the limit" in str(write_entries(home))
+    assert note.read_text().endswith("[text]\nshort\n")
+    assert "Your message is safe" in home.store.value("SELECT text FROM outbox")
+    note.write_text("")
+    assert write_entries(home) is None
+    assert "long long" in note.read_text()

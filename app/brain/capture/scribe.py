@@ -25,12 +25,13 @@ def write_entries(home: Home) -> VaultError | None:
     fault = None
     for note, ids in notes.items():
         try:
-            _write_note(home, home.writer("capture"), note, ids)
+            _write_what_fits(home, note, ids)
         except VaultError as error:
             fault = error
-            _report(home, ids[0], error)
+            _report(home, note, error)
     if notes and not fault:
-        alerts.clear(home, FAULT)
+        for standing in alerts.faults(home.store, FAULT):
+            alerts.clear(home, standing)
     return fault
 
 
@@ -46,6 +47,21 @@ class Scribe:
 
         fault = await asyncio.to_thread(write_entries, self._home)
         await self._bell.wait(time.time() + RETRY_SECONDS if fault else None)
+
+
+def _write_what_fits(home: Home, note: str, ids: list[int]) -> None:
+    """An entry that would take the note past its limit holds up no shorter one."""
+    writer, size = (
+        home.writer("capture"),
+        "SELECT sum(length(message)) FROM inbox WHERE entry_id = ?",
+    )
+    try:
+        _write_note(home, writer, note, ids)
+    except VaultError:
+        if len(ids) == 1:
+            raise
+        for entry in sorted(ids, key=lambda entry: home.store.value(size, entry)):
+            _write_note(home, writer, note, [entry])
 
 
 def _write_note(home: Home, writer: Writer, note: str, ids: list[int]) -> None:
@@ -76,9 +92,10 @@ def _compose(home: Home, entry: Row) -> tuple[str, str]:
     return compose(home.words, messages_of(home.store, entry["id"]), linked)
 
 
-def _report(home: Home, entry: int, error: VaultError) -> None:
-    sender = Address.of(home.store.get("entries", entry))
+def _report(home: Home, note: str, error: VaultError) -> None:
     text = home.words.gettext(
         "Your message is safe, but I cannot add it to the daily note yet. {reason}", reason=error
     )
-    alerts.report(home, FAULT, text, sender)
+    newest = "SELECT channel, chat, max(id) FROM entries WHERE written < revision AND note = ?"
+    for sender in map(Address.of, home.store.rows(f"{newest} GROUP BY channel", note)):
+        alerts.report(home, f"{FAULT}:{sender.channel}", text, sender)
