@@ -7,7 +7,7 @@ from tests.fakes import deepgram, model
 def test_a_healthy_installation_is_green_and_says_hello_once(brain):
     assert brain.say("/doctor")["text"].startswith("🟢 All is well.")
     seen = len(brain.telegram.sent)
-    assert [brain.cli("unit", "doctor").returncode for _ in range(2)] == [0, 0]
+    assert brain.cli("doctor", "--send").returncode == brain.cli("unit", "doctor").returncode == 0
     first, second = (message["text"] for message in brain.telegram.sent[seen:])
     assert (first[:6], second[:1]) == ("Hello!", "🟢")
     for line in ("Model: it answers", "Telegram: @brain_bot", "Speech: Deepgram", "Claude Code 2."):
