@@ -1,5 +1,6 @@
 """What a running turn has said and is doing, kept where a front end can show it."""
 
+from itertools import count, takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,7 +11,7 @@ from brain.home import Home
 from brain.markup import code
 from brain.store.origin import Channel
 
-STEP_ROOM = 100_000
+STEP_ROOM, DRAFT_ROOM = 100_000, 12_000
 
 
 class Progress:
@@ -28,11 +29,12 @@ class Progress:
         if event["message_id"] != self._message:
             self._message, self._pieces = event["message_id"], {}
         self._pieces[event["index"]] = event["delta"]
-        draft = "".join(piece for _, piece in sorted(self._pieces.items()))
         # A message in one piece is about to be followed by its Stop or by a tool call.
         whole = event["final"] and event["index"] == 0
-        if not whole or turn.origin.channel is Channel.TERMINAL:
-            self._save(turn, draft=draft[-12_000:], activity=None)
+        if turn.origin.channel is Channel.TERMINAL:
+            self._save(turn, draft=self._text(), activity=None)
+        elif not whole:
+            self._save(turn, draft=self._text()[-DRAFT_ROOM:], activity=None)
 
     def on_tool(self, turn: Turn, tool: str, arguments: dict[str, Any]) -> None:
         words = self._home.words
@@ -57,13 +59,18 @@ class Progress:
             return
         store = self._home.store
         with store.transaction():
-            if said := "".join(piece for _, piece in sorted(self._pieces.items())).strip():
-                store.insert("steps", turn_id=turn.id, text=_storable(said))
+            if said := self._text().strip():
+                store.insert("steps", turn_id=turn.id, text=said)
             self._pieces = {}
             for call in calls:
                 title, text = _title(call), _result(call)
                 store.insert("steps", turn_id=turn.id, call=_storable(title), text=_storable(text))
             self._save(turn, draft=None, activity=None)
+
+    def _text(self) -> str:
+        """Up to the first piece that is missing, so that it only ever grows at its end."""
+        places = takewhile(self._pieces.__contains__, count())
+        return "".join(self._pieces[place] for place in places).encode(errors="replace").decode()
 
     def _save(self, turn: Turn, **columns: str | None) -> None:
         self._home.store.update("turns", turn.id, **columns)

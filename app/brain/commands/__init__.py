@@ -29,13 +29,27 @@ log = logging.getLogger(__name__)
 
 
 @cache
-def _commands() -> dict[str, Command]:
-    names = [module.name for module in pkgutil.iter_modules(verbs.__path__)]
-    return {name: importlib.import_module(f"{verbs.__name__}.{name}").COMMAND for name in names}
+def _names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(verbs.__path__)]
+
+
+def _command(name: str) -> Command:
+    """Only the one that is wanted is imported."""
+    command: Command = importlib.import_module(f"{verbs.__name__}.{name}").COMMAND
+    return command
 
 
 def menu(words: Words) -> dict[str, str]:
-    return {name: c.summary(words) for name, c in _commands().items() if c.summary}
+    return {name: summary(words) for name in _names() if (summary := _command(name).summary)}
+
+
+def terminal_menu(words: Words) -> dict[str, str]:
+    """With those that `brain chat` carries out by itself."""
+    return {name.replace("_", "-"): summary for name, summary in menu(words).items()} | {
+        "show": words.gettext("Open a tool's folded output"),
+        "think": words.gettext("Open the last turn's thinking"),
+        "exit": words.gettext("Leave, as Ctrl-D does"),
+    }
 
 
 def submit(
@@ -53,8 +67,8 @@ def submit(
         if not match:
             return False
         name, argument = match[1].lower(), match[2] or ""
-        name = name if name in _commands() else ALIASES.get(name, "")
-        command = _commands().get(name)
+        name = name if name in _names() else ALIASES.get(name, "")
+        command = _command(name) if name else None
         if command is None or command.is_skill or (command.button_only and not button):
             return False
         if command.takes_no_text and argument:
@@ -68,7 +82,7 @@ def submit(
 
 
 def carry_out(home: Home, request: Request) -> Reply:
-    run = _commands()[request.name].run
+    run = _command(request.name).run
     assert run is not None
     failed = True
     try:

@@ -50,6 +50,7 @@ class Ask:
             request = self._store.rows("SELECT * FROM requests WHERE key = ?", key)[0]
             for said in self._line.collect():
                 click.echo(printable(said.text), err=request["failed"])
+                self._line.delivered(said)
             if request["done"]:
                 sys.exit(request["failed"])
             if not self._line.is_served:
@@ -65,6 +66,7 @@ class Ask:
                     click.echo(
                         printable(said.text), err=not (said.is_reply and self._filed(entry_id))
                     )
+                    self._line.delivered(said)
                     self._answer(said)
                 if entry["filed"]:
                     break

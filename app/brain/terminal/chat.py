@@ -15,10 +15,8 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from rich.console import RenderableType
-from rich.rule import Rule
 from rich.text import Text
 
-from brain import commands
 from brain.agent import conversations, mentions
 from brain.agent.backlog import PAUSE
 from brain.agent.model_choice import ModelChoice
@@ -26,12 +24,14 @@ from brain.agent.workspace import Workspace
 from brain.errors import BrainError
 from brain.home import Home
 from brain.terminal import screen
-from brain.terminal.completion import Completions
+from brain.terminal.completion import Completions, check_command
 from brain.terminal.line import Line, Said
 from brain.terminal.view import View
 
 # Nobody rings for what is sent to a closed terminal, such as a reminder.
 LOOK_SECONDS = 1
+# A turn begins within this time, even if the units have to start first.
+STOP_SECONDS = 20
 YES_AND_NO = {"y": 1, "yes": 1, "n": 2, "no": 2}
 
 
@@ -40,13 +40,14 @@ class Chat:
         self._home, self._words, self._line = home, home.words, line
         self._keep_served, self._view = keep_served, View(home, line)
         self._typed: asyncio.Queue[tuple[str, Said | None]] = asyncio.Queue()
-        self._above_box = ""
+        self._prompt = ANSI("› ")
+        self._stop_until = 0.0  # Ctrl-C came before the turn that it means had begun.
         self._box: PromptSession[None] = PromptSession(
-            lambda: ANSI(f"{self._above_box}› "),
+            lambda: self._prompt,
             multiline=True,
             prompt_continuation="  ",
             history=FileHistory(home.settings.runtime_dir / "history"),
-            completer=Completions(Workspace(home.settings), self._menu()),
+            completer=Completions(home),
             complete_while_typing=False,
             key_bindings=self._keys(),
             erase_when_done=True,
@@ -78,17 +79,21 @@ class Chat:
         while True:
             if not self._line.is_served:
                 self._keep_served()
-            await self._show(*await self._view.news())
-            above = self._view.live() + screen.ansi(Rule(self._status(), style="dim", align="left"))
-            if above != self._above_box:
-                self._above_box = above
+            news = await self._view.news()
+            prompt = f"{self._view.live()}{screen.ansi(self._status())}› "
+            if prompt != self._prompt.value:
+                self._prompt = ANSI(prompt)
                 self._box.app.invalidate()
+            await self._show(*news)
+            self._view.shown()
+            if self._view.turn and time.time() < self._stop_until:
+                self._stop()
             await self._line.bell.wait(time.time() + LOOK_SECONDS)
 
     async def _send(self) -> None:
         while True:
             text, question = await self._typed.get()
-            if text in ("/exit", "/quit"):
+            if text.lower() in ("/exit", "/quit"):
                 return
             try:
                 await self._take(text, question)
@@ -101,7 +106,7 @@ class Chat:
         words, view = self._words, self._view
         name, _, argument = text.partition(" ")
         with suppress(OSError):  # The terminal may have just been closed.
-            await self._show(screen.owners(text))
+            await self._show(*view.echo(text))
         if question and (number := _choice(question, text)):
             await self._press(question, number)
         elif re.fullmatch(r"/\d{1,3}", text):
@@ -112,6 +117,7 @@ class Chat:
             thoughts = await view.thinking() or words.gettext("The last turn shows no thinking.")
             await self._show(screen.output(thoughts))
         elif not await self._command(text):
+            check_command(self._home, text)
             await asyncio.to_thread(self._line.say, text)
             for path, inside in mentions.mentioned(self._home.settings, text):
                 if not inside:
@@ -128,8 +134,6 @@ class Chat:
             await self._show(*self._view.replay(wanted.id))
         elif name in ("/add-dir", "/add_dir") and argument and not as_from:
             text = f"{name} {_full_path(argument.strip())}"
-        elif text == "/help":
-            await self._show(self._keys_help())
         to = as_from and as_from.to
         return await asyncio.to_thread(self._line.command, text, to) is not None
 
@@ -149,6 +153,7 @@ class Chat:
 
     def _accept(self, buffer: Buffer) -> bool:
         if text := buffer.text.strip():
+            self._stop_until = 0
             # Bound now to the question on the screen, so that it cannot answer a later one.
             self._typed.put_nowait((text, self._view.question))
         return False
@@ -171,32 +176,19 @@ class Chat:
 
         @keys.add("c-c")
         def interrupt(event: KeyPressEvent) -> None:
-            if turn := self._view.turn:
-                self._line.command(f"/stop {turn['id']}")
-            else:
+            if self._view.turn:
+                self._stop()
+            elif event.current_buffer.text:
                 event.current_buffer.reset(append_to_history=True)
+            else:
+                self._stop_until = time.time() + STOP_SECONDS
 
         return keys
 
-    def _own_commands(self) -> dict[str, str]:
-        words = self._words
-        return {
-            "show": words.gettext("Open a tool's folded output"),
-            "think": words.gettext("Open the last turn's thinking"),
-            "exit": words.gettext("Leave, as Ctrl-D does"),
-        }
-
-    def _menu(self) -> dict[str, str]:
-        shared = commands.menu(self._words)
-        return {name.replace("_", "-"): s for name, s in shared.items()} | self._own_commands()
-
-    def _keys_help(self) -> RenderableType:
-        keys = self._words.gettext(
-            "Enter sends. Alt-Enter or Ctrl-J starts a new line. Tab completes /commands and "
-            "@files. Ctrl-C stops the work in progress."
-        )
-        lines = [f"/{name} – {summary}" for name, summary in self._own_commands().items()]
-        return screen.plain("\n".join([keys, *lines]))
+    def _stop(self) -> None:
+        assert self._view.turn
+        self._stop_until = 0
+        self._line.command(f"/stop {self._view.turn['id']}")
 
     def _greeting(self) -> list[RenderableType]:
         words, settings = self._words, self._home.settings
@@ -212,13 +204,16 @@ class Chat:
             state = words.gettext("answer with a number")
         elif self._view.turn:
             state = words.gettext("working; Ctrl-C stops")
+            if (seconds := int(time.time() - self._view.turn["opened_at"])) >= 3:
+                state += f" · {seconds // 60}:{seconds % 60:02}"
         elif not self._line.is_served:
             state = words.gettext("the session is not up; messages are saved")
         elif store.recall(PAUSE) or store.row(waits, *self._line.address):
             state = words.gettext("waiting; see /status")
         else:
             state = words.gettext("ready")
-        return screen.plain(f"{ModelChoice(self._home).name} · {state}", "dim")
+        # A rule across the screen would wrap, and be left behind, when the window is narrowed.
+        return screen.plain(f"{ModelChoice(self._home).name} · {state} ───", "dim")
 
 
 def _full_path(path: str) -> str:

@@ -1,25 +1,47 @@
 """Completion in the input box: `/command` and `@file`."""
 
+import difflib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from brain import commands
 from brain.agent.workspace import Workspace
+from brain.errors import BrainError
+from brain.home import Home
+
+
+def check_command(home: Home, text: str) -> None:
+    """Keep a mistyped command out of the daily note. "/tmp is full" is a message."""
+    if match := re.match(r"/([\w-]{1,40})(\s|$)", text):
+        names = _menu(home)
+        if match[1] not in names and (near := difflib.get_close_matches(match[1], names, 1, 0.75)):
+            raise BrainError(
+                home.words.gettext(
+                    "That was not sent. Did you mean /{name}? Up brings it back.", name=near[0]
+                )
+            )
+
+
+def _menu(home: Home) -> dict[str, str]:
+    from brain.agent.extensions import Extensions
+
+    return dict.fromkeys(Extensions.of(home).skills, "") | commands.terminal_menu(home.words)
 
 
 class Completions(Completer):
-    def __init__(self, workspace: Workspace, commands: Mapping[str, str]) -> None:
-        self._workspace, self._commands = workspace, commands
+    def __init__(self, home: Home) -> None:
+        self._home, self._workspace = home, Workspace(home.settings)
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor
         if re.fullmatch(r"/[\w-]*", typed):
-            for name, summary in self._commands.items():
-                if name.startswith(typed[1:]):
+            for name, summary in _menu(self._home).items():
+                if name.startswith(typed[1:].replace("_", "-")):
                     yield Completion(f"/{name}", -len(typed), display_meta=summary)
         elif mention := re.search(r'(?<!\S)@("[^"\n]*|[^\s"]*)$', typed[-1000:]):
             for path in sorted(set(self._paths(mention[1].lstrip('"')))):

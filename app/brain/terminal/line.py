@@ -18,6 +18,7 @@ from brain.terminal.messages import capture
 
 
 class Said(NamedTuple):
+    id: int
     to: Address
     text: str
     buttons: list[Button]
@@ -59,7 +60,7 @@ class Line:
         return terminal and not self._listens(address.bell)
 
     def collect(self, *, abandoned_too: bool = False) -> Iterator[Said]:
-        """Each message counts as delivered once the next is asked for."""
+        """Each message comes again until it is `delivered`."""
         for row in self._store.rows(
             "SELECT * FROM outbox WHERE channel = ? AND sent_at IS NULL ORDER BY id",
             Channel.TERMINAL,
@@ -67,7 +68,9 @@ class Line:
             to = Address.of(row)
             if to == self.address or (abandoned_too and self.is_abandoned(to)):
                 yield self._said(row)
-                self._store.update("outbox", row["id"], sent_at=time.time())
+
+    def delivered(self, said: Said) -> None:
+        self._store.update("outbox", said.id, sent_at=time.time())
 
     def repeat_open_questions(self) -> None:
         """An earlier terminal at this address was closed before it answered them."""
@@ -88,9 +91,8 @@ class Line:
         asks = buttons and buttons[0].command.startswith("answer ")
         question = int(buttons[0].command.split()[1]) if asks else None
         takes_words = self._store.value("SELECT takes_words FROM approvals WHERE id = ?", question)
-        return Said(
-            Address.of(row), text, buttons, bool(row["turn_id"]), question, bool(takes_words)
-        )
+        to, is_reply = Address.of(row), bool(row["turn_id"])
+        return Said(row["id"], to, text, buttons, is_reply, question, bool(takes_words))
 
     def _listens(self, bell: str) -> bool:
         """Without ringing it, or two terminals would keep each other awake."""

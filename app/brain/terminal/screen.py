@@ -1,17 +1,12 @@
-"""Markdown and tool output as styled text. Whatever they hold, it cannot drive the terminal."""
+"""What the chat prints, as styled text. Whatever it holds, it cannot drive the terminal."""
 
 import os
 import re
 import shutil
 from collections.abc import Sequence
-from typing import ClassVar
 
-from markdown_it import MarkdownIt
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
-from rich.markdown import CodeBlock, Markdown
-from rich.padding import Padding
+from rich.console import Console, RenderableType
 from rich.segment import Segment, Segments
-from rich.syntax import Syntax
 from rich.text import Text
 
 from brain.markup import printable
@@ -26,19 +21,6 @@ DIFF_STYLES = {
     "-": "red",
     "@@": "cyan",
 }
-# With HTML on, rich would drop anything in angle brackets.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
-
-
-class _Code(CodeBlock):
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """With no frame of blank lines, and in the terminal's own colours."""
-        code = str(self.text).rstrip()
-        yield Syntax(code, self.lexer_name, theme="ansi_dark", word_wrap=True, padding=(0, 0, 0, 2))
-
-
-class _Markdown(Markdown):
-    elements: ClassVar = Markdown.elements | {"fence": _Code, "code_block": _Code}
 
 
 def ansi(*parts: RenderableType) -> str:
@@ -55,15 +37,10 @@ def ansi(*parts: RenderableType) -> str:
     return captured.get()
 
 
-def markdown(text: str) -> Markdown:
-    """A link shows its address, and a line ends where it was written to, as in Telegram."""
-    rendered = _Markdown("", hyperlinks=False)
-    rendered.parsed = _PARSER.parse(printable(text.replace("\r\n", "\n")))
-    for token in rendered.parsed:
-        for child in token.children or ():
-            if child.type == "softbreak":
-                child.type = "hardbreak"
-    return rendered
+def markdown(text: str) -> RenderableType:
+    from brain.terminal.prose import Prose
+
+    return Prose(text)
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -75,13 +52,15 @@ def owners(text: str) -> Text:
 
 
 def choices(labels: Sequence[str], mark: str) -> Text:
-    return plain("   ".join(f"{mark}{n} {label}" for n, label in enumerate(labels, 1)), "cyan")
+    shown = [f"{mark}{n} {label}" for n, label in enumerate(labels, 1)]
+    fits = plain("   ".join(shown)).cell_len <= shutil.get_terminal_size().columns
+    return plain(("   " if fits else "\n").join(shown), "cyan")
 
 
 def output(text: str) -> RenderableType:
     lines, coloured = text.replace("\r\n", "\n").rstrip().split("\n"), is_diff(text)
-    styled = (plain(line, _diff_style(line) if coloured else "dim") for line in lines)
-    return Padding(Text("\n").join(styled), (0, 0, 0, 2), expand=False)
+    styled = (plain(f"  {line}", _diff_style(line) if coloured else "dim") for line in lines)
+    return Text("\n").join(styled)
 
 
 def is_short(text: str) -> bool:

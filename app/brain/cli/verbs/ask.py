@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -22,6 +23,8 @@ def command(text: tuple[str, ...], workspace: Path | None) -> None:
     """
     from brain.terminal.ask import Ask
 
+    if not text and sys.stdin.isatty():
+        click.echo("Type the text and end it with Ctrl-D, or use `brain chat`.", err=True)
     home = open_home()
     enter_workspace(home, workspace)
     if len(text) > 1 and text[-1] == "-":

@@ -22,7 +22,6 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
     from brain.cli.first_run import ask_if_needed
     from brain.terminal.chat import Chat
     from brain.terminal.presence import Starter, open_line
-    from brain.units import preflight
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BrainError("This needs a terminal. Use `ssh -t`, or `brain ask` in a script.")
@@ -35,5 +34,7 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
         resume = next((each.id for each in conversations.recent(home.store)), None)
     with open_line(home) as line:
         if not line.is_served:
+            from brain.units import preflight  # Slow to import.
+
             preflight.check(home.settings)
         asyncio.run(Chat(home, line, Starter(home).keep_served).run(resume))

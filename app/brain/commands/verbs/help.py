@@ -1,16 +1,26 @@
 from brain import commands
 from brain.commands.base import Command, Reply
 from brain.home import Home
+from brain.store.origin import Channel
 from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
     words = home.words
-    intro = words.gettext(
-        "Send me text, voice, photos, files or forwards. I keep each in today's note, file it in "
-        "your vault and find it again when you ask. While I work, write to steer me, or say “stop”."
-    )
-    lines = [f"/{name} – {summary}" for name, summary in commands.menu(words).items()]
+    if request.origin.channel is Channel.TERMINAL:
+        menu = commands.terminal_menu(words)
+        intro = words.gettext(
+            "Enter sends. Alt-Enter or Ctrl-J starts a new line. Tab completes /commands and "
+            "@files. Ctrl-C stops the work in progress."
+        )
+    else:
+        menu = commands.menu(words)
+        intro = words.gettext(
+            "Send me text, voice, photos, files or forwards. I keep each in today's note, file it "
+            "in your vault and find it again when you ask. While I work, write to steer me, or say "
+            "“stop”."
+        )
+    lines = [f"/{name} – {summary}" for name, summary in menu.items()]
     return Reply("\n".join([intro, "", *lines]))
 
 
