@@ -16,7 +16,8 @@ class Terminal:
         self.raw = Path(self._folder.name, "raw")
         self.tmux(
             *("new-session", "-d", "-x", str(columns), "-y", "40", "-c", install.folder),
-            *("sh", "-c", '"$@"; echo "ended with $?"; exec sleep 600', "-", BRAIN, *arguments),
+            *("sh", "-c", 'trap : INT; "$@"; echo "ended with $?"; exec sleep 600', "-"),
+            *(BRAIN, *arguments),
             *(";", "pipe-pane", f"cat >{self.raw}"),
         )
 

@@ -102,12 +102,15 @@ def test_an_edit_and_a_commit_are_approved_in_place(brain, chat):
         tool("Edit", file_path=file, old_string="LITRES = 2", new_string="LITRES = 3"),
         tool("Edit", file_path=file, old_string="HOUR = 7", new_string="HOUR = 6"),
         tool("Bash", command=f"cd {brain.project} && git diff && git commit -qam 'Water more'"),
+        tool("Glob", pattern="MEMORY.md"),  # The `cd` has not moved it out of the vault.
         "Committed.",
     )
     assert "+LITRES = 3" in chat.send("give it three litres").wait("1 Allow   2 Deny")
     assert "LITRES = 2" in (brain.project / "water.py").read_text()
+    chat.send("7").wait("no such choice")
     assert "May I change" not in chat.send("y").wait("3 Always")
     chat.send("1").wait("Committed.")
+    assert brain.model.asked("three litres")[-1].results[-1] == "MEMORY.md"
     assert git(brain, "log", "-1", "--format=%an: %s") == 'Ada "A" Owner: Water more'
     assert git(brain, "show", "HEAD:water.py") == "LITRES = 3\nHOUR = 6"
     assert re.search(r"\x1b\[32m\+HOUR = 6", chat.text("-e"))
@@ -173,12 +176,26 @@ def test_escapes_stay_text(brain, chat):
 
 def test_ctrl_c_stops_the_turn(brain, chat):
     release = threading.Event()
-    brain.model.on("ponder", lambda ask: release.wait(90) and "Too late.")
-    chat.send("ponder").wait("Ctrl-C stops")
-    brain.model.wait_asked("ponder")
+
+    def stream():
+        yield "So far.\n\n"
+        release.wait(90)
+
+    brain.model.on("ponder", lambda ask: stream())
+    chat.send("ponder").wait("So far.")
     chat.press("C-c")
+    assert chat.wait("Stopped.").count("So far.") == 1
+    chat.send("ponder again").press("C-c")  # Before its turn has begun.
     chat.wait("Stopped.")
     release.set()
+
+
+def test_a_mistyped_command_is_kept_back_and_a_long_paste_is_folded(brain, chat):
+    chat.send("/modle opus").wait("Did you mean /model?")
+    assert "modle" not in brain.daily
+    shown = chat.send("/tmp is full" + "\nrow" * 40).wait("OK")
+    assert ("41 lines (/show" in shown, shown.count("row")) == (True, 11)
+    assert brain.model.asked("/tmp is full")[-1].words.count("row") == 40
 
 
 def test_a_receipts_button_is_pressed_by_its_number(brain, chat):

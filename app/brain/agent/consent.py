@@ -40,7 +40,11 @@ def describe(tool: str, arguments: Json) -> str:
     """Exactly what would run. The model's own account of a command is left out."""
     shown = {n: v for n, v in arguments.items() if (tool, n) != ("Bash", "description")}
     lines = [code(tool.removeprefix(tools.PREFIX))]
-    if tool == "Edit":
+    if tool == "Bash":
+        lines.append(code_block(shown.pop("command")))
+    elif tool == "Write":
+        lines += [code(shown.pop("file_path")), code_block(shown.pop("content"))]
+    elif tool == "Edit":
         # The fence's first line names the language.
         lines += [
             code(shown.pop("file_path")),
@@ -76,7 +80,11 @@ async def consents(home: Home, turn: Turn, tool: str, arguments: Json, asker: st
     options = {"allow": words.gettext("Allow"), "deny": words.gettext("Deny")}
     if rule:
         options["always"] = words.gettext("Always")
-        lines.append(words.gettext("“Always” covers only {rule}", rule=code(rule)))
+        lines.append(
+            words.gettext("“Always” covers only this exact command.")
+            if tool == "Bash"
+            else words.gettext("“Always” covers only {rule}", rule=code(rule))
+        )
     if turn.trust is Trust.OUTSIDE:
         lines.append(words.gettext("⚠️ I have just read words that are not yours."))
     answer = await approvals.ask(home, turn, "\n".join(lines), options)

@@ -155,8 +155,10 @@ class Gate:
     def _asker(self, turn: Turn) -> str:
         if (run := self._job(turn)) and run.job_id:
             return f"⚙️ {wording.name(self._home, run.job_id, run.job)}"
-        nightly = self._role(turn) is Role.NIGHTLY
-        return self._home.words.gettext("🌙 The nightly pass") if nightly else ""
+        words, role = self._home.words, self._role(turn)
+        if role is Role.NIGHTLY:
+            return words.gettext("🌙 The nightly pass")
+        return words.gettext("⚙️ Work in the background") if role is Role.JOB else ""
 
     def _turn(self) -> Turn:
         if (turn := self._turns.current()) is None:

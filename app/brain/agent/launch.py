@@ -100,6 +100,8 @@ def plan_launch(
         "ENABLE_TOOL_SEARCH": "false",
         "API_TIMEOUT_MS": "180000",
         "CLAUDE_CODE_MAX_RETRIES": "3",
+        # A `cd` ends with its command. The gate, and an "Always", take the vault as the start.
+        "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
         "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
         # A subagent then ends within its turn, and so within that turn's trust.

@@ -1,5 +1,6 @@
 """What a running turn has said and is doing, kept where a front end can show it."""
 
+import re
 from itertools import count, takewhile
 from pathlib import PurePosixPath
 from typing import Any
@@ -91,6 +92,11 @@ def _result(call: dict[str, Any]) -> str:
         result = "\n".join(block.get("text", "") for block in result)
     if call["tool_name"] == "Edit" and "has been updated" in str(result):
         return as_diff(call["tool_input"])
+    if call["tool_name"] in ("Write", "Bash"):
+        # These remarks are for the model.
+        return re.sub(
+            r" \(file state is current.*\)$|^\(Bash completed with no output\)$", "", str(result)
+        )
     return str(result)
 
 

@@ -107,7 +107,7 @@ class Chat:
         name, _, argument = text.partition(" ")
         with suppress(OSError):  # The terminal may have just been closed.
             await self._show(*view.echo(text))
-        if question and (number := _choice(question, text)):
+        if question and (number := _choice(question, text)) is not None:
             await self._press(question, number)
         elif re.fullmatch(r"/\d{1,3}", text):
             await self._press(question or view.offer, int(text[1:]))
@@ -119,6 +119,9 @@ class Chat:
         elif not await self._command(text):
             check_command(self._home, text)
             await asyncio.to_thread(self._line.say, text)
+            if question and not question.takes_words:
+                note = words.gettext("Sent. My question still needs a number, y or n.")
+                await self._show(screen.plain(note, "dim"))
             for path, inside in mentions.mentioned(self._home.settings, text):
                 if not inside:
                     raise BrainError(
@@ -144,14 +147,15 @@ class Chat:
 
     async def _show(self, *parts: RenderableType) -> None:
         def write() -> None:
-            sys.stdout.write(text)
-            sys.stdout.flush()
+            sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
+            sys.stdout.buffer.flush()
 
         if parts:
             text = screen.ansi(*parts)
             await run_in_terminal(write)
 
     def _accept(self, buffer: Buffer) -> bool:
+        _mend(buffer)
         if text := buffer.text.strip():
             self._stop_until = 0
             # Bound now to the question on the screen, so that it cannot answer a later one.
@@ -179,6 +183,7 @@ class Chat:
             if self._view.turn:
                 self._stop()
             elif event.current_buffer.text:
+                _mend(event.current_buffer)
                 event.current_buffer.reset(append_to_history=True)
             else:
                 self._stop_until = time.time() + STOP_SECONDS
@@ -216,6 +221,11 @@ class Chat:
         return screen.plain(f"{ModelChoice(self._home).name} · {state} ───", "dim")
 
 
+def _mend(buffer: Buffer) -> None:
+    """A byte that is not text could not be written to the history."""
+    buffer.text = buffer.text.encode(errors="replace").decode()
+
+
 def _full_path(path: str) -> str:
     return os.path.abspath(os.path.expanduser(path))
 
@@ -224,4 +234,6 @@ def _choice(question: Said, text: str) -> int | None:
     """A button's number or label. Where the first two allow and deny, y and n do too."""
     labels = [button.label.casefold() for button in question.buttons]
     names = {name: n for n, label in enumerate(labels, 1) for name in (str(n), label)}
-    return (names if question.takes_words else YES_AND_NO | names).get(text.casefold())
+    if question.takes_words:
+        return names.get(text.casefold())
+    return int(text) if re.fullmatch(r"\d", text) else (YES_AND_NO | names).get(text.casefold())
