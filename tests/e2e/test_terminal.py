@@ -113,7 +113,7 @@ def test_an_edit_and_a_commit_are_approved_in_place(brain, chat):
     assert brain.model.asked("three litres")[-1].results[-1] == "MEMORY.md"
     assert git(brain, "log", "-1", "--format=%an: %s") == 'Ada "A" Owner: Water more'
     assert git(brain, "show", "HEAD:water.py") == "LITRES = 3\nHOUR = 6"
-    assert re.search(r"\x1b\[32m\+HOUR = 6", chat.text("-e"))
+    assert re.search(r"\x1b\[32m  \+HOUR = 6", chat.text("-e"))
 
     chat.send("/clear").wait("new conversation")
     brain.model.on("add a file", tool("Write", file_path=f"{file}x", content="x"), "Left it.")

@@ -14,6 +14,7 @@ from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Dimension
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -26,7 +27,7 @@ from brain.home import Home
 from brain.terminal import screen
 from brain.terminal.completion import Completions, check_command
 from brain.terminal.line import Line, Said
-from brain.terminal.view import View
+from brain.terminal.view import BOX_LINES, View
 
 # Nobody rings for what is sent to a closed terminal, such as a reminder.
 LOOK_SECONDS = 1
@@ -53,14 +54,22 @@ class Chat:
             erase_when_done=True,
         )
         self._box.default_buffer.accept_handler = self._accept
+        self._box.layout.current_window.height = self._box_height
 
     async def run(self, resume: str | None) -> None:
         await self._show(*self._greeting())
         if resume:
             await self._command(f"/resume {resume}")
         tasks = [asyncio.create_task(work) for work in (self._read(), self._send(), self._watch())]
+        loop = asyncio.get_running_loop()
+
+        def leave(*_: object) -> None:
+            """It outlives the loop: a hang-up can come after the end of input that it caused."""
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(tasks[0].cancel)
+
         for number in (signal.SIGHUP, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, tasks[0].cancel)
+            signal.signal(number, leave)
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in tasks:
             task.cancel()
@@ -153,6 +162,11 @@ class Chat:
         if parts:
             text = screen.ansi(*parts)
             await run_in_terminal(write)
+
+    def _box_height(self) -> Dimension:
+        """A long paste scrolls inside the box, and leaves the conversation on the screen."""
+        most = max(min(BOX_LINES, self._box.output.get_size().rows - 3), 1)
+        return Dimension(min=most if self._box.default_buffer.complete_state else 1, max=most)
 
     def _accept(self, buffer: Buffer) -> bool:
         _mend(buffer)

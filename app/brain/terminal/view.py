@@ -70,7 +70,7 @@ class View:
         from brain.terminal.prose import ending
 
         size = shutil.get_terminal_size()
-        room = max(size.lines - BOX_LINES, 1)
+        room = max(size.lines - BOX_LINES - 2, 1)
         texts = [ending(self._stream.rest.strip(), room), self.turn["activity"]]
         if self._live[:2] != (texts, size.columns):
             parts = (part for text in texts if text for part in ("", screen.markdown(text)))
