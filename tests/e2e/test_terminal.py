@@ -193,9 +193,10 @@ def test_ctrl_c_stops_the_turn(brain, chat):
 def test_a_mistyped_command_is_kept_back_and_a_long_paste_is_folded(brain, chat):
     chat.send("/modle opus").wait("Did you mean /model?")
     assert "modle" not in brain.daily
-    shown = chat.send("/tmp is full" + "\nrow" * 40).wait("OK")
-    assert ("41 lines (/show" in shown, shown.count("row")) == (True, 11)
-    assert brain.model.asked("/tmp is full")[-1].words.count("row") == 40
+    shown = chat.send("/tmp is full" + "\nrow" * 5000).wait("OK")
+    assert ("5001 lines (/show" in shown, shown.count("row")) == (True, 11)
+    assert "Cut short" in brain.model.asked("/tmp is full")[-1].words
+    assert brain.daily.count("\nrow") == 5000
 
 
 def test_a_receipts_button_is_pressed_by_its_number(brain, chat):
@@ -349,7 +350,8 @@ def test_a_skill_reaches_the_model(brain, name, words):
 
 
 def test_a_question_that_a_closed_terminal_left_open_is_asked_again(brain, chat):
-    brain.model.on("shout", tool("Bash", command="echo hello | tr a-z A-Z"), "Shouted.")
+    # With its header, since auto-memory quotes the word too.
+    brain.model.on("text] shout", tool("Bash", command="echo hello | tr a-z A-Z"), "Shouted.")
     with Terminal(brain, "chat") as other:
         other.send("shout").wait("1 Allow")
     settings = Settings.of({n: brain.env[n] for n in ("VAULT_PATH", "RUNTIME_DIR")}, brain.folder)
