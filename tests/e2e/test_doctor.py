@@ -37,7 +37,7 @@ def test_each_red_line_names_its_fix(brain):
     assert (result.returncode, title) == (1, "🔴 7 things need your attention.")
     fixes = (
         "brain login",
-        "DEEPGRAM_API_KEY",
+        "no credit left",
         "/retry",
         "/jobs",
         "/process",

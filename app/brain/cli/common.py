@@ -24,5 +24,8 @@ def open_home(*, furnish: bool = True) -> "Home":
 def text_of(words: tuple[str, ...]) -> str:
     """The words on the command line or, if there are none, standard input."""
     if words in ((), ("-",)):
-        return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+        from brain.terminal.messages import LONGEST_TEXT
+
+        # A character takes at most four bytes, so this much is enough to be refused.
+        return sys.stdin.buffer.read(4 * (LONGEST_TEXT + 2)).decode("utf-8-sig", errors="replace")
     return " ".join(words)

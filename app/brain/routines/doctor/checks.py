@@ -15,7 +15,7 @@ from pathlib import Path
 
 from brain import bot_api
 from brain.agent.launch import binary
-from brain.capture.faults import Hopeless
+from brain.capture.faults import Hopeless, Passing, explain
 from brain.capture.speech import Transcriber, runs_locally
 from brain.errors import BrainError
 from brain.home import Home
@@ -93,9 +93,8 @@ def speech(home: Home) -> str:
             # A complaint about the recording also shows that the key works.
             with suppress(Hopeless):
                 asyncio.run(Transcriber(settings).transcribe(Path(file.name)))
-        except BrainError as error:
-            fix = words.gettext("Check DEEPGRAM_API_KEY and the account's credit.")
-            raise BrainError(f"{error} {fix}") from error
+        except Passing as error:
+            raise BrainError(explain(words, error.fault)) from error
     return "Deepgram"
 
 
