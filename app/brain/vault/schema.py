@@ -1,7 +1,9 @@
 """`schema.json`: the types of card, what each must have, and how fast each fades."""
 
 import json
+import os
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,7 @@ class CardType(BaseModel):
     status: list[str] = []
 
 
-class Schema(BaseModel):
+class Schema(BaseModel, frozen=True):
     types: dict[str, CardType] = {}
     type_aliases: dict[str, str] = {}
     half_life_days: dict[str, PositiveFloat] = {}
@@ -31,11 +33,8 @@ class Schema(BaseModel):
     def of(cls, vault: Vault) -> "Schema":
         """The vault's own schema, or the built-in one if it has none."""
         try:
-            # Given bytes, `json` takes a BOM and UTF-16 in its stride.
-            source = vault.read_bytes(SCHEMA) or b""
-            return cls.model_validate(
-                json.loads((source.strip() and source) or BUILT_IN.read_bytes())
-            )
+            exists = os.path.lexists(f"{vault.root}/{SCHEMA}")
+            return _parsed((exists and vault.read_bytes(SCHEMA)) or b"")
         except ValidationError as error:
             first = error.errors()[0]
             fault = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
@@ -84,6 +83,12 @@ class Schema(BaseModel):
         if status and card.status and any(value not in card.status for value in values):
             found.append(f"`status` must be one of {', '.join(card.status)}")
         return found
+
+
+@lru_cache(maxsize=2)
+def _parsed(source: bytes) -> Schema:
+    # Given bytes, `json` takes a BOM and UTF-16 in its stride.
+    return Schema.model_validate(json.loads(source if source.strip() else BUILT_IN.read_bytes()))
 
 
 def _without_comments(data: Any) -> Any:
