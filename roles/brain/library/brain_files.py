@@ -3,6 +3,7 @@
 import grp
 import os
 import pwd
+import shutil
 import stat
 from contextlib import suppress
 from glob import glob
@@ -24,7 +25,7 @@ options:
       is a file, which the command in `validate` may refuse; without, it is a folder.
     type: list
     elements: dict
-    required: true
+  absent: {description: Files and whole folders to delete., type: list, elements: str}
   prune: {description: Globs of files to delete unless they are listed., type: list, elements: str}
   keep: {description: Files to spare from that., type: list, elements: str}
   marker: {description: Only files that hold this text are deleted., type: str}
@@ -85,7 +86,15 @@ def unwanted(options: dict[str, Any]) -> list[Path]:
     wanted = {entry["path"] for entry in options["files"]} | set(options["keep"])
     found = {name for pattern in options["prune"] for name in glob(pattern)}
     files = filter(Path.is_file, map(Path, sorted(found - wanted)))
-    return [file for file in files if options["marker"].encode() in file.read_bytes()]
+    marked = [file for file in files if options["marker"].encode() in file.read_bytes()]
+    return marked + [Path(name) for name in options["absent"] if os.path.lexists(name)]
+
+
+def delete(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def main() -> None:
@@ -99,7 +108,8 @@ def main() -> None:
     }
     module = AnsibleModule(
         argument_spec={
-            "files": {"type": "list", "elements": "dict", "required": True, "options": entry_spec},
+            "files": {"type": "list", "elements": "dict", "default": [], "options": entry_spec},
+            "absent": {"type": "list", "elements": "str", "default": []},
             "prune": {"type": "list", "elements": "str", "default": []},
             "keep": {"type": "list", "elements": "str", "default": []},
             "marker": {"default": ""},
@@ -114,10 +124,10 @@ def main() -> None:
                 diffs.append(found)
                 if not module.check_mode:
                     make(module, entry)
-        for file in unwanted(module.params):
-            diffs.append(diff(str(file), "a file\n", ""))
+        for path in unwanted(module.params):
+            diffs.append(diff(str(path), "present\n", ""))
             if not module.check_mode:
-                file.unlink()
+                delete(path)
     except OSError as error:
         module.fail_json(msg=str(error))
     module.exit_json(changed=bool(diffs), diff=diffs if module._diff else [])

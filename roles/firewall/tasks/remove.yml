@@ -14,7 +14,5 @@
         enabled: false
 
     - name: Delete the firewall's files
-      ansible.builtin.file:
-        path: "{{ item }}"
-        state: absent
-      loop: ["{{ firewall_rules }}", "{{ firewall_found }}", "{{ firewall_unit }}"]
+      brain_files:
+        absent: ["{{ firewall_rules }}", "{{ firewall_found }}", "{{ firewall_unit }}"]

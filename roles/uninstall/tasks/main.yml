@@ -10,25 +10,19 @@
   register: uninstall_stopped
   changed_when: uninstall_stopped.stdout != ''
 
-- name: Delete the units
+- name: Delete the units, the programs, the settings and the keys
   brain_files:
-    files: []
     prune: ["{{ units_folder }}/brain[.-]*"]
     marker: "# Managed by Ansible"
-
-- name: Delete the programs, the settings and the keys
-  ansible.builtin.file:
-    path: "{{ item }}"
-    state: absent
-  loop:
-    - "{{ units_wrapper }}"
-    - "{{ brain_paths.program }}"
-    - "{{ brain_paths.settings }}"
-    - "{{ brain_paths.handover }}"
-    - "{{ backup_script }}"
-    - "{{ backup_folder }}/restic-environment"
-    - "{{ backup_ssh_folder }}/backup-key"
-    - "{{ updates_file }}"
+    absent:
+      - "{{ units_wrapper }}"
+      - "{{ brain_paths.program }}"
+      - "{{ brain_paths.settings }}"
+      - "{{ brain_paths.handover }}"
+      - "{{ backup_script }}"
+      - "{{ backup_folder }}/restic-environment"
+      - "{{ backup_ssh_folder }}/backup-key"
+      - "{{ updates_file }}"
 
 - name: Have systemd forget the units
   ansible.builtin.systemd_service:
@@ -47,13 +41,11 @@
       register: uninstall_folders
 
     - name: Delete the vault, the state and the local backups
-      ansible.builtin.file:
-        path: "{{ item }}"
-        state: absent
-      loop: >-
-        {{ uninstall_folders.results | selectattr('stat.pw_name', 'defined')
-           | selectattr('stat.pw_name', 'in', ['brain', 'brain-agent'])
-           | map(attribute='item') + [backup_folder] }}
+      brain_files:
+        absent: >-
+          {{ uninstall_folders.results | selectattr('stat.pw_name', 'defined')
+             | selectattr('stat.pw_name', 'in', ['brain', 'brain-agent'])
+             | map(attribute='item') + [backup_folder] }}
 
     - name: Delete the users
       ansible.builtin.user:
