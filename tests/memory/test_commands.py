@@ -40,6 +40,8 @@ def test_health_tidy_and_undo(cli, write, contents):
     before, found = contents(), json.loads(cli("health", "--json"))
     assert found["broken_links"] == [{"path": "Log.md", "target": "big_plan"}]
     assert found["orphans"] == ["Big plan.md", "Log.md"]
+    assert cli("links", "log") == "Log.md\n\nLinks that lead nowhere (1):\n  big_plan\n"
+    assert cli("links", "plan") == "Big plan.md has no links, and none leads to it.\n"
     changeset = re.search(r"tidy:\S+\d", cli("tidy", "--apply"))[0]
     assert json.loads(cli("health", "--json"))["score"] > found["score"]
     assert json.loads(cli("links", "--json", "plan"))["backlinks"] == ["Log.md"]

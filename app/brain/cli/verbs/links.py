@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from brain.cli.vault import json_option, open_vault, say_json, say_list, vault_option
+from brain.cli.vault import json_option, open_vault, say, say_json, say_list, vault_option
 
 
 @click.command("links")
@@ -16,7 +16,10 @@ def command(name: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
     graph = Graph.of(open_vault(vault))
     path = graph.find(" ".join(name))
     links, backlinks = sorted(graph.links.get(path, ())), graph.backlinks.get(path, [])
+    broken = [link.target for link in graph.broken_links if link.path == path]
     if as_json:
-        return say_json({"path": path, "links": links, "backlinks": backlinks})
-    say_list(f"Links from {path}", links, most=None)
-    return say_list(f"Links to {path}", backlinks, most=None)
+        return say_json({"path": path, "links": links, "backlinks": backlinks, "broken": broken})
+    say(path if links or backlinks or broken else f"{path} has no links, and none leads to it.")
+    say_list("Links from it", links, most=None)
+    say_list("Links that lead nowhere", broken, most=None)
+    return say_list("Links to it", backlinks, most=None)
