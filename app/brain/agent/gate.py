@@ -58,6 +58,9 @@ class Gate:
         except BrainError as error:
             log.info("denied a call to %s", tool)
             return {"permissionDecision": "deny", "permissionDecisionReason": str(error)}
+        if tool == "Agent":
+            # A subagent then ends within its turn, and so within that turn's trust.
+            allow["updatedInput"] = arguments | {"run_in_background": False}
         return allow
 
     def run(self, call: tools.Tool) -> str:

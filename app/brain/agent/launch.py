@@ -104,8 +104,8 @@ def plan_launch(
         "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
         "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
-        # A subagent then ends within its turn, and so within that turn's trust.
-        "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+        # With forks, every subagent would run in the background, which the gate could not undo.
+        "CLAUDE_CODE_FORK_SUBAGENT": "0",
         # It runs on the model that the owner chose, and each request is spared the list of others.
         "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1",
         "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS": "1",
