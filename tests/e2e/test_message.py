@@ -5,6 +5,7 @@ import random
 from datetime import UTC, datetime
 
 from brain.agent.keystrokes import typable
+from brain.telegram.entities import plain
 from tests.fakes.deepgram import recording
 from tests.fakes.model import KEY, tool
 from tests.fakes.server import wait_for
@@ -72,7 +73,7 @@ def test_two_hundred_turns_arrive_exact(brain):
     for text in texts:
         asked = len(brain.model.asks)
         assert brain.say(text)["text"] == "OK"
-        assert [ask.words for ask in brain.model.asks[asked:]] == [typable(text)]
+        assert [ask.words for ask in brain.model.asks[asked:]] == [typable(plain(text))]
 
     assert brain.pid("claude") == claude
     assert not (brain.vault / "x").exists()

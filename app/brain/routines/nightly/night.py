@@ -156,5 +156,6 @@ class Night:
             )
             parts.append(text)
         tally = words.gettext("**Entries reviewed:** {count}", count=state.reviewed)
-        ending = tally if changed else f"{tally}\n{words.gettext('No note was changed.')}"
-        return "\n\n".join(filter(None, [*parts, *self._sections, ending]))
+        if not changed:
+            tally += "\n" + words.gettext("No note was changed.")
+        return "\n\n".join(filter(None, [*parts, *self._sections, tally]))
