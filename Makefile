@@ -26,8 +26,10 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup  ## Time every feature; see docs/benchmarks.md
-	for run in turns capture "memory speed" "memory turn" "jobs fire" "jobs nightly" sync terminal; \
-	  do $(BIN)/python -m tests.bench.$$run || exit; done
+	@for run in "turns 100" "turns --year 10000" "turns 100000" capture terminal \
+	  "memory speed 100" "memory speed 10000" "memory speed 100000" "jobs fire" "jobs nightly" sync; \
+	  do echo "== $$run"; $(BIN)/python -m tests.bench.$$run || exit; done
+	@$(MAKE) --no-print-directory bench-deploy
 
 docs: setup  ## Write the generated parts of the manual again
 	$(BIN)/python -m tests.test_reference

@@ -6,7 +6,7 @@ UNSEAL = $(if $(ANSIBLE_VAULT_PASSWORD_FILE),,$(if $(SEALED),--ask-vault-pass))
 PLAY = $(BIN)/ansible-playbook $(UNSEAL) $(ARGS)
 SECRETS = inventory/host_vars/$(HOST)/secrets.yml
 
-.PHONY: deploy restore uninstall secrets lint-ansible molecule molecule-all
+.PHONY: deploy restore uninstall secrets lint-ansible guest-tools bench-deploy molecule molecule-all
 
 deploy: setup inventory/hosts.yml  ## Install, upgrade or reconfigure the server
 	$(PLAY) playbooks/site.yml
@@ -29,8 +29,13 @@ inventory/hosts.yml:
 lint-ansible: setup
 	$(BIN)/ansible-lint
 
-molecule: setup  ## Deploy to a throwaway Debian guest and test it; needs root
+guest-tools: setup
 	scripts/apt-install.sh debian-archive-keyring mmdebstrap openssh-client slirp4netns systemd-container
+
+bench-deploy: guest-tools  ## Time a deploy to a throwaway Debian guest; needs root
+	DEBIAN=$(DEBIAN) $(BIN)/python -m tests.bench.deploy
+
+molecule: guest-tools  ## Deploy to a throwaway Debian guest and test it; needs root
 	DEBIAN=$(DEBIAN) $(BIN)/molecule test
 
 molecule-all:  ## The same on Debian 12, then 13
