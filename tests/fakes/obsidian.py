@@ -20,6 +20,7 @@ class FakeObsidian(Fake):
         self.vault, self.certificate = vault, certificate
         self.requests = []
         self.drops_answers = False
+        self.before_answering = lambda method: None
         self.after_writing = lambda file: None
         key = certificate.with_suffix(".key")
         command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
@@ -48,6 +49,7 @@ class FakeObsidian(Fake):
             return error(40101, "Authorization required.")
         method, path = request.headers["X-Method"], unquote(request.path.removeprefix("/vault/"))
         self.requests.append((method, path))
+        self.before_answering(method)
         file = self.vault / path
         if method == "PUT":
             is_text = request.headers["Content-Type"].startswith("text/")

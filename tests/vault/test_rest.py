@@ -1,11 +1,15 @@
 import os
 import subprocess
+from threading import Event
 
 import pytest
 
 from brain import syncing
 from brain.home import Home
 from brain.settings import Settings
+from brain.vault import rest
+from brain.vault.daily import entries
+from brain.vault.layout import VaultError
 from brain.vault.undo import reverse
 from tests.fakes.obsidian import KEY, FakeObsidian
 from tests.install import BRAIN
@@ -56,6 +60,26 @@ def test_a_lost_answer_does_not_write_an_entry_twice(open_home, obsidian):
     for _ in range(2):
         home.writer("capture").put_entries("daily/2027-01-02.md", {"entry:1": entry})
     assert home.vault.peek("daily/2027-01-02.md") == entry
+
+
+def test_a_write_that_obsidian_makes_late_overwrites_nothing(open_home, obsidian, monkeypatch):
+    def put(word):
+        home.writer("capture").put_entries(path, {word: f"\n## 09:00 [text]\n{word}\n"})
+
+    def freeze(method):
+        if ("PUT", path) in obsidian.requests:
+            awake.wait(60)
+
+    home, path, awake, written = open_home(), "daily/2027-01-02.md", Event(), Event()
+    obsidian.before_answering, obsidian.after_writing = freeze, lambda file: written.set()
+    monkeypatch.setattr(rest, "WRITE_SECONDS", 1)
+    put("First")
+    with pytest.raises(VaultError, match="Obsidian froze"):
+        put("Second")
+    awake.set()
+    assert written.wait(60)
+    put("Second")
+    assert [entry.text for entry in entries(home.vault.peek(path))] == ["First", "Second"]
 
 
 AFTERMATHS = {

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from sqlite3 import Row
+from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
 
 from brain.errors import BrainError
@@ -34,6 +34,23 @@ class Graph:
     @classmethod
     def of(cls, home: Home) -> Self:
         return cls(index_of(home).rows("SELECT * FROM notes ORDER BY path"))
+
+    @classmethod
+    def for_move(cls, home: Home, path: str, target: str) -> Self:
+        """Only the files whose links the move can change, and all that those links could mean."""
+
+        def read(db: Connection) -> list[Row]:
+            db.create_function("fold", 1, fold)
+            own = db.execute("SELECT links FROM notes WHERE path = ?", [path]).fetchone()
+            ends = [path, target, *lines(own["links"] if own else "")]
+            names = [fold(name_of(end)) for end in ends]
+            return db.execute(
+                "SELECT * FROM notes WHERE name IN (SELECT value FROM json_each(?))"
+                " OR path LIKE '%.canvas' OR instr(fold(links), ?) OR instr(fold(links), ?)",
+                [json.dumps(names), *names[:2]],
+            ).fetchall()
+
+        return cls(index_of(home).read(read))
 
     @cached_property
     def notes(self) -> dict[str, Row]:

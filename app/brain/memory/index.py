@@ -20,7 +20,7 @@ from brain.memory.reading import Kind, Reader
 from brain.store.lock import locked
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 4
+FORMAT = 5
 TABLES = Path(__file__).with_name("index.sql")
 BATCH = 2000
 # To index an empty note takes as long as this many bytes of text do.

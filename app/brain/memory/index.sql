@@ -23,6 +23,7 @@ CREATE TABLE notes (
 CREATE INDEX notes_stamps ON notes (path, stamp);
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_kind ON notes (kind);
+CREATE INDEX notes_pinned ON notes (path) WHERE core;
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
 
 CREATE TABLE sections (

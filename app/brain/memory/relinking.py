@@ -28,7 +28,7 @@ class Moved(NamedTuple):
 
 
 def move(home: Home, writer: Writer, path: str, target: str) -> Moved:
-    graph = Graph.of(home)
+    graph = Graph.for_move(home, path, target)
     with writer.lock():
         target = writer.move(path, target)
         touches.carry(home.store, path, target)

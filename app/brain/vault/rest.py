@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from brain.settings import Settings
+from brain.vault.layout import VaultError
 from brain.vault.resolver import fold
 
 if TYPE_CHECKING:
@@ -24,9 +25,15 @@ class Unavailable(Exception):
         self.setting = setting
 
 
+class _Frozen(Unavailable):
+    """Obsidian may yet do what it was asked."""
+
+
 class Obsidian:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        # A link to the file that it was last asked to write, until it answers or is closed.
+        self._unanswered = settings.runtime_dir / "obsidian-writing"
 
     def wrong_setting(self) -> str | None:
         try:
@@ -46,10 +53,18 @@ class Obsidian:
         return {name.rstrip("/") for name in theirs} <= set(map(fold, os.listdir(root)))
 
     def read(self, path: str) -> bytes | None:
-        response = self._ask("GET", path, READ_SECONDS)
+        try:
+            response = self._ask("GET", path, READ_SECONDS)
+        except _Frozen:
+            # When it wakes, it would write over whatever we had put on the disk meanwhile.
+            if self._unanswered.is_symlink() and os.readlink(self._unanswered) == path:
+                raise VaultError(f"Obsidian froze while writing {path}. Close it.") from None
+            raise
         return response.content if response.is_success else None
 
     def write(self, path: str, content: bytes) -> None:
+        """Only after a `read` that was answered."""
+        self._unanswered.symlink_to(path)
         if not self._ask("PUT", path, WRITE_SECONDS, content).is_success:
             raise Unavailable
 
@@ -68,11 +83,15 @@ class Obsidian:
             response = self._client.request(
                 method, url, content=content, headers=headers, timeout=seconds
             )
+        except httpx.TimeoutException as error:
+            raise _Frozen from error
         except httpx.HTTPError as error:
+            self._unanswered.unlink(missing_ok=True)
             distrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
             raise Unavailable("OBSIDIAN_API_VERIFY" if distrusted else None) from error
         except ssl.SSLError as error:
             raise Unavailable("OBSIDIAN_API_VERIFY") from error
+        self._unanswered.unlink(missing_ok=True)
         if not response.is_success and response.status_code != 404:
             raise Unavailable("OBSIDIAN_API_KEY" if response.status_code in (401, 403) else None)
         return response

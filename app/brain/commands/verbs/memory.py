@@ -11,7 +11,9 @@ MOST_CARDS = 50
 def run(home: Home, request: Request) -> Reply:
     from brain.agent.brief import MEMORY_ROOM, shorten
     from brain.memory.core import core_cards
+    from brain.memory.index import index_of
 
+    index_of(home).watch()
     words = home.words
     text = frontmatter.split(home.vault.peek(MEMORY))[1].strip()
     parts = [code(MEMORY), shorten(text, MEMORY_ROOM) or words.gettext("It is empty.")]
