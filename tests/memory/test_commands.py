@@ -94,3 +94,10 @@ def test_mcp_over_stdio(cli, write, contents):
     found, read = (result.content[0].text for result in results[1:3])
     assert (found[:16], found[-8:], read) == ("- Tea.md (active", "> sencha", "> sencha\n")
     assert "CLAUDE.md" not in contents()
+
+
+def test_a_large_change_is_read_by_a_second_process_with_each_note_in_its_place(cli, write):
+    write({f"n/{number}.md": f"word{number}" for number in range(400)} | {"n/200b.md": b"caf\xe9"})
+    queries = "\n".join(f"word{number}" for number in range(400))
+    answers = map(json.loads, cli("search", "--json", "-", input=queries).splitlines())
+    assert [hits[0]["path"] for hits in answers] == [f"n/{number}.md" for number in range(400)]

@@ -5,8 +5,8 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -15,14 +15,14 @@ from typing import NamedTuple, TypeVar
 from brain.errors import BrainError, SetupError
 from brain.home import Home
 from brain.memory import survey, terms, touches
-from brain.memory.indexing import Indexer
+from brain.memory.indexing import Indexer, Loaded, load
 from brain.memory.reading import Kind, Reader
 from brain.store.lock import locked
 
 # Raise it with any change to what a note's rows hold.
 FORMAT = 5
 TABLES = Path(__file__).with_name("index.sql")
-BATCH = 2000
+BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
 FILE_WEIGHT = 2000
 _NOT_DAMAGE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PERM")
@@ -205,8 +205,19 @@ class Index:
         return weight
 
     def _apply(self, db: Connection, changes: Changes) -> None:
-        home = self.home
-        indexer = Indexer(db, Reader(home.vault), home.vault.root, home.settings.tz)
+        vault, stale = self.home.vault, sorted(changes.stale.items())
+        reader = Reader(vault)
+        notes = (load(reader, vault.root, path, stamp) for path, stamp in stale)
+        if len(stale) > WORTH_A_PROCESS and threading.active_count() == 1:
+            from brain.memory.ahead import ahead
+
+            notes = ahead(notes)
+        with closing(notes):
+            self._take_in(db, changes, notes)
+        self._suspects = set()
+
+    def _take_in(self, db: Connection, changes: Changes, notes: Iterator[Loaded]) -> None:
+        indexer = Indexer(db, self.home.settings.tz)
         # What is gone comes first, so that a renamed note can be known by its content.
         paths = [*changes.gone, *sorted(changes.stale)]
         former: dict[str, str] = {}
@@ -217,13 +228,12 @@ class Index:
                 for path in paths[start : start + BATCH]:
                     old = indexer.row(path)
                     if path in changes.stale:
-                        new = indexer.put(path, changes.stale[path], old)
+                        new = indexer.put(path, next(notes), old)
                         if new["kind"] == Kind.NOTE:
                             self._notice(old, new, former)
                     elif old:
                         former[old["digest"]] = path
                         indexer.remove(old)
-        self._suspects = set()
 
     def _notice(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
         """The owner's own edits are use, and their renames keep a note's history."""

@@ -38,5 +38,5 @@ CREATE INDEX sections_by_digest ON sections (digest);
 -- `near` and `far` hold the entries around a daily entry, which often say what it is about.
 CREATE VIRTUAL TABLE section_terms USING fts5(name, text, near, far, content='', tokenize='ascii');
 CREATE VIRTUAL TABLE note_terms USING fts5(name, text, content='', tokenize='ascii');
-INSERT INTO section_terms (section_terms, rank) VALUES ('hashsize', 8388608);
-INSERT INTO note_terms (note_terms, rank) VALUES ('hashsize', 8388608);
+INSERT INTO section_terms (section_terms, rank) VALUES ('hashsize', 4194304);
+INSERT INTO note_terms (note_terms, rank) VALUES ('hashsize', 4194304);

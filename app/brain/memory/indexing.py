@@ -8,6 +8,7 @@ from datetime import datetime, time, tzinfo
 from itertools import takewhile
 from pathlib import Path
 from sqlite3 import Connection, Row
+from typing import NamedTuple
 
 from brain.memory import survey
 from brain.memory.reading import Fault, Kind, Reader, Reading, Section, listed
@@ -34,23 +35,33 @@ def sections_of(db: Connection, note: int) -> list[Section]:
     return [Section(heading, text, bool(outside)) for heading, text, outside in rows]
 
 
+class Loaded(NamedTuple):
+    reading: Reading
+    stamp: int
+    modified: float = 0.0
+
+
+def load(reader: Reader, root: Path, path: str, stamp: int) -> Loaded:
+    if unread := _UNREAD.get(stamp):
+        return Loaded(unread, stamp)
+    try:
+        content, status = survey.content_of(root, path)
+    except OSError:
+        return Loaded(reader.read(path, None), stamp)
+    stamp = survey.settled_stamp(status)
+    return Loaded(reader.read(path, content), stamp, status.st_mtime)
+
+
 class Indexer:
-    def __init__(self, db: Connection, reader: Reader, root: Path, zone: tzinfo) -> None:
-        self._db, self._reader, self._root, self._zone = db, reader, root, zone
+    def __init__(self, db: Connection, zone: tzinfo) -> None:
+        self._db, self._zone = db, zone
 
     def row(self, path: str) -> Row | None:
         row: Row | None = self._db.execute("SELECT * FROM notes WHERE path = ?", [path]).fetchone()
         return row
 
-    def put(self, path: str, stamp: int, old: Row | None) -> Row:
-        reading, modified = _UNREAD.get(stamp), 0.0
-        if reading is None:
-            try:
-                content, status = survey.content_of(self._root, path)
-                stamp, modified = survey.settled_stamp(status), status.st_mtime
-            except OSError:
-                content = None
-            reading = self._reader.read(path, content)
+    def put(self, path: str, loaded: Loaded, old: Row | None) -> Row:
+        reading, stamp, modified = loaded
         values = self._values(reading) | {"path": path, "stamp": stamp, "modified": modified}
         values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
         if old:

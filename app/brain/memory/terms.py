@@ -83,13 +83,13 @@ def _stem(language: str, word: str) -> str:
 
 
 class _Pieces(dict[str, str]):
-    """A cache that, unlike `lru_cache`, leaves out long keys, such as an image in base64."""
+    """A cache that, unlike `lru_cache`, leaves out long keys, such as web addresses."""
 
     def __missing__(self, piece: str) -> str:
         terms = " ".join(chain.from_iterable(map(terms_of, words(piece))))
         if len(self) >= CACHED:
             self.clear()
-        if len(piece) < 200:
+        if len(piece) < LONGEST:
             self[piece] = terms
         return terms
 
