@@ -219,7 +219,14 @@ def test_what_is_broken_is_named_and_the_rest_is_taken(machine):
     machine.write(".dbrain/cron/jobs.json", json.dumps({"jobs": [seconds, {"id": "x"}, *JOBS]}))
     machine.write(".dbrain/cron/jobs.json.corrupt-17", "{")
     result = machine.run("--apply")
-    for cause in ("TZ is not valid", "line 2", "line 3", "five fields", "x: prompt", "corrupt-17"):
+    for cause in (
+        "TZ is not valid",
+        "mcp-config.json",
+        "line 3",
+        "five fields",
+        "x: prompt",
+        "corrupt-17",
+    ):
         assert cause in result.stdout
     assert (result.returncode, Jobs(machine.home.store).count()) == (1, 3)
 

@@ -49,7 +49,7 @@ def output(tmp_path_factory):
 
 @pytest.mark.parametrize("case", BAD)
 def test_a_bad_variable_is_named_before_the_host_is_touched(output, case):
-    complaint = output.split(f"fatal: [{case} -> localhost]")[1].split("fatal:")[0]
+    complaint = output.split(f"fatal: [{case} -> ")[1].split("fatal:")[0]
     assert BAD[case][1] in " ".join(complaint.split())
     assert f"<{case}> SSH: EXEC" not in output
 

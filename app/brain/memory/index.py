@@ -148,7 +148,9 @@ class Index:
 
     def _open(self) -> Connection:
         self._close()
-        self._db = sqlite3.connect(self.path, 30, isolation_level=None, check_same_thread=False)
+        self._db = sqlite3.connect(
+            self.path, timeout=30, isolation_level=None, check_same_thread=False
+        )
         self._db.row_factory = Row
         self._db.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"

@@ -127,3 +127,9 @@ def test_the_agent_works_in_a_declared_folder_and_no_other(guest, upgrade):
     guest.model.on("the plan", tool("Read", file_path="/srv/work/plan.txt"), "Read it.")
     assert "Read it." in guest.say("Read the plan")
     assert "Left by the agent" in guest.model.wait_asked("the plan", round=1).results[0]
+    found = guest.say("/search agent left")
+    assert "/srv/work/plan.txt" in found
+    assert "could not be searched" not in found
+    guest.model.on("the code", tool("search", query="agent left"), "Found it.")
+    assert "Found it." in guest.say("Search the code")
+    assert "/srv/work/plan.txt" in guest.model.wait_asked("the code", round=1).results[0]
