@@ -213,20 +213,13 @@ def test_names_are_utf_8_under_any_locale(machine):
 
 def test_what_is_broken_is_named_and_the_rest_is_taken(machine):
     machine.write("old/.env", ENV.replace("Europe/Berlin", "Mars"))
-    machine.write("old/mcp-config.json", '{"mcpServers": {},\n}')
+    machine.write("old/mcp-config.json", '{"mcpServers": {}\n]')
     machine.write("old/vault/.claude/skills/autograph/schema.json", "{\n\n// note")
     seconds = JOBS[0] | {"id": "seconds", "schedule": {"kind": "cron", "expr": "* * * * * *"}}
     machine.write(".dbrain/cron/jobs.json", json.dumps({"jobs": [seconds, {"id": "x"}, *JOBS]}))
     machine.write(".dbrain/cron/jobs.json.corrupt-17", "{")
     result = machine.run("--apply")
-    for cause in (
-        "TZ is not valid",
-        "mcp-config.json",
-        "line 3",
-        "five fields",
-        "x: prompt",
-        "corrupt-17",
-    ):
+    for cause in ("TZ is not valid", "line 2", "line 3", "five fields", "x: prompt", "corrupt-17"):
         assert cause in result.stdout
     assert (result.returncode, Jobs(machine.home.store).count()) == (1, 3)
 
