@@ -4,11 +4,11 @@ import os
 import re
 import subprocess
 import time
+import unicodedata
 
 from brain import syncing
 from brain.home import Home
 from brain.settings import Settings
-from brain.vault.names import same_name
 
 ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "LC_ALL": "C.UTF-8"}
 for role in ("AUTHOR", "COMMITTER"):
@@ -73,7 +73,10 @@ class PluginPhone(Phone):
     CONFLICTS = "conflict-files-obsidian-git.md"
 
     def spelling(self, path):
-        return next((known for known in self.files if same_name(known, path)), path)
+        def folded(name):
+            return unicodedata.normalize("NFC", name).casefold()
+
+        return next((known for known in self.files if folded(known) == folded(path)), path)
 
     def sync(self):
         self.write(".obsidian/workspace-mobile.json", f'{{"opened": {time.time_ns()}}}')

@@ -4,7 +4,6 @@ python -m tests.bench.jobs fire [JOBS]       how late a reminder is, with this m
 python -m tests.bench.jobs nightly [ENTRIES] a pass over a day of this many entries
 """
 
-import re
 import resource
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from brain.schedule.jobs import Jobs
 from brain.settings import Settings
 from brain.terminal.messages import capture
 from tests.bench import vaults
+from tests.bench.turns import megabytes
 from tests.fakes.server import wait_for
 from tests.install import Install, children
 
@@ -26,10 +26,6 @@ REMINDERS, GAP_SECONDS = 15, 1.1  # Telegram takes a message a second.
 
 def home_of(brain):
     return Home.open(Settings.of(brain.env, brain.folder / ".env"))
-
-
-def megabytes(pid):
-    return int(re.search(r"Pss:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) / 1024
 
 
 def timed(brain, *arguments):
@@ -61,7 +57,7 @@ def fire(brain, stored=10_000):
     job = add(prompt="Look around", at="+1s")
     print(f"prompt job, from cold to its reply: {arrival('Look around') - job.next_run:.1f} s")
     wait_for(lambda: not children(brain.pid("jobs")), 60)
-    print(f"jobs unit at idle, after that job: {megabytes(brain.pid('jobs')):.0f} MB PSS")
+    print(f"jobs unit at idle, after that job: {megabytes([brain.pid('jobs')]):.0f} MB PSS")
     start = time.perf_counter()
     print(f"/jobs: {1000 * (brain.say('/jobs')['at'] - start):.0f} ms")
     timed(brain, "jobs", "add", "--say", "One more", "--every", "1d")

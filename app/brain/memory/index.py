@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
@@ -207,30 +208,32 @@ class Index:
         return weight
 
     def _apply(self, db: Connection, changes: Changes) -> None:
-        vault, stale = self.home.vault, sorted(changes.stale.items())
+        vault, stale = self.home.vault, sorted(changes.stale)
         reader = Reader(vault)
-        notes = (load(reader, vault.root, path, stamp) for path, stamp in stale)
+        notes = ((path, load(reader, vault.root, path, changes.stale[path])) for path in stale)
         if len(stale) > WORTH_A_PROCESS and threading.active_count() == 1:
             from brain.memory.ahead import ahead
 
             notes = ahead(notes)
         with closing(notes):
-            self._take_in(db, changes, notes)
+            self._take_in(db, changes.gone, notes)
         self._suspects = set()
 
-    def _take_in(self, db: Connection, changes: Changes, notes: Iterator[Loaded]) -> None:
+    def _take_in(
+        self, db: Connection, gone: list[str], notes: Iterator[tuple[str, Loaded]]
+    ) -> None:
         indexer = Indexer(db, self.home.settings.tz)
         # What is gone comes first, so that a renamed note can be known by its content.
-        paths = [*changes.gone, *sorted(changes.stale)]
+        files = chain(((path, None) for path in gone), notes)
         former: dict[str, str] = {}
-        for start in range(0, len(paths), BATCH):
+        for first in files:
             self.generation += 1
             with db:
                 db.execute("BEGIN IMMEDIATE")
-                for path in paths[start : start + BATCH]:
+                for path, loaded in chain([first], islice(files, BATCH - 1)):
                     old = indexer.row(path)
-                    if path in changes.stale:
-                        new = indexer.put(path, next(notes), old)
+                    if loaded:
+                        new = indexer.put(path, loaded, old)
                         if new["kind"] == Kind.NOTE:
                             self._notice(old, new, former)
                     elif old:

@@ -24,11 +24,6 @@ def safe_name(name: str) -> str:
     return name
 
 
-def same_name(one: str, other: str) -> bool:
-    """Whether a phone or a Mac would take the two for one file."""
-    return _fold(one) == _fold(other)
-
-
 def twin_of(file: Path) -> str | None:
     """The name of whatever in this file's folder a phone or a Mac would take for it."""
     if os.path.lexists(file):
