@@ -6,9 +6,9 @@ import subprocess
 import time
 import unicodedata
 
-from brain import syncing
 from brain.home import Home
 from brain.settings import Settings
+from brain.sync import service
 
 ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "LC_ALL": "C.UTF-8"}
 for role in ("AUTHOR", "COMMITTER"):
@@ -100,18 +100,18 @@ class PluginPhone(Phone):
 class Server(Device):
     """Second Brain, with no unit running."""
 
-    def __init__(self, folder, remote, furnish=False):
+    def __init__(self, folder, remote, seed=False):
         super().__init__(folder / "vault")
         self.root.mkdir(parents=True, exist_ok=True)
         values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": "UTC"}
         values["VAULT_GIT_REMOTE"] = str(remote)
-        self.home = Home.open(Settings.of(values, folder / ".env"), furnish=furnish)
+        self.home = Home.open(Settings.of(values, folder / ".env"), seed=seed)
 
     def sync(self):
         try:
-            return syncing.sync(self.home)
+            return service.sync(self.home)
         finally:
-            syncing.report_copies(self.home)
+            service.report_copies(self.home)
 
     @property
     def told(self):

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from brain.agent.keystrokes import frames
-from brain.capture.markdown import inert
-from brain.telegram.rendering import render
-from brain.vault import daily, edits, frontmatter, links
+from brain.agent.claude.keystrokes import frames
+from brain.channels.telegram.rendering import render
+from brain.text import inert
+from brain.vault.markdown import daily, edits, frontmatter, links
 
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
 PARSERS = {

@@ -8,7 +8,7 @@ from pydantic_core import PydanticUndefined
 
 from brain import commands
 from brain.cli import brain
-from brain.locales import Words
+from brain.locales import Translator
 from brain.settings import NEVER_FROM_ENVIRONMENT, Settings
 
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
@@ -53,7 +53,7 @@ def help_texts(context):
 
 
 def page():
-    menu = commands.menu(Words(SimpleNamespace(), "en"))
+    menu = commands.menu(Translator(SimpleNamespace(), "en"))
     lines = [
         INTRODUCTION,
         *settings_table(),

@@ -36,7 +36,7 @@ def clear(home: Home, fault: str) -> None:
         with store.transaction():
             if told := store.recall(f"fault:{fault}"):
                 store.remember(f"fault:{fault}", None)
-                text = home.words.gettext("✅ This is over now:")
+                text = home.i18n.gettext("✅ This is over now:")
                 quote = told["text"].partition("\n")[0]
                 outbox.send(store, Address.parse(*told["to"]), f"{text}\n> {quote}")
 

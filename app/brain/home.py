@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
-from brain.locales import Words
+from brain.locales import Translator
 from brain.settings import SERVER_FILE, Settings
 from brain.store import Store
 from brain.store.bell import Bell
 from brain.store.origin import Address, Channel
 from brain.vault.layout import Vault
-from brain.vault.seed import vault_in
+from brain.vault.open import open_vault_folder
 from brain.vault.writer import Writer
 
 PAIRED = "paired users"
@@ -22,14 +22,14 @@ class Home:
     settings: Settings
     store: Store
     vault: Vault
-    words: Words
+    i18n: Translator
 
     @classmethod
-    def open(cls, settings: Settings, *, furnish: bool = True) -> Self:
+    def open(cls, settings: Settings, *, seed: bool = True) -> Self:
         """With `furnish`, an empty vault gets the starter layout."""
         store = Store.open(settings)
-        vault = vault_in(settings, store, furnish=furnish)
-        return cls(settings, store, vault, Words(store, settings.brain_lang))
+        vault = open_vault_folder(settings, store, seed=seed)
+        return cls(settings, store, vault, Translator(store, settings.brain_lang))
 
     @property
     def owners(self) -> Sequence[int]:

@@ -32,7 +32,7 @@ NEVER_FROM_ENVIRONMENT = {
 }
 MODEL_NAME = r"^\w[\w.:/@\[\]-]{0,99}$"
 # A unix socket's whole path must fit in about 104 bytes.
-LONGEST_SOCKET_FOLDER = 70
+MAX_SOCKET_FOLDER = 70
 
 
 def _split_ids(value: object) -> object:
@@ -249,7 +249,7 @@ class Settings(BaseModel):
         state_home = Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state")
         runtime = path("RUNTIME_DIR", state_home / "brain" / f"{vault.name}-{_digest(vault)}")
         sockets = runtime / "run"
-        if len(os.fsencode(sockets)) > LONGEST_SOCKET_FOLDER:
+        if len(os.fsencode(sockets)) > MAX_SOCKET_FOLDER:
             sockets = Path(tempfile.gettempdir(), f"brain-{_digest(runtime)}")
         folders = {
             "VAULT_PATH": vault,

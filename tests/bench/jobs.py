@@ -11,11 +11,11 @@ import time
 from pathlib import Path
 from statistics import median
 
+from brain.channels.terminal.messages import capture
 from brain.home import Home
-from brain.schedule.job import Order
+from brain.schedule.job import JobRequest
 from brain.schedule.jobs import Jobs
 from brain.settings import Settings
-from brain.terminal.messages import capture
 from tests.bench import vaults
 from tests.bench.turns import megabytes
 from tests.fakes.server import wait_for
@@ -40,9 +40,9 @@ def fire(brain, stored=10_000):
     home = home_of(brain)
 
     def add(**order):
-        return Jobs(home.store).add(Order(**order).job(home, time.time(), None), time.time())
+        return Jobs(home.store).add(JobRequest(**order).job(home, time.time(), None), time.time())
 
-    def arrival(text):
+    def applier(text):
         return brain.telegram.wait_sent(text, seconds=120)["at"] - time.perf_counter() + time.time()
 
     with home.store.transaction():
@@ -52,10 +52,10 @@ def fire(brain, stored=10_000):
     brain.say("hello")
     print(f"first model request: {brain.model.asks[0].size / 1000:.1f} KB")
     due = [add(say=f"Ping {n}.", at="+3s") for n in range(REMINDERS) if not time.sleep(GAP_SECONDS)]
-    late = [1000 * (arrival(job.job.text) - job.next_run) for job in due]
+    late = [1000 * (applier(job.job.text) - job.next_run) for job in due]
     print(f"reminder late, {stored} jobs: median {median(late):.0f} ms, worst {max(late):.0f} ms")
     job = add(prompt="Look around", at="+1s")
-    print(f"prompt job, from cold to its reply: {arrival('Look around') - job.next_run:.1f} s")
+    print(f"prompt job, from cold to its reply: {applier('Look around') - job.next_run:.1f} s")
     wait_for(lambda: not children(brain.pid("jobs")), 60)
     print(f"jobs unit at idle, after that job: {megabytes([brain.pid('jobs')]):.0f} MB PSS")
     start = time.perf_counter()

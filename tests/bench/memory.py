@@ -21,7 +21,7 @@ import time
 from pathlib import Path
 from statistics import mean, median, quantiles
 
-from brain.vault.frontmatter import readable_properties
+from brain.vault.markdown.frontmatter import readable_properties
 from brain.vault.resolver import Resolver, name_of
 from tests.bench import vaults
 from tests.install import BRAIN
@@ -168,9 +168,9 @@ def speed(scratch, source="10000"):
 def turn(scratch, notes="10000"):
     """What the attached notes add to a turn, each after a new entry and an outside edit."""
     # Only here: what this process has loaded counts towards the peak memory of its children.
-    from brain.agent.recall import attached
+    from brain.agent.prompts.related_notes import attached
     from brain.home import Home
-    from brain.memory.index import index_of
+    from brain.memory.index.database import index_of
     from brain.settings import Settings
 
     cards = vaults.generate(scratch / "vault", int(notes))

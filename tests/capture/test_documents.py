@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from brain.capture import apart
-from brain.capture.faults import Fault, Hopeless
+from brain.capture.faults import FileFault, PermanentFailure
+from brain.capture.readers import process
 from tests.capture import samples
 
 
 def read(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
-    return asyncio.run(apart.read("document", path=str(tmp_path / "file")))
+    return asyncio.run(process.read("document", path=str(tmp_path / "file")))
 
 
 @pytest.mark.parametrize(
@@ -29,15 +29,15 @@ def test_text_version(tmp_path, make, expected):
 @pytest.mark.parametrize(
     ("make", "fault"),
     [
-        (lambda: samples.swelling(101), Fault.EXPANDS),
-        (lambda: samples.word("ten bytes " * 600_000), Fault.LONG_TEXT),
-        (lambda: samples.word("cut off")[:5000], Fault.UNREADABLE),
-        (lambda: b"", Fault.UNREADABLE),
-        (lambda: samples.slides(""), Fault.NO_TEXT),
+        (lambda: samples.swelling(101), FileFault.EXPANDS),
+        (lambda: samples.word("ten bytes " * 600_000), FileFault.LONG_TEXT),
+        (lambda: samples.word("cut off")[:5000], FileFault.UNREADABLE),
+        (lambda: b"", FileFault.UNREADABLE),
+        (lambda: samples.slides(""), FileFault.NO_TEXT),
     ],
 )
 def test_a_refusal_names_its_cause(tmp_path, make, fault):
-    with pytest.raises(Hopeless) as refusal:
+    with pytest.raises(PermanentFailure) as refusal:
         read(tmp_path, make())
     assert refusal.value.fault is fault
 
@@ -49,4 +49,4 @@ def serving(reader):
 
 def test_a_reader_is_held_to_its_memory_and_its_time():
     assert serving("lambda: bytearray(200 << 20)").stdout == b"hopeless\ntoo_costly"
-    assert -serving("lambda: __import__('time').sleep(60)").returncode in apart.OVER_A_LIMIT
+    assert -serving("lambda: __import__('time').sleep(60)").returncode in process.OVER_A_LIMIT

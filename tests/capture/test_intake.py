@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.capture import files, intake
-from brain.capture.markdown import inert
-from brain.capture.scribe import write_entries
+from brain.capture.daily_writer import write_entries
+from brain.channels.telegram.parse import read_message
 from brain.store.origin import Trust
-from brain.telegram.reading import read_message
-from brain.vault import daily
+from brain.text import inert
 from brain.vault.layout import NOTE_LIMIT
+from brain.vault.markdown import daily
 from brain.vault.names import numbered, safe_name
 
 NOON = 1798887600  # 2027-01-02 12:00 in Berlin.

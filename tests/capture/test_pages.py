@@ -10,7 +10,7 @@ from functools import partial
 import httpx
 import pytest
 
-from brain.capture.faults import Fault, Hopeless, Passing
+from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import page
 from tests.capture.samples import HTML, Site, article, word
 from tests.fakes.server import Response
@@ -43,7 +43,7 @@ def site(names, monkeypatch):
 
 
 def fault_of(function, argument):
-    with pytest.raises(Hopeless) as refusal:
+    with pytest.raises(PermanentFailure) as refusal:
         function(argument)
     return refusal.value.fault
 
@@ -58,7 +58,7 @@ def fault_of(function, argument):
 )
 def test_one_private_address_among_a_names_is_enough_to_refuse(names, address):
     names["a.test"] = ["93.184.216.34", address]
-    assert fault_of(page.public_addresses, httpx.URL("http://a.test")) is Fault.NOT_PUBLIC
+    assert fault_of(page.public_addresses, httpx.URL("http://a.test")) is FileFault.NOT_PUBLIC
 
 
 def test_public_addresses_pass(names):
@@ -97,7 +97,7 @@ def test_forms_of_a_page(site, content, headers):
 )
 def test_a_redirect_is_checked_like_the_link(site, target):
     site.pages["/out"] = Response(b"", 302, {"Location": target.format(site.port)})
-    assert fault_of(page.read, f"{site.link}/out") is Fault.NOT_PUBLIC
+    assert fault_of(page.read, f"{site.link}/out") is FileFault.NOT_PUBLIC
     assert [request.path for request in site.requests] == ["/out"]
 
 
@@ -115,7 +115,7 @@ def test_a_certificate_must_be_for_the_name_although_we_connect_by_address(
     monkeypatch.setattr(httpx, "Client", trusting)
     assert page.read(f"https://news.test:{site.port}") == "Sealed"
     monkeypatch.setattr(page, "public_addresses", lambda url: [OURS])
-    with pytest.raises(Passing):
+    with pytest.raises(TransientFailure):
         page.read(f"https://other.test:{site.port}")
 
 
@@ -128,12 +128,12 @@ def trickle():
 @pytest.mark.parametrize(
     ("answer", "fault"),
     [
-        (Response(b"", 403), Fault.WITHHELD),
-        (Response(b"", 302, {"Location": "/"}), Fault.WITHHELD),
-        (Response(b"<html><script>go()</script></html>", 200, HTML), Fault.NO_TEXT),
+        (Response(b"", 403), FileFault.WITHHELD),
+        (Response(b"", 302, {"Location": "/"}), FileFault.WITHHELD),
+        (Response(b"<html><script>go()</script></html>", 200, HTML), FileFault.NO_TEXT),
         (
             Response(gzip.compress(bytes(11 << 20)), 200, HTML | {"Content-Encoding": "gzip"}),
-            Fault.LARGE_PAGE,
+            FileFault.LARGE_PAGE,
         ),
     ],
 )
@@ -145,10 +145,10 @@ def test_refusals(site, answer, fault):
 def test_a_page_that_never_ends_is_given_up(site, monkeypatch):
     monkeypatch.setattr(page, "FETCH_SECONDS", 0.3)
     site.pages["/"] = Response(trickle(), 200, HTML)
-    assert fault_of(page.read, site.link) is Fault.UNREACHABLE
+    assert fault_of(page.read, site.link) is FileFault.UNREACHABLE
 
 
 def test_a_sites_own_fault_is_worth_another_try(site):
     site.pages["/"] = Response(b"", 503)
-    with pytest.raises(Passing):
+    with pytest.raises(TransientFailure):
         page.read(site.link)

@@ -7,7 +7,7 @@ import wave
 import av
 import pytest
 
-from brain.capture.faults import Hopeless, Passing
+from brain.capture.faults import PermanentFailure, TransientFailure
 from brain.capture.speech import Transcriber, runs_locally
 from brain.settings import Settings
 from tests.capture import whisper_model
@@ -60,10 +60,10 @@ def test_silence_gives_no_words(silence, model):
 
 
 def test_a_wrong_setting_is_named_and_a_broken_recording_given_up(silence, model):
-    with pytest.raises(Passing, match="speech_language"):
+    with pytest.raises(TransientFailure, match="speech_language"):
         transcribe(silence, model, SPEECH_LANGUAGE="xx")
     silence.write_bytes(b"not sound")
-    with pytest.raises(Hopeless):
+    with pytest.raises(PermanentFailure):
         transcribe(silence, model)
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from brain.vault.daily import entries
+from brain.vault.markdown.daily import entries
 from tests.capture import samples
 from tests.capture.sending import next_date, send, wait_ok
 from tests.fakes.deepgram import recording

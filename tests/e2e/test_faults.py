@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 
 from brain.store import retry
-from brain.vault.daily import entries
+from brain.vault.markdown.daily import entries
 from tests.capture import samples
 from tests.capture.sending import replies, send, wait_ok
 from tests.fakes import deepgram, model, telegram

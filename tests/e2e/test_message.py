@@ -4,8 +4,8 @@ import json
 import random
 from datetime import UTC, datetime
 
-from brain.agent.keystrokes import typable
-from brain.telegram.entities import plain
+from brain.agent.claude.keystrokes import typable
+from brain.channels.telegram.entities import without_markers
 from tests.fakes.deepgram import recording
 from tests.fakes.model import KEY, tool
 from tests.fakes.server import wait_for
@@ -73,7 +73,7 @@ def test_two_hundred_turns_arrive_exact(brain):
     for text in texts:
         asked = len(brain.model.asks)
         assert brain.say(text)["text"] == "OK"
-        assert [ask.words for ask in brain.model.asks[asked:]] == [typable(plain(text))]
+        assert [ask.words for ask in brain.model.asks[asked:]] == [typable(without_markers(text))]
 
     assert brain.pid("claude") == claude
     assert not (brain.vault / "x").exists()

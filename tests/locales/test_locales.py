@@ -6,7 +6,7 @@ import polib
 import pytest
 
 import brain
-from brain.locales import LANGUAGES, Words
+from brain.locales import LANGUAGES, Translator
 from brain.locales.detection import guess_language
 
 PACKAGE = brain.__path__[0]
@@ -34,8 +34,8 @@ def test_every_text_is_translated_with_its_placeholders(language):
 
 
 def test_russian_has_three_plurals(home):
-    words = Words(home.store, "ru")
-    forms = [words.ngettext("{count} entry today", "{count} entries today", n) for n in (21, 3, 11)]
+    i18n = Translator(home.store, "ru")
+    forms = [i18n.ngettext("{count} entry today", "{count} entries today", n) for n in (21, 3, 11)]
     assert [form.split()[-1] for form in forms] == ["запись", "записи", "записей"]
 
 
@@ -56,8 +56,8 @@ def test_the_language_of_a_message(text, language):
 
 
 def test_auto_starts_from_the_client_and_then_follows_the_owner(home):
-    home.words.start_from("tr-TR")
-    assert home.words.language == "tr"
-    home.words.follow("uz")
-    home.words.start_from("ru")
-    assert (home.words.language, Words(home.store, "en").language) == ("uz", "en")
+    home.i18n.start_from("tr-TR")
+    assert home.i18n.language == "tr"
+    home.i18n.follow("uz")
+    home.i18n.start_from("ru")
+    assert (home.i18n.language, Translator(home.store, "en").language) == ("uz", "en")

@@ -13,7 +13,7 @@ def home(tmp_path):
     """On an empty vault, as the commands that stand alone open it."""
     (tmp_path / "vault").mkdir()
     values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": "Europe/Berlin"}
-    return Home.open(Settings.of(values, tmp_path / ".env"), furnish=False)
+    return Home.open(Settings.of(values, tmp_path / ".env"), seed=False)
 
 
 @pytest.fixture

@@ -6,16 +6,17 @@ from datetime import date, timedelta
 
 import pytest
 
-from brain.memory import decay, related, touches
-from brain.memory.index import index_of
-from brain.memory.upkeep import tidy
+from brain.memory import decay, usage
+from brain.memory.index.database import index_of
+from brain.memory.search import related
+from brain.memory.upkeep.tidy import tidy
 
 DAY = 86_400
 
 
 def standing(home, path):
     notes = index_of(home).rows("SELECT * FROM notes WHERE path = ?", path)
-    return touches.standings(home, notes, time.time())[path]
+    return usage.ranks(home, notes, time.time())[path]
 
 
 def age(home, path, days):
@@ -48,7 +49,7 @@ def test_one_sitting_is_one_touch_and_it_promotes(home, write):
     assert standing(home, "Old.md").tier == "archive"
     now = time.time()
     for at in (now - DAY, now, now + 5):
-        touches.touch(home.store, ["Old.md"], at)
+        usage.touch(home.store, ["Old.md"], at)
     assert standing(home, "Old.md").tier == "active"
     assert home.store.value("SELECT count FROM touches") == 2
 
@@ -67,10 +68,10 @@ def test_upkeep_is_no_use_but_the_owners_edit_is(home, write):
 def test_recall_sets_an_archived_note_beside_a_current_one(home, write):
     write({"New.md": "# New"})
     index_of(home).refresh()
-    assert related.recall(home, time.time()) is None
+    assert related.random_archived(home, time.time()) is None
     write({"Old.md": "# Old"})
     age(home, "Old.md", 400)
     index_of(home).refresh()
-    pair = related.recall(home, time.time(), random.Random(0))
+    pair = related.random_archived(home, time.time(), random.Random(0))
     assert [note["path"] for note in pair] == ["Old.md", "New.md"]
     assert standing(home, "Old.md").tier == "archive"

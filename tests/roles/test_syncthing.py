@@ -9,8 +9,8 @@ from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 
-from brain import syncing
-from brain.memory.index import index_of
+from brain.memory.index.database import index_of
+from brain.sync import service
 from tests.devices import Device
 from tests.fakes.server import wait_for
 
@@ -70,10 +70,10 @@ def test_notes_travel_both_ways_and_a_conflict_is_reported_and_never_indexed(hom
         home.writer("turn").rewrite("Plan.md", lambda _: "Go by zeppelin\n")
         phone.write("Plan.md", "Go by gondola\n")
         with phone.running(server, calls=True):
-            (copy,) = wait_for(lambda: syncing.report_copies(home), 90)
+            (copy,) = wait_for(lambda: service.report_copies(home), 90)
             wait_for(lambda: server.files == phone.files and "Plan.md" in server.files, 90)
     assert {server.read("Plan.md"), server.read(copy)} == {"Go by zeppelin\n", "Go by gondola\n"}
-    syncing.report_copies(home)
+    service.report_copies(home)
     assert [copy in text for (text,) in home.store.rows("SELECT text FROM outbox")] == [True]
     assert index_of(home).rows("SELECT kind FROM notes WHERE path = ?", copy)[0][0] == "conflict"
     assert not (phone.root / ".env").exists()

@@ -2,10 +2,10 @@ import time
 
 import pytest
 
+from brain.channels.terminal.messages import capture
 from brain.errors import SetupError
 from brain.store import Store, outbox
 from brain.store.pruning import KEEP_DAYS, prune
-from brain.terminal.messages import capture
 
 
 def test_a_failed_transaction_leaves_nothing_behind(home):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from brain.agent.backlog import Backlog
+from brain.agent.chat.backlog import Backlog
 from brain.capture.message import Message
 from brain.commands.undoing import undo
 from brain.home import Home

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from brain.vault.layout import VaultError
+from brain.vault.errors import VaultError
 from brain.vault.schema import Schema
 
 OLD = {

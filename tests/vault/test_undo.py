@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.vault.merge import merge
+from brain.vault.markdown.merge import merge
 from brain.vault.undo import reverse
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from brain.home import Home
 from brain.vault import disk
-from brain.vault.layout import VaultError
+from brain.vault.errors import VaultError
 
 
 @pytest.mark.parametrize(

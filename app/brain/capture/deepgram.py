@@ -9,15 +9,15 @@ from deepgram import AsyncDeepgramClient
 from deepgram.core.api_error import ApiError
 from deepgram.environment import DeepgramClientEnvironment
 
-from brain.capture.faults import Failure, Fault, Hopeless, Passing
+from brain.capture.faults import FileFailure, FileFault, PermanentFailure, TransientFailure
 
 # Deepgram itself gives up after ten minutes.
 TIMEOUT_SECONDS = 620
-_FAULTS: dict[int | None, Fault] = {
-    400: Fault.SPEECH_LANGUAGE,  # The only option that the owner sets.
-    401: Fault.DEEPGRAM_KEY,
-    402: Fault.DEEPGRAM_CREDIT,
-    403: Fault.DEEPGRAM_KEY,
+_FAULTS: dict[int | None, FileFault] = {
+    400: FileFault.SPEECH_LANGUAGE,  # The only option that the owner sets.
+    401: FileFault.DEEPGRAM_KEY,
+    402: FileFault.DEEPGRAM_CREDIT,
+    403: FileFault.DEEPGRAM_KEY,
 }
 
 
@@ -43,10 +43,10 @@ class Deepgram:
         except ApiError as error:
             raise _failure(error) from error
         except httpx.HTTPError as error:
-            raise Passing(Fault.DEEPGRAM_DOWN) from error
+            raise TransientFailure(FileFault.DEEPGRAM_DOWN) from error
         # The SDK validates nothing, so any part may be missing.
         if (results := getattr(response, "results", None)) is None:
-            raise Passing(Fault.DEEPGRAM_DOWN)
+            raise TransientFailure(FileFault.DEEPGRAM_DOWN)
         best = (each.alternatives[0] for each in results.channels or () if each.alternatives)
         return "\n".join(alternative.transcript or "" for alternative in best).strip()
 
@@ -58,7 +58,7 @@ async def _chunks(recording: Path) -> AsyncIterator[bytes]:
             yield chunk
 
 
-def _failure(error: ApiError) -> Failure:
+def _failure(error: ApiError) -> FileFailure:
     if error.status_code == 400 and "corrupt or unsupported" in str(error.body):
-        return Hopeless(Fault.UNREADABLE)
-    return Passing(_FAULTS.get(error.status_code, Fault.DEEPGRAM_DOWN))
+        return PermanentFailure(FileFault.UNREADABLE)
+    return TransientFailure(_FAULTS.get(error.status_code, FileFault.DEEPGRAM_DOWN))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from brain.errors import BrainError
 
 if TYPE_CHECKING:
-    from brain.locales import Words
+    from brain.locales import Translator
 
 TELEGRAM_MEGABYTES = 20
 PAGE_MEGABYTES = 10
@@ -14,7 +14,7 @@ UNPACKED_MEGABYTES = 100
 TEXT_MEGABYTES = 5
 
 
-class Fault(StrEnum):
+class FileFault(StrEnum):
     OVER_TELEGRAM_LIMIT = auto()
     LARGE_PAGE = auto()
     EXPANDS = auto()
@@ -37,65 +37,65 @@ class Fault(StrEnum):
     SPEECH_LANGUAGE = auto()
 
 
-class Failure(Exception):
-    def __init__(self, fault: Fault) -> None:
+class FileFailure(Exception):
+    def __init__(self, fault: FileFault) -> None:
         self.fault = fault
 
 
-class Hopeless(Failure):
+class PermanentFailure(FileFailure):
     """Another try would end the same way."""
 
 
-class Passing(Failure, BrainError):
+class TransientFailure(FileFailure, BrainError):
     """It is worth another try."""
 
 
-def explain(words: "Words", fault: Fault) -> str:
+def explain(i18n: "Translator", fault: FileFault) -> str:
     match fault:
-        case Fault.DELAYED:
-            return words.gettext("It has failed so far, and will be tried again.")
-        case Fault.OVER_TELEGRAM_LIMIT:
-            return words.gettext(
+        case FileFault.DELAYED:
+            return i18n.gettext("It has failed so far, and will be tried again.")
+        case FileFault.OVER_TELEGRAM_LIMIT:
+            return i18n.gettext(
                 "Telegram lets a bot download no more than {size} MB.", size=TELEGRAM_MEGABYTES
             )
-        case Fault.LARGE_PAGE:
-            return words.gettext("The page is over the limit of {size} MB.", size=PAGE_MEGABYTES)
-        case Fault.EXPANDS:
-            return words.gettext(
+        case FileFault.LARGE_PAGE:
+            return i18n.gettext("The page is over the limit of {size} MB.", size=PAGE_MEGABYTES)
+        case FileFault.EXPANDS:
+            return i18n.gettext(
                 "It unpacks to more than the limit of {size} MB.", size=UNPACKED_MEGABYTES
             )
-        case Fault.LONG_TEXT:
-            return words.gettext("Its text is over the limit of {size} MB.", size=TEXT_MEGABYTES)
-        case Fault.TOO_COSTLY:
-            return words.gettext("Reading it takes too much time or memory.")
-        case Fault.LOCKED:
-            return words.gettext("It is protected by a password.")
-        case Fault.UNREADABLE:
-            return words.gettext("It is damaged, or in a format that I cannot read.")
-        case Fault.NO_TEXT:
-            return words.gettext("I found no text in it.")
-        case Fault.NOT_PUBLIC:
-            return words.gettext("It is not a public web address.")
-        case Fault.UNREACHABLE:
-            return words.gettext("The site does not answer.")
-        case Fault.WITHHELD:
-            return words.gettext("The site has no such page, or does not show it to me.")
-        case Fault.TELEGRAM_DOWN:
-            return words.gettext("Telegram does not hand it over.")
-        case Fault.DEEPGRAM_DOWN:
-            return words.gettext("Deepgram does not answer properly.")
-        case Fault.DEEPGRAM_KEY:
-            return words.gettext("Deepgram needs a valid key. Check DEEPGRAM_API_KEY.")
-        case Fault.DEEPGRAM_CREDIT:
-            return words.gettext("The Deepgram account has no credit left.")
-        case Fault.NO_SPEECH_ENGINE:
-            return words.gettext(
+        case FileFault.LONG_TEXT:
+            return i18n.gettext("Its text is over the limit of {size} MB.", size=TEXT_MEGABYTES)
+        case FileFault.TOO_COSTLY:
+            return i18n.gettext("Reading it takes too much time or memory.")
+        case FileFault.LOCKED:
+            return i18n.gettext("It is protected by a password.")
+        case FileFault.UNREADABLE:
+            return i18n.gettext("It is damaged, or in a format that I cannot read.")
+        case FileFault.NO_TEXT:
+            return i18n.gettext("I found no text in it.")
+        case FileFault.NOT_PUBLIC:
+            return i18n.gettext("It is not a public web address.")
+        case FileFault.UNREACHABLE:
+            return i18n.gettext("The site does not answer.")
+        case FileFault.WITHHELD:
+            return i18n.gettext("The site has no such page, or does not show it to me.")
+        case FileFault.TELEGRAM_DOWN:
+            return i18n.gettext("Telegram does not hand it over.")
+        case FileFault.DEEPGRAM_DOWN:
+            return i18n.gettext("Deepgram does not answer properly.")
+        case FileFault.DEEPGRAM_KEY:
+            return i18n.gettext("Deepgram needs a valid key. Check DEEPGRAM_API_KEY.")
+        case FileFault.DEEPGRAM_CREDIT:
+            return i18n.gettext("The Deepgram account has no credit left.")
+        case FileFault.NO_SPEECH_ENGINE:
+            return i18n.gettext(
                 "Install the `speech` extra or, for a language that Deepgram knows, set "
                 "DEEPGRAM_API_KEY."
             )
-        case Fault.SPEECH_MODEL:
-            return words.gettext("The speech model cannot be loaded. Check WHISPER_MODEL.")
-        case Fault.SPEECH_LANGUAGE:
-            return words.gettext(
+        case FileFault.SPEECH_MODEL:
+            return i18n.gettext("The speech model cannot be loaded. Check WHISPER_MODEL.")
+        case FileFault.SPEECH_LANGUAGE:
+            return i18n.gettext(
                 "The speech model does not know that language. Check SPEECH_LANGUAGE."
             )

@@ -11,19 +11,25 @@ from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Row
 
-from brain.capture import apart, files
-from brain.capture.faults import Fault, Hopeless, Passing, explain
-from brain.capture.files import Step
+from brain.capture import files
+from brain.capture.faults import FileFault, PermanentFailure, TransientFailure, explain
+from brain.capture.files import FileStep
+from brain.capture.readers import process
 from brain.home import Home
 from brain.locales.detection import guess_language
 from brain.store import outbox, retry
 from brain.store.origin import Address, Trust
-from brain.vault.layout import VaultError
+from brain.vault.errors import VaultError
 
 # Each step has its own lanes, so that a slow service holds up only its own work.
-LANES = {Step.DOWNLOAD: 4, Step.TRANSCRIBE: 4, Step.CONVERT: 1, Step.COPY_PAGE: 2}
+CONCURRENCY = {
+    FileStep.DOWNLOAD: 4,
+    FileStep.TRANSCRIBE: 4,
+    FileStep.CONVERT: 1,
+    FileStep.COPY_PAGE: 2,
+}
 # It must fit one message, for a reply to it to be known as a correction.
-LONGEST_SHOWN = 3500
+SHOWN_MAX_CHARS = 3500
 log = logging.getLogger(__name__)
 
 
@@ -34,10 +40,12 @@ class Fetcher:
         download: Callable[[str], Awaitable[bytes]],
         transcribe: Callable[[Path], Awaitable[str]],
     ) -> None:
-        self._home, self._store, self._words = home, home.store, home.words
+        self._home, self._store, self._i18n = home, home.store, home.i18n
         self._download, self._transcribe = download, transcribe
         self._bell = home.bell("files")
-        self._running: dict[Step, dict[int, asyncio.Task[None]]] = {step: {} for step in Step}
+        self._running: dict[FileStep, dict[int, asyncio.Task[None]]] = {
+            step: {} for step in FileStep
+        }
         self._has_worked = False
 
     async def step(self) -> None:
@@ -47,28 +55,30 @@ class Fetcher:
                 "SELECT * FROM files WHERE step = ? AND due_at IS NOT NULL"
                 " ORDER BY due_at, id LIMIT ?",
                 step,
-                LANES[step],
+                CONCURRENCY[step],
             ):
                 if file["due_at"] > now:
                     later.append(file["due_at"])
-                elif file["id"] not in running and len(running) < LANES[step]:
+                elif file["id"] not in running and len(running) < CONCURRENCY[step]:
                     running[file["id"]] = asyncio.create_task(self._advance(step, file))
         if self._has_worked and not any(self._running.values()):
             self._has_worked = False
             _give_back_memory()
         await self._bell.wait(min(later, default=None))
 
-    async def _advance(self, step: Step, file: Row) -> None:
-        work = {Step.DOWNLOAD: self._save, Step.TRANSCRIBE: self._listen}.get(step, self._read)
+    async def _advance(self, step: FileStep, file: Row) -> None:
+        work = {FileStep.DOWNLOAD: self._save, FileStep.TRANSCRIBE: self._listen}.get(
+            step, self._read
+        )
         try:
             await work(file)
-        except Hopeless as error:
+        except PermanentFailure as error:
             log.info("%s of file %d is given up: %s", step, file["id"], error.fault)
             self._give_up(file, error.fault)
-        except Passing as error:
+        except TransientFailure as error:
             log.warning("%s of file %d failed: %s", step, file["id"], error.fault)
-            known = error.fault is not Fault.DELAYED
-            self._postpone(file, explain(self._words, error.fault) if known else "")
+            known = error.fault is not FileFault.DELAYED
+            self._postpone(file, explain(self._i18n, error.fault) if known else "")
         except Exception as error:
             log.warning("%s of file %d failed", step, file["id"], exc_info=True)
             self._postpone(file, str(error) if isinstance(error, VaultError) else "")
@@ -81,14 +91,14 @@ class Fetcher:
         path = await asyncio.to_thread(self._keep, file, await self._download(file["source"]))
         with self._store.transaction():
             files.plan_text_version(self._home, file, path)
-            self._done(file, step=Step.TRANSCRIBE if file["speech"] else None)
+            self._done(file, step=FileStep.TRANSCRIBE if file["speech"] else None)
 
     async def _listen(self, file: Row) -> None:
         transcript = await self._transcribe(self._home.vault.root / file["path"])
-        shown = transcript[:LONGEST_SHOWN] + "…" * (len(transcript) > LONGEST_SHOWN)
+        shown = transcript[:SHOWN_MAX_CHARS] + "…" * (len(transcript) > SHOWN_MAX_CHARS)
         with self._store.transaction():
             if self._store.get("entries", file["entry_id"])["trust"] == Trust.OWNER:
-                self._words.follow(guess_language(transcript))
+                self._i18n.follow(guess_language(transcript))
             shown_in = self._tell(file, shown, folded=True) if transcript else None
             self._done(file, transcript=transcript, shown_in=shown_in)
 
@@ -96,10 +106,10 @@ class Fetcher:
         root, source = self._home.vault.root, file["source"]
         # After a crash the copy may be there already, and the page may read differently by now.
         if not (root / file["path"]).is_file():
-            if file["step"] == Step.COPY_PAGE:
-                text = await apart.read("page", link=source)
+            if file["step"] == FileStep.COPY_PAGE:
+                text = await process.read("page", link=source)
             else:
-                text = await apart.read("document", path=str(root / source))
+                text = await process.read("document", path=str(root / source))
                 source = f"[[{source}]]"
             note = f"---\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n{text.strip()}\n"
             await asyncio.to_thread(self._keep, file, note.encode())
@@ -115,37 +125,37 @@ class Fetcher:
     def _done(self, file: Row, **progress: object) -> None:
         self._revise(file, **{"step": None, "fault": None, "failures": 0} | progress)
 
-    def _give_up(self, file: Row, fault: Fault) -> None:
-        words, reason = self._words, explain(self._words, fault)
+    def _give_up(self, file: Row, fault: FileFault) -> None:
+        i18n, reason = self._i18n, explain(self._i18n, fault)
         with self._store.transaction():
             self._done(file, fault=fault)
-            if file["step"] == Step.DOWNLOAD:
-                text = words.gettext("I kept this file's name and caption, but not the file.")
-            elif file["step"] == Step.CONVERT:
-                text = words.gettext("The file is saved, but I cannot make a text version of it.")
+            if file["step"] == FileStep.DOWNLOAD:
+                text = i18n.gettext("I kept this file's name and caption, but not the file.")
+            elif file["step"] == FileStep.CONVERT:
+                text = i18n.gettext("The file is saved, but I cannot make a text version of it.")
             else:
                 # A video may well be silent, and many pages are closed. The entry says so.
                 return
             self._tell(file, f"{text} {reason}")
 
     def _postpone(self, file: Row, reason: str) -> None:
-        failures, words = file["failures"] + 1, self._words
+        failures, i18n = file["failures"] + 1, self._i18n
         # The message waits for its page, which is not worth more than the quick tries.
-        if failures >= retry.REPORT_AT and file["step"] == Step.COPY_PAGE:
-            self._give_up(file, Fault.UNREACHABLE)
+        if failures >= retry.REPORT_AT and file["step"] == FileStep.COPY_PAGE:
+            self._give_up(file, FileFault.UNREACHABLE)
             return
         with self._store.transaction():
             due_at = retry.next_try(failures, time.time())
             self._store.update("files", file["id"], failures=failures, due_at=due_at)
             if failures != retry.REPORT_AT:
                 return
-            self._revise(file, fault=Fault.DELAYED)
-            if file["step"] == Step.DOWNLOAD:
-                text = words.gettext("I cannot save this file yet, and will keep trying.")
-            elif file["step"] == Step.TRANSCRIBE:
-                text = words.gettext("The recording is saved. Its transcript will follow.")
+            self._revise(file, fault=FileFault.DELAYED)
+            if file["step"] == FileStep.DOWNLOAD:
+                text = i18n.gettext("I cannot save this file yet, and will keep trying.")
+            elif file["step"] == FileStep.TRANSCRIBE:
+                text = i18n.gettext("The recording is saved. Its transcript will follow.")
             else:
-                text = words.gettext("The file is saved. Its text version will follow.")
+                text = i18n.gettext("The file is saved. Its text version will follow.")
             self._tell(file, f"{text} {reason}".strip())
 
     def _revise(self, file: Row, **columns: object) -> None:

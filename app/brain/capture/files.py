@@ -14,25 +14,25 @@ from brain.capture.message import Message
 from brain.home import Home
 from brain.vault.names import numbered, safe_name, twin_of
 
-MOST_PAGES = 5
+MAX_PAGES = 5
 DOCUMENTS = {
     *(".doc", ".docx", ".docm", ".odt", ".rtf", ".epub"),
     *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"),
     *(".ppt", ".pptx", ".pptm", ".pps", ".ppsx", ".odp"),
 }
 # Short enough to take a number and a second suffix, and still be a safe name.
-LONGEST_STEM_BYTES = 140
+MAX_STEM_BYTES = 140
 # Claude Code would load such a file as instructions, from any folder in which it reads.
 _INSTRUCTIONS = re.compile(r"(claude|agents).*\.md$", re.IGNORECASE)
 
 
-class Role(StrEnum):
+class FileKind(StrEnum):
     SENT = auto()  # As the owner sent it.
     TEXT = auto()  # The text version of a document.
     PAGE = auto()  # The readable copy of a link.
 
 
-class Step(StrEnum):
+class FileStep(StrEnum):
     DOWNLOAD = auto()
     TRANSCRIBE = auto()
     CONVERT = auto()
@@ -43,7 +43,7 @@ def plan(home: Home, entry: int, message: Message) -> None:
     """Queue what the message needs. Names are chosen now, so that the entry can embed them."""
     sent = home.local(message.sent_at)
 
-    def add(role: Role, identity: str, name: str, **columns: object) -> None:
+    def add(role: FileKind, identity: str, name: str, **columns: object) -> None:
         known = "SELECT 1 FROM files WHERE entry_id = ? AND message_id = ? AND identity = ?"
         if not home.store.row(known, entry, message.id, identity):
             path = f"{home.vault.attachment_folder(sent.date())}/{file_name(name)}"
@@ -51,28 +51,28 @@ def plan(home: Home, entry: int, message: Message) -> None:
 
     for file in message.attachments:
         add(
-            Role.SENT,
+            FileKind.SENT,
             file.identity,
             file.name or f"{file.kind}-{sent:%H%M%S}{file.suffix}",
             source=file.source,
-            step=Step.DOWNLOAD,
+            step=FileStep.DOWNLOAD,
             speech=file.speech,
             essential=not message.text and not message.album,
         )
-    for link in message.links[:MOST_PAGES]:
-        add(Role.PAGE, link, _page_name(link), source=link, step=Step.COPY_PAGE)
+    for link in message.links[:MAX_PAGES]:
+        add(FileKind.PAGE, link, _page_name(link), source=link, step=FileStep.COPY_PAGE)
 
 
 def plan_text_version(home: Home, file: Row, path: str) -> None:
     if PurePosixPath(path).suffix.lower() in DOCUMENTS:
-        columns = {"identity": file["identity"], "source": path, "step": Step.CONVERT}
-        _queue(home, file["entry_id"], file["message_id"], Role.TEXT, f"{path}.md", **columns)
+        columns = {"identity": file["identity"], "source": path, "step": FileStep.CONVERT}
+        _queue(home, file["entry_id"], file["message_id"], FileKind.TEXT, f"{path}.md", **columns)
 
 
 def file_name(wanted: str) -> str:
     name = PurePosixPath(safe_name(wanted))
     stem, suffix = (name.stem, name.suffix) if len(name.suffix.encode()) < 16 else (name.name, "")
-    short = safe_name(stem.encode()[:LONGEST_STEM_BYTES].decode(errors="ignore") + suffix)
+    short = safe_name(stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore") + suffix)
     return f"_{short}" if _INSTRUCTIONS.match(short) else short
 
 
@@ -110,7 +110,9 @@ def _page_name(link: str) -> str:
     return "-".join(re.findall(r"[\w.]+", unquote(address)))[:80] + ".md"
 
 
-def _queue(home: Home, entry: int, message: int, role: Role, path: str, **columns: object) -> None:
+def _queue(
+    home: Home, entry: int, message: int, role: FileKind, path: str, **columns: object
+) -> None:
     home.store.insert(
         "files",
         entry_id=entry,

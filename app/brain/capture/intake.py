@@ -3,13 +3,13 @@
 import time
 from sqlite3 import Row
 
-from brain.capture import files, joining
+from brain.capture import files, grouping
 from brain.capture.message import UNKNOWN, Message, Quote
 from brain.home import Home
 from brain.store import Store, outbox
 from brain.store.origin import Trust
 
-LONGEST_QUOTE = 4096
+QUOTE_MAX_CHARS = 4096
 
 
 def accept(home: Home, key: str, message: Message, raw: str | None = None) -> int | None:
@@ -57,7 +57,7 @@ def messages_of(store: Store, entry: int) -> list[Message]:
 def _open_entry(home: Home, message: Message) -> int:
     now = time.time()
     if message.kind == UNKNOWN:
-        text = home.words.gettext(
+        text = home.i18n.gettext(
             "I cannot read this kind of message. It is in the daily note just as it came."
         )
         outbox.send(home.store, message.origin, text, reply_to=message.id)
@@ -70,7 +70,7 @@ def _open_entry(home: Home, message: Message) -> int:
         trust=message.trust,
         # Unless words came with it, there is nothing for the agent to read.
         filed=message.kind == UNKNOWN and not message.length,
-        due_at=now + joining.wait_for_more(message),
+        due_at=now + grouping.wait_for_more(message),
     )
 
 
@@ -79,7 +79,7 @@ def _reopen_entry(store: Store, entry: int, message: Message) -> None:
         "UPDATE entries SET revision = revision + 1, trust = min(trust, ?), due_at = ?"
         " WHERE id = ?",
         message.trust,
-        time.time() + joining.wait_for_more(message),
+        time.time() + grouping.wait_for_more(message),
         entry,
     )
 
@@ -105,7 +105,9 @@ def _continued_entry(store: Store, message: Message) -> int | None:
     last = _stored(row)
     opening = "SELECT * FROM inbox WHERE entry_id = ? ORDER BY id LIMIT 1"
     first = _stored(store.rows(opening, entry)[0])
-    joins = joining.continues_paste(last, message) or joining.follows_comment(first, last, message)
+    joins = grouping.continues_paste(last, message) or grouping.follows_comment(
+        first, last, message
+    )
     return entry if joins else None
 
 
@@ -126,7 +128,7 @@ def _filled_in(store: Store, message: Message, quote: Quote) -> Quote:
     if quote.selected or not row or not _stored(row).attachments or not row["text"]:
         return quote
     trust = Trust(min(quote.trust, row["trust"]))
-    return quote.model_copy(update={"text": row["text"][:LONGEST_QUOTE], "trust": trust})
+    return quote.model_copy(update={"text": row["text"][:QUOTE_MAX_CHARS], "trust": trust})
 
 
 def _earlier_version(store: Store, edit: Message) -> Row | None:

@@ -4,8 +4,8 @@ import asyncio
 from importlib.util import find_spec
 from pathlib import Path
 
-from brain.capture import apart
-from brain.capture.faults import Fault, Passing
+from brain.capture.faults import FileFault, TransientFailure
+from brain.capture.readers import process
 from brain.settings import Settings
 
 BEYOND_DEEPGRAM = {"uz"}
@@ -34,11 +34,11 @@ class Transcriber:
         if self._deepgram:
             return await self._deepgram.transcribe(recording)
         if not runs_locally(self._settings):
-            raise Passing(Fault.DEEPGRAM_KEY)
+            raise TransientFailure(FileFault.DEEPGRAM_KEY)
         if not find_spec("faster_whisper"):
-            raise Passing(Fault.NO_SPEECH_ENGINE)
+            raise TransientFailure(FileFault.NO_SPEECH_ENGINE)
         async with self._one_model:
-            return await apart.read(
+            return await process.read(
                 "whisper",
                 path=str(recording),
                 model=self._settings.whisper_model,

@@ -8,24 +8,24 @@ if TYPE_CHECKING:
     from brain.home import Home
 
 
-def open_home(*, furnish: bool = True) -> "Home":
+def open_home(*, seed: bool = True) -> "Home":
     """Imports late, so that `--help` does not pay for pydantic."""
     from brain import settings
     from brain.home import Home
 
-    home = Home.open(settings.load(), furnish=furnish)
+    home = Home.open(settings.load(), seed=seed)
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
     # A server's shell is in English whoever owns it, so that is no evidence.
     if not locale.startswith("en"):
-        home.words.start_from(locale)
+        home.i18n.start_from(locale)
     return home
 
 
 def text_of(words: tuple[str, ...]) -> str:
     """The words on the command line or, if there are none, standard input."""
     if words in ((), ("-",)):
-        from brain.terminal.messages import LONGEST_TEXT
+        from brain.channels.terminal.messages import TEXT_MAX_CHARS
 
         # A character takes at most four bytes, so this much is enough to be refused.
-        return sys.stdin.buffer.read(4 * (LONGEST_TEXT + 2)).decode("utf-8-sig", errors="replace")
+        return sys.stdin.buffer.read(4 * (TEXT_MAX_CHARS + 2)).decode("utf-8-sig", errors="replace")
     return " ".join(words)

@@ -11,8 +11,8 @@ from dotenv import dotenv_values, set_key, unset_key
 
 from brain import settings
 from brain.errors import SetupError
-from brain.markup import printable
 from brain.settings import Settings
+from brain.text import printable
 
 
 def listing(everything: bool) -> Iterator[str]:
@@ -23,7 +23,8 @@ def listing(everything: bool) -> Iterator[str]:
         if name in values:
             # An address may hold a password.
             shown = "********" if _is_secret(name) else re.sub(r"//.*@", "//***@", values[name])
-            yield printable(f"{name}={shown}") + "  # from the environment" * _is_overridden(name)
+            source = "  # from the environment" if _is_overridden(name) else ""
+            yield printable(f"{name}={shown}") + source
         elif everything:
             yield f"# {name}: {description}"
 

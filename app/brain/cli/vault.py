@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from brain.errors import SetupError
-from brain.markup import printable
+from brain.text import printable
 
 if TYPE_CHECKING:
     from brain.home import Home
@@ -39,7 +39,7 @@ def open_vault(vault: Path | None) -> "Home":
     chosen = settings.Settings.of(values, file)
     if not chosen.vault_path.is_dir():
         raise SetupError(f"There is no vault at {chosen.vault_path}. Check VAULT_PATH.")
-    return Home.open(chosen, furnish=False)
+    return Home.open(chosen, seed=False)
 
 
 def say(line: str = "") -> None:

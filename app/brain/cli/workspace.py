@@ -17,7 +17,7 @@ workspace_option = click.option(
 
 def enter_workspace(home: "Home", folder: Path | None) -> None:
     """The units pass over a wrong WORKSPACE, so this is where the owner hears of one."""
-    from brain.agent.workspace import Workspace
+    from brain.workspace.folders import Workspace
 
     if folder:
         Workspace(home.settings).add(folder.absolute(), as_main=True)

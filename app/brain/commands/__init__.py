@@ -6,15 +6,15 @@ import pkgutil
 import re
 from functools import cache
 
-from brain.agent.turns import CHAT, Turns
 from brain.commands import verbs
 from brain.commands.base import Command, Reply
 from brain.errors import BrainError
 from brain.home import Home
-from brain.locales import Words
+from brain.locales import Translator
 from brain.store import outbox, requests
 from brain.store.origin import Address
 from brain.store.requests import Request
+from brain.store.turns import CHAT, Turns
 
 # Claude Code's own commands that open a dialog, or that would reconfigure it behind our back.
 NEED_TERMINAL = (
@@ -39,16 +39,16 @@ def _command(name: str) -> Command:
     return command
 
 
-def menu(words: Words) -> dict[str, str]:
-    return {name: summary(words) for name in _names() if (summary := _command(name).summary)}
+def menu(i18n: Translator) -> dict[str, str]:
+    return {name: summary(i18n) for name in _names() if (summary := _command(name).summary)}
 
 
-def terminal_menu(words: Words) -> dict[str, str]:
+def terminal_menu(i18n: Translator) -> dict[str, str]:
     """With those that `brain chat` carries out by itself."""
-    return {name.replace("_", "-"): summary for name, summary in menu(words).items()} | {
-        "show": words.gettext("Open a tool's folded output"),
-        "think": words.gettext("Open the last turn's thinking"),
-        "exit": words.gettext("Leave, as Ctrl-D does"),
+    return {name.replace("_", "-"): summary for name, summary in menu(i18n).items()} | {
+        "show": i18n.gettext("Open a tool's folded output"),
+        "think": i18n.gettext("Open the last turn's thinking"),
+        "exit": i18n.gettext("Leave, as Ctrl-D does"),
     }
 
 
@@ -81,7 +81,7 @@ def submit(
     return True
 
 
-def carry_out(home: Home, request: Request) -> Reply:
+def run_request(home: Home, request: Request) -> Reply:
     run = _command(request.name).run
     assert run is not None
     failed = True
@@ -91,7 +91,7 @@ def carry_out(home: Home, request: Request) -> Reply:
         reply = Reply(str(error))
     except Exception:
         log.exception("/%s failed", request.name)
-        reply = Reply(home.words.gettext("That did not work. The log says why."))
+        reply = Reply(home.i18n.gettext("That did not work. The log says why."))
     with home.store.transaction():
         if reply.text or reply.file:
             outbox.send(

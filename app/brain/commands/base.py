@@ -2,7 +2,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from brain.home import Home
-from brain.locales import Words
+from brain.locales import Translator
 from brain.store.outbox import Button
 from brain.store.requests import Request
 
@@ -24,7 +24,7 @@ class Command:
     """
 
     run: Callable[[Home, Request], Reply] | None  # None: the session carries it out.
-    summary: Callable[[Words], str] | None = None  # Without one it is in no menu.
+    summary: Callable[[Translator], str] | None = None  # Without one it is in no menu.
     button_only: bool = False
     is_skill: bool = False  # Only listed here. It goes to the model, as a message does.
     takes_no_text: bool = False  # With words after it, it is an ordinary message, and is saved.

@@ -20,7 +20,7 @@ def catalogue(language: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(io.BytesIO(polib.pofile(str(source)).to_binary()))
 
 
-class Words:
+class Translator:
     """Translates into BRAIN_LANG or, on `auto`, into the language that the owner last wrote in."""
 
     def __init__(self, store: Store, setting: str) -> None:
@@ -41,8 +41,8 @@ class Words:
         if locale[:2] in LANGUAGES and not self._store.recall("language"):
             self.follow(locale[:2])
 
-    def for_client(self, language: str) -> "Words":
-        return Words(self._store, language) if self._setting == "auto" else self
+    def for_client(self, language: str) -> "Translator":
+        return Translator(self._store, language) if self._setting == "auto" else self
 
     def gettext(self, text: str, **values: object) -> str:
         return catalogue(self.language).gettext(text).format(**values)

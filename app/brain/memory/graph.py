@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 
 from brain.errors import BrainError
 from brain.home import Home
-from brain.memory.index import index_of
-from brain.memory.reading import Kind
+from brain.memory.index.database import index_of
+from brain.memory.index.parse import NoteKind
 from brain.vault.resolver import Resolver, fold, name_of
 
 # Whose links count. Those of a generated map would hide every orphan.
-WRITTEN = (Kind.NOTE, Kind.DAILY)
+WRITTEN = (NoteKind.NOTE, NoteKind.DAILY)
 
 
 class NoSuchNote(BrainError):
@@ -29,7 +29,7 @@ class BrokenLink(NamedTuple):
 class Graph:
     def __init__(self, files: Iterable[Row]) -> None:
         self.files = {file["path"]: file for file in files}
-        self.resolver = Resolver(p for p, f in self.files.items() if f["kind"] != Kind.IGNORED)
+        self.resolver = Resolver(p for p, f in self.files.items() if f["kind"] != NoteKind.IGNORED)
 
     @classmethod
     def of(cls, home: Home) -> Self:
@@ -55,7 +55,7 @@ class Graph:
     @cached_property
     def notes(self) -> dict[str, Row]:
         """The owner's notes and cards: no daily notes, templates, maps or attachments."""
-        return {path: file for path, file in self.files.items() if file["kind"] == Kind.NOTE}
+        return {path: file for path, file in self.files.items() if file["kind"] == NoteKind.NOTE}
 
     @property
     def links(self) -> dict[str, set[str]]:

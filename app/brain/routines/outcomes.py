@@ -2,13 +2,13 @@
 
 import time
 
-from brain.agent.receipt import receipt, send_with_receipt
 from brain.home import Home
-from brain.markup import code
-from brain.schedule import reminders, wording
-from brain.schedule.jobs import Jobs, State, Stored
-from brain.schedule.runs import Run, Runs, Stage
+from brain.receipts import receipt, send_with_receipt
+from brain.schedule import describe, reminders
+from brain.schedule.jobs import Jobs, JobState, StoredJob
+from brain.schedule.runs import Run, Runs, RunState
 from brain.store import outbox
+from brain.text import code
 
 SILENT = "[SILENT]"
 
@@ -16,16 +16,16 @@ SILENT = "[SILENT]"
 def succeeded(home: Home, run: Run, reply: str = "") -> None:
     store, reply = home.store, reply.strip()
     with store.transaction():
-        Runs(store).close(run, Stage.DONE, reply)
+        Runs(store).close(run, RunState.DONE, reply)
         if run.job_id is None:
             return
         store.run("UPDATE jobs SET failures = 0 WHERE id = ?", run.job_id)
         store.run(
             "DELETE FROM jobs WHERE id = ? AND next_run IS NULL AND state = ?",
-            *(run.job_id, State.ACTIVE),
+            *(run.job_id, JobState.ACTIVE),
         )
         if reply and not _is_silent(reply):
-            heading = f"⚙️ {wording.name(home, run.job_id, run.job)}"
+            heading = f"⚙️ {describe.name(home, run.job_id, run.job)}"
             _tell(home, run, heading, reply, reminders.lateness(home, run))
 
 
@@ -33,7 +33,7 @@ def failed(home: Home, run: Run, reason: str) -> None:
     """A one-shot is tried again. A recurring job waits for its next time."""
     store, settings, runs = home.store, home.settings, Runs(home.store)
     with store.transaction():
-        runs.close(run, Stage.FAILED, reason)
+        runs.close(run, RunState.FAILED, reason)
         if run.job_id is None:
             return
         failures = store.value(
@@ -43,12 +43,12 @@ def failed(home: Home, run: Run, reason: str) -> None:
         if stored and failures >= settings.cron_max_consecutive_errors:
             disable(home, stored, reason)
             told = run.job.recipient(home) == home.admin
-        elif stored and stored.state is State.ACTIVE and stored.next_run is None:
+        elif stored and stored.state is JobState.ACTIVE and stored.next_run is None:
             runs.postpone(run, time.time() + settings.cron_retry_seconds)
             told = True
         if not told or receipt(home, run.changeset):
-            name = wording.name(home, run.job_id, run.job)
-            _tell(home, run, home.words.gettext("{job} failed. {reason}", job=name, reason=reason))
+            name = describe.name(home, run.job_id, run.job)
+            _tell(home, run, home.i18n.gettext("{job} failed. {reason}", job=name, reason=reason))
 
 
 def held_up(home: Home, run: Run, reason: str, seconds: float) -> None:
@@ -59,18 +59,18 @@ def held_up(home: Home, run: Run, reason: str, seconds: float) -> None:
         if stored and stored.job == run.job:
             runs.postpone(run, time.time() + seconds)
         else:
-            runs.close(run, Stage.HELD, reason)
+            runs.close(run, RunState.HELD, reason)
 
 
-def disable(home: Home, stored: Stored, reason: str) -> None:
-    Jobs(home.store).switch(stored.id, State.DISABLED, time.time())
-    text = home.words.gettext(
+def disable(home: Home, stored: StoredJob, reason: str) -> None:
+    Jobs(home.store).switch(stored.id, JobState.DISABLED, time.time())
+    text = home.i18n.gettext(
         "{job} keeps failing, so I have disabled it. {reason}\nEnable it here or with {command}.",
-        job=wording.name(home, stored.id, stored.job),
+        job=describe.name(home, stored.id, stored.job),
         reason=reason,
         command=code(f"brain jobs enable {stored.id}"),
     )
-    button = outbox.Button(home.words.gettext("Enable"), f"jobs enable {stored.id}")
+    button = outbox.Button(home.i18n.gettext("Enable"), f"jobs enable {stored.id}")
     outbox.send(home.store, home.admin, text, buttons=[[button]])
 
 

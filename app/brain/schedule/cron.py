@@ -12,7 +12,7 @@ from croniter import CroniterError, croniter
 from brain.errors import BrainError
 
 # No zone puts its clocks back by more.
-LONGEST_CHANGE = 3 * 3600
+MAX_CLOCK_CHANGE = 3 * 3600
 _SPANS = (60, 24, 31, 12, 7)
 _NAMES = ("jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed thu fri sat")
 
@@ -44,7 +44,7 @@ def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
     """A fixed time fires once on any day; `*` as minute or hour follows the clock as it passes."""
     fixed = not any(field.startswith("*") for field in expression.split()[:2])
     # If the clocks are about to go back, times that have just passed will come again.
-    offset = min(_offset(zone, after), _offset(zone, after + LONGEST_CHANGE))
+    offset = min(_offset(zone, after), _offset(zone, after + MAX_CLOCK_CHANGE))
     start = datetime.fromtimestamp(int(after), UTC) + offset
     walls = croniter(expression, start, implement_cron_bug=True)
     found: list[float] = []

@@ -11,17 +11,17 @@ from brain.schedule.timing import Timing, zone_named
 from brain.store.origin import Address, Channel
 
 BUILT_INS = ("daily-note", "inbox", "links")
-LONGEST_TEXT, MOST_NOTES = 8000, 10
+TEXT_MAX_CHARS, MAX_NOTES = 8000, 10
 
 
-class Kind(StrEnum):
+class JobKind(StrEnum):
     SAY = "say"  # A reminder, which needs no model.
     PROMPT = "prompt"
     BUILTIN = "builtin"
 
 
 class Job(BaseModel, frozen=True):
-    kind: Kind
+    kind: JobKind
     text: str
     timing: Timing
     context: str = ""
@@ -39,7 +39,7 @@ class Job(BaseModel, frozen=True):
         return self.model_copy(update={"timing": Timing(zone=self.timing.zone, at=at)})
 
 
-class Order(BaseModel, frozen=True, coerce_numbers_to_str=True):
+class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
     """As the agent's tool and the shell take it. What is left empty stays as it was."""
 
     say: str = ""
@@ -54,15 +54,15 @@ class Order(BaseModel, frozen=True, coerce_numbers_to_str=True):
     notes: tuple[str, ...] = ()
 
     def job(self, home: Home, now: float, old: Job | None, origin: Address | None = None) -> Job:
-        tasks = [(kind, text) for kind in Kind if (text := getattr(self, kind).strip())]
+        tasks = [(kind, text) for kind in JobKind if (text := getattr(self, kind).strip())]
         if len(tasks) > 1 or not (tasks or old):
             raise BrainError("Say what to do, with exactly one of say, prompt and builtin.")
         kind, text = (old.kind, old.text) if old and not tasks else tasks[0]
-        if kind is Kind.BUILTIN and text not in BUILT_INS:
+        if kind is JobKind.BUILTIN and text not in BUILT_INS:
             raise BrainError(f"The built-in jobs are {', '.join(BUILT_INS)}.")
-        if len(text) + len(self.context) > LONGEST_TEXT or len(self.notes) > MOST_NOTES:
+        if len(text) + len(self.context) > TEXT_MAX_CHARS or len(self.notes) > MAX_NOTES:
             raise BrainError(
-                f"A job holds at most {LONGEST_TEXT:,} characters and {MOST_NOTES} notes."
+                f"A job holds at most {TEXT_MAX_CHARS:,} characters and {MAX_NOTES} notes."
             )
         notes = tuple(home.vault.locate_note(_whole(note).strip("[]")) for note in self.notes)
         chat = origin.chat if origin and origin.channel is Channel.TELEGRAM else None

@@ -13,16 +13,16 @@ from brain.store import Store
 from brain.vault.journal import Action, Change, Journal
 
 
-class State(StrEnum):
+class JobState(StrEnum):
     ACTIVE = "active"
     PAUSED = "paused"
     DISABLED = "disabled"  # By failures.
 
 
-class Stored(BaseModel, frozen=True):
+class StoredJob(BaseModel, frozen=True):
     id: int
     job: Job | None  # None if it cannot be read, as when its zone has left the system.
-    state: State
+    state: JobState
     next_run: float | None
 
     @classmethod
@@ -55,11 +55,11 @@ class Jobs:
         self._store, self._changeset = store, changeset
         self._runs, self._journal = Runs(store), Journal(store)
 
-    def find(self, number: int) -> Stored | None:
+    def find(self, number: int) -> StoredJob | None:
         row = self._store.row("SELECT * FROM jobs WHERE id = ?", str(number))
-        return Stored.of(row) if row else None
+        return StoredJob.of(row) if row else None
 
-    def get(self, number: int) -> Stored:
+    def get(self, number: int) -> StoredJob:
         if (found := self.find(number)) is None:
             raise BrainError(f"There is no job {number}. A one-shot is removed once it has run.")
         return found
@@ -67,41 +67,43 @@ class Jobs:
     def count(self) -> int:
         return int(self._store.value("SELECT count(*) FROM jobs"))
 
-    def soonest(self, count: int = -1, skip: int = 0) -> list[Stored]:
+    def soonest(self, count: int = -1, skip: int = 0) -> list[StoredJob]:
         sql = "SELECT * FROM jobs ORDER BY next_run NULLS LAST, id LIMIT ? OFFSET ?"
-        return list(map(Stored.of, self._store.rows(sql, count, skip)))
+        return list(map(StoredJob.of, self._store.rows(sql, count, skip)))
 
-    def add(self, job: Job, now: float, number: int | None = None) -> Stored:
+    def add(self, job: Job, now: float, number: int | None = None) -> StoredJob:
         """The very same job is never kept twice, so a retried turn makes no twin."""
         text, first = job.model_dump_json(), _upcoming(job, now)
         with self._store.transaction():
             if row := self._store.row(
                 "SELECT * FROM jobs WHERE next_run = ? AND job = ?", first, text
             ):
-                return Stored.of(row)
-            number = self._store.insert("jobs", id=number, job=text, state=State.ACTIVE)
-            return self._put(None, Stored(id=number, job=job, state=State.ACTIVE, next_run=first))
+                return StoredJob.of(row)
+            number = self._store.insert("jobs", id=number, job=text, state=JobState.ACTIVE)
+            return self._put(
+                None, StoredJob(id=number, job=job, state=JobState.ACTIVE, next_run=first)
+            )
 
-    def edit(self, number: int, job: Job, now: float) -> Stored:
+    def edit(self, number: int, job: Job, now: float) -> StoredJob:
         with self._store.transaction():
             old = self.get(number)
             new = old.model_copy(update={"job": job})
             # A run that waits is of the old job. A recurring one goes on from its next time.
             waited = self._runs.withdraw(number)
-            if old.state is State.ACTIVE and (waited or job.timing != old.readable.timing):
+            if old.state is JobState.ACTIVE and (waited or job.timing != old.readable.timing):
                 new = new.model_copy(update={"next_run": _upcoming(job, now)})
             return self._put(old, new)
 
-    def switch(self, number: int, state: State, now: float) -> Stored:
+    def switch(self, number: int, state: JobState, now: float) -> StoredJob:
         with self._store.transaction():
             old = self.get(number)
             if old.state is state:
                 return old
             self._runs.withdraw(number)
-            next_run = _upcoming(old.readable, now) if state is State.ACTIVE else None
+            next_run = _upcoming(old.readable, now) if state is JobState.ACTIVE else None
             return self._put(old, old.model_copy(update={"state": state, "next_run": next_run}))
 
-    def remove(self, number: int) -> Stored:
+    def remove(self, number: int) -> StoredJob:
         with self._store.transaction():
             old = self.get(number)
             self._runs.withdraw(number)
@@ -109,21 +111,21 @@ class Jobs:
             self._record(number, old, None)
             return old
 
-    def run_now(self, number: int, now: float) -> Stored:
+    def run_now(self, number: int, now: float) -> StoredJob:
         """An extra run. The next one stays where it is."""
         with self._store.transaction():
             found = self.get(number)
             self._runs.add(number, found.readable, now, now)
             return found
 
-    def reverse(self, changeset: str, now: float) -> tuple[list[Stored], list[Stored]]:
+    def reverse(self, changeset: str, now: float) -> tuple[list[StoredJob], list[StoredJob]]:
         """Undo a changeset's changes to jobs; return the jobs put back, and those changed since."""
-        undone: dict[int, Stored] = {}
-        kept: dict[int, Stored] = {}
+        undone: dict[int, StoredJob] = {}
+        kept: dict[int, StoredJob] = {}
         with self._store.transaction():
             for number, change in reversed(self._journal.standing(changeset).items()):
                 if change.action is Action.JOB:
-                    before, after = Stored.sides(change)
+                    before, after = StoredJob.sides(change)
                     subject = before or after
                     assert subject
                     done = subject.id not in kept and self._put_back(subject.id, before, after, now)
@@ -133,7 +135,7 @@ class Jobs:
         return list(undone.values()), list(kept.values())
 
     def _put_back(
-        self, number: int, before: Stored | None, after: Stored | None, now: float
+        self, number: int, before: StoredJob | None, after: StoredJob | None, now: float
     ) -> bool:
         present = self.find(number)
         if before is None:
@@ -150,7 +152,7 @@ class Jobs:
             return False
         return True
 
-    def _put(self, old: Stored | None, new: Stored) -> Stored:
+    def _put(self, old: StoredJob | None, new: StoredJob) -> StoredJob:
         columns = {"job": new.job.model_dump_json()} if new.job else {}
         self._store.update(
             "jobs", new.id, state=new.state, next_run=new.next_run, failures=0, **columns
@@ -158,7 +160,7 @@ class Jobs:
         self._record(new.id, old, new)
         return new
 
-    def _record(self, number: int, old: Stored | None, new: Stored | None) -> None:
+    def _record(self, number: int, old: StoredJob | None, new: StoredJob | None) -> None:
         if self._changeset and old != new:
             before, after = (s.model_dump_json().encode() if s else None for s in (old, new))
             self._journal.record(self._changeset, Change(Action.JOB, str(number), before, after))

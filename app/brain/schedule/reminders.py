@@ -3,33 +3,33 @@
 from datetime import datetime, timedelta
 
 from brain.home import Home
-from brain.markup import code
-from brain.schedule import cron, wording
-from brain.schedule.jobs import Jobs, Stored
-from brain.schedule.runs import Run, Runs, Stage
+from brain.schedule import cron, describe
+from brain.schedule.jobs import Jobs, StoredJob
+from brain.schedule.runs import Run, Runs, RunState
 from brain.store import outbox
 from brain.store.origin import Address
 from brain.store.outbox import Button
-from brain.vault import frontmatter
+from brain.text import clipped, code, escaped
 from brain.vault.journal import Journal
+from brain.vault.markdown import frontmatter
 
 TOMORROW = "tomorrow"
 SNOOZES = {"15m": 900, "1h": 3600}
-DESCRIPTION_ROOM = 200
+DESCRIPTION_MAX_CHARS = 200
 
 
 def send(home: Home, run: Run) -> None:
     """A reply to this message quotes it, and so takes the context into the conversation."""
-    words, job = home.words, run.job
-    parts = [f"⏰ {wording.plain(job.text)}", wording.plain(job.context)]
+    i18n, job = home.i18n, run.job
+    parts = [f"⏰ {escaped(job.text)}", escaped(job.context)]
     parts += ["\n".join(_note(home, path) for path in job.notes), lateness(home, run)]
     snoozes = {
-        "15m": words.gettext("Snooze 15 min"),
-        "1h": words.gettext("1 hour"),
-        TOMORROW: words.gettext("Tomorrow"),
+        "15m": i18n.gettext("Snooze 15 min"),
+        "1h": i18n.gettext("1 hour"),
+        TOMORROW: i18n.gettext("Tomorrow"),
     }
     buttons = [
-        [Button(words.gettext("Done"), f"done {run.id}")],
+        [Button(i18n.gettext("Done"), f"done {run.id}")],
         [Button(label, f"snooze {run.id} {key}") for key, label in snoozes.items()],
     ]
     outbox.send(home.store, job.recipient(home), "\n\n".join(filter(None, parts)), buttons=buttons)
@@ -38,8 +38,8 @@ def send(home: Home, run: Run) -> None:
 def lateness(home: Home, run: Run) -> str:
     if not run.late:
         return ""
-    due = wording.when(home, run.scheduled_at, run.job.timing.zone)
-    return home.words.gettext("This is late. It was due {when}.", when=due)
+    due = describe.when(home, run.scheduled_at, run.job.timing.zone)
+    return home.i18n.gettext("This is late. It was due {when}.", when=due)
 
 
 def take_press(home: Home, presser: Address, number: str, button: str) -> Run | None:
@@ -47,15 +47,15 @@ def take_press(home: Home, presser: Address, number: str, button: str) -> Run | 
     runs = Runs(home.store)
     with home.store.transaction():
         run = runs.find(number)
-        if not run or run.result or run.stage is not Stage.DONE:
+        if not run or run.result or run.stage is not RunState.DONE:
             return None
         if run.job.recipient(home) not in (presser, home.admin):
             return None
-        runs.close(run, Stage.DONE, button)
+        runs.close(run, RunState.DONE, button)
         return run
 
 
-def snooze(home: Home, run: Run, length: str, now: float) -> Stored:
+def snooze(home: Home, run: Run, length: str, now: float) -> StoredJob:
     if length == TOMORROW:
         zone = run.job.timing.zone
         clock = datetime.fromtimestamp(run.scheduled_at, zone).time()
@@ -74,4 +74,4 @@ def _note(home: Home, path: str) -> str:
         path = Journal(home.store).whereabouts(path, since=0)
         text = home.vault.peek(path)
     about = str(frontmatter.readable_properties(text).get("description") or "")
-    return f"📎 {code(path)} {wording.plain(wording.clipped(about, DESCRIPTION_ROOM))}".rstrip()
+    return f"📎 {code(path)} {escaped(clipped(about, DESCRIPTION_MAX_CHARS))}".rstrip()

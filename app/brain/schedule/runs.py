@@ -5,7 +5,7 @@ from enum import StrEnum
 from sqlite3 import Row
 from typing import Self
 
-from brain.schedule.job import Job, Kind
+from brain.schedule.job import Job, JobKind
 from brain.store import Store
 from brain.store.origin import Trust
 
@@ -14,7 +14,7 @@ BELL = "jobs"
 OPEN = "state IN ('waiting', 'running')"
 
 
-class Stage(StrEnum):
+class RunState(StrEnum):
     WAITING = "waiting"
     RUNNING = "running"
     DONE = "done"
@@ -23,7 +23,7 @@ class Stage(StrEnum):
 
     @property
     def is_open(self) -> bool:
-        return self in (Stage.WAITING, Stage.RUNNING)
+        return self in (RunState.WAITING, RunState.RUNNING)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Run:
     id: int
     job_id: int | None
     job: Job
-    stage: Stage
+    stage: RunState
     scheduled_at: float
     late: bool
     trust: Trust
@@ -41,7 +41,12 @@ class Run:
     @classmethod
     def of(cls, row: Row) -> Self:
         return cls(
-            *(row["id"], row["job_id"], Job.model_validate_json(row["job"]), Stage(row["state"])),
+            *(
+                row["id"],
+                row["job_id"],
+                Job.model_validate_json(row["job"]),
+                RunState(row["state"]),
+            ),
             *(row["scheduled_at"], bool(row["late"]), Trust(row["trust"]), row["nightly"]),
             row["result"] or "",
         )
@@ -76,7 +81,7 @@ class Runs:
                 job_id=job_id,
                 job=job.model_dump_json(),
                 kind=job.kind,
-                state=Stage.WAITING,
+                state=RunState.WAITING,
                 scheduled_at=scheduled_at,
                 due_at=now,
                 late=late,
@@ -90,10 +95,10 @@ class Runs:
     def of_turn(self, turn: int) -> Run | None:
         return self._first("turn_id = ?", turn)
 
-    def first_due(self, kind: Kind, now: float) -> Run | None:
+    def first_due(self, kind: JobKind, now: float) -> Run | None:
         return self._first(f"{OPEN} AND kind = ? AND due_at <= ? ORDER BY due_at, id", kind, now)
 
-    def next_due(self, kind: Kind) -> float | None:
+    def next_due(self, kind: JobKind) -> float | None:
         due: float | None = self._store.value(
             f"SELECT min(due_at) FROM runs WHERE {OPEN} AND kind = ?", kind
         )
@@ -102,16 +107,16 @@ class Runs:
     def delivered(self, count: int) -> list[Run]:
         """The latest reminders."""
         sql = "SELECT * FROM runs WHERE kind = ? AND state = ? ORDER BY id DESC LIMIT ?"
-        return list(map(Run.of, self._store.rows(sql, Kind.SAY, Stage.DONE, count)))
+        return list(map(Run.of, self._store.rows(sql, JobKind.SAY, RunState.DONE, count)))
 
     def begin(self, run: Run, turn: int | None = None) -> None:
-        self._store.update("runs", run.id, state=Stage.RUNNING, turn_id=turn)
+        self._store.update("runs", run.id, state=RunState.RUNNING, turn_id=turn)
 
     def postpone(self, run: Run, until: float) -> None:
-        self._store.update("runs", run.id, state=Stage.WAITING, due_at=until, late=True)
+        self._store.update("runs", run.id, state=RunState.WAITING, due_at=until, late=True)
         self._store.ring(BELL)
 
-    def close(self, run: Run, stage: Stage, result: str = "") -> None:
+    def close(self, run: Run, stage: RunState, result: str = "") -> None:
         self._store.update("runs", run.id, state=stage, result=result)
         if run.job_id is None:
             self._store.ring(f"run-{run.id}")
@@ -119,7 +124,7 @@ class Runs:
     def withdraw(self, job_id: int) -> bool:
         """Drop a job's run if it has not begun; return whether there was one."""
         sql = "DELETE FROM runs WHERE job_id = ? AND state = ?"
-        return bool(self._store.run(sql, job_id, Stage.WAITING))
+        return bool(self._store.run(sql, job_id, RunState.WAITING))
 
     def _first(self, condition: str, *values: object) -> Run | None:
         row = self._store.row(f"SELECT * FROM runs WHERE {condition} LIMIT 1", *values)

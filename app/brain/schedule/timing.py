@@ -11,10 +11,10 @@ from pydantic import BaseModel
 from brain.errors import BrainError
 from brain.schedule import cron as crontab
 
-SHORTEST_INTERVAL = 60
-FURTHEST_YEARS = 100
+MIN_INTERVAL = 60
+MAX_YEARS = 100
 UNITS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
-_FURTHEST = FURTHEST_YEARS * 365 * 86400
+_MAX_SECONDS = MAX_YEARS * 365 * 86400
 
 
 class Timing(BaseModel, frozen=True):
@@ -44,8 +44,8 @@ class Timing(BaseModel, frozen=True):
             raise BrainError(f"{at} is in the past. It is now {clock:%Y-%m-%d %H:%M} in {zone}.")
         if not every:
             return cls(zone=zone, at=first, cron=crontab.checked(cron) if cron else None)
-        if (seconds := duration(every)) < SHORTEST_INTERVAL:
-            raise BrainError(f"The interval is too short. The least is {SHORTEST_INTERVAL} s.")
+        if (seconds := duration(every)) < MIN_INTERVAL:
+            raise BrainError(f"The interval is too short. The least is {MIN_INTERVAL} s.")
         return cls(zone=zone, at=int(now) + seconds if first is None else first, every=seconds)
 
     @property
@@ -79,8 +79,8 @@ def duration(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,12}|([0-9]{1,12} ?[wdhms] ?)+", text):
         raise BrainError(f"{text} is not a length of time. Write seconds, or 15m, 2h or 1d.")
     seconds = sum(int(n) * UNITS[unit or "s"] for n, unit in re.findall(r"(\d+) ?(\w?)", text))
-    if seconds > _FURTHEST:
-        raise BrainError(f"{text} is more than {FURTHEST_YEARS} years.")
+    if seconds > _MAX_SECONDS:
+        raise BrainError(f"{text} is more than {MAX_YEARS} years.")
     return seconds
 
 
@@ -97,6 +97,6 @@ def moment(text: str, zone: ZoneInfo, now: float, *, whole_day: bool = False) ->
         raise BrainError(f"{text} is not a possible date and time. {reason}") from None
     if len(text) <= len("2027-01-08") and not whole_day:
         raise BrainError(f"{text} has no time of day. Write it like 2027-01-08T15:00.")
-    if abs(instant - now) > _FURTHEST:
-        raise BrainError(f"{text} is more than {FURTHEST_YEARS} years away.")
+    if abs(instant - now) > _MAX_SECONDS:
+        raise BrainError(f"{text} is more than {MAX_YEARS} years away.")
     return instant

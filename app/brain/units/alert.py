@@ -12,7 +12,7 @@ from brain.home import Home
 from brain.locales import catalogue
 from brain.settings import Settings
 from brain.store.origin import Channel
-from brain.units.logs import start_logging
+from brain.units.runtime.logs import start_logging
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +25,8 @@ def main() -> None:
         return
     log.error("%s has failed", unit)
     try:
-        home = Home.open(loaded, furnish=False)
-        admin, text = home.admin, _text(home.words.language, unit)
+        home = Home.open(loaded, seed=False)
+        admin, text = home.admin, _text(home.i18n.language, unit)
         fault = unit.removesuffix(".service")
         due = admin.channel is Channel.TELEGRAM and alerts.take_due(home.store, fault, text, admin)
     except (BrainError, sqlite3.Error):

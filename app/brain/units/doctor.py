@@ -6,8 +6,8 @@ from brain import alerts, settings
 from brain.errors import Reported
 from brain.home import Home
 from brain.routines.doctor import examine, send
-from brain.units.logs import start_logging
-from brain.units.loops import run_loops
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.loops import run_loops
 
 
 def main() -> None:

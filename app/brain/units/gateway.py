@@ -5,8 +5,8 @@ import select
 from pathlib import Path
 
 from brain import settings
-from brain.agent import providers
-from brain.units.sockets import inherited_listener
+from brain.agent.models import providers
+from brain.units.runtime.sockets import inherited_listener
 
 
 def main() -> None:

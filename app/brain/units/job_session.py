@@ -5,12 +5,12 @@ import gc
 import signal
 
 from brain import settings
-from brain.agent.server import endpoint_of, serve
+from brain.agent.session.server import endpoint_of, serve
 from brain.home import Home
 from brain.routines.runner import SESSION, Runner
-from brain.units.logs import start_logging
-from brain.units.loops import STEP_SECONDS, run_loops
-from brain.units.sockets import inherited_listener
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.loops import STEP_SECONDS, run_loops
+from brain.units.runtime.sockets import inherited_listener
 
 
 class _Guarded(Runner):

@@ -13,16 +13,16 @@ from dataclasses import dataclass
 
 from brain import settings
 from brain.home import Home
-from brain.routines.clock import Clock
 from brain.routines.nightly.state import wanted_at
-from brain.schedule.job import Kind
+from brain.routines.scheduler import Scheduler
+from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs
 from brain.schedule.runs import Runs
 from brain.store import retry
-from brain.units.children import Process, end, spawn
-from brain.units.logs import start_logging
-from brain.units.loops import run_loops
-from brain.units.sockets import inherited_listener
+from brain.units.runtime.children import Process, end, spawn
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.loops import run_loops
+from brain.units.runtime.sockets import inherited_listener
 
 WATCH_SECONDS = 1
 log = logging.getLogger(__name__)
@@ -64,12 +64,12 @@ def main() -> None:
     start_logging("jobs", home.settings.secrets)
     runs, jobs = Runs(home.store), Jobs(home.store)
     helpers = [
-        _OnDemand(home, "job-session", lambda: runs.next_due(Kind.PROMPT), inherited_listener()),
-        _OnDemand(home, "job-builtin", lambda: runs.next_due(Kind.BUILTIN)),
+        _OnDemand(home, "job-session", lambda: runs.next_due(JobKind.PROMPT), inherited_listener()),
+        _OnDemand(home, "job-builtin", lambda: runs.next_due(JobKind.BUILTIN)),
         _OnDemand(home, "nightly", lambda: wanted_at(home.store)),
     ]
     with ExitStack() as stack:
         for helper in helpers:
             stack.callback(helper.stop)
-        loops = [Clock(home, helpers)]
+        loops = [Scheduler(home, helpers)]
         asyncio.run(run_loops(loops, lambda: f"{jobs.count()} jobs"))

@@ -8,12 +8,12 @@ from contextlib import ExitStack, closing
 from brain import settings
 from brain.errors import Reported
 from brain.home import Home
-from brain.routines.nightly.night import Night
+from brain.routines.nightly.night import NightlyPass
 from brain.routines.nightly.state import NIGHTLY
 from brain.store.lock import locked
-from brain.units.logs import start_logging
-from brain.units.loops import run_loops
-from brain.units.notify import Notifier
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.loops import run_loops
+from brain.units.runtime.notify import Notifier
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 class _Pulse:
     """Beats, and so feeds the watchdog, while the pass keeps to its deadlines."""
 
-    def __init__(self, night: Night) -> None:
+    def __init__(self, night: NightlyPass) -> None:
         self._night = night
 
     async def step(self) -> None:
@@ -43,11 +43,11 @@ def main() -> None:
             Notifier().ready("a pass is running already")
             return
         stack.enter_context(closing(home.bell(NIGHTLY)))
-        night = Night(home)
+        night = NightlyPass(home)
         asyncio.run(run_loops([_Pulse(night)], lambda: night.status, _run(night)))
 
 
-async def _run(night: Night) -> None:
+async def _run(night: NightlyPass) -> None:
     await asyncio.sleep(0)  # Lets READY=1 go out first.
     if not await night.run():
         raise Reported("The nightly pass failed. Its report says why.")

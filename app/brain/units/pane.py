@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from brain.agent.pane.driver import Driver
-from brain.units.logs import start_logging
-from brain.units.notify import Notifier
-from brain.units.sockets import inherited_listener
+from brain.agent.claude.pane.driver import Driver
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.notify import Notifier
+from brain.units.runtime.sockets import inherited_listener
 
 
 def main() -> None:

@@ -4,15 +4,15 @@ import asyncio
 import gc
 
 from brain import settings
-from brain.agent.chat import Chat
-from brain.agent.recall import Recall
-from brain.agent.server import endpoint_of, serve
-from brain.agent.turns import CHAT
+from brain.agent.chat.loop import ChatLoop
+from brain.agent.prompts.related_notes import IndexAndCitations
+from brain.agent.session.server import endpoint_of, serve
 from brain.home import Home
-from brain.units.logs import start_logging
-from brain.units.loops import run_loops
-from brain.units.preflight import check
-from brain.units.sockets import inherited_listener
+from brain.store.turns import CHAT
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.loops import run_loops
+from brain.units.runtime.preflight import check
+from brain.units.runtime.sockets import inherited_listener
 
 
 def main() -> None:
@@ -26,6 +26,6 @@ def main() -> None:
 async def _run(home: Home) -> None:
     listener = inherited_listener()
     endpoint = endpoint_of(listener, home.store, CHAT)
-    chat = Chat(home, endpoint)
-    loops = (chat, Recall(home))
+    chat = ChatLoop(home, endpoint)
+    loops = (chat, IndexAndCitations(home))
     await run_loops(loops, lambda: chat.status, serve(chat.session, endpoint, listener))

@@ -7,20 +7,21 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from brain import alerts, settings, syncing
+from brain import alerts, settings
 from brain.errors import BrainError
 from brain.home import Home
-from brain.markup import code
-from brain.memory.survey import Watch
+from brain.memory.index.scan import Watch
 from brain.store import outbox, retry
 from brain.store.origin import Address
-from brain.units.logs import start_logging
-from brain.units.notify import Notifier
+from brain.sync import service
+from brain.text import code
+from brain.units.runtime.logs import start_logging
+from brain.units.runtime.notify import Notifier
 from brain.vault.layout import SYNCTHING
-from brain.vault.ways import APP
+from brain.vault.obsidian.settings import APP
 
 # Changes come in bursts. A sync waits for a lull, but not for ever.
-LULL_SECONDS, LONGEST_WAIT_SECONDS = 2, 20
+DEBOUNCE_SECONDS, MAX_WAIT_SECONDS = 2, 20
 log = logging.getLogger(__name__)
 
 
@@ -29,7 +30,7 @@ def is_wanted(home: Home) -> bool:
     signs = (home.vault.root / sign for sign in (SYNCTHING, ".git", APP))
     chosen = home.settings.vault_git_remote or home.vault.obsidian
     # A last outcome of a remote that is no longer set has to be cleared.
-    return bool(chosen or home.store.recall(syncing.FACT) or any(map(Path.exists, signs)))
+    return bool(chosen or home.store.recall(service.FACT) or any(map(Path.exists, signs)))
 
 
 def main() -> None:
@@ -44,7 +45,7 @@ def main() -> None:
 class _Unit:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._bell = home.bell(syncing.BELL)
+        self._bell = home.bell(service.BELL)
         self._notifier = Notifier()
         self._status = "starting"
         self._fed_at = 0.0
@@ -56,8 +57,8 @@ class _Unit:
 
     def run(self) -> None:
         if not self._home.settings.vault_git_remote:
-            self._home.store.remember(syncing.FACT, None)
-            alerts.clear(self._home, syncing.FACT)
+            self._home.store.remember(service.FACT, None)
+            alerts.clear(self._home, service.FACT)
         self._notifier.ready(self._status)
         log.info("watching")
         while True:
@@ -65,39 +66,39 @@ class _Unit:
             # First, so that the watch sees whatever changes during the sync.
             self._watch_afresh()
             answer = self._sync()
-            syncing.report_copies(self._home)
-            syncing.report_settings(self._home)
+            service.report_copies(self._home)
+            service.report_settings(self._home)
             for asker in askers:
                 outbox.send(self._home.store, asker, answer)
             self._wait()
 
     def _sync(self) -> str:
-        words = self._home.words
+        i18n = self._home.i18n
         if not self._home.settings.vault_git_remote:
             self._status = "watching for conflict copies"
-            return words.gettext("There is no git remote. Set VAULT_GIT_REMOTE to sync.")
+            return i18n.gettext("There is no git remote. Set VAULT_GIT_REMOTE to sync.")
         try:
-            syncing.sync(self._home, self._pulse)
+            service.sync(self._home, self._pulse)
         except BrainError as error:
             self._failures += 1
             self._status = "failing; `brain sync` says why"
             if self._failures == 1:
                 log.warning("sync is %s", self._status)
-            return words.gettext("Sync failed. {reason}", reason=code(str(error)))
+            return i18n.gettext("Sync failed. {reason}", reason=code(str(error)))
         self._failures, self._status = 0, "in sync"
-        return words.gettext("In sync.")
+        return i18n.gettext("In sync.")
 
     def _wait(self) -> None:
         began, pause = time.monotonic(), self._home.settings.sync_seconds
         if self._failures:
             pause = min(retry.outage_delay(self._failures), pause)
         due = latest = began + pause
-        while (now := time.monotonic()) < due and self._home.store.recall(syncing.ASKERS) is None:
+        while (now := time.monotonic()) < due and self._home.store.recall(service.ASKERS) is None:
             self._pulse()
             self._bell.block(time.time() + min(due - now, 1))
             if self._watch and self._watch.changed() != set():
-                latest = min(latest, time.monotonic() + LONGEST_WAIT_SECONDS)
-                due = min(latest, time.monotonic() + LULL_SECONDS)
+                latest = min(latest, time.monotonic() + MAX_WAIT_SECONDS)
+                due = min(latest, time.monotonic() + DEBOUNCE_SECONDS)
 
     def _watch_afresh(self) -> None:
         if self._watch:
@@ -110,8 +111,8 @@ class _Unit:
     def _take_askers(self) -> list[Address]:
         store = self._home.store
         with store.transaction():
-            askers = store.recall(syncing.ASKERS, [])
-            store.remember(syncing.ASKERS, None)
+            askers = store.recall(service.ASKERS, [])
+            store.remember(service.ASKERS, None)
         return [Address.parse(*asker) for asker in askers]
 
     def _pulse(self) -> None:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-CONFIG = Path(__file__).parents[1] / "agent/pane/tmux.conf"
+CONFIG = Path(__file__).parents[1] / "agent/claude/pane/tmux.conf"
 
 
 def main() -> None:

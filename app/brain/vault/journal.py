@@ -16,7 +16,7 @@ from sqlite3 import Row
 
 from brain.store import Store
 from brain.vault import disk
-from brain.vault.merge import merge
+from brain.vault.markdown.merge import merge
 
 # What the owner sent, and the furniture of a new vault, are not changes to be taken back.
 _REVERSIBLE = "changeset NOT IN ('capture', 'starter') AND pending IS NULL"
@@ -43,10 +43,6 @@ class Change:
     after: bytes | None = None
     target: str | None = None
     key: str | None = None
-
-
-def turn_changeset(turn: int) -> str:
-    return f"turn:{turn}"
 
 
 class Journal:

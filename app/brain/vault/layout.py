@@ -10,11 +10,11 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from brain.errors import BrainError
-from brain.vault.ways import Ways, ways_of
+from brain.vault.errors import VaultError
+from brain.vault.obsidian.settings import ObsidianSettings, settings_of
 
 if TYPE_CHECKING:
-    from brain.vault.rest import Obsidian
+    from brain.vault.obsidian.api import ObsidianApi
 
 MEMORY = "MEMORY.md"
 SCHEMA = "schema.json"
@@ -25,11 +25,7 @@ ATTACHMENTS = "attachments"
 AGENT_CONFIG = ".claude"
 TEXT_SUFFIXES = {".md", ".json", ".base", ".canvas"}
 NOTE_LIMIT = 16 * 2**20
-_DEFAULT_WAYS = Ways()
-
-
-class VaultError(BrainError):
-    """The vault was left as it was, and the message says why."""
+_DEFAULT_SETTINGS = ObsidianSettings()
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,9 @@ class Vault:
     """Paths are strings relative to `root`, with forward slashes."""
 
     root: Path
-    obsidian: "Obsidian | None" = field(default=None, compare=False)  # The writer goes through it.
+    obsidian: "ObsidianApi | None" = field(
+        default=None, compare=False
+    )  # The writer goes through it.
 
     def locate(self, path: str) -> str:
         """The one true spelling of `path`, with `..` and symlinks followed."""
@@ -79,29 +77,31 @@ class Vault:
             return ""
 
     @property
-    def ways(self) -> Ways:
-        return ways_of(self.root)
+    def settings(self) -> ObsidianSettings:
+        return settings_of(self.root)
 
     def daily_note(self, day: date) -> str:
-        return self.ways.daily_note(day)
+        return self.settings.daily_note(day)
 
     def day_of(self, path: str) -> date | None:
         """The day whose daily note this is. Those from before the owner chose a folder count."""
-        return self.ways.day_of(path) or _DEFAULT_WAYS.day_of(path)
+        return self.settings.day_of(path) or _DEFAULT_SETTINGS.day_of(path)
 
     def new_daily_note(self, path: str, at: time) -> str:
         """What a daily note that is made at this time starts as: the owner's template, if any."""
-        ways, day = self.ways, self.day_of(path)
-        if not (day and ways.daily_template):
+        settings, day = self.settings, self.day_of(path)
+        if not (day and settings.daily_template):
             return ""
-        template = self.peek(f"{ways.daily_template.removesuffix('.md')}.md")
-        return ways.fill(template, datetime.combine(day, at))
+        template = self.peek(f"{settings.daily_template.removesuffix('.md')}.md")
+        return settings.fill(template, datetime.combine(day, at))
 
     def attachment_folder(self, day: date) -> str:
         """Always under a folder named `attachments`, which marks a file whatever is set later."""
-        ways = self.ways
-        beside = posixpath.dirname(ways.daily_note(day)) if ways.attachments_beside_note else ""
-        folders = [part for part in f"{beside}/{ways.attachment_folder}".split("/") if part]
+        settings = self.settings
+        beside = (
+            posixpath.dirname(settings.daily_note(day)) if settings.attachments_beside_note else ""
+        )
+        folders = [part for part in f"{beside}/{settings.attachment_folder}".split("/") if part]
         if ATTACHMENTS not in map(str.lower, folders):
             folders.append(ATTACHMENTS)
         return "/".join([*folders, day.isoformat()])
@@ -111,15 +111,15 @@ class Vault:
         if ATTACHMENTS in path.lower().split("/")[:-1]:
             return True
         # The owner's folder may hold their own notes too.
-        folder = "" if path.endswith(".md") else self.ways.attachment_folder
+        folder = "" if path.endswith(".md") else self.settings.attachment_folder
         return bool(folder) and f"/{folder}/" in f"/{path}"
 
     def link(self, path: str, source: str, label: str = "") -> str:
         """A link from the note at `source`, in the owner's style. A `!` before it embeds."""
-        ways, target = self.ways, path
-        if ways.relative_links:
+        settings, target = self.settings, path
+        if settings.relative_links:
             target = posixpath.relpath(path, posixpath.dirname(source) or ".")
-        if not ways.markdown_links:
+        if not settings.markdown_links:
             return f"[[{target.removesuffix('.md')}|{label}]]" if label else f"[[{target}]]"
         target = re.sub(r"[\s()%<>]", lambda match: quote(match[0]), target)
         return f"[{label or posixpath.basename(path).removesuffix('.md')}]({target})"

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path, PurePosixPath
 
 # Well under the usual 255, to leave room for the suffix of a sync conflict.
-LONGEST_BYTES = 180
+MAX_BYTES = 180
 _FORBIDDEN = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]|%%')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)", re.IGNORECASE)
 
@@ -17,9 +17,9 @@ def safe_name(name: str) -> str:
     name = _FORBIDDEN.sub("-", unicodedata.normalize("NFC", name)).strip(". ") or "file"
     if _RESERVED.match(name):
         name = f"_{name}"
-    if len(name.encode()) > LONGEST_BYTES:
+    if len(name.encode()) > MAX_BYTES:
         suffix = PurePosixPath(name).suffix[:12]
-        room = LONGEST_BYTES - len(suffix.encode())
+        room = MAX_BYTES - len(suffix.encode())
         name = name.encode()[:room].decode(errors="ignore").rstrip(". ") + suffix
     return name
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from brain.vault.links import Link
+from brain.vault.markdown.links import Link
 
 
 def fold(text: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel, PositiveFloat, ValidationError, model_validator
 
-from brain.vault.layout import SCHEMA, Vault, VaultError
+from brain.vault.errors import VaultError
+from brain.vault.layout import SCHEMA, Vault
 
 BUILT_IN = Path(__file__).with_name("starter") / SCHEMA
 DAILY = "daily"

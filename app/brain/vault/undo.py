@@ -1,8 +1,9 @@
 """Reverses one changeset, and keeps whatever was changed after it."""
 
+from brain.vault.errors import VaultError
 from brain.vault.journal import Action, Change
-from brain.vault.layout import TRASH, VaultError
-from brain.vault.merge import merge
+from brain.vault.layout import TRASH
+from brain.vault.markdown.merge import merge
 from brain.vault.writer import Writer
 
 

@@ -10,9 +10,11 @@ from pathlib import Path, PurePosixPath
 
 from brain.store import Store
 from brain.store.lock import locked
-from brain.vault import daily, disk
+from brain.vault import disk
+from brain.vault.errors import VaultError
 from brain.vault.journal import HANDED_OVER, Action, Change, Journal
-from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault, VaultError
+from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault
+from brain.vault.markdown import daily
 from brain.vault.names import numbered, safe_name, twin_of
 
 RACE_ATTEMPTS = 5
@@ -183,7 +185,7 @@ class Writer:
         """Have the open app make the change, if it is asked to; return whether it did."""
         if (obsidian := self.vault.obsidian) is None:
             return False
-        from brain.vault.rest import Unavailable
+        from brain.vault.obsidian.api import Unavailable
 
         file, newest = self.vault.root / path, self.journal.newest(self.changeset, path)
         with suppress(Unavailable):

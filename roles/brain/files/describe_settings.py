@@ -29,7 +29,7 @@ def loaded_by(module: str) -> set[str]:
     found = imported | {module.rpartition(".")[0] or module}
     if "import_module(" in source(module):  # A registry, which finds its members by name.
         found |= {name for name in GRAPH.modules if name.startswith(f"{module}.")}
-    if "brain.units.children" in imported:  # It starts other units, and they end with it.
+    if "brain.units.runtime.children" in imported:  # It starts other units, and they end with it.
         words = re.findall(r'"([\w-]+)"', source(module).replace("-", "_"))
         found |= {UNITS[word] for word in words if word in UNITS}
     return found

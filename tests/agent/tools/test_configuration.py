@@ -1,8 +1,8 @@
 import pytest
 
-from brain.agent.policy import Act
-from brain.agent.tools.base import Desk
+from brain.agent.tools.base import ToolContext
 from brain.agent.tools.notes import WriteNote
+from brain.agent.tools.policy import Effect
 
 CONFIGURATION = ["CLAUDE.md", "a/CLAUDE-work.md", "claude.md", "Claude.Local.md", "AGENTS.md"]
 CARDS = ["Claude Monet.md", "people/claudette.md", "CLAUDE/Plan.md"]
@@ -10,5 +10,5 @@ CARDS = ["Claude Monet.md", "people/claudette.md", "CLAUDE/Plan.md"]
 
 @pytest.mark.parametrize("path", [*CONFIGURATION, "schema.json", *CARDS])
 def test_a_person_called_claude_is_no_configuration(home, path):
-    act = WriteNote(path=path, content="x").act(Desk(home, home.writer("test")))
-    assert act is (Act.ADD if path in CARDS else Act.CONFIGURE)
+    act = WriteNote(path=path, content="x").act(ToolContext(home, home.writer("test")))
+    assert act is (Effect.ADD if path in CARDS else Effect.CONFIGURE)

@@ -1,7 +1,7 @@
 import pytest
 
 from brain.agent import tools
-from brain.agent.tools.base import Desk
+from brain.agent.tools.base import ToolContext
 from brain.memory.graph import Graph
 from brain.vault.undo import reverse
 
@@ -10,7 +10,9 @@ def move(home, files, path, to):
     for name, text in files.items():
         (home.vault.root / name).parent.mkdir(parents=True, exist_ok=True)
         (home.vault.root / name).write_bytes(text.encode("latin-1"))
-    return tools.parse("move_note", {"path": path, "to": to}).run(Desk(home, home.writer("move")))
+    return tools.parse("move_note", {"path": path, "to": to}).run(
+        ToolContext(home, home.writer("move"))
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,14 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
-from brain.agent.policy import Act
+from brain.agent.tools.policy import Effect
 from brain.home import Home
 from brain.store.origin import Address
 from brain.vault.writer import Writer
 
 
 @dataclass(frozen=True)
-class Desk:
+class ToolContext:
     """What a tool works with. The writer journals under the turn that made the call."""
 
     home: Home
@@ -25,9 +25,9 @@ class Tool(BaseModel, frozen=True, extra="forbid"):
     name: ClassVar[str]
 
     @abstractmethod
-    def act(self, desk: Desk) -> Act:
+    def act(self, context: ToolContext) -> Effect:
         """Its row in the gate's table. This must change nothing."""
 
     @abstractmethod
-    def run(self, desk: Desk) -> str:
+    def run(self, context: ToolContext) -> str:
         """Do it, and say what happened. A `BrainError` goes back to the model as it is."""

@@ -5,68 +5,70 @@ import time
 from abc import abstractmethod
 from typing import Any
 
-from brain.agent.policy import Act
-from brain.agent.tools.base import Desk, Tool
-from brain.memory import relinking
-from brain.memory.core import is_core
-from brain.memory.touches import touch
-from brain.vault import daily, edits, frontmatter
+from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.policy import Effect
+from brain.memory.core_cards import is_core
+from brain.memory.upkeep import relinking
+from brain.memory.usage import touch
+from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
 from brain.vault.journal import Action
-from brain.vault.layout import VaultError
+from brain.vault.markdown import daily, edits, frontmatter
 from brain.vault.schema import Schema
 
 _CONFIGURATION = re.compile(r"schema\.json|\.claude/.*", re.I)
 _STANDING = re.compile(r"memory\.md|goals/.*", re.I)
 
 
-def _act(desk: Desk, paths: list[str], texts: list[str], *, only_adds: bool) -> Act:
+def _act(context: ToolContext, paths: list[str], texts: list[str], *, only_adds: bool) -> Effect:
     """The row for a change to these paths, whose note reads like `texts` before and after."""
     if any(_CONFIGURATION.fullmatch(path) or is_instructions(path) for path in paths):
-        return Act.CONFIGURE
+        return Effect.CONFIGURE
     if any(map(_STANDING.fullmatch, paths)) or any(map(is_core, texts)):
-        return Act.REMEMBER
-    changes = desk.writer.journal.changes(desk.writer.changeset)
+        return Effect.REMEMBER
+    changes = context.writer.journal.changes(context.writer.changeset)
     made_here = any(c.action is Action.CREATE and c.path == paths[0] for c in changes)
-    return Act.ADD if only_adds or made_here else Act.REPLACE
+    return Effect.ADD if only_adds or made_here else Effect.REPLACE
 
 
 class _NoteTool(Tool, frozen=True):
     path: str
 
-    def _path(self, desk: Desk) -> str:
-        return desk.home.vault.locate_note(self.path)
+    def _path(self, context: ToolContext) -> str:
+        return context.home.vault.locate_note(self.path)
 
 
 class _TextTool(_NoteTool, frozen=True):
     """Changes one note's text."""
 
     @abstractmethod
-    def _changed(self, desk: Desk, note: str) -> str: ...
+    def _changed(self, context: ToolContext, note: str) -> str: ...
 
     def _only_adds(self, note: str) -> bool:
         return True
 
-    def act(self, desk: Desk) -> Act:
-        path = self._path(desk)
-        before = desk.home.vault.peek(path)
+    def act(self, context: ToolContext) -> Effect:
+        path = self._path(context)
+        before = context.home.vault.peek(path)
         try:
-            after = self._changed(desk, before)
+            after = self._changed(context, before)
         except VaultError:
             # Running it will say what is wrong, unless an earlier call mends that first.
             after = before
-        return _act(desk, [path], [before, after], only_adds=self._only_adds(before))
+        return _act(context, [path], [before, after], only_adds=self._only_adds(before))
 
-    def run(self, desk: Desk) -> str:
-        path = self._path(desk)
-        changed = desk.writer.rewrite(path, lambda note: self._checked(desk, note))
-        return _report(desk, "Changed" if changed else "Nothing to change in", path)
+    def run(self, context: ToolContext) -> str:
+        path = self._path(context)
+        changed = context.writer.rewrite(path, lambda note: self._checked(context, note))
+        return _report(context, "Changed" if changed else "Nothing to change in", path)
 
-    def _checked(self, desk: Desk, before: str) -> str:
-        after = self._changed(desk, before)
+    def _checked(self, context: ToolContext, before: str) -> str:
+        after = self._changed(context, before)
         if frontmatter.split(after)[0] != frontmatter.split(before)[0]:
             frontmatter.properties(after)
-        if _is_daily(desk, self._path(desk)) and _owners_entries(after) != _owners_entries(before):
+        if _is_daily(context, self._path(context)) and _owners_entries(after) != _owners_entries(
+            before
+        ):
             raise VaultError("Daily entries are the owner's record. Add to it with append_note.")
         return after
 
@@ -77,12 +79,12 @@ class WriteNote(_TextTool, frozen=True):
     name = "write_note"
     content: str
 
-    def _changed(self, desk: Desk, note: str) -> str:
+    def _changed(self, context: ToolContext, note: str) -> str:
         return self.content if self.content.endswith("\n") else f"{self.content}\n"
 
-    def run(self, desk: Desk) -> str:
-        path = desk.writer.create(self._path(desk), self._checked(desk, ""))
-        return _report(desk, "Created", path)
+    def run(self, context: ToolContext) -> str:
+        path = context.writer.create(self._path(context), self._checked(context, ""))
+        return _report(context, "Created", path)
 
 
 class EditNote(_TextTool, frozen=True):
@@ -92,7 +94,7 @@ class EditNote(_TextTool, frozen=True):
     old: str
     new: str
 
-    def _changed(self, desk: Desk, note: str) -> str:
+    def _changed(self, context: ToolContext, note: str) -> str:
         return edits.replace_passage(note, self.old, self.new)
 
     def _only_adds(self, note: str) -> bool:
@@ -109,21 +111,21 @@ class AppendNote(_TextTool, frozen=True):
     text: str
     heading: str = ""
 
-    def _changed(self, desk: Desk, note: str) -> str:
-        if not _is_daily(desk, self._path(desk)):
+    def _changed(self, context: ToolContext, note: str) -> str:
+        if not _is_daily(context, self._path(context)):
             return edits.append(note, self.text, self.heading)
         text = edits.append("", self.text, self.heading)
-        entry = daily.format_entry(desk.home.local(time.time()), daily.AGENT_KIND, text)
+        entry = daily.format_entry(context.home.local(time.time()), daily.AGENT_KIND, text)
         return daily.with_entry(note, None, entry)
 
-    def run(self, desk: Desk) -> str:
-        path = self._path(desk)
-        with desk.writer.lock():
-            if _is_daily(desk, path) and desk.home.vault.read_bytes(path) is None:
-                now = desk.home.local(time.time())
-                note = self._checked(desk, desk.home.vault.new_daily_note(path, now.time()))
-                return _report(desk, "Created", desk.writer.create(path, note))
-            return super().run(desk)
+    def run(self, context: ToolContext) -> str:
+        path = self._path(context)
+        with context.writer.lock():
+            if _is_daily(context, path) and context.home.vault.read_bytes(path) is None:
+                now = context.home.local(time.time())
+                note = self._checked(context, context.home.vault.new_daily_note(path, now.time()))
+                return _report(context, "Created", context.writer.create(path, note))
+            return super().run(context)
 
 
 class SetProperties(_TextTool, frozen=True):
@@ -132,7 +134,7 @@ class SetProperties(_TextTool, frozen=True):
     name = "set_properties"
     properties: dict[str, Any]
 
-    def _changed(self, desk: Desk, note: str) -> str:
+    def _changed(self, context: ToolContext, note: str) -> str:
         return frontmatter.with_properties(note, self.properties)
 
     def _only_adds(self, note: str) -> bool:
@@ -146,18 +148,18 @@ class MoveNote(_NoteTool, frozen=True):
     name = "move_note"
     to: str
 
-    def _target(self, desk: Desk) -> str:
-        vault = desk.home.vault
-        return (vault.locate_note if self._path(desk).endswith(".md") else vault.locate)(self.to)
+    def _target(self, context: ToolContext) -> str:
+        vault = context.home.vault
+        return (vault.locate_note if self._path(context).endswith(".md") else vault.locate)(self.to)
 
-    def act(self, desk: Desk) -> Act:
-        paths = [self._path(desk), self._target(desk)]
-        return _act(desk, paths, [desk.home.vault.peek(paths[0])], only_adds=False)
+    def act(self, context: ToolContext) -> Effect:
+        paths = [self._path(context), self._target(context)]
+        return _act(context, paths, [context.home.vault.peek(paths[0])], only_adds=False)
 
-    def run(self, desk: Desk) -> str:
-        path, target = self._path(desk), self._target(desk)
-        _spare_daily_notes(desk, path, target)
-        moved = relinking.move(desk.home, desk.writer, path, target)
+    def run(self, context: ToolContext) -> str:
+        path, target = self._path(context), self._target(context)
+        _spare_daily_notes(context, path, target)
+        moved = relinking.move(context.home, context.writer, path, target)
         report = f"Moved to {moved.path}."
         if moved.relinked:
             report += f" Notes whose links were updated: {len(moved.relinked)}."
@@ -171,13 +173,13 @@ class TrashNote(_NoteTool, frozen=True):
 
     name = "trash_note"
 
-    def act(self, desk: Desk) -> Act:
-        path = self._path(desk)
-        return _act(desk, [path], [desk.home.vault.peek(path)], only_adds=False)
+    def act(self, context: ToolContext) -> Effect:
+        path = self._path(context)
+        return _act(context, [path], [context.home.vault.peek(path)], only_adds=False)
 
-    def run(self, desk: Desk) -> str:
-        _spare_daily_notes(desk, self._path(desk))
-        return f"Moved to {desk.writer.trash(self._path(desk))}."
+    def run(self, context: ToolContext) -> str:
+        _spare_daily_notes(context, self._path(context))
+        return f"Moved to {context.writer.trash(self._path(context))}."
 
 
 TOOLS: list[type[Tool]] = [WriteNote, EditNote, AppendNote, SetProperties, MoveNote, TrashNote]
@@ -189,23 +191,23 @@ def _keeps(old: object, new: object) -> bool:
     return old is None or old == new
 
 
-def _is_daily(desk: Desk, path: str) -> bool:
-    return desk.home.vault.day_of(path) is not None
+def _is_daily(context: ToolContext, path: str) -> bool:
+    return context.home.vault.day_of(path) is not None
 
 
 def _owners_entries(note: str) -> list[daily.Entry]:
     return [entry for entry in daily.entries(note) if entry.kind != daily.AGENT_KIND]
 
 
-def _spare_daily_notes(desk: Desk, *paths: str) -> None:
-    if any(_is_daily(desk, path) for path in paths):
+def _spare_daily_notes(context: ToolContext, *paths: str) -> None:
+    if any(_is_daily(context, path) for path in paths):
         raise VaultError("Daily notes are the owner's record, and stay where they are.")
 
 
-def _report(desk: Desk, verb: str, path: str) -> str:
+def _report(context: ToolContext, verb: str, path: str) -> str:
     """The change is made either way: a flawed card is better than a lost thought."""
-    vault = desk.home.vault
-    touch(desk.home.store, [path], time.time())
+    vault = context.home.vault
+    touch(context.home.store, [path], time.time())
     try:
         problems = Schema.of(vault).problems(frontmatter.readable_properties(vault.peek(path)))
     except VaultError as error:

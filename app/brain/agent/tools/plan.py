@@ -1,10 +1,10 @@
-from brain.agent.plan import Plan
-from brain.agent.policy import Act
-from brain.agent.tools.base import Desk, Tool
+from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.plan_state import Plan
+from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.store import outbox
 
-MOST_STEPS, STEP_ROOM = 30, 300
+MAX_STEPS, STEP_MAX_CHARS = 30, 300
 
 
 class KeepPlan(Tool, frozen=True):
@@ -15,14 +15,14 @@ class KeepPlan(Tool, frozen=True):
     steps: tuple[str, ...] = ()
     done: int = 0
 
-    def act(self, desk: Desk) -> Act:
+    def act(self, context: ToolContext) -> Effect:
         # A plan is carried out later, with the owner's trust.
-        return Act.SCHEDULE if self.steps else Act.ADD
+        return Effect.SCHEDULE if self.steps else Effect.ADD
 
-    def run(self, desk: Desk) -> str:
-        store = desk.home.store
-        if len(self.steps) > MOST_STEPS:
-            raise BrainError(f"A plan has at most {MOST_STEPS} steps.")
+    def run(self, context: ToolContext) -> str:
+        store = context.home.store
+        if len(self.steps) > MAX_STEPS:
+            raise BrainError(f"A plan has at most {MAX_STEPS} steps.")
         with store.transaction():
             plan, news = Plan.current(store), ""
             if self.steps:
@@ -33,10 +33,10 @@ class KeepPlan(Tool, frozen=True):
             if self.done:
                 news = "\n\n".join(filter(None, [news, plan.tick(self.done)]))
             plan.save(store)
-            if news and desk.origin:
-                outbox.send(store, desk.origin, news)
+            if news and context.origin:
+                outbox.send(store, context.origin, news)
         return str(plan)
 
 
 def _line(text: str) -> str:
-    return " ".join(text.split())[:STEP_ROOM]
+    return " ".join(text.split())[:STEP_MAX_CHARS]

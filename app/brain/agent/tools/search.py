@@ -2,19 +2,19 @@
 
 import time
 
-from brain.agent.brief import shorten
-from brain.agent.finding import CodeHit, find
-from brain.agent.policy import Act
-from brain.agent.tools.base import Desk, Tool
-from brain.memory.index import index_of
-from brain.memory.search import Hit
-from brain.memory.touches import touch
-from brain.vault.layout import VaultError
+from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.policy import Effect
+from brain.memory.index.database import index_of
+from brain.memory.search.search import Hit
+from brain.memory.usage import touch
+from brain.text import shorten
+from brain.vault.errors import VaultError
+from brain.workspace.search import CodeHit, find
 
-HITS = 10
+MAX_HITS = 10
 # With more than this to index, a search answers from what there is.
-MOST_BYTES = 4_000_000
-NOTE_ROOM = 100_000
+MAX_BYTES = 4_000_000
+NOTE_MAX_CHARS = 100_000
 
 
 class Search(Tool, frozen=True):
@@ -28,13 +28,13 @@ class Search(Tool, frozen=True):
     query: str
     quotes: bool = False  # The gate then lowers the turn's trust.
 
-    def act(self, desk: Desk) -> Act:
-        return Act.READ
+    def act(self, context: ToolContext) -> Effect:
+        return Effect.READ
 
-    def run(self, desk: Desk) -> str:
-        index = index_of(desk.home)
-        behind = index.kept and not index.refresh_quickly(MOST_BYTES)
-        found = find(desk.home, self.query, HITS, refresh=not index.kept)
+    def run(self, context: ToolContext) -> str:
+        index = index_of(context.home)
+        behind = index.kept and not index.refresh_quickly(MAX_BYTES)
+        found = find(context.home, self.query, MAX_HITS, refresh=not index.kept)
         lines = list(map(self._line, found.hits))
         lines = lines or ["Nothing found. Try other words or another language."]
         if not found.is_whole:
@@ -58,14 +58,14 @@ class ReadNote(Tool, frozen=True):
     name = "read_note"
     path: str
 
-    def act(self, desk: Desk) -> Act:
-        return Act.READ
+    def act(self, context: ToolContext) -> Effect:
+        return Effect.READ
 
-    def run(self, desk: Desk) -> str:
-        vault = desk.home.vault
+    def run(self, context: ToolContext) -> str:
+        vault = context.home.vault
         path = vault.locate_note(self.path)
         content = None if "/." in f"/{path}" else vault.read_bytes(path)
         if content is None:
             raise VaultError(f"There is no note at {path}.")
-        touch(desk.home.store, [path], time.time())
-        return shorten(content.decode("utf-8-sig", errors="replace"), NOTE_ROOM)
+        touch(context.home.store, [path], time.time())
+        return shorten(content.decode("utf-8-sig", errors="replace"), NOTE_MAX_CHARS)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import parse_qs, urlsplit
 
-from brain.agent.policy import Act
-from brain.agent.tools.base import Desk, Tool
+from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.settings import Settings
 
-MOST_QUERIES, RESULTS, SNIPPET_ROOM, QUERY_ROOM, SECONDS = 6, 6, 600, 400, 20
+MAX_QUERIES, MAX_RESULTS, SNIPPET_MAX_CHARS, QUERY_MAX_CHARS, TIMEOUT_SECONDS = 6, 6, 600, 400, 20
 Result = tuple[str, str, str]  # Title, address, snippet.
 
 
@@ -21,20 +21,24 @@ class SearchWeb(Tool, frozen=True):
     name = "web_search"
     queries: tuple[str, ...]
 
-    def act(self, desk: Desk) -> Act:
-        return Act.SEARCH_WEB
+    def act(self, context: ToolContext) -> Effect:
+        return Effect.SEARCH_WEB
 
-    def run(self, desk: Desk) -> str:
-        fit = all(0 < len(query.strip()) <= QUERY_ROOM for query in self.queries)
-        if not (fit and 0 < len(self.queries) <= MOST_QUERIES):
-            raise BrainError(f"Give 1 to {MOST_QUERIES} queries of 1 to {QUERY_ROOM} characters.")
+    def run(self, context: ToolContext) -> str:
+        fit = all(0 < len(query.strip()) <= QUERY_MAX_CHARS for query in self.queries)
+        if not (fit and 0 < len(self.queries) <= MAX_QUERIES):
+            raise BrainError(
+                f"Give 1 to {MAX_QUERIES} queries of 1 to {QUERY_MAX_CHARS} characters."
+            )
         answers, faults = [], []
-        deadline = time.monotonic() + SECONDS  # Claude Code gives up on a call after a minute.
+        deadline = (
+            time.monotonic() + TIMEOUT_SECONDS
+        )  # Claude Code gives up on a call after a minute.
         for number, query in enumerate(self.queries, 1):
             try:
                 if time.monotonic() > deadline:
                     raise BrainError("There was no time left for it.")
-                answers.append(f"Query {number}:\n{_answer(desk.home.settings, query)}")
+                answers.append(f"Query {number}:\n{_answer(context.home.settings, query)}")
             except BrainError as error:
                 faults.append(f"Query {number}: {error}")
         if not answers:
@@ -53,8 +57,8 @@ def _answer(settings: Settings, query: str) -> str:
     service, search = ("Tavily", _tavily) if settings.tavily_api_key else ("DuckDuckGo", _duck)
     try:
         lines = [
-            "> " + " ".join(f"{url} | {title} | {snippet[:SNIPPET_ROOM]}".split())
-            for title, url, snippet in islice(search(settings, query), RESULTS)
+            "> " + " ".join(f"{url} | {title} | {snippet[:SNIPPET_MAX_CHARS]}".split())
+            for title, url, snippet in islice(search(settings, query), MAX_RESULTS)
         ]
     except httpx.HTTPStatusError as error:
         raise BrainError(f"{service} answers HTTP {error.response.status_code}.") from None
@@ -70,8 +74,8 @@ def _tavily(settings: Settings, query: str) -> Iterator[Result]:
     response = httpx.post(
         f"{settings.tavily_url}/search",
         headers={"Authorization": f"Bearer {settings.tavily_api_key.get_secret_value()}"},
-        json={"query": query, "max_results": RESULTS},
-        timeout=SECONDS,
+        json={"query": query, "max_results": MAX_RESULTS},
+        timeout=TIMEOUT_SECONDS,
     )
     for result in response.raise_for_status().json()["results"]:
         yield result["title"], result["url"], result.get("content") or ""
@@ -85,7 +89,7 @@ def _duck(settings: Settings, query: str) -> Iterator[Result]:
         f"{settings.duckduckgo_url}/html/",
         headers={"User-Agent": "Mozilla/5.0 (compatible; SecondBrain)"},
         data={"q": query},
-        timeout=SECONDS,
+        timeout=TIMEOUT_SECONDS,
     )
     if response.status_code in (202, 403):
         raise BrainError("DuckDuckGo takes us for a robot. The owner can set TAVILY_API_KEY.")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from brain.capture.faults import TEXT_MEGABYTES, Fault, Hopeless, Passing
+from brain.capture.faults import TEXT_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 
 
 def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
@@ -31,11 +31,11 @@ def _outcome(read: Callable[..., str]) -> bytes:
     try:
         text = read(**json.load(sys.stdin)).encode(errors="replace")
         if len(text) > TEXT_MEGABYTES << 20:
-            raise Hopeless(Fault.LONG_TEXT)
-    except Hopeless as error:
+            raise PermanentFailure(FileFault.LONG_TEXT)
+    except PermanentFailure as error:
         return f"hopeless\n{error.fault}".encode()
     except MemoryError:
-        return f"hopeless\n{Fault.TOO_COSTLY}".encode()
-    except Passing as error:
+        return f"hopeless\n{FileFault.TOO_COSTLY}".encode()
+    except TransientFailure as error:
         return f"passing\n{error.fault}".encode()
     return b"done\n" + text

@@ -7,9 +7,9 @@ from zipfile import BadZipFile, ZipFile
 
 import anydoc
 
-from brain.capture.faults import UNPACKED_MEGABYTES, Fault, Hopeless
-from brain.capture.markdown import inert
+from brain.capture.faults import UNPACKED_MEGABYTES, FileFault, PermanentFailure
 from brain.capture.readers import serve
+from brain.text import inert
 
 
 def read(path: str) -> str:
@@ -19,20 +19,20 @@ def read(path: str) -> str:
 def convert(content: bytes) -> str:
     with suppress(BadZipFile), ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > UNPACKED_MEGABYTES << 20:
-            raise Hopeless(Fault.EXPANDS)
+            raise PermanentFailure(FileFault.EXPANDS)
     try:
         # Its other choice of OCR would upload the document.
         text = anydoc.to_markdown_bytes(content, ocr="reject")
     except anydoc.EncryptedError:
-        raise Hopeless(Fault.LOCKED) from None
+        raise PermanentFailure(FileFault.LOCKED) from None
     except anydoc.ResourceLimitError:
-        raise Hopeless(Fault.TOO_COSTLY) from None
+        raise PermanentFailure(FileFault.TOO_COSTLY) from None
     except anydoc.NeedsOcrError:
-        raise Hopeless(Fault.NO_TEXT) from None
+        raise PermanentFailure(FileFault.NO_TEXT) from None
     except anydoc.ConvertError:
-        raise Hopeless(Fault.UNREADABLE) from None
+        raise PermanentFailure(FileFault.UNREADABLE) from None
     if not text.strip():
-        raise Hopeless(Fault.NO_TEXT)
+        raise PermanentFailure(FileFault.NO_TEXT)
     return inert(text)
 
 

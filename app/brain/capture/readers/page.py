@@ -8,12 +8,12 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 import httpx
 
-from brain.capture.faults import PAGE_MEGABYTES, Fault, Hopeless, Passing
-from brain.capture.markdown import inert, one_line
+from brain.capture.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import document, serve
+from brain.text import inert, one_line
 
 FETCH_SECONDS = 10
-MOST_REDIRECTS = 5
+MAX_REDIRECTS = 5
 HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; SecondBrain)", "Accept": "text/html, */*;q=0.5"}
 _NAT64 = ip_network("64:ff9b::/96")
 
@@ -30,13 +30,13 @@ def read(link: str) -> str:
     html = content.decode(response.encoding or "utf-8", errors="replace")
     tree = trafilatura.load_html(html if response.charset_encoding else content)
     if tree is None:
-        raise Hopeless(Fault.NO_TEXT)
+        raise PermanentFailure(FileFault.NO_TEXT)
     title = one_line(tree.findtext(".//title") or "")
     text = trafilatura.extract(
         tree, url=address, output_format="markdown", include_links=True, include_comments=False
     )
     if not text:
-        raise Hopeless(Fault.NO_TEXT)
+        raise PermanentFailure(FileFault.NO_TEXT)
     return inert(text if text.startswith("# ") or not title else f"# {title}\n\n{text}")
 
 
@@ -45,27 +45,27 @@ def fetch(link: str) -> tuple[bytes, httpx.Response, str]:
     deadline = time.monotonic() + FETCH_SECONDS
     try:
         url = httpx.URL(link)
-        for _ in range(MOST_REDIRECTS + 1):
+        for _ in range(MAX_REDIRECTS + 1):
             with _get(url, deadline) as response:
                 if not response.has_redirect_location:
                     return _body(response, deadline), response, str(url)
                 url = url.join(response.headers["Location"])
     except (httpx.InvalidURL, UnicodeError):
-        raise Hopeless(Fault.NOT_PUBLIC) from None
+        raise PermanentFailure(FileFault.NOT_PUBLIC) from None
     except httpx.TimeoutException:
-        raise Hopeless(Fault.UNREACHABLE) from None
+        raise PermanentFailure(FileFault.UNREACHABLE) from None
     except (httpx.HTTPError, OSError):
-        raise Passing(Fault.UNREACHABLE) from None
-    raise Hopeless(Fault.WITHHELD)
+        raise TransientFailure(FileFault.UNREACHABLE) from None
+    raise PermanentFailure(FileFault.WITHHELD)
 
 
 def public_addresses(url: httpx.URL) -> list[str]:
     if url.scheme not in ("http", "https") or not url.host:
-        raise Hopeless(Fault.NOT_PUBLIC)
+        raise PermanentFailure(FileFault.NOT_PUBLIC)
     found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     addresses = [str(address[0]) for *_, address in found]
     if not all(map(is_public, addresses)):
-        raise Hopeless(Fault.NOT_PUBLIC)
+        raise PermanentFailure(FileFault.NOT_PUBLIC)
     return addresses
 
 
@@ -104,16 +104,16 @@ def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
 
 def _body(response: httpx.Response, deadline: float) -> bytes:
     if response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-        raise Passing(Fault.UNREACHABLE)
+        raise TransientFailure(FileFault.UNREACHABLE)
     if not response.is_success:
-        raise Hopeless(Fault.WITHHELD)
+        raise PermanentFailure(FileFault.WITHHELD)
     content = bytearray()
     for chunk in response.iter_bytes():
         content += chunk
         if len(content) > PAGE_MEGABYTES << 20:
-            raise Hopeless(Fault.LARGE_PAGE)
+            raise PermanentFailure(FileFault.LARGE_PAGE)
         if time.monotonic() > deadline:
-            raise Hopeless(Fault.UNREACHABLE)
+            raise PermanentFailure(FileFault.UNREACHABLE)
     return bytes(content)
 
 

@@ -2,7 +2,7 @@
 
 import os
 
-from brain.capture.faults import Fault, Hopeless, Passing
+from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import serve
 
 
@@ -15,7 +15,7 @@ def read(path: str, model: str, language: str, cache: str) -> str:
     try:
         audio = decode_audio(path)
     except (FFmpegError, IndexError):  # The second means that there is no sound track.
-        raise Hopeless(Fault.UNREADABLE) from None
+        raise PermanentFailure(FileFault.UNREADABLE) from None
     options = {"device": "cpu", "compute_type": "int8"}
     try:
         try:
@@ -23,10 +23,10 @@ def read(path: str, model: str, language: str, cache: str) -> str:
         except (OSError, RuntimeError):
             whisper = WhisperModel(model, **options)
     except Exception as error:
-        raise Passing(Fault.SPEECH_MODEL) from error
+        raise TransientFailure(FileFault.SPEECH_MODEL) from error
     code = None if language == "multi" else language.partition("-")[0].lower()
     if code and code not in whisper.supported_languages:
-        raise Passing(Fault.SPEECH_LANGUAGE)
+        raise TransientFailure(FileFault.SPEECH_LANGUAGE)
     # Without the filter, the model makes up words for silence.
     segments, _ = whisper.transcribe(audio, language=code, vad_filter=True)
     return " ".join(segment.text.strip() for segment in segments)

@@ -12,6 +12,6 @@ def command(text: tuple[str, ...]) -> None:
 
     It needs no service and no login; the agent files it when it can.
     """
-    from brain.terminal.messages import capture
+    from brain.channels.terminal.messages import capture
 
     click.echo(f"Saved to {capture(open_home(), text_of(text))['note']}")

@@ -21,7 +21,7 @@ def command(text: tuple[str, ...], workspace: Path | None) -> None:
     Exit status: 0 answered; 1 failed; 75 saved, but not answered yet;
     77 a step needed approval, and there was no terminal to ask in.
     """
-    from brain.terminal.ask import Ask
+    from brain.channels.terminal.ask import Ask
 
     if not text and sys.stdin.isatty():
         click.echo("Type the text and end it with Ctrl-D, or use `brain chat`.", err=True)

@@ -18,10 +18,10 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
     """Talk in this terminal. It starts the units if none run."""
     import asyncio
 
-    from brain.agent import conversations
+    from brain.agent.prompts import conversations
+    from brain.channels.terminal.autostart import Autostart, open_line
+    from brain.channels.terminal.chat import TerminalChat
     from brain.cli.first_run import ask_if_needed
-    from brain.terminal.chat import Chat
-    from brain.terminal.presence import Starter, open_line
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BrainError("This needs a terminal. Use `ssh -t`, or `brain ask` in a script.")
@@ -34,7 +34,7 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
         resume = next((each.id for each in conversations.recent(home.store)), None)
     with open_line(home) as line:
         if not line.is_served:
-            from brain.units import preflight  # Slow to import.
+            from brain.units.runtime import preflight  # Slow to import.
 
             preflight.check(home.settings)
-        asyncio.run(Chat(home, line, Starter(home).keep_served).run(resume))
+        asyncio.run(TerminalChat(home, line, Autostart(home).keep_served).run(resume))

@@ -5,7 +5,7 @@ import click
 def command() -> None:
     """Check the settings and the installation, and change nothing."""
     from brain import settings
-    from brain.units import preflight
+    from brain.units.runtime import preflight
 
     preflight.check(settings.load())
     click.echo("The settings are fine.")

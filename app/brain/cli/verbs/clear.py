@@ -9,7 +9,7 @@ def command() -> None:
     import secrets
 
     from brain import commands
-    from brain.terminal.messages import NOBODY
+    from brain.channels.terminal.messages import NOBODY
 
     commands.submit(open_home(), f"terminal:{secrets.token_hex()}", NOBODY, None, "/clear")
     click.echo("The next message starts a new conversation.")

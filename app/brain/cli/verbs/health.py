@@ -11,7 +11,7 @@ from brain.cli.vault import json_option, open_vault, say, say_json, say_list, va
 @vault_option
 def command(as_json: bool, vault: Path | None) -> None:
     """Score the vault out of 100, and list what costs points. It changes no note."""
-    from brain.memory import health
+    from brain.memory.upkeep import health
 
     home = open_vault(vault)
     found = health.check(home)

@@ -25,9 +25,9 @@ def command(path: Path, apply: bool, vault: Path | None, jobs: Path | None) -> N
     PATH is left untouched, and it is safe to repeat. The exit status is 1 if something needs
     mending first; the rest is taken all the same.
     """
-    from brain.moving_in import move_in
+    from brain.importer import import_install
 
-    move = move_in(path, vault=vault, jobs_file=jobs, apply=apply)
+    move = import_install(path, vault=vault, jobs_file=jobs, apply=apply)
     say(f"Found {move.source.product}, with its vault at {move.source.vault}.")
     say_list("Taken" if apply else "Would take", move.taken, most=None)
     say_list("Retired, since it was written for the old tools", move.retired, most=None)

@@ -13,7 +13,7 @@ def command(rebuild: bool, vault: Path | None) -> None:
 
     With EMBEDDINGS set, it also downloads that model, once, and embeds what is new.
     """
-    from brain.memory.index import index_of
+    from brain.memory.index.database import index_of
 
     home = open_vault(vault)
     index = index_of(home)
@@ -23,6 +23,6 @@ def command(rebuild: bool, vault: Path | None) -> None:
     ((files,),) = index.rows("SELECT count(*) FROM notes", refresh=False)
     click.echo(f"{files} files: {len(stale)} read, {len(gone)} gone.")
     if home.settings.embeddings != "off":
-        from brain.memory.meaning import meaning_of
+        from brain.memory.search.semantic import semantic_search_of
 
-        click.echo(f"{meaning_of(home).catch_up()} sections embedded.")
+        click.echo(f"{semantic_search_of(home).catch_up()} sections embedded.")

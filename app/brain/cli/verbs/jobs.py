@@ -12,7 +12,7 @@ from brain.cli.vault import json_option, say, say_json
 
 if TYPE_CHECKING:
     from brain.home import Home
-    from brain.schedule.jobs import Jobs, Stored
+    from brain.schedule.jobs import Jobs, StoredJob
 
 Function = Callable[..., None]
 _WHEN = {
@@ -67,10 +67,10 @@ def list_jobs(as_json: bool) -> None:
 @_notes
 def add(**order: Any) -> None:
     """Add one, and show when it will first run."""
-    from brain.schedule.job import Order
+    from brain.schedule.job import JobRequest
 
     (home, jobs), now = _open(), time.time()
-    _show(home, jobs.add(Order(**order).job(home, now, None), now))
+    _show(home, jobs.add(JobRequest(**order).job(home, now, None), now))
     _warn_if_down(home)
 
 
@@ -80,10 +80,12 @@ def add(**order: Any) -> None:
 @_notes
 def edit(number: int, **order: Any) -> None:
     """Change what is given, and keep the rest."""
-    from brain.schedule.job import Order
+    from brain.schedule.job import JobRequest
 
     (home, jobs), now = _open(), time.time()
-    _show(home, jobs.edit(number, Order(**order).job(home, now, jobs.get(number).readable), now))
+    _show(
+        home, jobs.edit(number, JobRequest(**order).job(home, now, jobs.get(number).readable), now)
+    )
 
 
 @command.command()
@@ -98,20 +100,20 @@ def remove(number: int) -> None:
 @_number
 def pause(number: int) -> None:
     """Hold one until it is enabled."""
-    from brain.schedule.jobs import State
+    from brain.schedule.jobs import JobState
 
     home, jobs = _open()
-    _show(home, jobs.switch(number, State.PAUSED, time.time()))
+    _show(home, jobs.switch(number, JobState.PAUSED, time.time()))
 
 
 @command.command()
 @_number
 def enable(number: int) -> None:
     """Take up one that is paused, or that failures disabled."""
-    from brain.schedule.jobs import State
+    from brain.schedule.jobs import JobState
 
     home, jobs = _open()
-    _show(home, jobs.switch(number, State.ACTIVE, time.time()))
+    _show(home, jobs.switch(number, JobState.ACTIVE, time.time()))
 
 
 @command.command("run")
@@ -142,18 +144,18 @@ def preview(number: int | None, tz: str, after: str, count: int, **when: str) ->
 
 def _open() -> tuple["Home", "Jobs"]:
     from brain.schedule.jobs import Jobs
-    from brain.vault.changesets import changeset_for
+    from brain.store.changesets import changeset_for
 
     home = open_home()
     return home, Jobs(home.store, changeset_for("jobs"))
 
 
-def _show(home: "Home", *jobs: "Stored") -> None:
-    from brain.schedule import wording
+def _show(home: "Home", *jobs: "StoredJob") -> None:
+    from brain.schedule import describe
 
     # The language is looked up once, and not for each of some thousand lines.
-    home = replace(home, words=home.words.for_client(home.words.language))
-    say("\n".join(wording.line(home, stored) for stored in jobs) or "Nothing is scheduled.")
+    home = replace(home, i18n=home.i18n.for_client(home.i18n.language))
+    say("\n".join(describe.line(home, stored) for stored in jobs) or "Nothing is scheduled.")
 
 
 def _warn_if_down(home: "Home") -> None:
@@ -164,7 +166,7 @@ def _warn_if_down(home: "Home") -> None:
         click.echo("Nothing is running, so it waits for `brain run`.", err=True)
 
 
-def _as_json(home: "Home", stored: "Stored") -> dict[str, object]:
+def _as_json(home: "Home", stored: "StoredJob") -> dict[str, object]:
     due = stored.next_run and home.local(stored.next_run).isoformat(timespec="seconds")
     job = stored.job.model_dump(mode="json") if stored.job else {}
     return {"id": stored.id, "state": stored.state, "next_run": due, **job}

@@ -10,8 +10,9 @@ from brain.errors import BrainError
 def command() -> None:
     """Sign in to a Claude subscription, in Anthropic's own flow."""
     from brain import settings
-    from brain.agent.launch import base_environment, binary
-    from brain.commands.waiting import take_up
+    from brain.agent.claude.launch import base_environment
+    from brain.claude_binary import claude_binary
+    from brain.commands.retry_all import retry_all
     from brain.store import Store
 
     loaded = settings.load()
@@ -19,7 +20,7 @@ def command() -> None:
     store = Store.open(loaded) if loaded.agent_home.is_relative_to(loaded.runtime_dir) else None
     loaded.agent_home.mkdir(mode=0o700, parents=True, exist_ok=True)
     env = base_environment(loaded) | {"TERM": os.environ.get("TERM", "dumb")}
-    if subprocess.call([binary(), "auth", "login"], env=env, cwd=loaded.agent_home):
+    if subprocess.call([claude_binary(), "auth", "login"], env=env, cwd=loaded.agent_home):
         raise BrainError("The login did not finish.")
     if store:
-        take_up(store)
+        retry_all(store)

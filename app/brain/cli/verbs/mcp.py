@@ -12,6 +12,6 @@ def command(read_only: bool, vault: Path | None) -> None:
     """Serve the vault's tools to an MCP client, over standard input and output."""
     import asyncio
 
-    from brain.agent.standalone import serve
+    from brain.agent.tools.stdio import serve
 
     asyncio.run(serve(open_vault(vault), read_only=read_only))

@@ -13,15 +13,15 @@ from brain.errors import BrainError
 def command(keep: str, others: tuple[str, ...], vault: Path | None) -> None:
     """Fold OTHERS into the note KEEP, redirect their links and put them in the trash."""
     from brain.memory.graph import Graph
-    from brain.memory.merging import merge
-    from brain.vault.changesets import changeset_for
+    from brain.memory.upkeep.merging import merge_notes
+    from brain.store.changesets import changeset_for
 
     home = open_vault(vault)
     paths = list(dict.fromkeys(map(home.vault.locate_note, (keep, *others))))
     if len(paths) < 2:
         raise BrainError("Name two different notes.")
     writer = home.writer(changeset_for("merge"))
-    failures = merge(home, writer, Graph.of(home), [paths])
+    failures = merge_notes(home, writer, Graph.of(home), [paths])
     if writer.journal.changes(writer.changeset):
         say(f"Merged into {paths[0]}. Recorded as {writer.changeset}.")
     if failures:

@@ -17,11 +17,11 @@ def command(workspace: Path | None, no_chat: bool, while_needed: bool) -> None:
     With no Telegram token, in a terminal, it opens the chat.
     """
     from brain import settings
+    from brain.channels.terminal.autostart import is_needed
     from brain.cli.first_run import ask_if_needed
     from brain.home import Home
-    from brain.terminal.presence import is_needed
-    from brain.units import preflight, supervisor
-    from brain.units.logs import start_logging
+    from brain.units.runtime import preflight, supervisor
+    from brain.units.runtime.logs import start_logging
 
     ask_if_needed()
     loaded = settings.load()

@@ -10,8 +10,8 @@ from brain.cli.vault import open_vault, say, vault_option
 @vault_option
 def command(write: bool, vault: Path | None) -> None:
     """Draft a schema from the cards that the vault has, and print it."""
-    from brain.memory.drafting import draft
-    from brain.vault.changesets import changeset_for
+    from brain.memory.upkeep.schema_draft import draft
+    from brain.store.changesets import changeset_for
     from brain.vault.layout import SCHEMA
 
     home = open_vault(vault)

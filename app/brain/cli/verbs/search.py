@@ -23,15 +23,15 @@ def command(
     query: tuple[str, ...], limit: int, as_json: bool, vault: Path | None, **filters: str
 ) -> None:
     """Find sections, daily entries and workspace code. `-` reads one query a line."""
-    from brain.agent.finding import Found, find
-    from brain.memory.index import index_of
+    from brain.memory.index.database import index_of
+    from brain.workspace.search import SearchResults, find
 
     home = open_vault(vault)
 
-    def search(text: str) -> Found:
+    def search(text: str) -> SearchResults:
         return find(home, text, limit, filters=filters, notes_only=vault is not None)
 
-    def show(found: Found) -> None:
+    def show(found: SearchResults) -> None:
         hits = found.hits
         if not found.is_whole:
             click.echo("brain: Part of the workspace could not be searched.", err=True)
@@ -52,6 +52,6 @@ def command(
         except BrainError as error:
             # Keep one answer to each line.
             click.echo(f"brain: {error}", err=True)
-            show(Found([]))
+            show(SearchResults([]))
             refused = True
     sys.exit(refused)

@@ -8,4 +8,4 @@ def command() -> None:
     """Say what is going on, and what is waiting."""
     from brain.commands.verbs.status import summary
 
-    click.echo(summary(open_home(furnish=False)))
+    click.echo(summary(open_home(seed=False)))

@@ -15,8 +15,9 @@ from brain.errors import SetupError
 @vault_option
 def command(remove: bool | None, vault: Path | None) -> None:
     """Commit, pull and push now. A conflict keeps both sides and is no failure."""
-    from brain import settings, syncing
-    from brain.vault.sync.exchange import MassRemoval, answer_removal
+    from brain import settings
+    from brain.sync import service
+    from brain.sync.exchange import MassRemoval, answer_removal
 
     home = open_vault(vault)
     if not home.settings.vault_git_remote:
@@ -25,19 +26,19 @@ def command(remove: bool | None, vault: Path | None) -> None:
     has_usual = vault and "VAULT_PATH" in settings.gather()[0]
     if has_usual and settings.load().vault_path != home.vault.root:
         raise SetupError("VAULT_GIT_REMOTE is for the vault at VAULT_PATH, not for this one.")
-    if remove is not None and (question := home.store.recall(syncing.QUESTION)):
+    if remove is not None and (question := home.store.recall(service.QUESTION)):
         answer_removal(home.store, question, remove=remove)
     try:
-        outcome = syncing.sync(home)
+        outcome = service.sync(home)
     except MassRemoval as removal:
         say_list("Removed or emptied on the remote", removal.paths, most=None)
         raise
     finally:
-        copies = syncing.report_copies(home)
+        copies = service.report_copies(home)
     sent = "changes sent" if outcome.pushed else "nothing to send"
     say(f"In sync: {outcome.received} received, {sent}.")
     say_list("Conflict copies, to read and then delete", copies, most=None)
     clashes = [f"{path}: {clash}" for path, clash in outcome.clashes.items()]
     say_list("Conflicts, with both sides kept in place", clashes, most=None)
     say_list("Too large for the remote", outcome.too_large, most=None)
-    say_list("Settings", syncing.report_settings(home))
+    say_list("Settings", service.report_settings(home))

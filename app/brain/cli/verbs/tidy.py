@@ -12,8 +12,8 @@ from brain.cli.vault import json_option, open_vault, say, say_json, say_list, va
 @vault_option
 def command(apply: bool, as_json: bool, vault: Path | None) -> None:
     """Merge certain duplicates, mend links and renew the maps. A dry run without --apply."""
-    from brain.memory.upkeep import tidy
-    from brain.vault.changesets import changeset_for
+    from brain.memory.upkeep.tidy import tidy
+    from brain.store.changesets import changeset_for
 
     home = open_vault(vault)
     writer = home.writer(changeset_for("tidy")) if apply else None

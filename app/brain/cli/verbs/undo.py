@@ -14,6 +14,6 @@ def command(change: str | None) -> None:
     """
     from brain.commands.undoing import undo
 
-    outcome = undo(open_home(furnish=False), change)
+    outcome = undo(open_home(seed=False), change)
     click.echo(outcome.text)
     sys.exit(not outcome.whole)

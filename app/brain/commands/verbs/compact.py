@@ -1,5 +1,5 @@
 from brain.commands.base import Command
 
 COMMAND = Command(
-    None, lambda words: words.gettext("Shorten the conversation so far"), takes_no_text=True
+    None, lambda i18n: i18n.gettext("Shorten the conversation so far"), takes_no_text=True
 )

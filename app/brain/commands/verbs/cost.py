@@ -4,31 +4,31 @@ from collections.abc import Iterator
 
 from pydantic import TypeAdapter
 
-from brain.agent.conversations import CURRENT
-from brain.agent.pane.client import Pane, PaneError
-from brain.agent.turns import CHAT
-from brain.agent.usage import Spent, Usage
+from brain.agent.claude.pane.client import Pane, PaneError
+from brain.agent.claude.usage import Spent, Usage
+from brain.agent.prompts.conversations import CURRENT
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.markup import code
 from brain.store.requests import Request
+from brain.store.turns import CHAT
+from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
-    words, usage = home.words, Usage.last(home.store, CHAT)
+    i18n, usage = home.i18n, Usage.last(home.store, CHAT)
     if not usage.tokens:
-        return Reply(words.gettext("This conversation has used nothing yet."))
+        return Reply(i18n.gettext("This conversation has used nothing yet."))
     lines = [
-        words.gettext("Tokens in this conversation: {count}", count=usage.tokens),
+        i18n.gettext("Tokens in this conversation: {count}", count=usage.tokens),
         *_costs(home, usage),
     ]
     names = {
-        "five_hour": words.gettext("Five-hour limit"),
-        "seven_day": words.gettext("Weekly limit"),
+        "five_hour": i18n.gettext("Five-hour limit"),
+        "seven_day": i18n.gettext("Weekly limit"),
     }
     for key, name in names.items():
         if (window := usage.windows.get(key)) and window.resets_at > time.time():
-            line = words.gettext(
+            line = i18n.gettext(
                 "{name}: {percent:.0f}% used, resets {when}",
                 name=name,
                 percent=window.used_percentage,
@@ -39,10 +39,10 @@ def run(home: Home, request: Request) -> Reply:
 
 
 def _costs(home: Home, usage: Usage) -> Iterator[str]:
-    words, spent = home.words, _spent(home)
+    i18n, spent = home.i18n, _spent(home)
     costs = {name: each.dollars(name, home.settings.model_prices) for name, each in spent.items()}
     for name, each in spent.items():
-        line = words.gettext(
+        line = i18n.gettext(
             "{model}: {sent} tokens in, {written} out",
             model=code(name),
             sent=each.sent,
@@ -52,10 +52,10 @@ def _costs(home: Home, usage: Usage) -> Iterator[str]:
     unpriced = [name for name, cost in costs.items() if cost is None]
     # Claude Code prices every model as though it were one of Anthropic's.
     if len(unpriced) == len(costs) and all(name.startswith("claude") for name in costs):
-        yield words.gettext("Its cost at API prices: ${dollars:.2f}", dollars=usage.dollars)
+        yield i18n.gettext("Its cost at API prices: ${dollars:.2f}", dollars=usage.dollars)
     elif unpriced:
         names = ", ".join(map(code, unpriced))
-        yield words.gettext("For a cost, add {names} to MODEL_PRICES.", names=names)
+        yield i18n.gettext("For a cost, add {names} to MODEL_PRICES.", names=names)
 
 
 def _spent(home: Home) -> dict[str, Spent]:
@@ -67,4 +67,4 @@ def _spent(home: Home) -> dict[str, Spent]:
     return TypeAdapter(dict[str, Spent]).validate_json(answer)
 
 
-COMMAND = Command(run, lambda words: words.gettext("Tokens, cost and plan usage"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Tokens, cost and plan usage"))

@@ -11,4 +11,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply(asyncio.run(examine(home)).text)
 
 
-COMMAND = Command(run, lambda words: words.gettext("Check that everything works"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Check that everything works"))

@@ -8,8 +8,8 @@ from brain.store.requests import Request
 
 def run(home: Home, request: Request) -> Reply:
     if reminders.take_press(home, request.origin, request.argument, "done"):
-        return Reply(toast=home.words.gettext("Done."), spent=True)
-    return Reply(toast=home.words.gettext("This button is no longer valid."), spent=True)
+        return Reply(toast=home.i18n.gettext("Done."), spent=True)
+    return Reply(toast=home.i18n.gettext("This button is no longer valid."), spent=True)
 
 
 COMMAND = Command(run, button_only=True)

@@ -1,5 +1,5 @@
 from brain.commands.base import Command
 
 COMMAND = Command(
-    None, lambda words: words.gettext("Make a plan for a goal, and work through it"), is_skill=True
+    None, lambda i18n: i18n.gettext("Make a plan for a goal, and work through it"), is_skill=True
 )

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.markup import code
 from brain.store.requests import Request
+from brain.text import code
 
 # A picture waits on disk until it is delivered.
 KEPT_SECONDS = 7 * 86_400
@@ -14,18 +14,18 @@ def run(home: Home, request: Request) -> Reply:
     from brain.memory.graph import Graph, NoSuchNote
     from brain.memory.picture import image
 
-    words, name, now = home.words, request.argument.strip(), time.time()
+    i18n, name, now = home.i18n, request.argument.strip(), time.time()
     if not name:
-        return Reply(words.gettext("Name a note, as in /graph Dana"))
+        return Reply(i18n.gettext("Name a note, as in /graph Dana"))
     graph = Graph.of(home)
     try:
         path = graph.find(name)
     except NoSuchNote:
-        return Reply(words.gettext("No note is called {name}.", name=code(name[:200])))
+        return Reply(i18n.gettext("No note is called {name}.", name=code(name[:200])))
     file = _folder(home, now) / f"graph-{request.id}.png"
     file.write_bytes(image.neighbourhood(home, graph, path, now))
     count = len(image.neighbours(graph, path))
-    caption = words.ngettext(
+    caption = i18n.ngettext(
         "{name}: {count} linked note", "{name}: {count} linked notes", count, name=path
     )
     return Reply(caption, file=str(file))
@@ -40,4 +40,4 @@ def _folder(home: Home, now: float) -> Path:
     return folder
 
 
-COMMAND = Command(run, lambda words: words.gettext("Picture a note and its neighbours"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Picture a note and its neighbours"))

@@ -6,16 +6,16 @@ from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
-    words = home.words
+    i18n = home.i18n
     if request.origin.channel is Channel.TERMINAL:
-        menu = commands.terminal_menu(words)
-        intro = words.gettext(
+        menu = commands.terminal_menu(i18n)
+        intro = i18n.gettext(
             "Enter sends. Alt-Enter or Ctrl-J starts a new line. Tab completes /commands and "
             "@files. Ctrl-C stops the work in progress."
         )
     else:
-        menu = commands.menu(words)
-        intro = words.gettext(
+        menu = commands.menu(i18n)
+        intro = i18n.gettext(
             "Send me text, voice, photos, files or forwards. I keep each in today's note, file it "
             "in your vault and find it again when you ask. While I work, write to steer me, or say "
             "“stop”."
@@ -24,4 +24,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply("\n".join([intro, "", *lines]))
 
 
-COMMAND = Command(run, lambda words: words.gettext("What I can do"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("What I can do"))

@@ -5,56 +5,56 @@ import time
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.schedule import wording
-from brain.schedule.jobs import Jobs, State, Stored
+from brain.schedule import describe
+from brain.schedule.jobs import Jobs, JobState, StoredJob
+from brain.store.changesets import changeset_for
 from brain.store.outbox import Button
 from brain.store.requests import Request
-from brain.vault.changesets import changeset_for
 
 PAGE = 10
 
 
 def run(home: Home, request: Request) -> Reply:
-    words, now, changeset = home.words, time.time(), changeset_for("jobs")
+    i18n, now, changeset = home.i18n, time.time(), changeset_for("jobs")
     asked = re.fullmatch(r"(from|remove|run|pause|enable) ([0-9]{1,9})", request.argument)
     verb, number = (asked[1], int(asked[2])) if asked else ("from", 0)
     jobs = Jobs(home.store, changeset)
     if verb == "from":
         return _page(home, jobs, number)
     if jobs.find(number) is None:
-        return Reply(words.gettext("There is no job {number} any more.", number=number))
+        return Reply(i18n.gettext("There is no job {number} any more.", number=number))
     if verb == "remove":
-        name = wording.name(home, number, jobs.remove(number).job)
-        undo = Button(words.gettext("Undo"), f"undo {changeset}")
-        return Reply(words.gettext("🗑 Removed: {job}", job=name), [[undo]])
+        name = describe.name(home, number, jobs.remove(number).job)
+        undo = Button(i18n.gettext("Undo"), f"undo {changeset}")
+        return Reply(i18n.gettext("🗑 Removed: {job}", job=name), [[undo]])
     if verb == "run":
-        name = wording.name(home, number, jobs.run_now(number, now).job)
-        return Reply(words.gettext("Running now: {job}", job=name))
-    stored = jobs.switch(number, State.PAUSED if verb == "pause" else State.ACTIVE, now)
-    return Reply(wording.line(home, stored), [_buttons(home, stored)])
+        name = describe.name(home, number, jobs.run_now(number, now).job)
+        return Reply(i18n.gettext("Running now: {job}", job=name))
+    stored = jobs.switch(number, JobState.PAUSED if verb == "pause" else JobState.ACTIVE, now)
+    return Reply(describe.line(home, stored), [_buttons(home, stored)])
 
 
 def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
-    words, shown = home.words, jobs.soonest(PAGE, skip)
+    i18n, shown = home.i18n, jobs.soonest(PAGE, skip)
     if not shown:
-        return Reply(words.gettext("Nothing is scheduled. Try “Remind me on Friday at 3pm to …”."))
+        return Reply(i18n.gettext("Nothing is scheduled. Try “Remind me on Friday at 3pm to …”."))
     buttons = [_buttons(home, stored) for stored in shown]
     if (more := jobs.count() - skip - PAGE) > 0:
-        label = words.gettext("Later ones ({count})", count=more)
+        label = i18n.gettext("Later ones ({count})", count=more)
         buttons.append([Button(label, f"jobs from {skip + PAGE}")])
-    return Reply("\n\n".join(wording.line(home, stored) for stored in shown), buttons)
+    return Reply("\n\n".join(describe.line(home, stored) for stored in shown), buttons)
 
 
-def _buttons(home: Home, stored: Stored) -> list[Button]:
-    words, number = home.words, stored.id
+def _buttons(home: Home, stored: StoredJob) -> list[Button]:
+    i18n, number = home.i18n, stored.id
     labels = {
-        "pause": words.gettext("Pause {number}", number=number),
-        "enable": words.gettext("Enable {number}", number=number),
-        "run": words.gettext("Run {number}", number=number),
-        "remove": words.gettext("Remove {number}", number=number),
+        "pause": i18n.gettext("Pause {number}", number=number),
+        "enable": i18n.gettext("Enable {number}", number=number),
+        "run": i18n.gettext("Run {number}", number=number),
+        "remove": i18n.gettext("Remove {number}", number=number),
     }
-    del labels["enable" if stored.state is State.ACTIVE else "pause"]
+    del labels["enable" if stored.state is JobState.ACTIVE else "pause"]
     return [Button(label, f"jobs {verb} {number}") for verb, label in labels.items()]
 
 
-COMMAND = Command(run, lambda words: words.gettext("Reminders and jobs"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Reminders and jobs"))

@@ -1,28 +1,29 @@
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.markup import code
 from brain.store.requests import Request
-from brain.vault import frontmatter
+from brain.text import code
 from brain.vault.layout import MEMORY
+from brain.vault.markdown import frontmatter
 
-MOST_CARDS = 50
+MAX_CARDS = 50
 
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.agent.brief import MEMORY_ROOM, shorten
-    from brain.memory.core import core_cards
-    from brain.memory.index import index_of
+    from brain.agent.prompts.system import MEMORY_MAX_CHARS
+    from brain.memory.core_cards import core_cards
+    from brain.memory.index.database import index_of
+    from brain.text import shorten
 
     index_of(home).watch()
-    words = home.words
+    i18n = home.i18n
     text = frontmatter.split(home.vault.peek(MEMORY))[1].strip()
-    parts = [code(MEMORY), shorten(text, MEMORY_ROOM) or words.gettext("It is empty.")]
-    if cards := [code(path) for path in core_cards(home) if path != MEMORY][:MOST_CARDS]:
+    parts = [code(MEMORY), shorten(text, MEMORY_MAX_CHARS) or i18n.gettext("It is empty.")]
+    if cards := [code(path) for path in core_cards(home) if path != MEMORY][:MAX_CARDS]:
         notes = ", ".join(cards)
-        parts.append(words.gettext("Core cards: {notes}", notes=notes))
+        parts.append(i18n.gettext("Core cards: {notes}", notes=notes))
     return Reply("\n\n".join(parts))
 
 
 COMMAND = Command(
-    run, lambda words: words.gettext("What I know in every conversation"), takes_no_text=True
+    run, lambda i18n: i18n.gettext("What I know in every conversation"), takes_no_text=True
 )

@@ -2,31 +2,31 @@
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.markup import code
 from brain.store.outbox import Button
 from brain.store.requests import Request
+from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
-    words, store = home.words, home.store
+    i18n, store = home.i18n, home.store
     lines = []
     if request.argument.startswith("revoke "):
         if not store.run("DELETE FROM grants WHERE id = ?", request.argument.split()[-1]):
-            stale = words.gettext("This button is no longer valid.")
+            stale = i18n.gettext("This button is no longer valid.")
             return Reply(toast=stale, spent=True)
-        lines.append(words.gettext("Revoked."))
+        lines.append(i18n.gettext("Revoked."))
     grants = store.rows("SELECT * FROM grants ORDER BY id")
     if grants:
-        lines += [words.gettext("Always allowed:"), ""]
+        lines += [i18n.gettext("Always allowed:"), ""]
     else:
-        lines.append(words.gettext("Nothing is always allowed."))
+        lines.append(i18n.gettext("Nothing is always allowed."))
     buttons = []
     for number, grant in enumerate(grants, 1):
         lines.append(f"{number}. {code(grant['rule'])}")
-        label = words.gettext("Revoke {number}", number=number)
+        label = i18n.gettext("Revoke {number}", number=number)
         buttons.append(Button(label, f"permissions revoke {grant['id']}"))
     rows = [buttons[start : start + 3] for start in range(0, min(len(buttons), 90), 3)]
     return Reply("\n".join(lines), rows, spent=True)
 
 
-COMMAND = Command(run, lambda words: words.gettext("What is always allowed"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("What is always allowed"))

@@ -2,10 +2,10 @@
 
 import time
 
-from brain.agent.plan import Plan
+from brain.agent.tools.plan_state import Plan
 from brain.capture import intake
+from brain.capture.daily_writer import write_entries
 from brain.capture.message import Message
-from brain.capture.scribe import write_entries
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.outbox import Button
@@ -13,10 +13,10 @@ from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
-    words, store = home.words, home.store
+    i18n, store = home.i18n, home.store
     with store.transaction():
         if not (plan := Plan.current(store)):
-            return Reply(words.gettext("There is no plan. Make one with /goal and what you want."))
+            return Reply(i18n.gettext("There is no plan. Make one with /goal and what you want."))
         match request.argument.lower().split():
             case []:
                 pass
@@ -26,17 +26,17 @@ def run(home: Home, request: Request) -> Reply:
                 plan.tick(int(step))
             case ["drop"]:
                 Plan.drop(store)
-                return Reply(words.gettext("The plan is dropped."), spent=True)
+                return Reply(i18n.gettext("The plan is dropped."), spent=True)
             case ["next"]:
                 pass
             case _:
-                return Reply(words.gettext("Use /plan, /plan next, /plan done N or /plan drop."))
+                return Reply(i18n.gettext("Use /plan, /plan next, /plan done N or /plan drop."))
         plan.save(store)
     if request.argument.lower() == "next" and plan.next_step:
         _carry_on(home, request)
         return Reply(spent=True)
-    buttons = [Button(words.gettext("Carry on"), "plan next")] if plan.next_step else []
-    return Reply(str(plan), [[*buttons, Button(words.gettext("Drop"), "plan drop")]])
+    buttons = [Button(i18n.gettext("Carry on"), "plan next")] if plan.next_step else []
+    return Reply(str(plan), [[*buttons, Button(i18n.gettext("Drop"), "plan drop")]])
 
 
 def _carry_on(home: Home, request: Request) -> None:
@@ -46,4 +46,4 @@ def _carry_on(home: Home, request: Request) -> None:
     write_entries(home)
 
 
-COMMAND = Command(run, lambda words: words.gettext("Show the plan, or move it on"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Show the plan, or move it on"))

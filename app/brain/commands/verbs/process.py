@@ -14,7 +14,7 @@ def run(home: Home, request: Request) -> Reply:
         if not requests.known(store, key):
             requests.add(store, key, request.origin, request.message_id, NIGHTLY, "", NIGHTLY)
         store.ring(BELL)
-    return Reply(home.words.gettext("I am going through the day. The report will follow."))
+    return Reply(home.i18n.gettext("I am going through the day. The report will follow."))
 
 
-COMMAND = Command(run, lambda words: words.gettext("Run the nightly pass now"), takes_no_text=True)
+COMMAND = Command(run, lambda i18n: i18n.gettext("Run the nightly pass now"), takes_no_text=True)

@@ -1,16 +1,16 @@
 from brain.commands.base import Command, Reply
-from brain.commands.waiting import take_up
+from brain.commands.retry_all import retry_all
 from brain.home import Home
 from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
-    words = home.words
-    if count := take_up(home.store):
+    i18n = home.i18n
+    if count := retry_all(home.store):
         return Reply(
-            words.ngettext("Trying {count} message again.", "Trying {count} messages again.", count)
+            i18n.ngettext("Trying {count} message again.", "Trying {count} messages again.", count)
         )
-    return Reply(words.gettext("Nothing is waiting."))
+    return Reply(i18n.gettext("Nothing is waiting."))
 
 
-COMMAND = Command(run, lambda words: words.gettext("Try again whatever is waiting"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Try again whatever is waiting"))

@@ -1,5 +1,5 @@
 from brain.commands.base import Command
 
 COMMAND = Command(
-    None, lambda words: words.gettext("Review the changes in the workspace"), is_skill=True
+    None, lambda i18n: i18n.gettext("Review the changes in the workspace"), is_skill=True
 )

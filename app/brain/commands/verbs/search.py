@@ -2,29 +2,33 @@ import re
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.markup import code
 from brain.store.requests import Request
+from brain.text import code
 
-HITS, SNIPPET = 6, 240
+MAX_HITS, SNIPPET_MAX_CHARS = 6, 240
 
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.agent.finding import CodeHit, find
-    from brain.memory.index import index_of
+    from brain.memory.index.database import index_of
+    from brain.workspace.search import CodeHit, find
 
-    words = home.words
+    i18n = home.i18n
     if not request.argument.strip():
-        return Reply(words.gettext("Say what to look for, as in /search dentist last week"))
+        return Reply(i18n.gettext("Say what to look for, as in /search dentist last week"))
     index_of(home).watch()
-    found, lines = find(home, request.argument, HITS), []
+    found, lines = find(home, request.argument, MAX_HITS), []
     for hit in found.hits:
-        text = hit.snippet if len(hit.snippet) <= SNIPPET else f"{hit.snippet[:SNIPPET]}…"
+        text = (
+            hit.snippet
+            if len(hit.snippet) <= SNIPPET_MAX_CHARS
+            else f"{hit.snippet[:SNIPPET_MAX_CHARS]}…"
+        )
         place = code(f"{hit.path} › {hit.heading}" if hit.heading else hit.path)
         text = code(text or " ") if isinstance(hit, CodeHit) else _as_text(text.lstrip("> "))
-        lines.append(f"{place}\n{'> ' * hit.quoted}{text}")
-    lines = lines or [words.gettext("Nothing found.")]
+        lines.append(f"{place}\n{'> ' if hit.quoted else ''}{text}")
+    lines = lines or [i18n.gettext("Nothing found.")]
     if not found.is_whole:
-        lines.append(words.gettext("Part of the workspace could not be searched."))
+        lines.append(i18n.gettext("Part of the workspace could not be searched."))
     return Reply("\n\n".join(lines))
 
 
@@ -33,4 +37,4 @@ def _as_text(snippet: str) -> str:
     return re.sub(r"([\\`*_\[\]<>~|$&]|^[#+-])", r"\\\1", snippet)
 
 
-COMMAND = Command(run, lambda words: words.gettext("Find notes, without the model"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Find notes, without the model"))

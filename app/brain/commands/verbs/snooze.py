@@ -4,7 +4,7 @@ import time
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.schedule import reminders, wording
+from brain.schedule import describe, reminders
 from brain.store.requests import Request
 
 
@@ -13,8 +13,8 @@ def run(home: Home, request: Request) -> Reply:
     with home.store.transaction():
         if reminder := reminders.take_press(home, request.origin, number, "snoozed"):
             again = reminders.snooze(home, reminder, length, time.time())
-            return Reply(f"💤 {wording.line(home, again)}", spent=True)
-    return Reply(toast=home.words.gettext("This button is no longer valid."), spent=True)
+            return Reply(f"💤 {describe.line(home, again)}", spent=True)
+    return Reply(toast=home.i18n.gettext("This button is no longer valid."), spent=True)
 
 
 COMMAND = Command(run, button_only=True)

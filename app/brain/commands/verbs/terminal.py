@@ -4,7 +4,7 @@ from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
-    text = home.words.gettext(
+    text = home.i18n.gettext(
         "That command needs a shell. Where I am installed, use `brain config` for settings, "
         "`brain login` to sign in, or `brain attach` for Claude Code's own screen."
     )

@@ -1,23 +1,23 @@
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.markup import code
 from brain.store.requests import Request
+from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.agent.extensions import Extensions
-    from brain.agent.launch import built_in_tools
-    from brain.agent.model_choice import ModelChoice
-    from brain.agent.reach import Reach
+    from brain.agent.claude.extensions import Extensions
+    from brain.agent.claude.host_access import HostAccess
+    from brain.agent.claude.launch import built_in_tools
+    from brain.agent.models.choice import ModelChoice
     from brain.agent.tools import TOOLS
 
-    words, extensions = home.words, Extensions.of(home)
-    reach = Reach.of(home.settings, home.settings.handover_dir)
+    i18n, extensions = home.i18n, Extensions.of(home)
+    reach = HostAccess.of(home.settings, home.settings.handover_dir)
     groups = {
-        words.gettext("Second Brain's tools"): [tool.name for tool in TOOLS],
-        words.gettext("Claude Code's tools"): built_in_tools(ModelChoice(home).model, reach),
-        words.gettext("Your skills"): [f"/{name}" for name in extensions.skills],
-        words.gettext("Your MCP servers"): list(extensions.servers),
+        i18n.gettext("Second Brain's tools"): [tool.name for tool in TOOLS],
+        i18n.gettext("Claude Code's tools"): built_in_tools(ModelChoice(home).model, reach),
+        i18n.gettext("Your skills"): [f"/{name}" for name in extensions.skills],
+        i18n.gettext("Your MCP servers"): list(extensions.servers),
     }
     lines = [
         f"**{title}:** {', '.join(map(code, names))}" for title, names in groups.items() if names
@@ -25,4 +25,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply("\n\n".join(lines))
 
 
-COMMAND = Command(run, lambda words: words.gettext("What I can use"), takes_no_text=True)
+COMMAND = Command(run, lambda i18n: i18n.gettext("What I can use"), takes_no_text=True)

@@ -9,4 +9,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply(outcome.text, spent=outcome.whole)
 
 
-COMMAND = Command(run, lambda words: words.gettext("Undo the last change"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Undo the last change"))

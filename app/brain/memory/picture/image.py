@@ -7,12 +7,12 @@ from contextlib import suppress
 from PIL import Image, ImageDraw, ImageFont
 
 from brain.home import Home
-from brain.memory import touches
+from brain.memory import usage
 from brain.memory.graph import Graph
 from brain.memory.picture import BACKGROUND, COLOURS, INK, LINE
 from brain.vault.resolver import name_of
 
-MOST = 24
+MAX_NEIGHBOURS = 24
 # Drawn at twice the size and then halved, which smooths the lines.
 WIDTH, ROW, MARGIN, REACH, DOT, TYPE = 2560, 110, 170, 480, 22, 44
 
@@ -24,8 +24,8 @@ def neighbours(graph: Graph, path: str) -> list[str]:
 
 
 def neighbourhood(home: Home, graph: Graph, path: str, now: float) -> bytes:
-    around = neighbours(graph, path)[:MOST]
-    standings = touches.standings(home, [graph.files[p] for p in (path, *around)], now)
+    around = neighbours(graph, path)[:MAX_NEIGHBOURS]
+    ranks = usage.ranks(home, [graph.files[p] for p in (path, *around)], now)
     rows = math.ceil(len(around) / 2)
     height = max(rows, 4) * ROW + 2 * MARGIN
     places = {path: (WIDTH / 2, height / 2)}
@@ -39,12 +39,12 @@ def neighbourhood(home: Home, graph: Graph, path: str, now: float) -> bytes:
     for one in around:
         for other in graph.links[one].intersection(around):
             pen.line([places[one], places[other]], LINE, 2)
-        pen.line([places[path], places[one]], COLOURS[standings[one].tier], 4)
+        pen.line([places[path], places[one]], COLOURS[ranks[one].tier], 4)
     for note, (x, y) in places.items():
         name = " ".join(name_of(note).split())
         while font.getlength(name) > WIDTH / 2 - REACH - 3 * DOT:
             name = f"{name[:-2]}…"
-        pen.circle((x, y), DOT * (2 if note == path else 1), COLOURS[standings[note].tier])
+        pen.circle((x, y), DOT * (2 if note == path else 1), COLOURS[ranks[note].tier])
         if note == path:
             spot, anchor = (x, y + 4 * DOT), "mm"
         else:

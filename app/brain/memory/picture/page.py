@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from brain.home import Home
-from brain.memory import picture, touches
+from brain.memory import picture, usage
 from brain.memory.graph import Graph
 from brain.memory.picture.layout import layout
 
@@ -23,12 +23,12 @@ def page(home: Home, graph: Graph, now: float) -> str:
         if target in places
     )
     edges = sorted({(min(pair), max(pair)) for pair in pairs})
-    standings = touches.standings(home, [graph.files[path] for path in places], now)
+    ranks = usage.ranks(home, [graph.files[path] for path in places], now)
     data = {
         "vault": home.vault.root.name,
         "colours": picture.COLOURS,
         "notes": [
-            (path, graph.files[path]["description"][:200], standings[path].tier, *point)
+            (path, graph.files[path]["description"][:200], ranks[path].tier, *point)
             for path, point in zip(places, layout(len(places), edges), strict=True)
         ],
         "edges": edges,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from brain import bot_api
 from brain.errors import BrainError
 from brain.home import Home
-from brain.routines.doctor.checks import FIRST_VISIT, Check, checks
+from brain.routines.doctor.checks import FIRST_VISIT, Check, all_checks
 from brain.store.origin import Channel
 
 GREETED = "doctor:greeted"
@@ -21,19 +21,19 @@ class Report(NamedTuple):
 
 
 async def examine(home: Home) -> Report:
-    words = home.words
+    i18n = home.i18n
     if not home.store.recall(FIRST_VISIT):
         home.store.remember(FIRST_VISIT, time.time())
-    findings = await asyncio.gather(*(_try(home, *check) for check in checks(words).items()))
+    findings = await asyncio.gather(*(_try(home, *check) for check in all_checks(i18n).items()))
     faults = [line for well, line in findings if not well]
     if faults:
-        title = words.ngettext(
+        title = i18n.ngettext(
             "🔴 {count} thing needs your attention.",
             "🔴 {count} things need your attention.",
             len(faults),
         )
     else:
-        title = words.gettext("🟢 All is well.")
+        title = i18n.gettext("🟢 All is well.")
     fine = [line for well, line in findings if well and line]
     return Report(not faults, "\n".join([title, "", *faults, *fine]))
 
@@ -43,7 +43,7 @@ def send(home: Home, report: str) -> None:
     if home.admin.channel is not Channel.TELEGRAM:
         return
     if not home.store.recall(GREETED):
-        hello = home.words.gettext("Hello! I am your second brain. Send me anything, or /help.")
+        hello = home.i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
         report = f"{hello}\n\n{report}"
     plain = report.replace("`", "")[:4000]
     bot_api.call(home.settings, "sendMessage", chat_id=home.admin.chat, text=plain)
@@ -57,5 +57,5 @@ async def _try(home: Home, name: str, check: Check) -> tuple[bool, str]:
         return False, f"🔴 {name}: {error}"
     except Exception:
         log.exception("the check %s failed", check.__name__)
-        return False, f"🔴 {name}: {home.words.gettext('That did not work. The log says why.')}"
+        return False, f"🔴 {name}: {home.i18n.gettext('That did not work. The log says why.')}"
     return True, f"✓ {name}: {found}" if found else ""

@@ -5,33 +5,34 @@ import logging
 import time
 from collections.abc import Awaitable
 
-from brain import alerts, syncing
-from brain.agent.authorship import SPARED
-from brain.agent.backlog import PAUSE
-from brain.agent.receipt import receipt, send_with_receipt
-from brain.capture.scribe import write_entries
+from brain import alerts
+from brain.agent.chat.backlog import PAUSE
+from brain.capture.daily_writer import write_entries
 from brain.errors import BrainError
 from brain.home import Home
-from brain.markup import code
-from brain.memory import health
-from brain.memory.upkeep import tidy
+from brain.memory.upkeep import health
+from brain.memory.upkeep.tidy import tidy
+from brain.receipts import receipt, send_with_receipt
 from brain.routines.nightly import report
 from brain.routines.nightly.review import Review
-from brain.routines.nightly.state import LAST_PASS, NIGHTLY, State
-from brain.schedule import wording
+from brain.routines.nightly.state import LAST_PASS, NIGHTLY, PassState
+from brain.schedule import describe
 from brain.schedule.runs import BELL
 from brain.store import bell, requests
-from brain.vault.changesets import changeset_for
+from brain.store.changesets import changeset_for
+from brain.sync import service
+from brain.text import code
+from brain.vault.authorship import PROTECTED
 
-MOST_TRIES = 6
+MAX_TRIES = 6
 CRASH_SECONDS, CHAT_SECONDS, UPKEEP_SECONDS = 10, 120, 3600
 log = logging.getLogger(__name__)
 
 
-class Night:
+class NightlyPass:
     def __init__(self, home: Home) -> None:
-        self._home, self._store, self._words = home, home.store, home.words
-        self._state = State.of(home.store)
+        self._home, self._store, self._i18n = home, home.store, home.i18n
+        self._state = PassState.of(home.store)
         self._faults: list[str] = []
         self._sections: list[str] = []
         self.status = "starting"
@@ -40,7 +41,7 @@ class Night:
     async def run(self) -> bool:
         """Return whether all went well."""
         self._begin()
-        await self._part("syncing", asyncio.to_thread(syncing.catch_up, self._home))
+        await self._part("syncing", asyncio.to_thread(service.catch_up, self._home))
         await self._part("waiting for the chat", self._let_chat_finish())
         review = Review(self._home, self._state, self._allow)
         await self._part("reviewing", review.run())
@@ -60,7 +61,7 @@ class Night:
             self._faults.append(str(error))
         except Exception:
             log.exception("%s failed", status)
-            self._faults.append(self._words.gettext("That did not work. The log says why."))
+            self._faults.append(self._i18n.gettext("That did not work. The log says why."))
 
     def _allow(self, seconds: float) -> None:
         self.deadline = time.time() + seconds
@@ -76,7 +77,7 @@ class Night:
                 state.tries, state.told_of_failure = 0, False
             state.tries += 1
             # Stands unless we get to the end.
-            state.retry_at = now + CRASH_SECONDS if state.tries < MOST_TRIES else None
+            state.retry_at = now + CRASH_SECONDS if state.tries < MAX_TRIES else None
             state.changeset = state.changeset or changeset_for(NIGHTLY)
             state.save(store)
 
@@ -97,7 +98,7 @@ class Night:
         assert self._state.changeset
         done = tidy(self._home, self._home.writer(self._state.changeset))
         if done.proposals or done.failed:
-            text = self._words.gettext(
+            text = self._i18n.gettext(
                 "Possible duplicates: {proposals}. Notes that could not be tidied: {failed}. "
                 "`brain tidy` lists them.",
                 proposals=len(done.proposals),
@@ -114,14 +115,14 @@ class Night:
             report.goals(home),
             report.health(home, found, trend),
         ]
-        self._sections.append(report.recalled(home))
+        self._sections.append(report.random_card(home))
 
     def _finish(self) -> None:
         home, state, store = self._home, self._state, self._store
         assert state.changeset
         with store.transaction():
             delay = home.settings.cron_retry_seconds * 3 ** (state.tries - 1)
-            again = self._faults and state.tries < MOST_TRIES
+            again = self._faults and state.tries < MAX_TRIES
             state.retry_at = time.time() + delay if again else None
             changed = bool(receipt(home, state.changeset))
             # A retry that fails as the last one did is no news.
@@ -129,7 +130,7 @@ class Night:
                 text = self._report(changed)
                 for reader in state.askers or [home.admin]:
                     send_with_receipt(home, reader, text, state.changeset, None, None)
-                store.remember(SPARED, None)
+                store.remember(PROTECTED, None)
             if not self._faults:
                 store.remember(LAST_PASS, time.time())
                 alerts.clear(home, "brain-nightly")
@@ -139,23 +140,23 @@ class Night:
             store.ring(BELL)
 
     def _report(self, changed: bool) -> str:
-        words, state = self._words, self._state
+        i18n, state = self._i18n, self._state
         day = self._home.local(time.time()).date()
-        parts = [words.gettext("🌙 **Nightly pass, {day}**", day=day)]
+        parts = [i18n.gettext("🌙 **Nightly pass, {day}**", day=day)]
         if self._faults:
             reasons = " ".join(dict.fromkeys(self._faults))
-            lines = [words.gettext("⚠️ It failed, and nothing is lost. {reason}", reason=reasons)]
+            lines = [i18n.gettext("⚠️ It failed, and nothing is lost. {reason}", reason=reasons)]
             if state.retry_at:
-                when = wording.when(self._home, state.retry_at)
-                lines.append(words.gettext("I will try again {when}.", when=when))
+                when = describe.when(self._home, state.retry_at)
+                lines.append(i18n.gettext("I will try again {when}.", when=when))
             parts.append("\n".join(lines))
-        if spared := self._store.recall(SPARED):
-            text = words.gettext(
+        if spared := self._store.recall(PROTECTED):
+            text = i18n.gettext(
                 "I refused a change that would have removed your own text from {notes}.",
                 notes=", ".join(map(code, spared)),
             )
             parts.append(text)
-        tally = words.gettext("**Entries reviewed:** {count}", count=state.reviewed)
+        tally = i18n.gettext("**Entries reviewed:** {count}", count=state.reviewed)
         if not changed:
-            tally += "\n" + words.gettext("No note was changed.")
+            tally += "\n" + i18n.gettext("No note was changed.")
         return "\n\n".join(filter(None, [*parts, *self._sections, tally]))

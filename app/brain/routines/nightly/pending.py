@@ -9,20 +9,21 @@ from datetime import date, time, timedelta
 from itertools import groupby
 from sqlite3 import Row
 
-from brain.agent.authorship import our_lines, words_of
-from brain.agent.brief import shorten
 from brain.home import Home
 from brain.routines.nightly.state import Mark
 from brain.store import Store, retry
+from brain.store.changesets import turn_changeset
 from brain.store.origin import Trust
 from brain.store.pruning import KEEP_DAYS
-from brain.vault import frontmatter
-from brain.vault.journal import Action, Journal, turn_changeset
+from brain.text import shorten
+from brain.vault.authorship import our_lines, tokens_of
+from brain.vault.journal import Action, Journal
+from brain.vault.markdown import frontmatter
 
 # The journal tells our lines from the owner's, so this stays within its memory.
-MOST_DAYS = KEEP_DAYS - 10
+MAX_DAYS = KEEP_DAYS - 10
 # In characters. What is filed already is there only for the summary, the goals and memory.
-FILED_ROOM, ROOM, BLOCK_ROOM = 1200, 12_000, 4000
+FILED_MAX_CHARS, ITEM_MAX_CHARS, BLOCK_MAX_CHARS = 1200, 12_000, 4000
 # Lines that another bot never got to, by note, and how many such notes a pass takes up.
 _OWED, OWED_NOTES = "nightly:owed", 7
 _HEADING = re.compile(r"#{1,6}\s")
@@ -40,7 +41,7 @@ class Item:
 def pending(home: Home, first_day: date, today: date) -> list[Item]:
     """The owner's own words first, then outside content; each by day."""
     items = [_entry(home, row) for row in home.store.rows(_ENTRIES, retry.REPORT_AT)]
-    days = range(min((today - first_day).days, MOST_DAYS), -1, -1)
+    days = range(min((today - first_day).days, MAX_DAYS), -1, -1)
     notes = [home.vault.daily_note(today - timedelta(days=back)) for back in days]
     items += [item for note in notes for item in _typed(home, note)]
     items += _owed(home, besides=notes)
@@ -118,7 +119,7 @@ def _entry(home: Home, row: Row) -> Item:
         kind=row["kind"],
         filed=filed,
         notes=notes[:5],
-        text=shorten(row["text"], FILED_ROOM if filed else ROOM),
+        text=shorten(row["text"], FILED_MAX_CHARS if filed else ITEM_MAX_CHARS),
     )
     mark = Mark(note=row["note"], entry=row["id"], revision=row["revision"])
     return Item(mark, Trust(row["trust"]), line)
@@ -138,7 +139,7 @@ def _typed(home: Home, note: str, only: Collection[str] | None = None) -> Iterat
         if _HEADING.match(line) or _FORWARD.match(line):
             heading = line
         elif (
-            not words_of(line)
+            not tokens_of(line)
             or _shape(line) in template
             or (only is not None and _digest(line) not in only)
         ):
@@ -146,22 +147,24 @@ def _typed(home: Home, note: str, only: Collection[str] | None = None) -> Iterat
         elif line.strip() not in ours and _digest(line) not in seen:
             outside = line.lstrip().startswith(">") or _FORWARD.match(heading)
             size += len(line)
-            new.append(((heading, Trust(not outside), size // BLOCK_ROOM), line))
+            new.append(((heading, Trust(not outside), size // BLOCK_MAX_CHARS), line))
     for (heading, trust, _), block in groupby(new, key=lambda found: found[0]):
         lines = [line for _, line in block]
         under = "" if heading.strip() in ours else shorten(heading, 200)
-        told = _line(kind="typed", filed=False, under=under, text=shorten("\n".join(lines), ROOM))
+        told = _line(
+            kind="typed", filed=False, under=under, text=shorten("\n".join(lines), ITEM_MAX_CHARS)
+        )
         yield Item(Mark(note=note, lines=tuple(map(_digest, lines))), trust, told)
 
 
 def _digest(line: str) -> str:
     """Of its words alone, so that a task is not new again once it is ticked."""
-    return hashlib.sha256(" ".join(words_of(line)).encode()).hexdigest()[:16]
+    return hashlib.sha256(" ".join(tokens_of(line)).encode()).hexdigest()[:16]
 
 
 def _shape(line: str) -> str:
     """A template's line, whatever the time that was filled into it."""
-    return re.sub(r"\d+", "0", " ".join(words_of(line)))
+    return re.sub(r"\d+", "0", " ".join(tokens_of(line)))
 
 
 def _line(**fields: object) -> str:

@@ -4,24 +4,23 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
 
-from brain.agent.brief import shorten
 from brain.home import Home
-from brain.markup import code
-from brain.routines import errands
+from brain.routines import one_off
 from brain.routines.nightly import pending
 from brain.routines.nightly.pending import Item
-from brain.routines.nightly.state import State
-from brain.schedule.runs import Run, Stage
+from brain.routines.nightly.state import PassState
+from brain.schedule.runs import Run, RunState
 from brain.store.origin import Trust
+from brain.text import code, shorten
 from brain.vault.journal import Journal
 
 BATCH_ITEMS, BATCH_CHARACTERS = 40, 24_000
-GIST_ROOM, GISTS_ROOM = 600, 16_000
+GIST_MAX_CHARS, GISTS_MAX_CHARS = 600, 16_000
 # What the first pass looks back over. Older daily notes came with the vault.
 FIRST_DAYS = 7
 # Each failure quarters a batch, so by then the item has failed alone.
-MOST_STRIKES = 5
-MOST_FAILURES = 2
+MAX_STRIKES = 5
+MAX_FAILURES = 2
 
 
 def next_batch(items: Sequence[Item], strikes: Mapping[str, int]) -> list[Item]:
@@ -42,11 +41,11 @@ def _alike(one: Item, other: Item) -> bool:
 
 
 class Review:
-    def __init__(self, home: Home, state: State, allow: Callable[[float], None]) -> None:
+    def __init__(self, home: Home, state: PassState, allow: Callable[[float], None]) -> None:
         """`allow` is told how many seconds the next step may take."""
         self._home, self._store, self._state, self._allow = home, home.store, state, allow
         # A job may be ahead of us in the queue, and the owner may be asked something.
-        self._patience = 3 * home.settings.cron_job_timeout + 600
+        self._timeout = 3 * home.settings.cron_job_timeout + 600
         self.faults: list[str] = []
 
     async def run(self) -> None:
@@ -58,13 +57,13 @@ class Review:
         keys = {item.mark.key for item in items}
         state.strikes = {key: count for key, count in state.strikes.items() if key in keys}
         failures = 0
-        while items and failures < MOST_FAILURES:
+        while items and failures < MAX_FAILURES:
             batch = next_batch(items, state.strikes)
             del items[: len(batch)]
             self._send(batch, last=not (items and _alike(batch[0], items[0])))
             stage = await self._settle()
-            failures = 0 if stage is Stage.DONE else failures + 1
-            if stage is Stage.HELD:
+            failures = 0 if stage is RunState.DONE else failures + 1
+            if stage is RunState.HELD:
                 break
         if not self.faults:
             state.gists, state.cut_short = {}, []
@@ -72,9 +71,9 @@ class Review:
     def _send(self, batch: list[Item], last: bool) -> None:
         state, prompt = self._state, self._prompt(batch, last)
         with self._store.transaction():
-            state.run = errands.request(self._home, prompt, batch[0].trust, state.changeset)
+            state.run = one_off.request(self._home, prompt, batch[0].trust, state.changeset)
             state.marks = [item.mark for item in batch]
-            pending.hold(self._store, state.marks, time.time() + self._patience)
+            pending.hold(self._store, state.marks, time.time() + self._timeout)
             state.save(self._store)
 
     def _prompt(self, batch: list[Item], last: bool) -> str:
@@ -91,13 +90,13 @@ class Review:
             lines.append(f"An earlier attempt was cut short. Read first: {', '.join(cut_short)}.")
         return "\n".join([*lines, "", *(item.line for item in batch)])
 
-    async def _settle(self, resumed: bool = False) -> Stage:
+    async def _settle(self, resumed: bool = False) -> RunState:
         state, store = self._state, self._store
         assert state.run
-        self._allow(self._patience)
-        run = await errands.outcome(self._home, state.run, self._patience)
+        self._allow(self._timeout)
+        run = await one_off.outcome(self._home, state.run, self._timeout)
         with store.transaction():
-            if run.stage is Stage.DONE:
+            if run.stage is RunState.DONE:
                 self._succeeded(run)
             else:
                 pending.hold(store, state.marks, time.time())
@@ -116,18 +115,18 @@ class Review:
         state.reviewed += len(state.marks)
         # By the trust that the turn ended with, so that outside words reach no clean session.
         key = f"{run.trust} {state.marks[0].note}"
-        gist = shorten(" ".join(run.result.split()), GIST_ROOM)
-        state.gists[key] = f"{state.gists.get(key, '')}\n- {gist}"[-GISTS_ROOM:]
+        gist = shorten(" ".join(run.result.split()), GIST_MAX_CHARS)
+        state.gists[key] = f"{state.gists.get(key, '')}\n- {gist}"[-GISTS_MAX_CHARS:]
 
     def _failed(self, run: Run) -> None:
         self.faults.append(run.result)
         strikes = self._state.strikes
-        for mark in self._state.marks if run.stage is Stage.FAILED else ():
+        for mark in self._state.marks if run.stage is RunState.FAILED else ():
             strikes[mark.key] = strikes.get(mark.key, 0) + 1
-            if strikes[mark.key] >= MOST_STRIKES:
+            if strikes[mark.key] >= MAX_STRIKES:
                 pending.record(self._store, [mark], time.time(), filed=False)
                 self._state.told_of_failure = False
-                text = self._home.words.gettext(
+                text = self._home.i18n.gettext(
                     "One entry of {note} fails every time, and stays there as it is.",
                     note=code(mark.note),
                 )

@@ -26,7 +26,7 @@ class Mark(BaseModel, frozen=True):
         return f"{self.note} {self.entry or self.lines[0]}"
 
 
-class State(BaseModel):
+class PassState(BaseModel):
     first_day: str | None = None  # No daily note before this is searched for typed text.
     changeset: str | None = None  # Of a pass that has not reported yet.
     askers: list[Address] = []
@@ -50,7 +50,7 @@ class State(BaseModel):
 
 def wanted_at(store: Store) -> float | None:
     """When a pass is next due for /process, or after one that failed or crashed."""
-    due = 0 if requests.waiting(store, NIGHTLY) else State.of(store).retry_at
+    due = 0 if requests.waiting(store, NIGHTLY) else PassState.of(store).retry_at
     return None if due is None or is_running(store) else due
 
 

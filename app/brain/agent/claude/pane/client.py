@@ -1,0 +1,65 @@
+"""Our side of the driver's socket. The agent could forge its answers, so they stay mere text."""
+
+import asyncio
+import json
+from pathlib import Path
+
+from brain.errors import BrainError
+
+TIMEOUT_SECONDS = 20
+
+
+class PaneError(BrainError):
+    """The driver or tmux did not do it. Both are restarted, so it is worth another try."""
+
+
+class Pane:
+    def __init__(self, driver_socket: Path, name: str) -> None:
+        self._socket, self._name = driver_socket, name
+
+    async def start(self, command: list[str], env: dict[str, str], cwd: Path, key: str) -> None:
+        await self._ask("start", command=command, env=env, cwd=str(cwd), key=key)
+
+    async def stop(self) -> None:
+        await self._ask("stop")
+
+    async def status(self) -> str:
+        return await self._ask("status")
+
+    async def paste(self, text: str) -> None:
+        await self._ask("paste", text=text)
+
+    async def press(self, *keys: str) -> None:
+        await self._ask("press", keys=keys)
+
+    async def screen(self) -> str:
+        return await self._ask("screen")
+
+    async def connections(self) -> dict[str, str]:
+        """For each MCP server, why it failed to connect, or "" if it did not."""
+        return {str(k): str(v) for k, v in json.loads(await self._ask("connections")).items()}
+
+    async def limit_reset(self, conversation: str) -> int:
+        return int(await self._ask("limit_reset", conversation=conversation))
+
+    async def thinking(self, conversation: str) -> str:
+        return await self._ask("thinking", conversation=conversation)
+
+    async def tokens(self, conversation: str) -> str:
+        return await self._ask("tokens", conversation=conversation)
+
+    async def _ask(self, verb: str, **arguments: object) -> str:
+        request = json.dumps({"verb": verb, "name": self._name, **arguments})
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                reader, writer = await asyncio.open_unix_connection(self._socket, limit=2**20)
+                try:
+                    writer.write(request.encode() + b"\n")
+                    reply = json.loads(await reader.readline())
+                finally:
+                    writer.close()
+        except (OSError, ValueError) as error:
+            raise PaneError("The pane driver does not answer.") from error
+        if "error" in reply:
+            raise PaneError(f"tmux failed: {reply['error']}")
+        return str(reply["result"])

@@ -1,0 +1,1 @@
+"""Choosing a model, and finding the provider that serves it."""

@@ -1,0 +1,1 @@
+"""Building what the model reads: the system prompt, and each turn with its context."""

@@ -1,0 +1,1 @@
+"""Running turns in one Claude Code process, and answering its hooks."""

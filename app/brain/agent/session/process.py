@@ -1,0 +1,155 @@
+"""One Claude Code process: started, adopted after our own restart, typed into and stopped."""
+
+import asyncio
+import logging
+import time
+import uuid
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from brain.agent.claude import keystrokes
+from brain.agent.claude.extensions import MCP_CONFIG, Extensions, report_faults
+from brain.agent.claude.launch import PLUGIN, Endpoint, plan_launch
+from brain.agent.claude.liveness import AT_PROMPT
+from brain.agent.claude.pane.client import Pane, PaneError
+from brain.agent.models.choice import ModelChoice
+from brain.agent.prompts.system import brief, persona
+from brain.home import Home
+
+START_SECONDS = 30
+RETURN_SECONDS = 10
+CONNECT_SECONDS = 45
+SUBMIT_SECONDS = 20
+# The chord is lost if it reaches Claude Code in the same read as the text.
+SETTLE_SECONDS = 0.015
+RESUBMIT_SECONDS = 0.25
+log = logging.getLogger(__name__)
+
+
+class NotReady(PaneError):
+    """Claude Code did not reach its prompt."""
+
+    def __init__(self, screen: str) -> None:
+        super().__init__("Claude Code did not start.")
+        self.screen = screen
+
+
+class ClaudeProcess:
+    def __init__(self, home: Home, name: str, endpoint: Endpoint) -> None:
+        self.name = name
+        self.pane = Pane(home.settings.pane_socket, name)
+        self._home, self._store, self._endpoint = home, home.store, endpoint
+        self.skills: dict[str, str] = {}  # What the owner types -> what Claude Code knows it as.
+        self._connecting_until = 0.0
+        self._persona = persona()
+        self._started = asyncio.Event()
+        # Remembered, so that a restart of ours leaves the process and its conversation alone.
+        self._running, self._conversation = f"{name}:running", f"{name}:conversation"
+
+    def on_session_start(self) -> None:
+        self._started.set()
+
+    def on_prompt(self, conversation: str) -> None:
+        """Only a conversation that has had a turn can be resumed."""
+        if self._store.recall(self._conversation) != conversation:
+            self._store.remember(self._conversation, conversation)
+
+    def retire(self, *, forget: bool = False) -> None:
+        """Have the next turn start a new process and, with `forget`, a new conversation."""
+        self._store.remember(self._running, None)
+        if forget:
+            self._store.remember(self._conversation, None)
+
+    @property
+    def is_retired(self) -> bool:
+        return self._store.recall(self._running) is None
+
+    @property
+    def has_conversation(self) -> bool:
+        return self._store.recall(self._conversation) is not None
+
+    async def make_ready(self, unless: Callable[[], bool]) -> None:
+        """Return once an up-to-date Claude Code waits at its prompt, or `unless` comes true."""
+        extensions = Extensions.of(self._home)
+        self._take_in(extensions)
+        model = ModelChoice(self._home).model
+        launch = plan_launch(self._home.settings, self.name, self._endpoint, model, extensions)
+        fingerprint = launch.fingerprint + str(zlib.crc32(self._persona.encode()))
+        if self._store.recall(self._running) == fingerprint and await self._until(
+            lambda status: status in AT_PROMPT or unless(), RETURN_SECONDS
+        ):
+            if extensions.servers and time.monotonic() < self._connecting_until:
+                await self._report_connections(extensions)
+            return
+        await self.stop()
+        launch.hand_over(self._persona + await asyncio.to_thread(brief, self._home, self.name))
+        resumed = self._store.recall(self._conversation)
+        which = ["--resume", resumed] if resumed else ["--session-id", str(uuid.uuid4())]
+        log.info("%s Claude Code", "resuming" if resumed else "starting")
+        self._started.clear()
+        await self.pane.start(launch.command + which, launch.env, self._home.vault.root, launch.key)
+        if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
+            self._store.remember(self._running, fingerprint)
+            self._connecting_until = time.monotonic() + CONNECT_SECONDS
+        elif resumed and await self.pane.status() == "dead":
+            self.retire(forget=True)
+            await self.make_ready(unless)
+        else:
+            raise NotReady(await self.pane.screen())
+
+    async def stop(self) -> None:
+        self.retire()
+        if self.has_conversation:
+            # It writes its transcript after its hooks, and the next process resumes from that.
+            await self._until(lambda status: status in AT_PROMPT, 3)
+        await self.pane.stop()
+
+    async def limit_reset(self) -> float | None:
+        """When the usage limit that it has just met resets, if it knows."""
+        for _ in range(10):
+            reset = await self.pane.limit_reset(self._store.recall(self._conversation, ""))
+            if time.time() < reset < time.time() + 8 * 86400:
+                return reset
+            await asyncio.sleep(0.1)
+        return None
+
+    async def type(self, prompt: str, accepted: asyncio.Event) -> None:
+        """Paste once, then press submit until the hook says that the prompt was taken."""
+        await self.pane.paste(keystrokes.frames(prompt))
+        await asyncio.sleep(SETTLE_SECONDS)
+        deadline = time.monotonic() + SUBMIT_SECONDS
+        while not accepted.is_set():
+            if time.monotonic() > deadline:
+                raise PaneError("Claude Code did not take the prompt.")
+            await self.pane.press(*keystrokes.SUBMIT)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(accepted.wait(), RESUBMIT_SECONDS)
+
+    async def escape(self) -> None:
+        """Cancel the request or the command in progress."""
+        await self.pane.press("Escape")
+        await self._until(lambda status: status in AT_PROMPT, 2)
+
+    def _take_in(self, extensions: Extensions) -> None:
+        ours = {folder.name: f"brain:{folder.name}" for folder in (PLUGIN / "skills").iterdir()}
+        self.skills = {name: f"vault:{name}" for name in extensions.skills} | ours
+        report_faults(self._home, "extension faults", extensions.faults)
+
+    async def _report_connections(self, extensions: Extensions) -> None:
+        outcomes = {f"{MCP_CONFIG}: {k}": v for k, v in (await self.pane.connections()).items()}
+        outcomes = self._store.recall("connection faults", {}) | outcomes
+        labels = (f"{MCP_CONFIG}: {name}" for name in extensions.servers)
+        faults = {label: outcomes[label] for label in labels if outcomes.get(label)}
+        report_faults(self._home, "connection faults", faults)
+
+    async def _until(self, wanted: Callable[[str], bool], seconds: float) -> bool:
+        """Wait for a status. Claude Code has no hook that says it is back at its prompt."""
+        started = time.monotonic()
+        while (status := await self.pane.status()) != "dead":
+            if wanted(status):
+                return True
+            if (waited := time.monotonic() - started) > seconds:
+                break
+            await asyncio.sleep(0.003 + waited / 20)
+        return False

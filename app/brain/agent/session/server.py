@@ -1,0 +1,66 @@
+"""A session's hooks and MCP tools, on one loopback port behind a bearer token."""
+
+import asyncio
+import hmac
+import secrets
+import socket
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from brain.agent.claude.launch import Endpoint
+from brain.agent.session.session import Session
+from brain.agent.tools import TOOLS
+from brain.agent.tools.mcp import mcp_server
+from brain.store import Store
+
+
+def endpoint_of(listener: socket.socket, store: Store, session: str) -> Endpoint:
+    """The token outlives our restarts, as Claude Code does."""
+    name = f"{session}:token"
+    if store.recall(name) is None:
+        store.remember(name, secrets.token_urlsafe(32))
+    return Endpoint(listener.getsockname()[1], store.recall(name))
+
+
+async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -> None:
+    async def hook(request: Request) -> Response:
+        try:
+            event = await request.json()
+        except (ValueError, ClientDisconnect):  # Claude Code ended while it was sending this.
+            return Response(status_code=400)
+        return JSONResponse(await session.hook(event))
+
+    app = mcp_server(TOOLS, session.gate.run).streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        custom_starlette_routes=[Route("/hook", hook, methods=["POST"])],
+    )
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            given = Headers(scope=scope).get("authorization", "")
+            if not hmac.compare_digest(given.encode(), endpoint.header.encode()):
+                return await Response(status_code=403)(scope, receive, send)
+        return await app(scope, receive, send)
+
+    config = uvicorn.Config(
+        guarded,
+        ws="none",
+        log_config=None,
+        access_log=False,
+        timeout_keep_alive=3600,
+        timeout_graceful_shutdown=1,
+    )
+    server = uvicorn.Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    finally:
+        # Cancelled outright, uvicorn would log an error at every stop.
+        server.should_exit = True
+        await serving

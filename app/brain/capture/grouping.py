@@ -1,0 +1,43 @@
+"""When several messages are one thought. Telegram marks only albums; the rest is told by timing."""
+
+from brain.capture.message import Message
+
+# A client cuts a long paste anywhere from about here up to the limit for a message.
+PIECE_MIN_CHARS, PIECE_MAX_CHARS = 2000, 4096
+PASTE_SECONDS = 2
+ALBUM_SECONDS = 1.5
+COMMENT_SECONDS = 1
+
+
+def wait_for_more(message: Message) -> float:
+    """How long the agent should wait for the rest of this message."""
+    if message.album:
+        return ALBUM_SECONDS
+    return PASTE_SECONDS if _may_be_cut(message) else 0
+
+
+def continues_paste(last: Message, message: Message) -> bool:
+    soon = 0 <= message.sent_at - last.sent_at <= PASTE_SECONDS
+    return soon and _may_be_cut(last) and _typed(message)
+
+
+def follows_comment(first: Message, last: Message, message: Message) -> bool:
+    """Whether this is a forward that was sent with the comment that began the last entry."""
+    soon = 0 <= message.sent_at - last.sent_at <= COMMENT_SECONDS
+    return soon and _typed(first) and not first.quote and message.forwarded_from is not None
+
+
+def separator(last: Message, message: Message) -> str:
+    """What stands between two messages of an entry."""
+    if not continues_paste(last, message):
+        return "\n\n"
+    # The client drops the white space at which it cut. A full piece was cut where there was none.
+    return "" if last.length >= PIECE_MAX_CHARS else "\n"
+
+
+def _typed(message: Message) -> bool:
+    return message.kind == "text" and message.length > 0 and message.forwarded_from is None
+
+
+def _may_be_cut(message: Message) -> bool:
+    return _typed(message) and message.length >= PIECE_MIN_CHARS

@@ -1,0 +1,119 @@
+"""From Markdown to messages that Telegram accepts, with no character lost on the way."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+import pyromark
+from telegramify_markdown import MessageEntity, RenderConfig, convert, utf16_len
+
+from brain.channels.telegram.splitting import Part, split
+
+# The converter indents each line by its depth, and pads each cell to the widest of its column.
+MAX_DEPTH, MAX_TABLE = 20, 2_000_000
+
+# Where a backslash goes, so that the converter shows what it would drop or Telegram would refuse.
+_ADDRESS = rb"https?://[\w-]++(?:\.[\w-]++)++(?::\d{1,5})?(?=[/?\#)>])"
+_AT_RISK = re.compile(
+    rb"""(?P<safe>\\. | <%b[^\s<>|]{0,1000}+>)      # already escaped, or a plain link
+    | (?P<wikilink>\[\[[^\[\]\n]++\]\])
+    | < | \$ | \|(?=\|) | !(?=\[)                  # tags, formulas, spoilers, images
+    | (?<=\])\((?!%b(?:[^\s()]|\([^\s()]{0,99}+\)){0,1000}+\))  # no link that Telegram can open
+    | (?<=\[\])\(                                  # a link with no words
+    | (?<=\]):                                     # a link definition
+    """
+    % (_ADDRESS, _ADDRESS),
+    re.VERBOSE,
+)
+_NUMBER = re.compile(rb"\s*(\d+)")
+_BAR = re.compile(rb"(?<!\\)\|(?=[ \t]*+\S)")
+_STYLE = RenderConfig.isolated()
+_STYLE.cite_expandable = False
+_STYLE.markdown_symbol.task_uncompleted = "☐"
+_STYLE.markdown_symbol.unordered_list_item = "•"
+for _level in range(1, 7):
+    setattr(_STYLE.markdown_symbol, f"heading_level_{_level}", "")
+
+
+class _TooIntricate(Exception):
+    pass
+
+
+def render(markdown: str) -> list[Part]:
+    """What cannot be rendered whole is sent as it was written."""
+    with suppress(_TooIntricate):
+        text, entities = convert(_protected(markdown), latex_escape=False, config=_STYLE)
+        hidden = (entity.url or entity.language or "" for entity in entities)
+        if text.strip() and _letters(markdown) <= _letters("".join([text, *hidden])):
+            return split(text, entities)
+    return split(markdown, [])
+
+
+def render_folded(text: str) -> list[Part]:
+    return split(text, [MessageEntity("expandable_blockquote", 0, utf16_len(text))])
+
+
+def _letters(text: str) -> Counter[str]:
+    return Counter(re.sub(r"\[[xX]\]|&#?\w+;|[\W\d_]", "", text))
+
+
+def _protected(markdown: str) -> str:
+    source = markdown.encode(errors="replace")
+    pieces, done = [], 0
+    for start, end in _code_spans(source):
+        pieces += [_AT_RISK.sub(_escape, source[done:start]), source[start:end]]
+        done = end
+    source = b"".join([*pieces, _AT_RISK.sub(_escape, source[done:])])
+    places = [0, *sorted(set(_misread(source))), len(source)]
+    return b"\\".join(source[start:end] for start, end in pairwise(places)).decode()
+
+
+def _escape(match: re.Match[bytes]) -> bytes:
+    if match["wikilink"]:
+        return re.sub(rb"\\?([!-/:-@\[\]^_`{-~])", rb"\\\1", match[0])
+    return match["safe"] or b"\\" + match[0]
+
+
+def _code_spans(source: bytes) -> Iterator[tuple[int, int]]:
+    # Parsed as it will be once no `<` can open a tag and no `]:` define a link.
+    plainer = source.replace(b"<", b"%").replace(b"]:", b"]%")
+    for event, span in pyromark.events_with_range(plainer.decode()):
+        match event:
+            case {"Code": _} | {"Start": {"CodeBlock": _}}:
+                yield span["start"], span["end"]
+
+
+def _misread(source: bytes) -> Iterator[int]:
+    """More places for a backslash, which show only in the structure."""
+    lists: list[list[Any]] = []  # Of each that is open, its first number and its next.
+    in_table, cell_end, widest, cells = False, 0, 0, 0
+    options = pyromark.Options.ENABLE_TABLES
+    for event, span in pyromark.events_with_range(source.decode(), options=options):
+        start, end = span["start"], span["end"]
+        match event:
+            case {"Start": {"List": first}}:
+                lists.append([first, first])
+            case {"End": {"List": _}}:
+                lists.pop()
+            case {"Start": "Item"} if number := _NUMBER.match(source, start):
+                # Jobs 3 and 7 would be shown as 3 and 4.
+                if int(number[1]) in lists[-1]:
+                    lists[-1][1] += 1
+                else:
+                    yield number.end()
+            case {"Start": {"Table": _}} | {"End": "Table"}:
+                in_table, widest, cells = not in_table, 0, 0
+            case {"End": "TableCell"}:
+                if end > start:
+                    cell_end = end
+                widest, cells = max(widest, end - start), cells + 1
+            case {"End": "TableRow"}:
+                # Cells that have no column would be dropped.
+                yield from (bar.start() for bar in _BAR.finditer(source, cell_end, end))
+            case {"Start": {"Link": _}} if in_table:
+                yield start  # A table is fixed-width text, which cannot hide an address.
+        if len(lists) > MAX_DEPTH or widest * cells > MAX_TABLE:
+            raise _TooIntricate

@@ -1,0 +1,253 @@
+"""`brain chat`: an input box under the conversation. It stays open while a turn runs."""
+
+import asyncio
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from prompt_toolkit import ANSI, PromptSession
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Dimension
+from rich.console import RenderableType
+from rich.text import Text
+
+from brain.agent.chat.backlog import PAUSE
+from brain.agent.models.choice import ModelChoice
+from brain.agent.prompts import conversations, mentions
+from brain.channels.terminal import screen
+from brain.channels.terminal.completion import Completions, check_command
+from brain.channels.terminal.connection import Connection, Incoming
+from brain.channels.terminal.view import BOX_LINES, View
+from brain.errors import BrainError
+from brain.home import Home
+from brain.workspace.folders import Workspace
+
+# Nobody rings for what is sent to a closed terminal, such as a reminder.
+LOOK_SECONDS = 1
+# A turn begins within this time, even if the units have to start first.
+STOP_SECONDS = 20
+YES_AND_NO = {"y": 1, "yes": 1, "n": 2, "no": 2}
+
+
+class TerminalChat:
+    def __init__(self, home: Home, line: Connection, keep_served: Callable[[], None]) -> None:
+        self._home, self._i18n, self._line = home, home.i18n, line
+        self._keep_served, self._view = keep_served, View(home, line)
+        self._typed: asyncio.Queue[tuple[str, Incoming | None]] = asyncio.Queue()
+        self._prompt = ANSI("› ")
+        self._stop_until = 0.0  # Ctrl-C came before the turn that it means had begun.
+        self._box: PromptSession[None] = PromptSession(
+            lambda: self._prompt,
+            multiline=True,
+            prompt_continuation="  ",
+            history=FileHistory(home.settings.runtime_dir / "history"),
+            completer=Completions(home),
+            complete_while_typing=False,
+            key_bindings=self._keys(),
+            erase_when_done=True,
+        )
+        self._box.default_buffer.accept_handler = self._accept
+        self._box.layout.current_window.height = self._box_height
+
+    async def run(self, resume: str | None) -> None:
+        await self._show(*self._greeting())
+        if resume:
+            await self._command(f"/resume {resume}")
+        tasks = [asyncio.create_task(work) for work in (self._read(), self._send(), self._watch())]
+        loop = asyncio.get_running_loop()
+
+        def leave(*_: object) -> None:
+            """It outlives the loop: a hang-up can come after the end of input that it caused."""
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(tasks[0].cancel)
+
+        for number in (signal.SIGHUP, signal.SIGTERM):
+            signal.signal(number, leave)
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        for task in done:
+            if not task.cancelled():
+                task.result()
+
+    async def _read(self) -> None:
+        with suppress(EOFError):
+            await self._box.prompt_async(handle_sigint=False)
+        # What was typed just before leaving is sent all the same.
+        await self._typed.join()
+
+    async def _watch(self) -> None:
+        while True:
+            if not self._line.is_served:
+                self._keep_served()
+            news = await self._view.news()
+            prompt = f"{self._view.live()}{screen.ansi(self._status())}› "
+            if prompt != self._prompt.value:
+                self._prompt = ANSI(prompt)
+                self._box.app.invalidate()
+            await self._show(*news)
+            self._view.shown()
+            if self._view.turn and time.time() < self._stop_until:
+                self._stop()
+            await self._line.bell.wait(time.time() + LOOK_SECONDS)
+
+    async def _send(self) -> None:
+        while True:
+            text, question = await self._typed.get()
+            if text.lower() in ("/exit", "/quit"):
+                return
+            try:
+                await self._take(text, question)
+            except BrainError as error:
+                await self._show(screen.plain(str(error), "red"))
+            self._typed.task_done()
+            self._home.store.ring(self._line.address.bell)
+
+    async def _take(self, text: str, question: Incoming | None) -> None:
+        i18n, view = self._i18n, self._view
+        name, _, argument = text.partition(" ")
+        with suppress(OSError):  # The terminal may have just been closed.
+            await self._show(*view.echo(text))
+        if question and (number := _choice(question, text)) is not None:
+            await self._press(question, number)
+        elif re.fullmatch(r"/\d{1,3}", text):
+            await self._press(question or view.offer, int(text[1:]))
+        elif name == "/show":
+            await self._show(view.unfold(argument.strip()))
+        elif text == "/think":
+            thoughts = await view.thinking() or i18n.gettext("The last turn shows no thinking.")
+            await self._show(screen.output(thoughts))
+        elif not await self._command(text):
+            check_command(self._home, text)
+            await asyncio.to_thread(self._line.say, text)
+            if question and not question.takes_words:
+                note = i18n.gettext("Sent. My question still needs a number, y or n.")
+                await self._show(screen.plain(note, "dim"))
+            for path, inside in mentions.mentioned(self._home.settings, text):
+                if not inside:
+                    raise BrainError(
+                        i18n.gettext(
+                            "{path} is outside the workspace, so it is not included.", path=path
+                        )
+                    )
+
+    async def _command(self, text: str, as_from: Incoming | None = None) -> bool:
+        name, _, argument = text.partition(" ")
+        if name == "/resume" and argument:
+            wanted = conversations.find(self._home.store, argument.strip())
+            await self._show(*self._view.replay(wanted.id))
+        elif name in ("/add-dir", "/add_dir") and argument and not as_from:
+            text = f"{name} {_full_path(argument.strip())}"
+        to = as_from and as_from.to
+        return await asyncio.to_thread(self._line.command, text, to) is not None
+
+    async def _press(self, said: Incoming | None, number: int) -> None:
+        if not (said and 1 <= number <= len(said.buttons)):
+            raise BrainError(self._i18n.gettext("There is no such choice."))
+        await self._command(f"/{said.buttons[number - 1].command}", said)
+
+    async def _show(self, *parts: RenderableType) -> None:
+        def write() -> None:
+            sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
+            sys.stdout.buffer.flush()
+
+        if parts:
+            text = screen.ansi(*parts)
+            await run_in_terminal(write)
+
+    def _box_height(self) -> Dimension:
+        """A long paste scrolls inside the box, and leaves the conversation on the screen."""
+        most = max(min(BOX_LINES, self._box.output.get_size().rows - 3), 1)
+        return Dimension(min=most if self._box.default_buffer.complete_state else 1, max=most)
+
+    def _accept(self, buffer: Buffer) -> bool:
+        _mend(buffer)
+        if text := buffer.text.strip():
+            self._stop_until = 0
+            # Bound now to the question on the screen, so that it cannot answer a later one.
+            self._typed.put_nowait((text, self._view.question))
+        return False
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+
+        @keys.add("enter")
+        def send(event: KeyPressEvent) -> None:
+            if event.current_buffer.document.text_before_cursor.endswith("\\"):
+                event.current_buffer.delete_before_cursor()
+                new_line(event)
+            else:
+                event.current_buffer.validate_and_handle()
+
+        @keys.add("escape", "enter")
+        @keys.add("c-j")
+        def new_line(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text("\n")
+
+        @keys.add("c-c")
+        def interrupt(event: KeyPressEvent) -> None:
+            if self._view.turn:
+                self._stop()
+            elif event.current_buffer.text:
+                _mend(event.current_buffer)
+                event.current_buffer.reset(append_to_history=True)
+            else:
+                self._stop_until = time.time() + STOP_SECONDS
+
+        return keys
+
+    def _stop(self) -> None:
+        assert self._view.turn
+        self._stop_until = 0
+        self._line.command(f"/stop {self._view.turn['id']}")
+
+    def _greeting(self) -> list[RenderableType]:
+        i18n, settings = self._i18n, self._home.settings
+        lines = [i18n.gettext("Vault: {path}", path=settings.vault_path)]
+        lines += [i18n.gettext("Workspace: {path}", path=f) for f in Workspace(settings).folders]
+        lines.append(i18n.gettext("/help lists the commands. Ctrl-D leaves."))
+        return [screen.plain("Second Brain", "bold"), screen.plain("\n".join(lines), "dim")]
+
+    def _status(self) -> Text:
+        i18n, store = self._i18n, self._home.store
+        waits = "SELECT 1 FROM entries WHERE filed < revision AND channel = ? AND chat = ?"
+        if self._view.question:
+            state = i18n.gettext("answer with a number")
+        elif self._view.turn:
+            state = i18n.gettext("working; Ctrl-C stops")
+            if (seconds := int(time.time() - self._view.turn["opened_at"])) >= 3:
+                state += f" · {seconds // 60}:{seconds % 60:02}"
+        elif not self._line.is_served:
+            state = i18n.gettext("the session is not up; messages are saved")
+        elif store.recall(PAUSE) or store.row(waits, *self._line.address):
+            state = i18n.gettext("waiting; see /status")
+        else:
+            state = i18n.gettext("ready")
+        # A rule across the screen would wrap, and be left behind, when the window is narrowed.
+        return screen.plain(f"{ModelChoice(self._home).name} · {state} ───", "dim")
+
+
+def _mend(buffer: Buffer) -> None:
+    """A byte that is not text could not be written to the history."""
+    buffer.text = buffer.text.encode(errors="replace").decode()
+
+
+def _full_path(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def _choice(question: Incoming, text: str) -> int | None:
+    """A button's number or label. Where the first two allow and deny, y and n do too."""
+    labels = [button.label.casefold() for button in question.buttons]
+    names = {name: n for n, label in enumerate(labels, 1) for name in (str(n), label)}
+    if question.takes_words:
+        return names.get(text.casefold())
+    return int(text) if re.fullmatch(r"\d", text) else (YES_AND_NO | names).get(text.casefold())

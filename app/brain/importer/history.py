@@ -1,0 +1,106 @@
+"""What agent-second-brain wrote into notes about them: their use, their pins, what it processed.
+
+The index reads `access_count`, `last_accessed` and `tier: core` where they stand. But the old
+decay script leaves properties that are not valid YAML, and those need help.
+"""
+
+import json
+import re
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime
+
+from brain.home import Home
+from brain.memory.core_cards import is_core
+from brain.routines.nightly import pending
+from brain.vault.markdown import daily, frontmatter
+
+_ENTRY_MARK = re.compile(r"<!--\W*processed\b")
+_DAY_MARK = re.compile(r"^---\s*\nprocessed:.*?^---", re.MULTILINE | re.DOTALL)
+# Reading properties is most of what an import costs, so only those that may matter are read.
+_PIN = re.compile(rb"\ntier\W+core", re.IGNORECASE)
+_USE = re.compile(r"\n(access_count|last_accessed|tier)\b")
+_WAITING = f"Unprocessed entries, which nightly passes take up {pending.OWED_NOTES} days at a time"
+
+
+def readable(path: str, content: bytes) -> bytes:
+    """The file as it is, unless it is pinned by properties that cannot be read."""
+    if path.endswith(".md") and _PIN.search(content):
+        with suppress(UnicodeDecodeError):
+            if not is_core(note := content.decode()) and is_core(better := mended(note)):
+                return better.encode()
+    return content
+
+
+def mended(note: str) -> str:
+    """With quotes around each value that keeps the properties from being YAML."""
+    source = frontmatter.split(note)[0]
+    if not source or frontmatter.readable_properties(note):
+        return note
+
+    def quoted(line: re.Match[str]) -> str:
+        if frontmatter.readable_properties(f"---\n{line[0]}\n---\n"):
+            return line[0]
+        return f"{line[1]}{json.dumps(line[2].strip(), ensure_ascii=False)}"
+
+    better = re.sub(r"^([\w-]+: +)([^\r\n]+)", quoted, source, flags=re.MULTILINE)
+    return note.replace(source, better, 1)
+
+
+class History:
+    """Gathered note by note, for the report and for `state.db`."""
+
+    def __init__(self, home: Home) -> None:
+        self._home, self._now = home, time.time()
+        self._passed: dict[str, list[str]] = {}
+        self._owed: dict[str, list[str]] = {}
+        self._touches: list[tuple[str, int, float]] = []
+        self.counts: Counter[str] = Counter()
+
+    def read(self, path: str, content: bytes) -> None:
+        if not path.endswith(".md") or path.startswith("."):
+            return
+        note = content.decode("utf-8-sig", errors="replace")
+        if day := self._home.vault.day_of(path):
+            self._read_day(path, note, (self._home.local(self._now).date() - day).days)
+        elif _USE.search(note):
+            self._read_card(path, note)
+
+    def save(self) -> None:
+        store = self._home.store
+        with store.transaction():
+            for path, lines in self._passed.items():
+                pending.pass_over(store, path, lines, self._now)
+            pending.owe(store, self._owed)
+            for touch in self._touches:
+                store.run("INSERT OR IGNORE INTO touches VALUES (?, ?, ?)", *touch)
+
+    def _read_day(self, path: str, note: str, age: int) -> None:
+        done, waiting = processed(note)
+        if age <= pending.MAX_DAYS:
+            self._passed[path] = done.splitlines()
+        if any(waiting):
+            self._owed[path] = "\n".join(waiting).splitlines()
+        self.counts[_WAITING] += len(waiting)
+
+    def _read_card(self, path: str, note: str) -> None:
+        is_sound = bool(written := frontmatter.readable_properties(note))
+        written = written or frontmatter.readable_properties(mended(note))
+        uses = str(written.get("access_count", ""))
+        is_pinned = str(written.get("tier")).strip().lower() == "core"
+        self.counts.update({"Core pins": int(is_pinned), "Access counts": int(uses.isdecimal())})
+        if not (is_sound or is_pinned):
+            with suppress(ValueError):
+                used = datetime.fromisoformat(str(written.get("last_accessed")))
+                at = used.replace(tzinfo=self._home.settings.tz).timestamp()
+                self._touches.append((path, int(uses[:9]) if uses.isdecimal() else 0, at))
+
+
+def processed(note: str) -> tuple[str, list[str]]:
+    """The text that the old nightly pass has been through, and the entries that it has not."""
+    end = max((mark.end() for mark in _DAY_MARK.finditer(note)), default=0)
+    done, waiting = [note[:end]], list[str]()
+    for entry in daily.entries(note[end:]):
+        (done if _ENTRY_MARK.search(entry.text) else waiting).append(entry.text)
+    return "\n".join(done), waiting

@@ -1,0 +1,1 @@
+"""Keeping `index.db` current with the vault."""

@@ -1,0 +1,262 @@
+"""`index.db`: kept current with the vault, and rebuilt when it is damaged or out of date."""
+
+import logging
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from sqlite3 import Connection, Row
+from typing import NamedTuple, TypeVar
+
+from brain.errors import BrainError, SetupError
+from brain.home import Home
+from brain.memory import usage
+from brain.memory.index import scan, terms
+from brain.memory.index.parse import NoteKind, NoteParser
+from brain.memory.index.rows import Indexer, Loaded, load
+from brain.store.lock import locked
+
+# Raise it with any change to what a note's rows hold.
+FORMAT = 5
+TABLES = Path(__file__).with_name("index.sql")
+BATCH, WORTH_A_PROCESS = 2000, 300
+# To index an empty note takes as long as this many bytes of text do.
+FILE_WEIGHT = 2000
+_NOT_DAMAGE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PERM")
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Changes(NamedTuple):
+    stale: dict[str, int]  # New and changed files, with their stamps.
+    gone: list[str]
+
+
+def is_damage(error: Exception) -> bool:
+    return not any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_DAMAGE)
+
+
+@lru_cache(maxsize=4)
+def index_of(home: Home) -> "Index":
+    return Index(home)
+
+
+class Index:
+    """One for each process. Threads take turns with it, and processes take turns to write."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.path = home.settings.runtime_dir / "index.db"
+        self._lock_file = self.path.with_suffix(".lock")
+        self._threads = threading.RLock()
+        self._db: Connection | None = None
+        self._identity = (0, 0)
+        self.kept = False  # Whether a `Refresher` will catch up with a large change.
+        self.generation = 0  # Rises whenever this process changes the index.
+        self._watch: scan.Watch | None = None
+        self._suspects: set[str] | None = None  # Paths that may have changed; None for all.
+
+    def watch(self) -> None:
+        """For a process that will ask again: from now on, look only at the files that change."""
+        with self._threads, suppress(ImportError, OSError, AttributeError):  # Not Linux.
+            self._watch = self._watch or scan.Watch(self.home.vault.root)
+
+    def read(self, reader: Callable[[Connection], T], *, refresh: bool = True) -> T:
+        """Call `reader` on one state of the index, by default that of the vault as it is now."""
+
+        def work(db: Connection) -> T:
+            if refresh:
+                self._refresh(db)
+            with db:
+                db.execute("BEGIN")
+                return reader(db)
+
+        return self._healing(work)
+
+    def rows(self, sql: str, *values: object, refresh: bool = True) -> list[Row]:
+        return self.read(lambda db: db.execute(sql, values).fetchall(), refresh=refresh)
+
+    def refresh(self) -> Changes:
+        return self._healing(self._refresh)
+
+    def refresh_quickly(self, max_bytes: int, *, patient: bool = False) -> bool:
+        """Refresh, unless that means much reading or waiting for another process.
+
+        A `patient` caller has the time to look at every file.
+        """
+
+        def work(db: Connection) -> bool:
+            if not patient and len(self._suspects or ()) * FILE_WEIGHT > max_bytes:
+                return False
+            with suppress(BlockingIOError), locked(self._lock_file, wait=False):
+                changes = self._changes(db, patient)
+                if self._weight(changes, max_bytes) <= max_bytes:
+                    self._apply(db, changes)
+                    return True
+            return False
+
+        return self._healing(work)
+
+    def pending(self) -> Changes:
+        """What a refresh would do."""
+        return self._healing(self._changes)
+
+    def discard(self) -> None:
+        self._lock_file.touch()
+        with self._threads, locked(self._lock_file):
+            self._remove()
+
+    def _healing(self, work: Callable[[Connection], T]) -> T:
+        with self._threads:
+            try:
+                try:
+                    return work(self._connection())
+                except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                    if not is_damage(error):
+                        raise
+                    log.warning("the index is damaged, and is being rebuilt")
+                    self.discard()
+                    return work(self._connection())
+            except sqlite3.DatabaseError as error:
+                raise BrainError(f"Cannot use {self.path}: {error}.") from error
+
+    def _connection(self) -> Connection:
+        root = self.home.vault.root
+        if not root.is_dir():
+            raise SetupError(f"There is no vault at {root}. Check VAULT_PATH.")
+        # Besides the notes themselves, these decide what their rows hold.
+        settings, templates = self.home.vault.settings, NoteParser(self.home.vault).template_folders
+        inputs = (
+            FORMAT,
+            terms.VERSION,
+            root,
+            templates,
+            settings.daily_folder,
+            settings.daily_format,
+        )
+        version = zlib.crc32(repr(inputs).encode()) >> 1 or 1
+        if self._db is None or self._identity != (self._inode(), version):
+            self._lock_file.touch()
+            db = self._open()
+            if db.execute("PRAGMA user_version").fetchone()[0] != version:
+                with locked(self._lock_file):
+                    if self._open().execute("PRAGMA user_version").fetchone()[0] != version:
+                        self._remove()
+                        self._open().executescript(
+                            f"PRAGMA journal_mode = WAL; BEGIN; {TABLES.read_text()}"
+                            f"PRAGMA user_version = {version}; COMMIT"
+                        )
+            self._identity = (self._inode(), version)
+        assert self._db
+        return self._db
+
+    def _open(self) -> Connection:
+        self._close()
+        self._db = sqlite3.connect(
+            self.path, timeout=30, isolation_level=None, check_same_thread=False
+        )
+        self._db.row_factory = Row
+        self._db.executescript(
+            "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
+            "PRAGMA journal_size_limit = 8000000"
+        )
+        return self._db
+
+    def _close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db, self._suspects = None, None
+
+    def _remove(self) -> None:
+        self._close()
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _inode(self) -> int:
+        return self.path.stat().st_ino if self.path.exists() else 0
+
+    def _refresh(self, db: Connection) -> Changes:
+        with locked(self._lock_file):
+            changes = self._changes(db)
+            self._apply(db, changes)
+            return changes
+
+    def _changes(self, db: Connection, patient: bool = True) -> Changes:
+        root, watch = self.home.vault.root, self._watch
+        changed = watch.changed() if watch else None
+        if changed is None or self._suspects is None or (patient and watch and watch.due):
+            self._suspects = None
+            found = watch.scan() if watch else scan.scan(root)
+            cursor = db.cursor()
+            cursor.row_factory = None
+            known = dict(cursor.execute("SELECT path, stamp FROM notes"))
+        else:
+            self._suspects |= changed
+            found = scan.look_at(root, self._suspects)
+            query = "SELECT path, stamp FROM notes WHERE path = ?"
+            known = dict(row for path in self._suspects for row in db.execute(query, [path]))
+        stale = {path: stamp for path, stamp in found.items() if known.get(path) != stamp}
+        gone = list(known.keys() - found.keys())
+        self._suspects = {*stale, *gone}
+        return Changes(stale, gone)
+
+    def _weight(self, changes: Changes, enough: int) -> int:
+        """Roughly, the bytes to read. Each file counts for some, however small it is."""
+        weight = FILE_WEIGHT * (len(changes.stale) + len(changes.gone))
+        if weight > enough:
+            return weight
+        for path, stamp in changes.stale.items():
+            with suppress(OSError):
+                if stamp != scan.OTHER_FILE:
+                    weight += os.lstat(self.home.vault.root / path).st_size
+        return weight
+
+    def _apply(self, db: Connection, changes: Changes) -> None:
+        vault, stale = self.home.vault, sorted(changes.stale)
+        reader = NoteParser(vault)
+        notes = ((path, load(reader, vault.root, path, changes.stale[path])) for path in stale)
+        if len(stale) > WORTH_A_PROCESS and threading.active_count() == 1:
+            from brain.memory.index.prefetch import prefetch
+
+            notes = prefetch(notes)
+        with closing(notes):
+            self._take_in(db, changes.gone, notes)
+        self._suspects = set()
+
+    def _take_in(
+        self, db: Connection, gone: list[str], notes: Iterator[tuple[str, Loaded]]
+    ) -> None:
+        indexer = Indexer(db, self.home.settings.tz)
+        # What is gone comes first, so that a renamed note can be known by its content.
+        files = chain(((path, None) for path in gone), notes)
+        former: dict[str, str] = {}
+        for first in files:
+            self.generation += 1
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                for path, loaded in chain([first], islice(files, BATCH - 1)):
+                    old = indexer.row(path)
+                    if loaded:
+                        new = indexer.put(path, loaded, old)
+                        if new["kind"] == NoteKind.NOTE:
+                            self._notice(old, new, former)
+                    elif old:
+                        former[old["digest"]] = path
+                        indexer.remove(old)
+
+    def _notice(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
+        """The owner's own edits are use, and their renames keep a note's history."""
+        store, path = self.home.store, new["path"]
+        if old is None and new["digest"] in former:
+            usage.copy_usage(store, former[new["digest"]], path)
+        elif old and (old["digest"], old["properties"]) != (new["digest"], new["properties"]):
+            ours = store.value(
+                "SELECT after FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1", path
+            )
+            if ours is None or ours.decode("utf-8-sig", "replace") != self.home.vault.peek(path):
+                usage.touch(store, [path], new["modified"])

@@ -1,0 +1,247 @@
+"""What the index keeps of a note, as a function of its path and bytes."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from brain.vault.conflicts import is_conflict_copy
+from brain.vault.layout import Vault
+from brain.vault.markdown import daily, frontmatter, parse
+from brain.vault.markdown.links import links_in
+from brain.vault.resolver import name_of
+from brain.vault.schema import DAILY
+
+SECTION_MAX_CHARS = 2000
+MAX_HEADINGS = 20_000
+MAX_TIDY_BYTES = 2 * 2**20
+MAP_MARK = "generated"
+_TEMPLATE_FOLDER = re.compile(r"(^|/)[\W\d_]*(templates?|шаблоны|şablonlar|shablonlar)/", re.I)
+_PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%")
+# What is left of a map without these is what the owner added to it.
+_MAP_LINE = re.compile(r"^(- \[\[|- \[[^\]\n]*\]\(|#+ |[*_]\S|\|).*\n?", re.MULTILINE)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_PIECE = re.compile(
+    rf".{{1,{SECTION_MAX_CHARS}}}\Z|.{{500,{SECTION_MAX_CHARS}}}\n"
+    rf"|.{{500,{SECTION_MAX_CHARS}}}\s|.{{{SECTION_MAX_CHARS}}}",
+    re.DOTALL,
+)
+# Properties that say nothing of what a note is about.
+BOOKKEEPING = {"created", "updated", "modified", "date", "last_accessed", "access_count"}
+BOOKKEEPING |= {"tier", "relevance", "cssclasses", "publish"}
+
+
+class NoteKind(StrEnum):
+    NOTE = "note"
+    DAILY = "daily"
+    ATTACHMENT = "attachment"  # The text of a document or page that was sent.
+    TEMPLATE = "template"
+    MAP = "map"  # A generated list of notes.
+    CONFLICT = "conflict"  # A copy that a sync program left.
+    FILE = "file"  # Anything else that a link can lead to.
+    IGNORED = "ignored"
+
+
+class NoteFault(StrEnum):
+    """Why upkeep leaves a file as it is."""
+
+    CONFLICT = "sync-conflict copy"
+    ENCODING = "not UTF-8"
+    HUGE = "over 2 MB"
+    TEMPLATE = "template"
+    YAML = "invalid properties"
+    BOM = "starts with a BOM"
+    CRLF = "CRLF line endings"
+    SYMLINK = "symlink"
+    NAME = "name is not UTF-8"
+    UNREADABLE = "unreadable, or over 16 MB"
+
+
+class Section(NamedTuple):
+    heading: str
+    text: str
+    outside: bool = False  # Somebody else's words throughout.
+
+
+@dataclass
+class ParsedNote:
+    kind: NoteKind
+    fault: NoteFault | None = None
+    type: str = ""
+    title: str = ""
+    aliases: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    properties: dict[str, str | list[str]] = field(default_factory=dict)
+    day: date | None = None  # The day that it is about, or was made.
+    used: date | None = None  # The last day on which it says that it was used.
+    digest: str = ""  # Of the body, whatever its spacing.
+    sections: list[Section] = field(default_factory=list)
+
+
+class NoteParser:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+
+    @cached_property
+    def template_folders(self) -> tuple[str, ...]:
+        places = {
+            "templates.json": "folder",
+            "plugins/templater-obsidian/data.json": "templates_folder",
+        }
+        folders = []
+        for file, key in places.items():
+            with (
+                suppress(OSError, ValueError, LookupError, TypeError, AttributeError),
+                open(f"{self._vault.root}/.obsidian/{file}", "rb") as settings,
+            ):
+                folders.append(json.load(settings)[key].strip("/"))
+        return tuple(f"{folder}/" for folder in folders if folder)
+
+    def read(self, path: str, content: bytes | None) -> ParsedNote:
+        if is_conflict_copy(path):
+            return ParsedNote(NoteKind.CONFLICT, NoteFault.CONFLICT)
+        if content is None:
+            return ParsedNote(NoteKind.FILE, NoteFault.UNREADABLE)
+        note = content.decode(errors="replace")
+        source, body = frontmatter.split(note)
+        try:
+            written, valid = _plain(frontmatter.properties(note)), True
+        except frontmatter.InvalidFrontmatter:
+            written, valid = {}, False
+        day = self._vault.day_of(path) or _date(name_of(path), whole=True)
+        kind = self._kind(path, source, body, written, day)
+        masked = parse.prose(body)
+        headings = parse.headings(body, masked)[:MAX_HEADINGS]
+        first = headings[0] if headings else None
+        opens = first and first.level == 1 and not body[: first.start].strip()
+        day = day or _date(written.get("date")) or _date(written.get("created")) or _date(path)
+        dates = [_date(written.get(name)) for name in ("last_accessed", "updated", "modified")]
+        return ParsedNote(
+            kind,
+            _fault(content, note, kind, valid),
+            type=DAILY if kind is NoteKind.DAILY else "".join(listed(written.get("type"))[:1]),
+            title=" ".join(listed(written.get("title")))
+            or (first.title if first and opens else ""),
+            aliases=listed(written.get("aliases")) + listed(written.get("alias")),
+            tags=_tags(written, masked),
+            links=list(dict.fromkeys(link.target for link in links_in(note, masked))),
+            properties=written,
+            day=day,
+            used=max(filter(None, [day, *dates]), default=None),
+            digest=digest_of(body),
+            sections=_sections(kind, _summary(written) if valid else source, body, headings),
+        )
+
+    def _kind(
+        self, path: str, source: str, body: str, written: Mapping[str, object], day: date | None
+    ) -> NoteKind:
+        if self._vault.is_attachment(path):
+            return NoteKind.ATTACHMENT
+        in_templates = path.startswith(self.template_folders) or _TEMPLATE_FOLDER.search(path)
+        if in_templates or (not written and _PLACEHOLDER.search(source)):
+            return NoteKind.TEMPLATE
+        if written.get("type") == "moc" and (
+            MAP_MARK in written or "\n_Auto-generated by autograph." in body
+        ):
+            return NoteKind.MAP
+        return NoteKind.DAILY if day else NoteKind.NOTE
+
+
+def digest_of(body: str) -> str:
+    lines = "\n".join(filter(None, map(str.rstrip, body.splitlines())))
+    return hashlib.sha256(lines.encode()).hexdigest()[:20]
+
+
+def listed(value: str | list[str] | None) -> list[str]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _plain(properties: Mapping[str, Any]) -> dict[str, str | list[str]]:
+    """Values as text or lists of it. What is nested is dropped: it can be endless."""
+
+    def text(value: object) -> str:
+        return "" if isinstance(value, dict | list | None) else str(value).strip()[:2000]
+
+    return {
+        name: plain
+        for name, value in properties.items()
+        if (
+            plain := [*filter(None, map(text, value[:500]))] if type(value) is list else text(value)
+        )
+    }
+
+
+def _fault(content: bytes, note: str, kind: NoteKind, valid: bool) -> NoteFault | None:
+    faults = {
+        NoteFault.ENCODING: "\ufffd" in note and note.encode() != content,
+        NoteFault.HUGE: len(content) > MAX_TIDY_BYTES,
+        NoteFault.TEMPLATE: kind is NoteKind.TEMPLATE,
+        NoteFault.YAML: not valid,
+        NoteFault.BOM: note.startswith("\ufeff"),
+        NoteFault.CRLF: "\r\n" in note,
+    }
+    return next((fault for fault, found in faults.items() if found), None)
+
+
+def _date(value: object, whole: bool = False) -> date | None:
+    match = (_DATE.fullmatch if whole else _DATE.search)(str(value))
+    try:
+        return date.fromisoformat(match[0]) if match and match[0] > "0002" else None
+    except ValueError:
+        return None
+
+
+def _tags(written: Mapping[str, str | list[str]], masked: str) -> list[str]:
+    declared = " ".join(listed(written.get("tags")) + listed(written.get("tag")))
+    found = re.findall(r"[^\s,#]+", declared) + parse.tags(masked)
+    return list(dict.fromkeys(tag.lower() for tag in found))
+
+
+def _summary(written: Mapping[str, str | list[str]]) -> str:
+    """The values of the properties, the description first."""
+    names = sorted((n for n in written if n not in BOOKKEEPING), key=lambda n: n != "description")
+    return " · ".join(", ".join(listed(written[name])) for name in names)[: frontmatter.MAX_CHARS]
+
+
+def _sections(
+    kind: NoteKind, summary: str, body: str, headings: list[parse.Heading]
+) -> list[Section]:
+    """The first stands for the note itself, so there is one even if the note is empty."""
+    if kind is NoteKind.MAP:
+        added = _MAP_LINE.sub("", body).strip()
+        return [Section("", piece) for piece in _PIECE.findall(added)]
+    entries = daily.entries(body)[:MAX_HEADINGS] if kind is NoteKind.DAILY else []
+    if entries:
+        body = body[: body.find(f"## {entries[0].time} [{entries[0].kind}]")]
+    parts = list(_under_headings(body, [h for h in headings if h.start < len(body)]))
+    if len(parts) > 1 and not parts[0].text and headings[0].level == 1:
+        del parts[0]
+    parts[0] = Section(parts[0].heading, f"{summary}\n{parts[0].text}".strip())
+    if entries and parts == [Section("", "")]:
+        parts = []
+    parts += [Section(f"{e.time} [{e.kind}]", e.text, _is_forward(e)) for e in entries]
+    return [
+        Section(part.heading[:300], piece.strip(), part.outside or kind is NoteKind.ATTACHMENT)
+        for part in parts
+        for piece in _PIECE.findall(part.text) or [""]
+    ]
+
+
+def _under_headings(body: str, headings: list[parse.Heading]) -> Iterator[Section]:
+    title, start = "", 0
+    for heading in headings:
+        yield Section(title, body[start : heading.start].strip())
+        title, start = heading.title, heading.end
+    yield Section(title, body[start:].strip())
+
+
+def _is_forward(entry: daily.Entry) -> bool:
+    """The second form is agent-second-brain's, for forwarded media."""
+    return entry.kind.startswith("forward") or entry.text.startswith("[переслано")

@@ -1,0 +1,41 @@
+"""Uses a second core: a forked child makes the next items while its parent takes in the last."""
+
+import multiprocessing
+import signal
+from collections.abc import Generator, Iterator
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from brain.errors import BrainError
+
+BATCH_SIZE = 16
+T = TypeVar("T")
+
+
+def prefetch(items: Iterator[T]) -> Generator[T, None, None]:
+    """Only for a process with one thread, since a fork could copy another's held lock."""
+    ours, theirs = multiprocessing.Pipe()
+    child = multiprocessing.get_context("fork").Process(target=_send, args=(items, ours, theirs))
+    child.start()
+    theirs.close()
+    try:
+        while some := ours.recv():
+            yield from some
+    except EOFError:
+        raise BrainError("The process that was reading the notes has ended.") from None
+    finally:
+        ours.close()
+        child.kill()
+        child.join()
+
+
+def _send(items: Iterator[object], parents: Connection, own: Connection) -> None:
+    parents.close()
+    # It ends quietly with its parent.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    while True:
+        own.send(some := list(islice(items, BATCH_SIZE)))
+        if not some:
+            return

@@ -1,0 +1,1 @@
+"""Finding notes in the index."""

@@ -1,0 +1,111 @@
+"""The notes that a message is about, and now and then one that it is not."""
+
+import json
+import random
+from sqlite3 import Connection, Row
+from typing import NamedTuple
+
+from brain.home import Home
+from brain.memory import usage
+from brain.memory.decay import Tier
+from brain.memory.graph import names_of
+from brain.memory.index import terms
+from brain.memory.index.database import index_of
+from brain.memory.index.parse import NoteKind
+from brain.memory.index.rows import SHIFT
+from brain.memory.search import ranking
+from brain.memory.search.query import keywords
+from brain.memory.search.ranking import Scores, Within
+from brain.vault.markdown.parse import without_quotations
+
+POOL, MESSAGE_MAX_CHARS, MAX_WORDS = 16, 4000, 8
+# Of the best score. A note that the message names needs none.
+MIN_SCORE_SHARE = 0.4
+SAMPLE = 300
+
+
+class Passage(NamedTuple):
+    path: str
+    description: str
+    heading: str
+    text: str  # With nothing in it that is quoted from others.
+
+
+class Related(NamedTuple):
+    cards: list[Passage]
+    entries: list[Passage]
+
+
+class RandomPick(NamedTuple):
+    archived: Row
+    current: Row | None
+
+
+def related(home: Home, message: str) -> Related:
+    """From the index as it stands. Outside content, and the message's own entry, are left out."""
+    asked = keywords(message[:MESSAGE_MAX_CHARS])
+    stems = {terms.terms_of(word)[0] for word in asked}
+    stems |= {terms.in_latin(word[: terms.WORD_MAX_CHARS]) for word in asked}
+
+    def find(db: Connection) -> Related:
+        words = ranking.look_up(db, asked)
+        notes, days = (Within("kind = ?", [kind]) for kind in (NoteKind.NOTE, NoteKind.DAILY))
+        cards = ranking.named_scores(db, words, notes, POOL)
+        cards |= ranking.section_scores(db, words[:MAX_WORDS], notes, POOL, 0)
+        entries = ranking.section_scores(db, words[:MAX_WORDS], days, POOL, 0)
+        best: dict[str, Passage] = {}
+        for passage in _passages(db, cards, stems, ""):
+            best.setdefault(passage.path, passage)
+        return Related(list(best.values()), _passages(db, entries, stems, message))
+
+    return index_of(home).read(find, refresh=False)
+
+
+def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> list[Passage]:
+    """Best first, with the notes that the message names in full before all."""
+    rows = db.execute(
+        "SELECT sections.id, path, title, aliases, description, heading, text FROM sections"
+        f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
+        " WHERE sections.id IN (SELECT value FROM json_each(?)) AND NOT outside",
+        [json.dumps(list(scores))],
+    )
+    # An ending may follow a name, as in Uzbek `Dilnozaga`.
+    starts = stems | {stem[:end] for stem in stems for end in range(terms.PREFIX_CHARS, len(stem))}
+
+    def is_said(word: str) -> bool:
+        return terms.in_latin(word) in starts or terms.terms_of(word)[0] in stems
+
+    found = []
+    for row in rows:
+        text = without_quotations(row["text"]).strip()
+        names = [list(terms.words(name)) for name in names_of(row)]
+        named = max(sum(map(is_said, name)) / (len(name) or 1) for name in names)
+        # Five letters in common are enough for a search, but not to show a note unasked.
+        said = not stems.isdisjoint(terms.indexed(f"{row['heading']} {text}").split())
+        if (named or said) and not (known and text[:200] in known):
+            passage = Passage(row["path"], row["description"], row["heading"], text)
+            found.append((named == 1, scores[row["id"]] * (1 + named), passage))
+    floor = MIN_SCORE_SHARE * max((score for _, score, _ in found), default=0)
+    return [passage for full, score, passage in sorted(found)[::-1] if full or score >= floor]
+
+
+def random_archived(
+    home: Home, now: float, chance: random.Random | None = None
+) -> RandomPick | None:
+    """A random archived note, and a current one to set beside it. It touches neither."""
+    chance, index = chance or random.Random(), index_of(home)
+    ids = [i for (i,) in index.rows("SELECT id FROM notes WHERE kind = 'note'", refresh=False)]
+    notes = index.rows(
+        "SELECT * FROM notes WHERE id IN (SELECT value FROM json_each(?))"
+        " AND (description != '' OR type != '' OR links != '' OR title != '')",
+        json.dumps(chance.sample(ids, min(len(ids), SAMPLE))),
+        refresh=False,
+    )
+    ranks = usage.ranks(home, notes, now)
+    archived, current = (
+        [note for note in notes if ranks[note["path"]].tier is tier]
+        for tier in (Tier.ARCHIVE, Tier.ACTIVE)
+    )
+    if not archived:
+        return None
+    return RandomPick(chance.choice(archived), chance.choice(current) if current else None)

@@ -1,0 +1,157 @@
+"""Search by meaning. Vectors are kept by the digest of their text, in a file for each model."""
+
+import json
+import logging
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from sqlite3 import Connection
+
+import numpy
+
+from brain.errors import BrainError
+from brain.home import Home
+from brain.memory.index.database import index_of, is_damage
+from brain.memory.index.rows import SHIFT, gist
+from brain.memory.search.embedder import Embedder, Vectors
+from brain.memory.search.embedder_process import EmbedderProcess
+from brain.memory.search.ranking import FAR_WEIGHT, NEAR_WEIGHT, Scores, Within
+
+BATCH, POOL, BLOCK = 256, 100, 4096
+# A section that shares no word with the query must be at least this close to it.
+MIN_COSINE = 0.3
+log = logging.getLogger(__name__)
+
+
+@lru_cache(maxsize=1)
+def semantic_search_of(home: Home) -> "SemanticSearch":
+    return SemanticSearch(home)
+
+
+class SemanticSearch:
+    def __init__(self, home: Home) -> None:
+        self._home, self._name = home, home.settings.embeddings
+        self._file = home.settings.runtime_dir / f"vectors-{zlib.crc32(self._name.encode()):x}.db"
+        self._models = home.settings.runtime_dir / "models"
+        self._embedder = EmbedderProcess(self._name, self._models)
+        self._digests = numpy.zeros(0, numpy.int64)
+        self._matrix = numpy.zeros((0, 0), numpy.int8)
+        self._lengths: Vectors = numpy.zeros(0, numpy.float32)
+        self._loaded = 0
+
+    def catch_up(self) -> int:
+        """Embed the sections that have no vector, and return how many. It can stop at any time."""
+        index, done = index_of(self._home), 0
+        index.watch()
+        with self._vectors() as db:
+            held = {digest for (digest,) in db.execute("SELECT digest FROM vectors")}
+            rows = index.rows("SELECT digest FROM sections ORDER BY id DESC")
+            wanted = dict.fromkeys(digest for (digest,) in rows)
+            with db:
+                db.executemany("DELETE FROM vectors WHERE digest = ?", zip(held - wanted.keys()))
+            missing = [digest for digest in wanted if digest not in held]
+            if not missing:
+                return 0
+            embedder = Embedder(self._name, self._models, download=True)
+            for start in range(0, len(missing), BATCH):
+                # Texts of like length are embedded together, which spares padding.
+                texts = sorted(self._gists(missing[start : start + BATCH]), key=lambda t: len(t[1]))
+                vectors = embedder.passages([text for _, text in texts])
+                with db:
+                    for (digest, _), vector in zip(texts, vectors, strict=True):
+                        small = numpy.rint(vector * 127 / abs(vector).max()).astype(numpy.int8)
+                        db.execute("REPLACE INTO vectors VALUES (?, ?)", (digest, small.tobytes()))
+                done += len(texts)
+        return done
+
+    def added(self, db: Connection, text: str, places: Sequence[Within], scores: Scores) -> Scores:
+        """Keyword scores plus closeness, from 0 to 1. Without vectors or a model, just `scores`."""
+        try:
+            self._load()
+            if not len(self._digests):
+                return scores
+            query = self._embedder.vector(text)
+        except BrainError as error:
+            log.warning("searching by words alone: %s", error)
+            return scores
+        blocks = range(0, len(self._matrix), BLOCK)
+        cosines = numpy.concatenate([self._matrix[i : i + BLOCK] @ query for i in blocks])
+        cosines /= self._lengths
+        order = numpy.argsort(-cosines)[: POOL * (20 if any(p.sql for p in places) else 1)]
+        nearest = self._digests[order[cosines[order] >= MIN_COSINE]].tolist()
+        found = {*scores, *(s for within in places for s in _sections(db, nearest, within))}
+        closeness = self._closeness(db, found, cosines)
+        low = float(cosines.min())
+        span = max(closeness.values(), default=low) - low or 1
+        return {s: scores.get(s, 0) + (closeness[s] - low) / span for s in found}
+
+    def _closeness(self, db: Connection, sections: set[int], cosines: Vectors) -> Scores:
+        """A daily entry shares in its neighbours' closeness. What has no vector yet is middling."""
+        rows = db.execute(
+            "SELECT sections.id, sections.digest, kind = 'daily' FROM sections"
+            f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
+            " WHERE sections.id IN (SELECT value FROM json_each(?))",
+            [json.dumps([section + step for section in sections for step in (-1, 0, 1)])],
+        ).fetchall()
+        places = numpy.searchsorted(self._digests, [row[1] for row in rows]) % len(self._digests)
+        own = {
+            section: float(cosines[place])
+            for (section, digest, _), place in zip(rows, places, strict=True)
+            if self._digests[place] == digest
+        }
+        entries = {section for section, _, daily in rows if daily}
+        middling = float(numpy.median([own[s] for s in sections if s in own] or [0]))
+
+        def closeness(section: int) -> float:
+            here = own.get(section, middling)
+            before, after = (own.get(section + step, here) for step in (-1, 1))
+            blend = (here + NEAR_WEIGHT * before + FAR_WEIGHT * after) / (
+                1 + NEAR_WEIGHT + FAR_WEIGHT
+            )
+            return blend if section in entries else here
+
+        return {section: closeness(section) for section in sections}
+
+    def _gists(self, digests: Sequence[int]) -> list[tuple[int, str]]:
+        rows = index_of(self._home).rows(
+            "SELECT sections.digest, path, kind, heading, text FROM sections"
+            f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
+            " WHERE sections.digest IN (SELECT value FROM json_each(?)) GROUP BY sections.digest",
+            json.dumps(digests),
+        )
+        return [(digest, gist(*columns)) for digest, *columns in rows]
+
+    def _load(self) -> None:
+        changed = self._file.stat().st_mtime_ns if self._file.exists() else 0
+        if changed != self._loaded:
+            with self._vectors() as db:
+                rows = db.execute("SELECT * FROM vectors ORDER BY digest").fetchall()
+            self._digests = numpy.array([digest for digest, _ in rows], numpy.int64)
+            flat = numpy.frombuffer(b"".join(vector for _, vector in rows), numpy.int8)
+            self._matrix = flat.reshape(len(rows), len(flat) // (len(rows) or 1))
+            squares = numpy.einsum("ij,ij->i", self._matrix, self._matrix, dtype=numpy.float32)
+            self._lengths, self._loaded = numpy.sqrt(squares), changed
+
+    @contextmanager
+    def _vectors(self) -> Iterator[Connection]:
+        try:
+            with closing(sqlite3.connect(self._file, timeout=30)) as db:
+                db.execute(
+                    "CREATE TABLE IF NOT EXISTS vectors (digest INTEGER PRIMARY KEY, vector)"
+                )
+                yield db
+        except sqlite3.DatabaseError as error:
+            if is_damage(error):
+                self._file.unlink(missing_ok=True)
+            raise BrainError(f"Cannot use {self._file}: {error}. Run `brain index`.") from error
+
+
+def _sections(db: Connection, digests: Sequence[int], within: Within) -> list[int]:
+    rows = db.execute(
+        "SELECT id FROM sections WHERE digest IN (SELECT value FROM json_each(?)) AND EXISTS"
+        f" (SELECT 1 FROM notes WHERE notes.id = sections.id >> {SHIFT} AND {within.sql or 1})",
+        [json.dumps(digests), *within.values],
+    )
+    return [section for (section,) in rows]

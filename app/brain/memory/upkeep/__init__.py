@@ -1,0 +1,1 @@
+"""Tidying the vault: duplicates, broken links, maps and the health score."""

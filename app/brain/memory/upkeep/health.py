@@ -1,0 +1,87 @@
+"""How well a vault hangs together, out of 100, and what takes the points away."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from brain.home import Home
+from brain.memory.graph import BrokenLink, Graph, properties_of
+from brain.memory.index.parse import NoteFault
+from brain.vault.errors import VaultError
+from brain.vault.instructions import is_instructions
+from brain.vault.layout import SCHEMA
+from brain.vault.schema import Schema
+
+POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
+HISTORY_DAYS = 90
+# Ways into the vault, which need no link to them.
+_ENTRANCE = re.compile(r"(.*/)?(memory|_?index|home|readme)\.md|moc/.*", re.I)
+_HARMLESS = (None, NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF)
+
+
+class Problem(NamedTuple):
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Health:
+    score: float
+    points: dict[str, float]
+    notes: int
+    orphans: list[str]
+    broken_links: list[BrokenLink]
+    invalid: list[Problem]  # Cards that break the schema.
+    skipped: list[Problem]  # Files that upkeep leaves as they are.
+
+
+def _is_entrance(path: str) -> bool:
+    return bool(_ENTRANCE.fullmatch(path)) or is_instructions(path)
+
+
+def orphans(graph: Graph) -> list[str]:
+    linked = set().union(*graph.links.values())
+    return [path for path in graph.notes if path not in linked and not _is_entrance(path)]
+
+
+def check(home: Home, graph: Graph | None = None) -> Health:
+    graph = graph or Graph.of(home)
+    skipped = [Problem(path, file["fault"]) for path, file in graph.files.items() if file["fault"]]
+    try:
+        schema = Schema.of(home.vault)
+    except VaultError as error:
+        schema = Schema()
+        skipped.append(Problem(SCHEMA, str(error)))
+    invalid = [
+        Problem(path, "; ".join(problems))
+        for path, note in graph.notes.items()
+        if note["type"] and (problems := schema.problems(properties_of(note)))
+    ]
+    lonely, broken = orphans(graph), graph.broken_links
+    cards = [note for path, note in graph.notes.items() if not _is_entrance(path)]
+    unsound = {path for path, note in graph.notes.items() if note["fault"] not in _HARMLESS}
+    # Each part loses the share of its points that this count is of that total.
+    lacks = {
+        "links": (len(broken), len(broken) + sum(map(len, graph.links.values()))),
+        "reachable": (len(lonely), len(cards)),
+        "connected": (sum(not graph.links[card["path"]] for card in cards), len(cards)),
+        "described": (sum(not card["description"] for card in cards), len(cards)),
+        "valid": (len(unsound.union(path for path, _ in invalid)), len(graph.notes)),
+    }
+    points = {part: POINTS[part] * (1 - bad / (of or 1)) for part, (bad, of) in lacks.items()}
+    rounded = {part: round(value, 1) for part, value in points.items()}
+    score = round(sum(points.values()), 1)
+    return Health(score, rounded, len(graph.links), lonely, broken, invalid, skipped)
+
+
+def record(home: Home, health: Health, today: date) -> dict[str, float]:
+    """Keep today's score, and return the trend: the score of each recent day, oldest first."""
+    home.store.run(
+        "INSERT INTO health VALUES (?, ?)"
+        " ON CONFLICT DO UPDATE SET score = excluded.score WHERE score != excluded.score",
+        today.isoformat(),
+        health.score,
+    )
+    rows = home.store.rows("SELECT day, score FROM health ORDER BY day DESC LIMIT ?", HISTORY_DAYS)
+    return {day: score for day, score in reversed(rows)}  # noqa: C416

@@ -1,0 +1,116 @@
+"""Keeps links leading where they did when notes move or merge."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from brain.home import Home
+from brain.memory import usage
+from brain.memory.graph import Graph
+from brain.memory.index.parse import NoteFault, NoteKind
+from brain.memory.upkeep import maps
+from brain.vault.errors import VaultError
+from brain.vault.markdown.links import Link, retarget
+from brain.vault.resolver import Resolver
+from brain.vault.writer import Writer
+
+# Even a move that the owner asked for cannot safely change these.
+_UNWRITABLE = (NoteFault.CONFLICT, NoteFault.ENCODING, NoteFault.HUGE)
+_CARD = re.compile(r'"(?P<key>file|text)"\s*:\s*(?P<value>"(?:[^"\\]++|\\.)*+")')
+
+
+class Moved(NamedTuple):
+    path: str
+    relinked: list[str]
+    left: list[str]  # Notes that may still hold the old link, since they cannot be changed.
+
+
+def move(home: Home, writer: Writer, path: str, target: str) -> Moved:
+    graph = Graph.for_move(home, path, target)
+    with writer.lock():
+        target = writer.move(path, target)
+        usage.copy_usage(home.store, path, target)
+        return Moved(target, *Relinker(home, writer, graph, {path: target}).run())
+
+
+class Relinker:
+    """`graph` is the vault before the files in `heirs` gave way to their heirs."""
+
+    def __init__(self, home: Home, writer: Writer, graph: Graph, heirs: Mapping[str, str]) -> None:
+        self._home, self._writer, self._graph, self._heirs = home, writer, graph, heirs
+        self._after = Resolver({heirs.get(path, path) for path in graph.files})
+        self._moved = {path for path, heir in heirs.items() if heir not in graph.files}
+
+    def run(self) -> tuple[list[str], list[str]]:
+        """The notes that were changed, and those that could not be."""
+        changed, left = [], []
+        # A new name can also capture the links to another note of that name.
+        sources = self._graph.mentioning([*self._heirs, *map(self._heirs.__getitem__, self._moved)])
+        sources += filter(_is_canvas, self._graph.files)
+        for source in sorted({*sources, *(self._moved & self._graph.files.keys())}):
+            file, path = self._graph.files[source], self._heirs.get(source, source)
+            merged = source != path and source not in self._moved
+            if merged or not (file["links"] or _is_canvas(source)):
+                continue
+            note = self._home.vault.peek(path)
+            if self._relinked(source, note) == note:
+                continue
+            try:
+                if file["fault"] in _UNWRITABLE:
+                    raise VaultError
+                usage.keep_last_use(self._home.store, file)
+                usage.copy_usage(self._home.store, source, path)
+                if self._writer.rewrite(path, partial(self._relinked, source)):
+                    changed.append(path)
+            except VaultError:
+                left.append(path)
+        return changed, left
+
+    def _relinked(self, source: str, note: str) -> str:
+        """The text of the note at `source`, as it should be at its place now."""
+        kind = self._graph.files[source]["kind"]
+        # A daily entry is a record, and a merged note's name is still the right word for it.
+        keep_words = kind == NoteKind.DAILY or not self._moved
+        place = self._heirs.get(source, source)
+        choose = _chooser(self._graph, self._after, self._heirs, source, place)
+        if _is_canvas(source):
+            return _CARD.sub(partial(self._relinked_card, choose), note)
+        changed = retarget(note, choose, keep_words=keep_words)
+        return maps.sealed(changed) if kind == NoteKind.MAP and maps.is_ours(note) else changed
+
+    def _relinked_card(self, choose: Callable[[Link], str | None], card: re.Match[str]) -> str:
+        """A card on a canvas shows a file, named by its whole path, or Markdown of its own."""
+        with suppress(ValueError):
+            old = json.loads(card["value"])
+            if card["key"] == "file":
+                new = self._heirs.get(old, old)
+            else:
+                new = retarget(old, choose, keep_words=not self._moved)
+            if new != old:
+                return card[0].removesuffix(card["value"]) + json.dumps(new, ensure_ascii=False)
+        return card[0]
+
+
+def _is_canvas(path: str) -> bool:
+    return path.endswith(".canvas")
+
+
+def transplanted(graph: Graph, note: str, source: str, place: str) -> str:
+    """The text of the note at `source`, with links that lead to the same files from `place`."""
+    return retarget(note, _chooser(graph, graph.resolver, {}, source, place), keep_words=True)
+
+
+def _chooser(
+    graph: Graph, after: Resolver, heirs: Mapping[str, str], source: str, place: str
+) -> Callable[[Link], str | None]:
+    def choose(link: Link) -> str | None:
+        meant = graph.resolver.resolve(link.target, source)
+        meant = meant and heirs.get(meant, meant)
+        if meant is None or after.resolve(link.target, place) == meant:
+            return None
+        return after.spell(meant, place, link)
+
+    return choose

@@ -1,0 +1,47 @@
+"""Drafts a schema from the cards that a vault already has."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from sqlite3 import Row
+
+from brain.home import Home
+from brain.memory.graph import Graph, properties_of
+from brain.memory.index.parse import BOOKKEEPING, listed
+from brain.vault.schema import BUILT_IN, CardType, Schema
+
+# A property is required if this share of a type's cards has it.
+REQUIRED_SHARE, MIN_CARDS = 0.9, 3
+MAX_STATUSES = 12
+
+
+def draft(home: Home) -> Schema:
+    """Types that the present schema describes keep their descriptions and half-lives."""
+    built_in = Schema.model_validate_json(BUILT_IN.read_bytes())
+    present, cards = Schema.readable(home.vault), defaultdict(list)
+    for note in Graph.of(home).notes.values():
+        if (kind := present.type_of(note["type"])) not in ("", "moc"):
+            cards[kind].append(note)
+    known = built_in.types | present.types
+    types = {kind: _card_type(notes, known.get(kind)) for kind, notes in sorted(cards.items())}
+    return Schema(
+        types=types or built_in.types,
+        type_aliases=present.type_aliases,
+        half_life_days=built_in.half_life_days | present.half_life_days,
+    )
+
+
+def _card_type(notes: Sequence[Row], known: CardType | None) -> CardType:
+    cards = [properties_of(note) for note in notes]
+    folders = Counter(note["path"].rpartition("/")[0] for note in notes)
+    names = Counter(name for card in cards for name in card if name not in {"type", *BOOKKEEPING})
+    statuses = Counter(status for card in cards for status in listed(card.get("status")))
+    return CardType(
+        description=known.description if known else "",
+        folder=folders.most_common(1)[0][0],
+        required=[
+            name
+            for name, count in names.items()
+            if count >= max(REQUIRED_SHARE * len(cards), MIN_CARDS)
+        ],
+        status=[status for status, _ in statuses.most_common()] * (len(statuses) <= MAX_STATUSES),
+    )

@@ -1,0 +1,70 @@
+"""Real use of notes: reading, editing and citing them. Indexing and upkeep are not use."""
+
+import json
+from collections.abc import Iterable, Sequence
+from sqlite3 import Row
+from typing import NamedTuple
+
+from brain.home import Home
+from brain.memory import decay
+from brain.memory.decay import Tier
+from brain.store import Store
+from brain.vault.schema import Schema
+
+# To read a note, edit it and cite it in one go is to use it once.
+SAME_USE_SECONDS = 600
+# What `standings` needs to know of a note.
+COLUMNS = "path, type, core, accesses, dated, modified"
+
+
+class Rank(NamedTuple):
+    relevance: float
+    tier: Tier
+
+
+def touch(store: Store, paths: Iterable[str], now: float) -> None:
+    for path in paths:
+        store.run(
+            "INSERT INTO touches VALUES (?, 1, ?) ON CONFLICT DO UPDATE"
+            " SET count = count + 1, at = excluded.at WHERE excluded.at > at + ? OR count = 0",
+            path,
+            now,
+            SAME_USE_SECONDS,
+        )
+
+
+def keep_last_use(store: Store, note: Row) -> None:
+    """Call before upkeep rewrites a note, so that the file's new time does not pass for use."""
+    if not note["dated"]:
+        store.run("INSERT OR IGNORE INTO touches VALUES (?, 0, ?)", note["path"], note["modified"])
+
+
+def copy_usage(store: Store, path: str, heir: str) -> None:
+    """Pass a note's history to its new name. The old name keeps it too, in case of an undo."""
+    store.run(
+        "INSERT INTO touches SELECT ?, count, at FROM touches WHERE path = ? ON CONFLICT DO UPDATE"
+        " SET count = max(count, excluded.count), at = max(at, excluded.at)",
+        heir,
+        path,
+    )
+
+
+def ranks(home: Home, notes: Sequence[Row], now: float) -> dict[str, Rank]:
+    """A date in the note beats the file's time, which a copy or a clone resets."""
+    schema = Schema.readable(home.vault)
+    rows = home.store.rows(
+        "SELECT * FROM touches WHERE path IN (SELECT value FROM json_each(?))",
+        json.dumps([note["path"] for note in notes]),
+    )
+    used = {path: (count, at) for path, count, at in rows}
+    half_lives = {kind: schema.half_life(kind) for kind in {note["type"] for note in notes}}
+
+    def standing(note: Row) -> Rank:
+        if note["core"]:
+            return Rank(1.0, Tier.CORE)
+        count, at = used.get(note["path"], (0, 0))
+        idle = (now - (max(at, note["dated"] or 0) or note["modified"])) / decay.DAY
+        relevance = decay.relevance(idle, half_lives[note["type"]], count + note["accesses"])
+        return Rank(relevance, decay.tier(relevance))
+
+    return {note["path"]: standing(note) for note in notes}

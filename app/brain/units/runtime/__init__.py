@@ -1,0 +1,1 @@
+"""What the units share: loops, the watchdog, logging, and `brain run`."""

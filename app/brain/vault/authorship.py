@@ -1,0 +1,99 @@
+"""Which lines of a note are the owner's own, and a writer that cannot remove those."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from brain.store import Store
+from brain.vault.errors import VaultError
+from brain.vault.layout import Vault
+from brain.vault.markdown import frontmatter
+from brain.vault.writer import Writer
+
+# The notes from which a job or the nightly pass tried to remove the owner's text.
+PROTECTED = "spared notes"
+_AUTHORS = ("turn:", "job:", "nightly:", "capture", "starter")
+# Properties that are there to be kept current.
+_BOOKKEEPING = re.compile(r"(status|updated|week|period):")
+_CHECKBOX = re.compile(r"^\W*\[.\]")
+
+
+def our_lines(store: Store, path: str) -> set[str]:
+    """The lines that the journal shows us writing. Rewording the owner's does not make one ours."""
+    ours: set[str] = set()
+    for changeset, *sides in store.rows(
+        "SELECT changeset, before, after FROM journal WHERE path = ? AND after IS NOT NULL"
+        " AND pending IS NULL ORDER BY id",
+        path,
+    ):
+        before, after = ((side or b"").decode("utf-8-sig", errors="replace") for side in sides)
+        gone, new = _difference(before, after)
+        # Writing one of the owner's lines a second time does not make it ours.
+        new = list(set(new).difference(map(str.strip, before.splitlines())))
+        if not changeset.startswith(_AUTHORS):
+            # Such as upkeep or an undo, which carry text about whoever wrote it.
+            known = [words for line in gone if line in ours and (words := tokens_of(line))]
+            new = [line for line in new if any(_holds(tokens_of(line), old) for old in known)]
+        theirs = [words for line in gone if line not in ours and (words := tokens_of(line))]
+        ours.update(line for line in new if not any(_holds(tokens_of(line), old) for old in theirs))
+    return ours
+
+
+def lost_lines(before: str, after: str, ours: set[str]) -> list[str]:
+    """The owner's lines whose words are no longer there. Ticking or linking one loses nothing."""
+    gone, new = _difference(before, after)
+    head, words = frontmatter.split(before)[0], [word for line in new for word in tokens_of(line)]
+    free = ours | {line.strip() for line in head.splitlines() if _BOOKKEEPING.match(line)}
+    return [line for line in gone if line not in free and not _holds(words, tokens_of(line))]
+
+
+class ProtectiveWriter(Writer):
+    """For work that nobody watches."""
+
+    def __init__(self, vault: Vault, store: Store, changeset: str) -> None:
+        super().__init__(vault, store, changeset)
+        self._store = store
+
+    def rewrite(self, path: str, change: Callable[[str], str]) -> bool:
+        def spared(before: str) -> str:
+            self._check(path, before, after := change(before))
+            return after
+
+        return super().rewrite(path, spared)
+
+    def trash(self, path: str) -> str:
+        with self.lock():
+            content = self.vault.read_bytes(path) or b""
+            if content and not path.endswith(".md"):
+                raise VaultError(f"{path} is the owner's file, and stays.")
+            self._check(path, content.decode(errors="replace"), "")
+            return super().trash(path)
+
+    def _check(self, path: str, before: str, after: str) -> None:
+        # Most changes only add, and need no look at the journal.
+        if not lost_lines(before, after, set()):
+            return
+        if lost := lost_lines(before, after, our_lines(self._store, self.vault.locate(path))):
+            self._store.remember(PROTECTED, sorted({*self._store.recall(PROTECTED, []), path})[:20])
+            raise VaultError(
+                f"The owner wrote {lost[0][:200]!r}, and only they can remove it. If it is out of "
+                "date, strike it through (~~like this~~) and add the new fact with its date."
+            )
+
+
+def _difference(before: str, after: str) -> tuple[list[str], list[str]]:
+    """The lines that went, and those that came, each in their order."""
+    old, new = (
+        [line.strip("\ufeff").strip() for line in text.splitlines()] for text in (before, after)
+    )
+    gone, come = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    return [line for line in old if line in gone], [line for line in new if line in come]
+
+
+def tokens_of(line: str) -> list[str]:
+    return re.findall(r"\w+|[^\x00-\x7f\s\ufeff]", _CHECKBOX.sub("", line))
+
+
+def _holds(words: Iterable[str], wanted: list[str]) -> bool:
+    rest = iter(words)
+    return all(word in rest for word in wanted)

@@ -1,0 +1,81 @@
+"""The links in a note, in both of Obsidian's notations, and how to point one elsewhere."""
+
+import re
+from bisect import bisect
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from brain.vault.markdown import frontmatter, parse
+
+# The `[` stands first in each pattern, which lets the engine skip from one to the next.
+_WIKILINK = re.compile(r"\[(?<!\\\[)\[([^\[\]|#\n\x00]*?)(#[^\[\]|\n]*?)?(\\?\|[^\n]{0,500}?)?\]\]")
+_MARKDOWN_LINK = re.compile(
+    r"\[(?<!\\\[)(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\]\( *+"
+    r"(?![A-Za-z][A-Za-z0-9+.-]*:|//)"
+    r"(?:<([^<>#:\n\x00]+)(?:#[^<>\n]*)?>|((?:[^\s()<>#\x00]++|\([^\s()]*+\)){1,30}+)"
+    r"(?:#[^\s)]{0,500}+)?)"
+    r"(?: +\"[^\"\n]*\")? *\)"
+)
+# From the line above the rule to the next empty line.
+_TABLE = re.compile(
+    r"^.*+\n[ \t>]*+\|? *+:?-++:? *+\|[ :|-]*+\r?$(?:\n[ \t]*+\S.*+)*+", re.MULTILINE
+)
+
+
+class Link(NamedTuple):
+    """`start` and `end` enclose the target as it is written, without heading or label."""
+
+    target: str
+    start: int
+    end: int
+    wiki: bool
+    fragment: str = ""
+    shows_target: bool = False
+
+
+def links_in(note: str, masked_body: str | None = None) -> list[Link]:
+    """Links to other files, in order. `masked_body` saves a second parse."""
+    body = frontmatter.split(note)[1]
+    offset = len(note) - len(body)
+    text = note[:offset] + (parse.prose(body) if masked_body is None else masked_body)
+    found = []
+    for match in _WIKILINK.finditer(text):
+        before = text[match.start() - 1 : match.start()]
+        # Among the properties, brackets without quotes are a list.
+        if (target := match[1].strip()) and (match.start() >= offset or before in ("'", '"')):
+            if match.start() < offset and before == "'":
+                target = target.replace("''", "'")
+            shown = not match[3] and before != "!"
+            fragment = note[slice(*match.span(2))] if match[2] else ""
+            found.append(Link(target, *match.span(1), True, fragment, shown))
+    for match in _MARKDOWN_LINK.finditer(text):
+        group = 1 if match[1] else 2
+        if not text.endswith("]]", 0, text.rfind("(", 0, match.start(group))):
+            found.append(Link(unquote(match[group]), *match.span(group), False))
+    return sorted(found, key=lambda link: link.start)
+
+
+def retarget(note: str, choose: Callable[[Link], str | None], *, keep_words: bool) -> str:
+    """Give links the targets that `choose` names. With `keep_words`, the note reads as before."""
+    body_start = len(note) - len(frontmatter.split(note)[1])
+    table_edges = cache(lambda: [edge for table in _TABLE.finditer(note) for edge in table.span()])
+    pieces, done = [], 0
+    for link in links_in(note):
+        if link.start < done or (target := choose(link)) is None:
+            continue
+        in_properties = link.start < body_start
+        if not link.wiki and note[link.start - 1] != "<":
+            unsafe = r"[\s()%<>']" if in_properties else r"[\s()%<>]"
+            target = re.sub(unsafe, lambda match: quote(match[0]), target)
+        label = ""
+        if keep_words and link.shows_target:
+            bar = "\\|" if not in_properties and bisect(table_edges(), link.start) % 2 else "|"
+            label = bar + link.target
+        if in_properties and note.endswith("'[[", 0, link.start):
+            target, label = target.replace("'", "''"), label.replace("'", "''")
+        label += link.fragment.replace("#", " > ") if label else ""
+        pieces += [note[done : link.start], target, link.fragment, label]
+        done = link.end + len(link.fragment)
+    return "".join(pieces) + note[done:]

@@ -1,0 +1,1 @@
+"""What is particular to the Obsidian app: its settings, date formats and REST API."""

@@ -1,0 +1,140 @@
+"""Dates in the notation of Moment.js, which Obsidian's settings and templates use."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from functools import cache
+
+from brain.vault.obsidian.calendars import CALENDARS, ENGLISH, Calendar
+
+# In any language, so that one that we do not know can be noticed: `Sep.`, `9月`, `terça-feira`.
+_WORD = r"\d{0,2}[^\W\d]+(?:-feira|\.)?"
+_MONTHS = {
+    name.rstrip("."): number
+    for each in CALENDARS.values()
+    for names in (
+        *(each.months, each.months_after_day),
+        *(each.short_months, each.short_months_after_day),
+    )
+    for number, name in enumerate(names.split(), 1)
+}
+
+
+def _weekday(at: datetime, calendar: Calendar) -> int:
+    return (at.weekday() - calendar.first_weekday) % 7
+
+
+def _anchor(at: datetime, calendar: Calendar) -> datetime:
+    """The day whose year this week belongs to."""
+    return at + timedelta(7 - calendar.in_first_week - _weekday(at, calendar))
+
+
+def _week(at: datetime, calendar: Calendar) -> int:
+    return (_anchor(at, calendar).timetuple().tm_yday + 6) // 7
+
+
+# Each token's value, and the pattern that reads it back.
+_LOCAL: dict[str, tuple[Callable[[datetime, Calendar], object], str]] = {
+    "MMMM": (lambda at, calendar: calendar.months.split()[at.month - 1], _WORD),
+    "MMM": (lambda at, calendar: calendar.short_months.split()[at.month - 1], _WORD),
+    "Do": (lambda at, calendar: calendar.ordinal(at.day), r"\d\d?(?:[.-]|-?[^\W\d]{1,2})?"),
+    "dddd": (lambda at, calendar: calendar.weekdays.split()[at.weekday()], _WORD),
+    "ddd": (lambda at, calendar: calendar.short_weekdays.split()[at.weekday()], _WORD),
+    "dd": (lambda at, calendar: calendar.shortest_weekdays.split()[at.weekday()], _WORD),
+    "e": (_weekday, r"\d"),
+    "gggg": (lambda at, calendar: _anchor(at, calendar).year, r"\d{4}"),
+    "ww": (lambda at, calendar: f"{_week(at, calendar):02}", r"\d\d"),
+    "w": (_week, r"\d\d?"),
+}
+_TOKENS: dict[str, tuple[Callable[[datetime], object], str]] = {
+    "YYYY": (lambda at: f"{at.year:04}", r"\d{4}"),
+    "YY": (lambda at: f"{at:%y}", r"\d\d"),
+    "Q": (lambda at: (at.month + 2) // 3, r"\d"),
+    "MM": (lambda at: f"{at:%m}", r"\d\d"),
+    "M": (lambda at: at.month, r"\d\d?"),
+    "DDDD": (lambda at: f"{at:%j}", r"\d{3}"),
+    "DDD": (lambda at: at.timetuple().tm_yday, r"\d{1,3}"),
+    "DD": (lambda at: f"{at:%d}", r"\d\d"),
+    "D": (lambda at: at.day, r"\d\d?"),
+    "d": (lambda at: f"{at:%w}", r"\d"),
+    "E": (lambda at: at.isoweekday(), r"\d"),
+    "GGGG": (lambda at: at.isocalendar().year, r"\d{4}"),
+    "WW": (lambda at: f"{at.isocalendar().week:02}", r"\d\d"),
+    "W": (lambda at: at.isocalendar().week, r"\d\d?"),
+    "HH": (lambda at: f"{at:%H}", r"\d\d"),
+    "H": (lambda at: at.hour, r"\d\d?"),
+    "hh": (lambda at: f"{at:%I}", r"\d\d"),
+    "h": (lambda at: at.hour % 12 or 12, r"\d\d?"),
+    "mm": (lambda at: f"{at:%M}", r"\d\d"),
+    "ss": (lambda at: f"{at:%S}", r"\d\d"),
+    "A": (lambda at: "AM" if at.hour < 12 else "PM", _WORD),
+    "a": (lambda at: "am" if at.hour < 12 else "pm", _WORD),
+}
+_SHORTHANDS = {"LL": "MMMM D, YYYY", "ll": "MMM D, YYYY", "LT": "h:mm A", "L": "MM/DD/YYYY"}
+_SHORTHANDS |= {"Y": "YYYY", "yyyy": "YYYY"}
+_NAMES = sorted([*_TOKENS, *_LOCAL, *_SHORTHANDS], key=len, reverse=True)
+_PIECE = re.compile(rf"\[([^\[\]]*)\]|\\(.)|({'|'.join(_NAMES)})|(.)")
+
+
+def write(notation: str, at: datetime, calendar: Calendar = ENGLISH) -> str:
+    if calendar.months_after_day and re.search(r"D[oD]?(\[[^][]*\]|\s)+MMM", notation):
+        calendar = calendar._replace(
+            months=calendar.months_after_day, short_months=calendar.short_months_after_day
+        )
+    if calendar == CALENDARS["es"] and "-MMM-" in notation:
+        calendar = calendar._replace(short_months=calendar.short_months.replace(".", ""))
+
+    def value(token: str) -> object:
+        return _LOCAL[token][0](at, calendar) if token in _LOCAL else _TOKENS[token][0](at)
+
+    return "".join(str(value(token)) if token else text for token, text in _split(notation))
+
+
+def is_local(notation: str) -> bool:
+    """Whether what it writes depends on the language."""
+    return any(token in _LOCAL for token, _ in _split(notation))
+
+
+def fits(notation: str, text: str) -> bool:
+    """Whether `text` has the shape of this notation, in whatever language."""
+    return bool(_reader(notation)[0].fullmatch(text))
+
+
+def read(notation: str, text: str) -> date | None:
+    """The day that `text` names in this notation, if it names one."""
+    pattern, tokens = _reader(notation)
+    if not (match := pattern.fullmatch(text)):
+        return None
+    given = dict(zip(tokens, match.groups(), strict=True))
+
+    def number(*names: str) -> int:
+        return next((int(re.sub(r"\D", "", given[name])) for name in names if name in given), 0)
+
+    try:
+        year = number("YYYY") or (number("YY") + 2000 if "YY" in given else 0)
+        if day_of_year := number("DDDD", "DDD"):
+            return date(year, 1, 1) + timedelta(day_of_year - 1)
+        month = number("MM", "M") or _MONTHS[given.get("MMMM", given.get("MMM", "")).rstrip(".")]
+        return date(year, month, number("DD", "D", "Do"))
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+@cache
+def _split(notation: str) -> list[tuple[str, str]]:
+    """Pairs of a token and a literal, one of which is empty."""
+    pieces = []
+    for bracketed, escaped, token, other in _PIECE.findall(notation):
+        if token in _SHORTHANDS:
+            pieces += _split(_SHORTHANDS[token])
+        else:
+            pieces.append((token, bracketed + escaped + other))
+    return pieces
+
+
+@cache
+def _reader(notation: str) -> tuple[re.Pattern[str], list[str]]:
+    pieces = _split(notation)
+    shapes = {token: shape for token, (_, shape) in (*_TOKENS.items(), *_LOCAL.items())}
+    pattern = "".join(f"({shapes[token]})" if token else re.escape(t) for token, t in pieces)
+    return re.compile(pattern), [token for token, _ in pieces if token]

@@ -1,0 +1,1 @@
+"""The owner's project folders, and searching them together with the notes."""

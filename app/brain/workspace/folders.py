@@ -1,0 +1,121 @@
+"""The owner's project folders, in which the agent may work with Claude Code's own tools."""
+
+import json
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from brain.errors import BrainError
+from brain.settings import SERVER_FILE, Settings
+from brain.store.lock import locked
+from brain.vault import disk
+
+MAX_FOLDERS = 20
+_PASS_THROUGH = getattr(os, "O_PATH", os.O_RDONLY)
+
+
+def secrets(settings: Settings) -> list[Path]:
+    """What the agent may not read, nor anything that holds it."""
+    return [
+        *(settings.runtime_dir, settings.agent_home, settings.handover_dir),
+        *(settings.settings_file, settings.settings_dir / "mcp-config.json"),
+        *(Path("/proc"), Path("/run/credentials")),
+    ]
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._file = settings, settings.runtime_dir / "workspace.json"
+
+    @property
+    def folders(self) -> list[Path]:
+        """The main one comes first. One that has gone, or is no longer allowed, is left out."""
+        usable = []
+        for folder in [*self._added(), *filter(None, [self._settings.workspace])]:
+            with suppress(BrainError):
+                # What has become a link since it was added leads somewhere that nobody chose.
+                if (place := self.check(folder)) == folder or folder == self._settings.workspace:
+                    usable.append(place)
+        return list(dict.fromkeys(usable))
+
+    def folder_of(self, path: Path) -> Path | None:
+        return next((folder for folder in self.folders if path.is_relative_to(folder)), None)
+
+    def add(self, given: Path, *, as_main: bool = False) -> Path:
+        folder = self.check(given)
+        with locked(self._settings.runtime_dir):
+            others = [other for other in self.folders if other != folder]
+            if len(others) >= MAX_FOLDERS:
+                raise BrainError(f"A workspace has at most {MAX_FOLDERS} folders.")
+            self._save([folder, *others] if as_main else [*others, folder])
+        return folder
+
+    def remove(self, folder: Path) -> None:
+        with locked(self._settings.runtime_dir):
+            self._save([other for other in self._added() if other != folder])
+        if folder in self.folders:
+            raise BrainError("That folder is WORKSPACE. Remove it from the settings.")
+
+    def check(self, given: Path) -> Path:
+        """The folder's real path, if it may be part of the workspace."""
+        settings = self._settings
+        if "\0" in str(given):
+            raise BrainError("That is not a folder's path.")
+        folder = Path(os.path.realpath(settings.settings_dir / os.path.expanduser(given)))
+        declared = settings.workspace_folders
+        limited = declared or settings.settings_file == SERVER_FILE
+        if limited and not any(folder.is_relative_to(each.resolve()) for each in declared):
+            raise BrainError(f"{given} is outside the folders that this install declares.")
+        if not os.path.isdir(folder):
+            raise BrainError(f"There is no folder {given}.")
+        if folder.is_relative_to(settings.vault_path):
+            raise BrainError(f"{given} is in the vault, which changes only through its own tools.")
+        if any(s.is_relative_to(folder) or folder.is_relative_to(s) for s in secrets(settings)):
+            raise BrainError(f"{given} would expose Second Brain's keys or state.")
+        return folder
+
+    def _added(self) -> list[Path]:
+        try:
+            return list(map(Path, json.loads(self._file.read_bytes())))
+        except FileNotFoundError:
+            return []
+
+    def _save(self, folders: list[Path]) -> None:
+        settings = self._settings
+        # WORKSPACE is not copied, so that it goes when the setting does.
+        named = settings.workspace and settings.settings_dir / settings.workspace.expanduser()
+        kept = [str(folder) for folder in folders if not named or folder != named.resolve()]
+        staged = self._file.with_suffix(".new")
+        disk.stage(staged, json.dumps(kept).encode(), self._file)
+        disk.rename(staged, self._file)
+
+
+def read_text(path: Path, most: int) -> str | None:
+    """The start of a text file, given its real path.
+
+    No link is followed: the agent can plant one, and we can read more than it may.
+    """
+    held = os.open("/", os.O_RDONLY)
+    try:
+        for part in path.parts[1:-1]:
+            inner = os.open(part, _PASS_THROUGH | os.O_NOFOLLOW | os.O_DIRECTORY, dir_fd=held)
+            os.close(held)
+            held = inner
+        return read_text_in(held, path.name, most)
+    except OSError:
+        return None
+    finally:
+        os.close(held)
+
+
+def read_text_in(folder: int, name: str, most: int) -> str | None:
+    with suppress(OSError):
+        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+        try:
+            if stat.S_ISREG(os.fstat(descriptor).st_mode):
+                content = os.read(descriptor, most)
+                return None if b"\0" in content else content.decode("utf-8-sig", "replace")
+        finally:
+            os.close(descriptor)
+    return None

@@ -1,0 +1,87 @@
+"""What the nightly pass takes up, and in which batches. The job session's part is played here."""
+
+import asyncio
+import json
+import time
+from datetime import timedelta
+
+from brain.channels.terminal.messages import capture
+from brain.routines import outcomes
+from brain.routines.nightly.review import MAX_STRIKES, Review
+from brain.routines.nightly.state import PassState
+from brain.schedule.job import JobKind
+from brain.schedule.runs import Runs
+
+
+def review(home, fails_on="\0"):
+    """The texts of each batch that succeeded, and the faults."""
+    state, batches = PassState.of(home.store), []
+
+    async def session():
+        while True:
+            if run := Runs(home.store).first_due(JobKind.PROMPT, time.time()):
+                if fails_on in run.job.text:
+                    outcomes.failed(home, run, "Rejected.")
+                else:
+                    lines = run.job.text.partition("\n\n")[2].split("\n")
+                    batches.append((run.trust, [json.loads(line)["text"] for line in lines]))
+                    outcomes.succeeded(home, run, "Gist.")
+            await asyncio.sleep(0.001)
+
+    async def both():
+        helper = asyncio.create_task(session())
+        await work.run()
+        helper.cancel()
+
+    work = Review(home, state, lambda seconds: None)
+    asyncio.run(both())
+    state.save(home.store)
+    return batches, work.faults
+
+
+def type_in(home, text, days_ago=0):
+    day = home.local(time.time()).date() - timedelta(days=days_ago)
+    file = home.vault.root / home.vault.daily_note(day)
+    file.parent.mkdir(exist_ok=True)
+    with file.open("ab") as note:
+        note.write(text.encode())
+    return file
+
+
+def file_all(home, *texts):
+    for text in texts:
+        capture(home, text)
+    home.store.run("UPDATE entries SET filed = revision")
+
+
+def test_typed_text_is_found_once_wherever_it_stands(home):
+    file_all(home, "Sent")
+    file = type_in(home, "- [ ] Below it\n> A quotation\n")
+    file.write_text(f"\ufeff---\nmood: fine\n---\nAbove it\n{file.read_text()}", newline="\r\n")
+    type_in(home, "From before we came\n", days_ago=30)
+    type_in(home, "Of a missed night\n", days_ago=2)
+    assert review(home)[0] == [
+        (1, ["Of a missed night"]),
+        (1, ["Sent", "Above it", "- [ ] Below it"]),
+        (0, ["> A quotation"]),
+    ]
+    file.write_bytes(file.read_bytes().replace(b"[ ]", b"[x]") + b"Late that evening\r\n")
+    assert review(home)[0] == [(1, ["Late that evening"])]
+    assert review(home)[0] == []
+
+
+def test_what_the_chat_has_yet_to_file_waits_for_the_next_pass(home):
+    capture(home, "Remind me tomorrow")
+    assert review(home)[0] == []
+    file_all(home)
+    assert review(home)[0] == [(1, ["Remind me tomorrow"])]
+
+
+def test_one_bad_entry_is_singled_out_and_holds_up_no_other(home):
+    good = [f"Good {number}" for number in range(45)]
+    file_all(home, *good[:13], "Poison", *good[13:])
+    passes = [review(home, fails_on="Poison") for _ in range(MAX_STRIKES + 1)]
+    reviewed = [text for batches, _ in passes for _, texts in batches for text in texts]
+    assert sorted(reviewed) == sorted(good)
+    assert "fails every time" in passes[-2][1][-1]
+    assert passes[-1] == ([], [])

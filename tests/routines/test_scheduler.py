@@ -1,0 +1,124 @@
+"""The clock and the outcomes of runs, with the time passed in."""
+
+import time
+from dataclasses import replace
+
+import pytest
+
+from brain.channels.telegram.rendering import render
+from brain.commands.undoing import undo
+from brain.routines import builtin, outcomes
+from brain.routines.scheduler import fire
+from brain.schedule.job import JobKind, JobRequest
+from brain.schedule.jobs import Jobs, JobState
+from brain.schedule.runs import Runs
+
+NOW = int(time.time())
+
+
+def add(home, changeset=None, **order):
+    return Jobs(home.store, changeset).add(JobRequest(**order).job(home, NOW, None), NOW)
+
+
+def said(home):
+    return [text for (text,) in home.store.rows("SELECT text FROM outbox ORDER BY id")]
+
+
+def due_run(home, now, kind=JobKind.PROMPT):
+    fire(home, now)
+    return Runs(home.store).first_due(kind, now)
+
+
+def test_each_time_fires_once_and_downtime_makes_one_late_run(home):
+    add(home, say="Drink", every="1h")
+    for seconds in (3599, 3600, 3601):
+        fire(home, NOW + seconds)
+    assert said(home) == ["⏰ Drink"]
+    assert fire(home, NOW + 10.5 * 3600) == NOW + 11 * 3600
+    assert ["late" in text for text in said(home)] == [False, True]
+
+
+def test_a_job_that_cannot_be_read_harms_no_other(home):
+    broken = add(home, say="Broken", every="1h")
+    add(home, say="Whole", every="1h")
+    home.store.update("jobs", broken.id, job="{")
+    fire(home, NOW + 3600)
+    alert, reminder = said(home)
+    assert f"brain jobs enable {broken.id}" in alert
+    assert reminder == "⏰ Whole"
+    assert Jobs(home.store).remove(broken.id).state is JobState.DISABLED
+
+
+def test_nothing_fires_while_cron_is_off(home):
+    add(home, say="Drink", every="1h")
+    off = replace(home, settings=home.settings.model_copy(update={"cron_enabled": False}))
+    assert fire(off, NOW + 3600) is None
+    assert said(home) == []
+
+
+def test_only_failures_in_a_row_disable(home):
+    number = add(home, prompt="Look", every="1h").id
+    for hour, works in enumerate([False, False, True, False, False, False], 1):
+        assert Jobs(home.store).get(number).state is JobState.ACTIVE
+        run = due_run(home, NOW + hour * 3600)
+        (outcomes.succeeded if works else outcomes.failed)(home, run, "So it went.")
+    assert Jobs(home.store).get(number).state is JobState.DISABLED
+    assert due_run(home, NOW + 99 * 3600) is None
+
+
+def test_a_held_up_run_is_kept_and_later_times_join_it(home):
+    add(home, prompt="Look", every="1h")
+    first = due_run(home, NOW + 3600)
+    for hour in range(2, 7):
+        outcomes.held_up(home, first, "limit", 300)
+        assert due_run(home, NOW + hour * 3600).id == first.id
+    assert home.store.value("SELECT failures FROM jobs") == 0
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_sent"),
+    [("[SILENT]", 0), ("**[SILENT]** all well", 0), ("None.\n[SILENT]", 0), ("No [SILENT] now", 1)],
+)
+def test_silent_suppresses_delivery(home, reply, is_sent):
+    add(home, prompt="Look", every="1h")
+    outcomes.succeeded(home, due_run(home, NOW + 3600), reply)
+    assert len(said(home)) == is_sent
+
+
+def test_a_retried_turn_makes_no_twin(home):
+    first, second = (add(home, f"turn:{n}", say="Call", at="2099-01-01T09:00") for n in (1, 2))
+    assert first == second
+
+
+def test_undo_keeps_a_later_edit(home):
+    number = add(home, "turn:1", say="Call", every="1h").id
+    for changeset, text in (("turn:2", "Write"), ("turn:3", "Visit")):
+        jobs = Jobs(home.store, changeset)
+        jobs.edit(number, JobRequest(say=text).job(home, NOW, jobs.get(number).job), NOW)
+    assert not undo(home, "turn:2").whole
+    assert undo(home, None).whole
+    assert Jobs(home.store).get(number).job.text == "Write"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# 1 *a* _b_ `c` <d> [e](f) $5 a\\b &amp; ||g||",
+        "1. x\n- y\n> z",
+        "[[A_b]] http://a.b/c_d_e",
+    ],
+)
+def test_a_reminder_shows_its_text_as_it_is(home, text):
+    add(home, say=text, at="+60s")
+    fire(home, NOW + 60)
+    assert render(said(home)[0])[0].text == f"⏰ {text}"
+
+
+def test_the_daily_note_is_made_once_and_in_silence(home):
+    add(home, builtin="daily-note", every="1h")
+    note = home.vault.root / home.vault.daily_note(home.local(time.time()).date())
+    builtin.carry_out(home, due_run(home, NOW + 3600, JobKind.BUILTIN))
+    assert note.exists()
+    note.write_text("Mine")
+    builtin.carry_out(home, due_run(home, NOW + 7200, JobKind.BUILTIN))
+    assert (note.read_text(), said(home)) == ("Mine", [])

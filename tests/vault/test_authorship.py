@@ -1,0 +1,77 @@
+import pytest
+
+from brain.agent.tools.policy import Effect, TurnKind, Verdict, verdict
+from brain.store.origin import Trust
+from brain.vault.authorship import ProtectiveWriter
+from brain.vault.errors import VaultError
+
+NOTE = "---\nstatus: active\ntier: core\n---\n## Rules\n- [ ] Call Dana\nNo nuts\n"
+
+
+@pytest.fixture
+def writer(home):
+    (home.vault.root / "a.md").write_text(NOTE)
+    return ProtectiveWriter(home.vault, home.store, "turn:1")
+
+
+def swap(writer, old, new):
+    return writer.rewrite("a.md", lambda note: note.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[ ]", "[x]"),
+        ("Dana", "[[Dana Reyes|Dana]]"),
+        ("No nuts", "~~No nuts~~ Nuts are fine, since 2027-01-02"),
+        ("active", "done"),
+    ],
+)
+def test_a_change_that_keeps_the_owners_words_is_made(writer, old, new):
+    assert swap(writer, old, new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("No nuts", "nuts"), ("- [ ] Call Dana\nNo nuts\n", ""), ("tier: core\n", "")]
+)
+def test_one_that_loses_them_is_refused(home, writer, old, new):
+    with pytest.raises(VaultError, match="only they can remove it"):
+        swap(writer, old, new)
+    assert home.vault.peek("a.md") == NOTE
+
+
+@pytest.mark.parametrize("step", ["No nuts at all", "No nuts\nNo nuts"])
+def test_nor_can_they_be_removed_in_two_steps(writer, step):
+    swap(writer, "No nuts", step)
+    with pytest.raises(VaultError):
+        swap(writer, step, "")
+
+
+def test_our_own_text_can_go_until_the_owner_builds_on_it(home, writer):
+    swap(writer, "No nuts", "No nuts\nLikes tea")
+    assert swap(writer, "Likes tea", "Likes coffee")
+    for name in ("b.md", "c.md"):
+        writer.create(name, "Ours\n")
+    (home.vault.root / "c.md").write_text("Ours\nTheirs\n")
+    assert writer.trash("b.md") == ".trash/b.md"
+    with pytest.raises(VaultError):
+        writer.trash("c.md")
+
+
+def test_outside_content_makes_a_job_ask_and_the_nightly_pass_refuse():
+    rows = (
+        Effect.ADD,
+        Effect.REMIND,
+        Effect.REPLACE,
+        Effect.REMEMBER,
+        Effect.SCHEDULE,
+        Effect.REACH_OUT,
+    )
+    run, ask, refuse = Verdict
+
+    def column(trust, role):
+        return [verdict(act, trust, role) for act in rows]
+
+    assert column(Trust.OWNER, TurnKind.NIGHTLY) == [run, refuse, run, run, refuse, ask]
+    assert column(Trust.OUTSIDE, TurnKind.JOB) == [run, refuse, ask, ask, refuse, ask]
+    assert column(Trust.OUTSIDE, TurnKind.NIGHTLY) == [run, *[refuse] * 5]
