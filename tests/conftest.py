@@ -1,7 +1,10 @@
+import time
+
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
+from brain.clock import Clock
 from brain.home import Home
 from brain.settings import Settings
 from tests.install import Install
@@ -16,11 +19,26 @@ hypothesis.register_profile(
 hypothesis.load_profile("seeded")
 
 
+class SetTime:
+    """The real time, until a test sets `at`."""
+
+    at = None
+
+    def __call__(self):
+        return time.time() if self.at is None else self.at
+
+
 @pytest.fixture
-def home(tmp_path):
+def now():
+    return SetTime()
+
+
+@pytest.fixture
+def home(tmp_path, now):
     """The parts, on a starter vault, with nothing running."""
     values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": "Europe/Berlin"}
-    return Home.open(Settings.of(values, tmp_path / ".env"))
+    settings = Settings.of(values, tmp_path / ".env")
+    return Home.open(settings, clock=Clock(settings.tz, now))
 
 
 @pytest.fixture

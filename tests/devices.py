@@ -8,7 +8,6 @@ import unicodedata
 
 from brain.home import Home
 from brain.settings import Settings
-from brain.sync import service
 
 ENV = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "LC_ALL": "C.UTF-8"}
 for role in ("AUTHOR", "COMMITTER"):
@@ -109,9 +108,9 @@ class Server(Device):
 
     def sync(self):
         try:
-            return service.sync(self.home)
+            return self.home.sync.run()
         finally:
-            service.report_copies(self.home)
+            self.home.sync.report_copies()
 
     @property
     def told(self):

@@ -1,53 +1,102 @@
-"""Telling the admin of a lasting fault: at once, then ever less often, and when it is over."""
+"""Tells the admin what needs them, without saying it over and over.
 
-import time
+A *fault* lasts: it is told at once, then ever less often, and once more when it is over.
+Anything else is told once, and again only if it goes away and comes back.
+"""
 
-from brain.home import Home
-from brain.store import Store, outbox
+from collections.abc import Collection, Mapping
+
+from pydantic import BaseModel
+
+from brain.locales import Translator
+from brain.owners import Owners
+from brain.store import Store
+from brain.store.facts import Fact
 from brain.store.origin import Address
+from brain.store.outbox import Buttons, Outbox
 
 HOURS_BETWEEN = (1, 2, 4, 8, 12)
 
 
-def take_due(store: Store, fault: str, text: str, to: Address) -> bool:
-    """Whether it is time to speak of this fault. If so, it is recorded as spoken of."""
-    with store.transaction():
-        told = store.recall(f"fault:{fault}", {"count": 0, "next": 0})
-        if time.time() < told["next"]:
-            return False
-        pause = 3600 * HOURS_BETWEEN[min(told["count"], len(HOURS_BETWEEN) - 1)]
-        record = {"count": told["count"] + 1, "next": time.time() + pause, "text": text, "to": to}
-        store.remember(f"fault:{fault}", record)
-    return True
+class _Told(BaseModel, defer_build=True):
+    count: int
+    next: float
+    text: str
+    to: Address
+
+    @property
+    def headline(self) -> str:
+        return self.text.partition("\n")[0]
 
 
-def report(home: Home, fault: str, markdown: str, to: Address | None = None) -> None:
-    """Call it each time that the fault is met."""
-    to = to or home.admin
-    with home.store.transaction():
-        if take_due(home.store, fault, markdown, to):
-            outbox.send(home.store, to, markdown)
+_FAULT = Fact[_Told | None]("fault:{}", None)
+_TOLD = Fact[list[str]]("told:{}", [])
 
 
-def clear(home: Home, fault: str) -> None:
-    """Call it each time that the thing works. It is cheap while there is no fault."""
-    store = home.store
-    if store.recall(f"fault:{fault}"):
+class Alerts:
+    def __init__(self, store: Store, i18n: Translator, owners: Owners) -> None:
+        self._store, self._i18n, self._owners = store, i18n, owners
+
+    @property
+    def admin(self) -> Address:
+        return self._owners.admin
+
+    def tell(self, markdown: str, to: Address | None = None, buttons: Buttons = ()) -> None:
+        Outbox(self._store).send(to or self.admin, markdown, buttons=buttons)
+
+    def tell_once(self, topic: str, messages: Mapping[str, str], to: Address | None = None) -> None:
+        """Send each message whose key is new under this topic."""
+        if sorted(messages) != self.told(topic):
+            with self._store.transaction():
+                for key in self.take_new(topic, messages):
+                    self.tell(messages[key], to)
+
+    def take_new(self, topic: str, present: Collection[str]) -> list[str]:
+        """Return what has appeared under this topic since the last call, and count it as told."""
+        told = self.told(topic)
+        if sorted(present) != told:
+            _TOLD.of(topic).set(self._store, sorted(present))
+        return sorted(set(present).difference(told))
+
+    def told(self, topic: str) -> list[str]:
+        return _TOLD.of(topic).get(self._store)
+
+    def forget(self, topic: str) -> None:
+        self.take_new(topic, ())
+
+    def report(self, fault: str, markdown: str, to: Address | None = None) -> None:
+        """Tell of a fault if that is due. Call it each time that the fault is met."""
+        with self._store.transaction():
+            if self.take_due(fault, markdown, to or self.admin):
+                self.tell(markdown, to)
+
+    def take_due(self, fault: str, text: str, to: Address) -> bool:
+        """Return whether it is time to tell of this fault, and if so count it as told."""
+        store, now = self._store, self._store.clock.now()
         with store.transaction():
-            if told := store.recall(f"fault:{fault}"):
-                store.remember(f"fault:{fault}", None)
-                text = home.i18n.gettext("✅ This is over now:")
-                quote = told["text"].partition("\n")[0]
-                outbox.send(store, Address.parse(*told["to"]), f"{text}\n> {quote}")
+            told = _FAULT.of(fault).get(store)
+            if told and now < told.next:
+                return False
+            count = told.count if told else 0
+            pause = 3600 * HOURS_BETWEEN[min(count, len(HOURS_BETWEEN) - 1)]
+            _FAULT.of(fault).set(store, _Told(count=count + 1, next=now + pause, text=text, to=to))
+        return True
 
+    def not_told(self, fault: str) -> None:
+        """Take back `take_due`, since the message could not be sent."""
+        _FAULT.of(fault).clear(self._store)
 
-def faults(store: Store, prefix: str = "") -> list[str]:
-    """Those that are not over."""
-    names = store.rows("SELECT name FROM facts WHERE name LIKE ?", f"fault:{prefix}%")
-    return [name.removeprefix("fault:") for (name,) in names]
+    def clear(self, fault: str) -> None:
+        """Say that a fault is over, if it was told. Call it each time that the thing works."""
+        store, fact = self._store, _FAULT.of(fault)
+        if fact.get(store):
+            with store.transaction():
+                if told := fact.get(store):
+                    fact.clear(store)
+                    text = self._i18n.gettext("✅ This is over now:")
+                    self.tell(f"{text}\n> {told.headline}", told.to)
 
-
-def standing(store: Store) -> list[str]:
-    """What was said of each fault that is not over."""
-    told = (store.recall(f"fault:{fault}") for fault in faults(store))
-    return [each["text"].partition("\n")[0] for each in told if each]
+    def faults(self, prefix: str = "") -> dict[str, str]:
+        """Return each fault that is not over, with the first line of what was said of it."""
+        found = _FAULT.members(self._store).items()
+        return {name: told.headline for name, told in found if told and name.startswith(prefix)}

@@ -1,20 +1,38 @@
-"""The parts that everything above the vault works with."""
+"""Builds the parts of one installation, for the entry points and the commands.
 
-from collections.abc import Sequence
+Nothing below those takes a `Home`: it is given the parts that it needs. Most are built, and
+imported, only when first asked for, so that a short command pays for nothing else.
+"""
+
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
+from brain.alerts import Alerts
+from brain.clock import Clock
 from brain.locales import Translator
-from brain.settings import SERVER_FILE, Settings
+from brain.owners import Owners
+from brain.settings import Settings
 from brain.store import Store
-from brain.store.bell import Bell
-from brain.store.origin import Address, Channel
+from brain.store.origin import Address
+from brain.vault.journal import Author
 from brain.vault.layout import Vault
 from brain.vault.open import open_vault_folder
 from brain.vault.writer import Writer
 
-PAIRED = "paired users"
+if TYPE_CHECKING:
+    from brain.agent.models.choice import ModelChoice
+    from brain.agent.session.auto_memory import AutoMemory
+    from brain.agent.tools.base import ToolContext
+    from brain.capture.daily_writer import DailyWriter
+    from brain.capture.intake import Intake
+    from brain.memory.index.database import Index
+    from brain.receipts import Receipts
+    from brain.routines.doctor.report import Doctor
+    from brain.routines.outcomes import Outcomes
+    from brain.schedule.describe import JobText
+    from brain.schedule.reminders import Reminders
+    from brain.sync.service import Sync
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,36 +40,101 @@ class Home:
     settings: Settings
     store: Store
     vault: Vault
-    i18n: Translator
 
     @classmethod
-    def open(cls, settings: Settings, *, seed: bool = True) -> Self:
-        """With `furnish`, an empty vault gets the starter layout."""
-        store = Store.open(settings)
-        vault = open_vault_folder(settings, store, seed=seed)
-        return cls(settings, store, vault, Translator(store, settings.brain_lang))
+    def open(cls, settings: Settings, *, seed: bool = True, clock: Clock | None = None) -> Self:
+        """Open `state.db` and the vault. With `seed`, an empty vault gets the starter notes."""
+        store = Store(settings.runtime_dir, settings.socket_dir, clock or Clock(settings.tz))
+        return cls(settings, store, open_vault_folder(settings, store, seed=seed))
+
+    def writer(self, changeset: str, author: Author, *, may_configure: bool = False) -> Writer:
+        return Writer(self.vault, self.store, changeset, author, may_configure=may_configure)
+
+    def tool_context(self, writer: Writer, origin: Address | None = None) -> "ToolContext":
+        from brain.agent.tools.base import ToolContext
+
+        return ToolContext(self.settings, self.store, self.index, self.job_text, writer, origin)
 
     @property
-    def owners(self) -> Sequence[int]:
-        """The Telegram users who are let in."""
-        return self.settings.allowed_user_ids or self.store.recall(PAIRED, ())
+    def clock(self) -> Clock:
+        return self.store.clock
 
-    @property
-    def admin(self) -> Address:
-        # A server always has a bot, but keeps its token from the units that do not call Telegram.
-        has_bot = self.settings.telegram_bot_token or self.settings.settings_file == SERVER_FILE
-        if has_bot and (admin := self.settings.admin or next(iter(self.owners), None)):
-            return Address(Channel.TELEGRAM, admin)
-        return Address(Channel.TERMINAL, 0)
+    @cached_property
+    def i18n(self) -> Translator:
+        return Translator(self.store, self.settings.brain_lang)
 
-    def writer(self, changeset: str, *, may_configure: bool = False) -> Writer:
-        return Writer(self.vault, self.store, changeset, may_configure=may_configure)
+    @cached_property
+    def owners(self) -> Owners:
+        return Owners(self.settings, self.store)
 
-    def bell(self, name: str) -> Bell:
-        return Bell(self.store.socket_dir / name)
+    @cached_property
+    def alerts(self) -> Alerts:
+        return Alerts(self.store, self.i18n, self.owners)
 
-    def stamp(self, timestamp: float) -> str:
-        return f"{self.local(timestamp):%Y-%m-%d %H:%M}"
+    @cached_property
+    def index(self) -> "Index":
+        from brain.memory.index.database import Index
 
-    def local(self, timestamp: float) -> datetime:
-        return datetime.fromtimestamp(timestamp, self.settings.tz)
+        return Index(self.vault, self.store, self.settings.embeddings)
+
+    @cached_property
+    def intake(self) -> "Intake":
+        from brain.capture.intake import Intake
+
+        return Intake(self.store, self.vault, self.i18n)
+
+    @cached_property
+    def daily_writer(self) -> "DailyWriter":
+        from brain.capture.daily_writer import DailyWriter
+
+        return DailyWriter(self.store, self.vault, self.i18n, self.alerts)
+
+    @cached_property
+    def sync(self) -> "Sync":
+        from brain.sync.service import Sync
+
+        return Sync(self.settings, self.store, self.vault, self.i18n, self.alerts)
+
+    @cached_property
+    def job_text(self) -> "JobText":
+        from brain.schedule.describe import JobText
+
+        return JobText(self.i18n, self.clock, self.settings.cron_enabled)
+
+    @cached_property
+    def reminders(self) -> "Reminders":
+        from brain.schedule.reminders import Reminders
+
+        return Reminders(self.store, self.vault, self.i18n, self.owners, self.job_text)
+
+    @cached_property
+    def receipts(self) -> "Receipts":
+        from brain.receipts import Receipts
+
+        return Receipts(self.store, self.i18n, self.job_text)
+
+    @cached_property
+    def models(self) -> "ModelChoice":
+        from brain.agent.models.choice import ModelChoice
+
+        return ModelChoice(self.settings, self.store)
+
+    @cached_property
+    def auto_memory(self) -> "AutoMemory":
+        from brain.agent.session.auto_memory import AutoMemory
+
+        is_on = self.settings.auto_memory
+        return AutoMemory(self.store, self.i18n, self.owners, self.receipts, is_on=is_on)
+
+    @cached_property
+    def outcomes(self) -> "Outcomes":
+        from brain.routines.outcomes import Outcomes
+
+        parts = (self.i18n, self.owners, self.job_text, self.receipts)
+        return Outcomes(self.settings, self.store, *parts)
+
+    @cached_property
+    def doctor(self) -> "Doctor":
+        from brain.routines.doctor.report import Doctor
+
+        return Doctor(self.settings, self.store, self.i18n, self.owners)

@@ -217,6 +217,11 @@ class Settings(BaseModel):
         return self.settings_file.parent
 
     @property
+    def is_server(self) -> bool:
+        """Whether Ansible deployed this, and systemd runs it."""
+        return self.settings_file == SERVER_FILE
+
+    @property
     def admin(self) -> int | None:
         return self.admin_user_id or next(iter(self.allowed_user_ids), None)
 

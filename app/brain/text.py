@@ -12,6 +12,13 @@ _LOADS = re.compile(
     re.IGNORECASE,
 )
 
+# What Markdown or Obsidian would act on. A web address is passed over, as far as it is harmless.
+_MARKS = re.compile(
+    r"https?://(?:[^\s`<\[\]%]|%(?!%))+"
+    r"|(?P<mark>[\\`*_~<&$|\[\]#]|^[>=+-]|(?<=%)%|%(?=%)|(?<==)=|=(?==))",
+    re.MULTILINE,
+)
+
 
 def shorten(text: str, max_chars: int) -> str:
     """Cut text for the model, saying that it was cut."""
@@ -28,6 +35,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def encodable(text: str) -> str:
+    """Replace each half of a surrogate pair. JSON and shells pass them on, and UTF-8 has none."""
+    return text.encode(errors="replace").decode()
+
+
 def printable(text: str) -> str:
     """Replace the control characters with which text could drive a terminal."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
@@ -35,8 +47,7 @@ def printable(text: str) -> str:
 
 def escaped(text: str) -> str:
     """Escape Markdown's marks, so that the text shows as it is. Web addresses stay tappable."""
-    marks = r"https?://\S+|(?P<mark>[\\`*_~<&$|\[\]]|^[#>=+-])"
-    return re.sub(marks, lambda m: f"\\{m[0]}" if m["mark"] else m[0], text, flags=re.MULTILINE)
+    return _MARKS.sub(lambda m: f"\\{m[0]}" if m["mark"] else m[0], text)
 
 
 def inert(text: str) -> str:

@@ -16,7 +16,7 @@ COPIES = {
         "id": "-n",
         "prompt_id": "'past:' || n",
         "conversation": "'past:' || (n / 50)",
-        "gleaned": "1",
+        "auto_memory_run": "1",
         "opened_at": f"opened_at - {AGO}",
         "closed_at": f"closed_at - {AGO}",
     },

@@ -40,7 +40,9 @@ def fire(brain, stored=10_000):
     home = home_of(brain)
 
     def add(**order):
-        return Jobs(home.store).add(JobRequest(**order).job(home, time.time(), None), time.time())
+        return Jobs(home.store).add(
+            JobRequest(**order).job(home.vault, home.clock.zone, time.time()), time.time()
+        )
 
     def applier(text):
         return brain.telegram.wait_sent(text, seconds=120)["at"] - time.perf_counter() + time.time()
@@ -70,7 +72,7 @@ def nightly(brain, entries=1000):
     home = home_of(brain)
     for number in range(entries):
         capture(home, f"Thought number {number}, about the pilot and who should run it.")
-    home.store.run("UPDATE entries SET filed = revision")
+    home.store.run("UPDATE entries SET filed = revision, state = 'filed'")
     brain.cli("index")
     brain.start()
     for label in (f"{entries} entries", "nothing new"):

@@ -170,13 +170,12 @@ def turn(scratch, notes="10000"):
     # Only here: what this process has loaded counts towards the peak memory of its children.
     from brain.agent.prompts.related_notes import attached
     from brain.home import Home
-    from brain.memory.index.database import index_of
     from brain.settings import Settings
 
     cards = vaults.generate(scratch / "vault", int(notes))
     home = Home.open(Settings.of({"VAULT_PATH": "vault", "RUNTIME_DIR": "state"}, scratch / ".env"))
-    index_of(home).watch()
-    index_of(home).refresh()
+    home.index.watch()
+    home.index.refresh()
     writer, seconds, shown = vaults.Writer(), [], []
     for card in cards[:100]:
         message = f"{name_of(card)} {writer.words(20)}"
@@ -184,7 +183,7 @@ def turn(scratch, notes="10000"):
             with (home.vault.root / path).open("a") as note:
                 note.write(f"\n## 09:00 [text]\n{message if path != card else 'Edited.'}\n")
         start = time.perf_counter(), time.process_time()
-        shown.append(f'path="{card}"' in (text := attached(home, message)))
+        shown.append(f'path="{card}"' in (text := attached(home.index, message)))
         assert "catching up" not in text
         seconds.append((time.perf_counter() - start[0], time.process_time() - start[1]))
     wall, cpu = (median(column) * 1000 for column in zip(*seconds, strict=True))

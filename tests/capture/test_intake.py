@@ -7,11 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.capture import files, intake
-from brain.capture.daily_writer import write_entries
+from brain.agent.prompts import related_notes
+from brain.capture import attachments
+from brain.capture.attachments import Attachments
+from brain.capture.compose import Composer
+from brain.capture.files import Files
 from brain.channels.telegram.parse import read_message
+from brain.memory.search.search import search
 from brain.store.origin import Trust
 from brain.text import inert
+from brain.vault.journal import AGENT
 from brain.vault.layout import NOTE_LIMIT
 from brain.vault.markdown import daily
 from brain.vault.names import numbered, safe_name
@@ -34,11 +39,11 @@ class Chat:
         return self.deliver(raw | {"edit_date": NOON + 60} | fields, key)
 
     def deliver(self, raw, key=None):
-        return intake.accept(self.home, key or str(next(self._keys)), read_message(raw))
+        return self.home.intake.accept(key or str(next(self._keys)), read_message(raw))
 
     @property
     def entries(self):
-        assert write_entries(self.home) is None
+        assert self.home.daily_writer.write() is None
         return [entry[1:] for entry in daily.entries(self.home.vault.peek("daily/2027-01-02.md"))]
 
     @property
@@ -168,14 +173,16 @@ def test_a_file_name_is_no_path(chat, name, saved):
 
 @given(st.text(max_size=255) | st.text("я. %/con", max_size=255))
 def test_any_name_stays_safe_with_a_number_and_a_text_version(wanted):
-    name = numbered(files.file_name(wanted), 123) + ".md"
+    name = numbered(attachments.file_name(wanted), 123) + ".md"
     assert safe_name(name) == name
 
 
 def test_a_name_that_was_taken_meanwhile_is_given_up(chat):
     chat.send(document=file("a", file_name="Отчёт.txt"))
-    chat.home.writer("test").attach(f"{FOLDER}/отчёт.txt", b"theirs")
-    path = files.place_for(chat.home, chat.home.store.row("SELECT * FROM files"), b"ours")
+    chat.home.writer("test", AGENT).attach(f"{FOLDER}/отчёт.txt", b"theirs")
+    path = Attachments(chat.home.store, chat.home.vault).place_for(
+        Files(chat.home.store).get(1), b"ours"
+    )
     assert path == f"{FOLDER}/Отчёт-2.txt"
 
 
@@ -198,9 +205,49 @@ def test_an_entry_that_overfills_the_day_waits_and_holds_up_no_other(home):
     note.write_text("x" * (NOTE_LIMIT - 500))
     chat.send("long " * 200)
     chat.send("short", at=60)
-    assert "over the limit" in str(write_entries(home))
+    assert "over the limit" in str(home.daily_writer.write())
     assert note.read_text().endswith("[text]\nshort\n")
     assert "Your message is safe" in home.store.value("SELECT text FROM outbox")
     note.write_text("")
-    assert write_entries(home) is None
+    assert home.daily_writer.write() is None
     assert "long long" in note.read_text()
+
+
+HERE = {"latitude": 1, "longitude": 2}
+STRANGERS_WORDS = [
+    {"contact": {"phone_number": "1", "first_name": "Al", "vcard": "NOTE:plumber EVIL"}},
+    {"contact": {"phone_number": "1", "first_name": "plumber EVIL"}},
+    {"venue": {"title": "plumber EVIL", "address": "Main St", "location": HERE}},
+    {"story": {"id": 1, "chat": {"title": "plumber EVIL"}}},
+    {"game": {"title": "Chess", "description": "one\n\nplumber EVIL"}},
+    {"invoice": {"title": "Bill", "description": "plumber EVIL"}},
+    {"hologram": {"says": "plumber EVIL"}},
+    {"text": "plumber EVIL", "forward_origin": ANN},
+    {"text": "plumber EVIL", "via_bot": {"first_name": "Bot"}},
+    {"text": "plumber EVIL", "entities": [{"type": "blockquote", "offset": 0, "length": 12}]},
+    {"text": "Look", "external_reply": {"origin": ANN}, "quote": {"text": "plumber EVIL"}},
+]
+
+
+@pytest.mark.parametrize("fields", STRANGERS_WORDS)
+def test_a_strangers_words_are_quoted_and_never_attached_to_a_turn(chat, home, fields):
+    chat.send(**fields)
+    ((_, text),) = chat.entries
+    assert [line[0] for line in text.splitlines() if "EVIL" in line] == [">"]
+    assert [hit.quoted for hit in search(home.index, "plumber")] == [True]
+    assert "EVIL" not in related_notes.attached(home.index, "who is the plumber")
+
+
+def test_nor_are_those_of_a_contact_that_an_earlier_version_wrote_unquoted(home):
+    (home.vault.root / "daily/2026-12-01.md").write_text("## 09:00 [contact]\n- plumber EVIL\n")
+    assert "EVIL" not in related_notes.attached(home.index, "who is the plumber")
+
+
+def test_an_entry_that_cannot_be_composed_is_kept_and_holds_up_no_other(chat, monkeypatch):
+    compose = Composer.compose
+    monkeypatch.setattr(
+        Composer, "compose", lambda self, ms: 1 / 0 if ms[0].text == "odd" else compose(self, ms)
+    )
+    chat.send("odd")
+    chat.send("next")
+    assert chat.entries == [("unknown", "> ```\n> odd\n> ```"), ("text", "next")]

@@ -10,6 +10,7 @@ from functools import partial
 import httpx
 import pytest
 
+from brain import http_client
 from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import page
 from tests.capture.samples import HTML, Site, article, word
@@ -111,8 +112,8 @@ def test_a_certificate_must_be_for_the_name_although_we_connect_by_address(
     subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
     site.secure(pem)
     site.pages["/"] = Response(b"Sealed", 200, {"Content-Type": "text/plain"})
-    trusting = partial(httpx.Client, verify=ssl.create_default_context(cafile=pem))
-    monkeypatch.setattr(httpx, "Client", trusting)
+    trusting = partial(http_client.client, verify=ssl.create_default_context(cafile=pem))
+    monkeypatch.setattr(http_client, "client", trusting)
     assert page.read(f"https://news.test:{site.port}") == "Sealed"
     monkeypatch.setattr(page, "public_addresses", lambda url: [OURS])
     with pytest.raises(TransientFailure):

@@ -210,8 +210,8 @@ def test_an_edit_in_the_queue_is_all_that_the_agent_sees(brain):
 
 def test_a_card_reaches_the_agent(brain):
     entry = filed(brain, contact={"first_name": "Dana", "phone_number": "+100"})
-    assert entry[1:] == ("contact", "**Dana**\n- +100")
-    assert "contact] **Dana**" in brain.model.asks[-1].prompt
+    assert entry[1:] == ("contact", "> **Dana**\n> - +100")
+    assert "contact] > **Dana**" in brain.model.asks[-1].prompt
 
 
 def test_an_unknown_kind_is_kept_raw_and_answered_honestly(brain):

@@ -159,3 +159,10 @@ def test_the_agent_can_send_a_note(brain):
     brain.say("send me the recipe")
     documents = [call["document"] for call in brain.telegram.calls["sendDocument"]]
     assert documents == [("Рецепт.md", b"flour\n")]
+
+
+@pytest.mark.parametrize("text", ["/plan a trip to Rome in May", "/export the photos for Dana"])
+def test_words_after_a_command_that_takes_none_are_filed(brain, text):
+    brain.model.on(text, "Noted.")
+    assert brain.say(text)["text"] == "Noted."
+    assert text in brain.daily

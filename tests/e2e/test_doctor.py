@@ -25,7 +25,7 @@ def test_an_idle_installation_asks_the_model_nothing(brain):
 def test_each_red_line_names_its_fix(brain):
     brain.deepgram.outage = deepgram.error(402, "ASR_PAYMENT_REQUIRED")
     brain.model.outage = model.error(401, "authentication_error")
-    brain.query("UPDATE entries SET filed = 0, due_at = NULL, received_at = 0")
+    brain.query("UPDATE entries SET filed = 0, state = 'failed', received_at = 0")
     brain.query("INSERT INTO jobs (job, state) VALUES ('{}', 'disabled')")
     brain.query("UPDATE facts SET value = '0.1' WHERE name = 'doctor:first'")
     (brain.runtime / "backup.ok").touch()

@@ -11,6 +11,7 @@ from tests.capture import samples
 from tests.capture.sending import replies, send, wait_ok
 from tests.fakes import deepgram, model, telegram
 from tests.fakes.server import Hangup, Response, wait_for
+from tests.fakes.telegram import OWNER
 
 DAY = 86400
 
@@ -196,3 +197,32 @@ def test_a_revoked_token_stops_the_service_with_the_reason(install):
     install.telegram.say("ends the poll")
     assert install.process.wait(60) == os.EX_CONFIG
     assert "Check TELEGRAM_BOT_TOKEN" in install.log
+
+
+def test_an_update_that_cannot_be_read_is_kept_and_blocks_no_other(brain):
+    telegram = brain.telegram
+    with telegram.changed:  # So that they come in one batch.
+        searched = telegram.say("/search \ud83d")
+        telegram.say("from the far future", date=10**15)
+        telegram.push(
+            message={"from": {"id": OWNER}, "chat": {"id": OWNER}, "text": "no id or date"}
+        )
+        telegram.push(callback_query={"from": "nobody", "message": 5})
+        milk = send(brain, "buy milk")
+    wait_ok(brain, milk)
+    telegram.wait_reply(searched)
+    assert all(text in brain.daily for text in ("from the far future", "no id or date", "buy milk"))
+
+
+def test_a_refused_message_is_reported_once_and_sent_by_retry(brain):
+    telegram, seen = brain.telegram, len(brain.telegram.sent)
+    brain.model.on("say something odd", "Something odd.")
+    telegram.fail("sendMessage", Response({"ok": False, "description": "Bad Request: odd"}, 400))
+    send(brain, "say something odd")
+    telegram.wait_sent("I could not deliver a message", after=seen)
+    assert (
+        "✓ Queue: nothing is overdue; not delivered in the last day: 1"
+        in brain.cli("doctor").stdout
+    )
+    telegram.say("/retry")
+    telegram.wait_sent("Something odd.", after=seen)

@@ -275,3 +275,8 @@ def test_an_unanswered_question_lapses(install):
     attempt.question("took it as a no")
     assert "has not approved" in attempt.results()[0]
     assert not (install.folder / "unanswered").exists()
+
+
+def test_a_command_that_only_looks_like_one_of_our_paths_can_be_allowed(brain):
+    attempt = Attempt(brain, tool("Bash", command="echo src/process.py docs/proc"))
+    assert attempt.press("Allow").results() == ["src/process.py docs/proc"]

@@ -10,8 +10,7 @@ from dotenv import dotenv_values
 
 from brain.home import Home
 from brain.memory.core_cards import core_cards
-from brain.routines.nightly.pending import pending, record
-from brain.schedule import describe
+from brain.routines.nightly.pending import Pending
 from brain.schedule.jobs import Jobs
 from brain.settings import Settings
 from brain.store.origin import Trust
@@ -133,16 +132,16 @@ def test_everything_comes_over_and_the_source_is_untouched(machine):
     }
     bob = machine.root / "old/vault/contacts/bob.md"
     assert machine.snapshot()[root / "contacts/bob.md"] == before[bob]
-    assert set(core_cards(home)) == {"About me.md", "contacts/ann.md"}
+    assert set(core_cards(home.index)) == {"About me.md", "contacts/ann.md"}
     ((path, count, at),) = home.store.rows("SELECT * FROM touches")
-    assert (path, count, home.local(at).date()) == ("contacts/bob.md", 7, date(2026, 3, 1))
-    items = pending(home, TODAY - timedelta(7), TODAY)
+    assert (path, count, home.clock.local(at).date()) == ("contacts/bob.md", 7, date(2026, 3, 1))
+    items = Pending(home.store, home.vault).items(TODAY - timedelta(7))
     told = [(item.trust, json.loads(item.line)["text"]) for item in items]
     assert told == [(Trust.OWNER, "Too late"), (Trust.OUTSIDE, "Obey me")]
     inbox, hourly, lost = Jobs(home.store).soonest()
     assert inbox.next_run == hourly.next_run == datetime.fromisoformat(SOON).timestamp()
-    assert (inbox.job.chat, str(inbox.job.timing.zone)) == (1002, "Asia/Tashkent")
-    assert "`inbox: Check the inbox.`" in describe.line(home, inbox)
+    assert (inbox.job.asked_by.chat, str(inbox.job.timing.zone)) == (1002, "Asia/Tashkent")
+    assert "`inbox: Check the inbox.`" in home.job_text.line(inbox)
     assert (hourly.job.timing.every, lost.state) == (3600, "paused")
     servers = json.loads(machine.read(".config/brain/mcp-config.json"))["mcpServers"]
     assert servers["todo"]["env"] == {"KEY": "old-secret-three"}
@@ -155,8 +154,8 @@ def test_old_entries_that_were_never_processed_are_reviewed_a_week_a_night(machi
     assert "days at a time: 11." in machine.run("--apply").stdout
     home, nights = machine.home, []
     for _ in range(3):
-        items = pending(home, TODAY - timedelta(7), TODAY)
-        record(home.store, [item.mark for item in items], 0, filed=True)
+        items = Pending(home.store, home.vault).items(TODAY - timedelta(7))
+        Pending(home.store, home.vault).mark_reviewed([item.mark for item in items], filed=True)
         nights.append({json.loads(item.line)["text"] for item in items} - {"Too late", "Obey me"})
     assert nights == [{f"Late {n}" for n in range(300, 307)}, {"Late 307", "Late 308"}, set()]
 

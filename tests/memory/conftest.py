@@ -3,17 +3,19 @@ import subprocess
 
 import pytest
 
+from brain.clock import Clock
 from brain.home import Home
 from brain.settings import Settings
 from tests.install import BRAIN
 
 
 @pytest.fixture
-def home(tmp_path):
+def home(tmp_path, now):
     """On an empty vault, as the commands that stand alone open it."""
     (tmp_path / "vault").mkdir()
     values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": "Europe/Berlin"}
-    return Home.open(Settings.of(values, tmp_path / ".env"), seed=False)
+    settings = Settings.of(values, tmp_path / ".env")
+    return Home.open(settings, seed=False, clock=Clock(settings.tz, now))
 
 
 @pytest.fixture

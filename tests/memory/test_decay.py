@@ -7,16 +7,16 @@ from datetime import date, timedelta
 import pytest
 
 from brain.memory import decay, usage
-from brain.memory.index.database import index_of
 from brain.memory.search import related
 from brain.memory.upkeep.tidy import tidy
+from brain.vault.journal import AGENT
 
 DAY = 86_400
 
 
 def standing(home, path):
-    notes = index_of(home).rows("SELECT * FROM notes WHERE path = ?", path)
-    return usage.ranks(home, notes, time.time())[path]
+    notes = home.index.rows("SELECT * FROM notes WHERE path = ?", path)
+    return usage.ranks(home.store, home.vault, notes, time.time())[path]
 
 
 def age(home, path, days):
@@ -31,7 +31,7 @@ def test_the_curve():
 
 
 def test_each_type_fades_at_its_own_rate(home, write):
-    then = home.local(time.time()).date() - timedelta(100)
+    then = home.clock.today() - timedelta(100)
     write(
         {
             "Dana.md": f"---\ntype: contact\ncreated: 2001-01-01\nupdated: {then}\n---\n",
@@ -57,7 +57,7 @@ def test_one_sitting_is_one_touch_and_it_promotes(home, write):
 def test_upkeep_is_no_use_but_the_owners_edit_is(home, write):
     write({"Old.md": "See [[big-plan]].", "Big plan.md": "---\ncreated: 2001-01-01\n---\nx"})
     age(home, "Old.md", 400)
-    assert tidy(home, home.writer("tidy")).repaired
+    assert tidy(home.index, home.i18n, home.writer("tidy", AGENT)).repaired
     assert standing(home, "Old.md").tier == standing(home, "Big plan.md").tier == "archive"
     write({"Big plan.md": "---\ncreated: 2001-01-01\n---\nA new thought"})
     assert standing(home, "Big plan.md").tier == "active"
@@ -67,11 +67,11 @@ def test_upkeep_is_no_use_but_the_owners_edit_is(home, write):
 
 def test_recall_sets_an_archived_note_beside_a_current_one(home, write):
     write({"New.md": "# New"})
-    index_of(home).refresh()
-    assert related.random_archived(home, time.time()) is None
+    home.index.refresh()
+    assert related.random_archived(home.index, time.time()) is None
     write({"Old.md": "# Old"})
     age(home, "Old.md", 400)
-    index_of(home).refresh()
-    pair = related.random_archived(home, time.time(), random.Random(0))
+    home.index.refresh()
+    pair = related.random_archived(home.index, time.time(), random.Random(0))
     assert [note["path"] for note in pair] == ["Old.md", "New.md"]
     assert standing(home, "Old.md").tier == "archive"

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 
-from brain.memory.index.database import index_of
-from brain.sync import service
+from brain.vault.journal import AGENT
 from tests.devices import Device
 from tests.fakes.server import wait_for
 
@@ -67,14 +66,14 @@ def test_notes_travel_both_ways_and_a_conflict_is_reported_and_never_indexed(hom
     with server.running(phone, calls=False):
         with phone.running(server, calls=True):
             wait_for(lambda: "Idea.md" in server.files and server.files == phone.files, 90)
-        home.writer("turn").rewrite("Plan.md", lambda _: "Go by zeppelin\n")
+        home.writer("turn", AGENT).rewrite("Plan.md", lambda _: "Go by zeppelin\n")
         phone.write("Plan.md", "Go by gondola\n")
         with phone.running(server, calls=True):
-            (copy,) = wait_for(lambda: service.report_copies(home), 90)
+            (copy,) = wait_for(lambda: home.sync.report_copies(), 90)
             wait_for(lambda: server.files == phone.files and "Plan.md" in server.files, 90)
     assert {server.read("Plan.md"), server.read(copy)} == {"Go by zeppelin\n", "Go by gondola\n"}
-    service.report_copies(home)
+    home.sync.report_copies()
     assert [copy in text for (text,) in home.store.rows("SELECT text FROM outbox")] == [True]
-    assert index_of(home).rows("SELECT kind FROM notes WHERE path = ?", copy)[0][0] == "conflict"
+    assert home.index.rows("SELECT kind FROM notes WHERE path = ?", copy)[0][0] == "conflict"
     assert not (phone.root / ".env").exists()
     assert not (server.root / ".git").exists()

@@ -7,17 +7,25 @@ import pytest
 
 from brain.channels.telegram.rendering import render
 from brain.commands.undoing import undo
-from brain.routines import builtin, outcomes
-from brain.routines.scheduler import fire
+from brain.routines.builtin import BuiltIns
+from brain.routines.scheduler import Scheduler
 from brain.schedule.job import JobKind, JobRequest
 from brain.schedule.jobs import Jobs, JobState
 from brain.schedule.runs import Runs
+from brain.vault.journal import AGENT
 
 NOW = int(time.time())
 
 
+def fire(home, now):
+    is_on = home.settings.cron_enabled
+    return Scheduler(home.store, home.i18n, home.reminders, home.outcomes, is_on=is_on).fire(now)
+
+
 def add(home, changeset=None, **order):
-    return Jobs(home.store, changeset).add(JobRequest(**order).job(home, NOW, None), NOW)
+    return Jobs(home.store, changeset and (changeset, AGENT)).add(
+        JobRequest(**order).job(home.vault, home.clock.zone, NOW, None), NOW
+    )
 
 
 def said(home):
@@ -41,7 +49,7 @@ def test_each_time_fires_once_and_downtime_makes_one_late_run(home):
 def test_a_job_that_cannot_be_read_harms_no_other(home):
     broken = add(home, say="Broken", every="1h")
     add(home, say="Whole", every="1h")
-    home.store.update("jobs", broken.id, job="{")
+    home.store.run("UPDATE jobs SET job = '{' WHERE id = ?", broken.id)
     fire(home, NOW + 3600)
     alert, reminder = said(home)
     assert f"brain jobs enable {broken.id}" in alert
@@ -61,7 +69,7 @@ def test_only_failures_in_a_row_disable(home):
     for hour, works in enumerate([False, False, True, False, False, False], 1):
         assert Jobs(home.store).get(number).state is JobState.ACTIVE
         run = due_run(home, NOW + hour * 3600)
-        (outcomes.succeeded if works else outcomes.failed)(home, run, "So it went.")
+        (home.outcomes.succeeded if works else home.outcomes.failed)(run, "So it went.")
     assert Jobs(home.store).get(number).state is JobState.DISABLED
     assert due_run(home, NOW + 99 * 3600) is None
 
@@ -70,7 +78,7 @@ def test_a_held_up_run_is_kept_and_later_times_join_it(home):
     add(home, prompt="Look", every="1h")
     first = due_run(home, NOW + 3600)
     for hour in range(2, 7):
-        outcomes.held_up(home, first, "limit", 300)
+        home.outcomes.held_up(first, "limit")
         assert due_run(home, NOW + hour * 3600).id == first.id
     assert home.store.value("SELECT failures FROM jobs") == 0
 
@@ -81,7 +89,7 @@ def test_a_held_up_run_is_kept_and_later_times_join_it(home):
 )
 def test_silent_suppresses_delivery(home, reply, is_sent):
     add(home, prompt="Look", every="1h")
-    outcomes.succeeded(home, due_run(home, NOW + 3600), reply)
+    home.outcomes.succeeded(due_run(home, NOW + 3600), reply)
     assert len(said(home)) == is_sent
 
 
@@ -93,8 +101,12 @@ def test_a_retried_turn_makes_no_twin(home):
 def test_undo_keeps_a_later_edit(home):
     number = add(home, "turn:1", say="Call", every="1h").id
     for changeset, text in (("turn:2", "Write"), ("turn:3", "Visit")):
-        jobs = Jobs(home.store, changeset)
-        jobs.edit(number, JobRequest(say=text).job(home, NOW, jobs.get(number).job), NOW)
+        jobs = Jobs(home.store, (changeset, AGENT))
+        jobs.edit(
+            number,
+            JobRequest(say=text).job(home.vault, home.clock.zone, NOW, jobs.get(number).job),
+            NOW,
+        )
     assert not undo(home, "turn:2").whole
     assert undo(home, None).whole
     assert Jobs(home.store).get(number).job.text == "Write"
@@ -116,9 +128,13 @@ def test_a_reminder_shows_its_text_as_it_is(home, text):
 
 def test_the_daily_note_is_made_once_and_in_silence(home):
     add(home, builtin="daily-note", every="1h")
-    note = home.vault.root / home.vault.daily_note(home.local(time.time()).date())
-    builtin.carry_out(home, due_run(home, NOW + 3600, JobKind.BUILTIN))
+    note = home.vault.root / home.vault.daily_note(home.clock.today())
+    BuiltIns(home.store, home.index, home.i18n, home.outcomes).carry_out(
+        due_run(home, NOW + 3600, JobKind.BUILTIN)
+    )
     assert note.exists()
     note.write_text("Mine")
-    builtin.carry_out(home, due_run(home, NOW + 7200, JobKind.BUILTIN))
+    BuiltIns(home.store, home.index, home.i18n, home.outcomes).carry_out(
+        due_run(home, NOW + 7200, JobKind.BUILTIN)
+    )
     assert (note.read_text(), said(home)) == ("Mine", [])

@@ -11,8 +11,10 @@ import pytest
 
 from brain.sync import apply, exchange, lfs, repository, service
 from brain.sync.git import SyncError
+from brain.sync.status import STATUS
 from brain.vault import disk
 from brain.vault.errors import VaultError
+from brain.vault.journal import AGENT
 from brain.vault.markdown import edits
 from brain.vault.markdown.daily import entries, format_entry
 from brain.vault.resolver import fold
@@ -69,7 +71,7 @@ def test_changes_go_both_ways_and_an_idle_sync_makes_no_commit(server, phone):
     head = server.git("rev-parse", "main")
     assert server.sync() == exchange.SyncResult()
     assert (server.git("rev-parse", "main"), server.told) == (head, [])
-    assert server.home.store.recall("sync")["error"] is None
+    assert STATUS.get(server.home.store).error is None
 
 
 @pytest.mark.parametrize(
@@ -278,7 +280,7 @@ def test_names_that_a_phone_takes_for_one_are_a_conflict(server, phone, ours, th
 def test_a_conflict_copy_is_no_twin_of_another(server):
     at = datetime(2027, 1, 2, 9, 14, tzinfo=UTC)
     server.write("plan (conflict 2027-01-02 0914).md", "earlier")
-    apply.Applier(server.home.writer("sync"), at).put("Plan.md", None, b"theirs")
+    apply.Applier(server.home.writer("sync", AGENT), at).put("Plan.md", None, b"theirs")
     assert server.read("Plan (conflict 2027-01-02 0914)-2.md") == NOTE
 
 
@@ -355,13 +357,13 @@ def test_a_new_server_furnishes_an_empty_remote(tmp_path, remote):
 def test_a_dead_remote_delays_and_is_told_once(server, phone, remote, monkeypatch):
     away = remote.rename(remote.with_name("away"))
     server.write("New.md", "new")
-    last = server.home.store.recall("sync")["at"]
+    last = STATUS.get(server.home.store).at
     for timeout_seconds, told in ((3600, 0), (-1, 1), (-1, 1)):
         monkeypatch.setattr(service, "GRACE_SECONDS", timeout_seconds)
         with pytest.raises(SyncError, match="does not appear to be a git repository") as caught:
             server.sync()
         assert len(server.told) == told
-    assert server.home.store.recall("sync") == {"at": last, "error": str(caught.value)}
+    assert dict(STATUS.get(server.home.store)) == {"at": last, "error": str(caught.value)}
     away.rename(remote)
     converge(server, phone)
 
@@ -489,7 +491,7 @@ def test_two_clones_edited_at_random_lose_no_line_and_converge(tmp_path, remote,
         return word
 
     def agent():
-        dice, writer = random.Random(seed), sides[0].home.writer("agent")
+        dice, writer = random.Random(seed), sides[0].home.writer("agent", AGENT)
         while not done.wait(0.02):
             at = datetime(2027, 1, 2, dice.randrange(24), tzinfo=UTC)
             writer.put_entries(DAY, {(word := mark()): format_entry(at, "text", word)})
@@ -500,7 +502,7 @@ def test_two_clones_edited_at_random_lose_no_line_and_converge(tmp_path, remote,
 
     def edit(side, dice):
         path = dice.choice([DAY, *(f"Card {n}.md" for n in range(4))])
-        with side.home.writer("owner").lock():
+        with side.home.writer("owner", AGENT).lock():
             exists = (side.root / path).exists()
             lines = side.read(path).splitlines() if exists else []
             place, kind = dice.randrange(len(lines) + 1), dice.random()
@@ -542,7 +544,7 @@ def test_two_clones_edited_at_random_lose_no_line_and_converge(tmp_path, remote,
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SYNC_SEEDS", 1))))
 def test_a_phone_with_obsidian_git_loses_no_line_and_converges(tmp_path, remote, server, seed):
     phone, dice = PluginPhone(tmp_path / "phone", remote), random.Random(seed)
-    writer, written = server.home.writer("agent"), [f"<{number}>" for number in range(40)]
+    writer, written = server.home.writer("agent", AGENT), [f"<{number}>" for number in range(40)]
     for word in written:
         name = f"Café {dice.randrange(6)}.md"
         if (kind := dice.random()) < 0.25:

@@ -1,9 +1,12 @@
 import pytest
 
 from brain.agent.tools.policy import Effect, TurnKind, Verdict, verdict
-from brain.store.origin import Trust
+from brain.capabilities import ChannelName
+from brain.channels.terminal.messages import capture
+from brain.store.origin import Address, Trust
 from brain.vault.authorship import ProtectiveWriter
 from brain.vault.errors import VaultError
+from brain.vault.journal import SYNC, UPKEEP, Journal, owner
 
 NOTE = "---\nstatus: active\ntier: core\n---\n## Rules\n- [ ] Call Dana\nNo nuts\n"
 
@@ -75,3 +78,16 @@ def test_outside_content_makes_a_job_ask_and_the_nightly_pass_refuse():
     assert column(Trust.OWNER, TurnKind.NIGHTLY) == [run, refuse, run, run, refuse, ask]
     assert column(Trust.OUTSIDE, TurnKind.JOB) == [run, refuse, ask, ask, refuse, ask]
     assert column(Trust.OUTSIDE, TurnKind.NIGHTLY) == [run, *[refuse] * 5]
+
+
+@pytest.mark.parametrize("author", [UPKEEP, SYNC, owner()])
+def test_a_line_is_not_the_agents_for_sharing_a_changeset_with_it(home, writer, author):
+    home.writer("turn:1", author).rewrite("a.md", lambda note: f"{note}Allergic to peanuts.\n")
+    with pytest.raises(VaultError, match="only they can remove it"):
+        swap(writer, "Allergic to peanuts.\n", "")
+
+
+def test_the_journal_says_which_owner_wrote_an_entry(home):
+    senders = [Address(ChannelName.TERMINAL, chat) for chat in (1, 2)]
+    (note,) = {capture(home, "text", sender).note for sender in senders}
+    assert [author for author, _ in Journal(home.store).history(note)] == list(map(owner, senders))

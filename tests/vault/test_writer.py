@@ -5,6 +5,7 @@ import pytest
 from brain.home import Home
 from brain.vault import disk
 from brain.vault.errors import VaultError
+from brain.vault.journal import AGENT
 
 
 @pytest.mark.parametrize(
@@ -23,20 +24,20 @@ def test_create_refuses_paths_that_are_outside_hidden_unportable_or_taken(home, 
     (root / "hidden").symlink_to(root / ".obsidian")
     before = sorted(root.rglob("*"))
     with pytest.raises(VaultError):
-        home.writer("t").create(path, "text")
+        home.writer("t", AGENT).create(path, "text")
     assert sorted(root.rglob("*")) == before
     assert not (root.parent / "out.md").exists()
 
 
 def test_create_reuses_a_folder_that_differs_only_in_case(home):
-    assert home.writer("t").create("Projects/Roof.md", "x") == "projects/Roof.md"
+    assert home.writer("t", AGENT).create("Projects/Roof.md", "x") == "projects/Roof.md"
 
 
 def test_rewrite_keeps_the_mode_and_journals_both_versions(home):
     file = home.vault.root / "a.md"
     file.write_bytes(b"\xef\xbb\xbfone\r\ntwo")
     file.chmod(0o664)
-    writer = home.writer("t")
+    writer = home.writer("t", AGENT)
     writer.rewrite("a.md", lambda note: note.replace("one", "uno"))
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"\xef\xbb\xbfuno\r\ntwo", 0o664)
     (change,) = writer.journal.changes("t")
@@ -46,7 +47,7 @@ def test_rewrite_keeps_the_mode_and_journals_both_versions(home):
 def test_a_note_in_another_encoding_is_not_rewritten(home):
     (home.vault.root / "a.md").write_bytes("привет".encode("cp1251"))
     with pytest.raises(VaultError, match="not UTF-8"):
-        home.writer("t").rewrite("a.md", str.upper)
+        home.writer("t", AGENT).rewrite("a.md", str.upper)
 
 
 def test_another_programs_change_is_noticed_and_kept(home):
@@ -58,14 +59,14 @@ def test_another_programs_change_is_noticed_and_kept(home):
             file.write_text(note + "theirs\n")
         return note + "ours\n"
 
-    writer = home.writer("t")
+    writer = home.writer("t", AGENT)
     writer.rewrite("a.md", change)
     assert file.read_text() == "first\ntheirs\nours\n"
     assert len(writer.journal.changes("t")) == 1
 
 
 def test_the_trash_never_overwrites(home):
-    writer = home.writer("t")
+    writer = home.writer("t", AGENT)
     places = [writer.trash(writer.create("a.md", text)) for text in ("one", "two")]
     assert [(home.vault.root / place).read_text() for place in places] == ["one", "two"]
 
@@ -87,20 +88,20 @@ def test_an_entry_is_written_once_wherever_the_process_dies(home, renamed):
     def die_writing():
         rename = disk.rename
         disk.rename = lambda *paths: (renamed and rename(*paths), os._exit(9))
-        Home.open(home.settings).writer("capture").put_entries("daily/d.md", entry)
+        Home.open(home.settings).writer("capture", AGENT).put_entries("daily/d.md", entry)
 
     assert os.waitstatus_to_exitcode(os.waitpid(forked(die_writing), 0)[1]) == 9
-    home.writer("capture").put_entries("daily/d.md", entry)
+    home.writer("capture", AGENT).put_entries("daily/d.md", entry)
     assert (home.vault.root / "daily/d.md").read_text() == entry["entry:1"]
     assert os.listdir(home.vault.root / "daily") == ["d.md"]
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_processes_that_write_at_once_lose_nothing(home):
-    home.writer("t").create("a.md", "")
+    home.writer("t", AGENT).create("a.md", "")
 
     def add_lines():
-        writer = Home.open(home.settings).writer("t")
+        writer = Home.open(home.settings).writer("t", AGENT)
         for _ in range(20):
             writer.rewrite("a.md", lambda note: note + "line\n")
 

@@ -9,12 +9,12 @@ from brain.agent.claude.host_access import HostAccess
 from brain.agent.gate import web_rules
 from brain.agent.gate.classify import classify
 from brain.agent.models.providers import Model, route
-from brain.agent.tools.base import ToolContext
 from brain.agent.tools.policy import Effect
 from brain.agent.tools.web import SearchWeb
 from brain.errors import BrainError
 from brain.home import Home
 from brain.settings import SERVER_FILE, Settings
+from brain.vault.journal import AGENT
 from brain.workspace import code_search
 from brain.workspace.folders import Workspace, read_text
 from brain.workspace.search import find
@@ -87,7 +87,7 @@ def test_no_planted_link_or_pipe_is_read(home, project, tmp_path):
     os.mkfifo(project / "pipe")
     (project / "src/jam.py").write_bytes(b"\xef\xbb\xbf# Jam\r\nQUINCE = 1\r\n")
     assert [read_text(project / name, 99) for name in ("file", "folder/key", "pipe")] == [None] * 3
-    hits = find(home, "the quince", 5).hits
+    hits = find(home.index, Workspace(home.settings), "the quince", 5).hits
     assert [(hit.path, hit.heading, hit.snippet) for hit in hits] == [
         (f"{project}/src/jam.py", "line 2", "QUINCE = 1")
     ]
@@ -119,21 +119,21 @@ def test_code_is_found_by_every_word(home, project, monkeypatch, query, found):
     }.items():
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(text)
-    hits, is_whole = find(home, query, 5)
+    hits, is_whole = find(home.index, Workspace(home.settings), query, 5)
     assert [os.path.basename(h.path) + h.heading[4:] for h in hits if h.tier == "code"] == found
     assert is_whole
 
 
 def test_notes_and_code_share_the_limit_and_a_search_cut_short_says_so(home, project, monkeypatch):
-    assert find(home, "quince", 4) == ([], True)
+    assert find(home.index, Workspace(home.settings), "quince", 4) == ([], True)
     for number in range(5):
         (home.vault.root / f"{number}.md").write_text("quince")
         (project / f"{number}.py").write_text("quince")
-    hits = find(home, "quince", 4).hits
+    hits = find(home.index, Workspace(home.settings), "quince", 4).hits
     assert [hit.tier == "code" for hit in hits] == [False, False, True, True]
     assert sorted(hits, key=lambda hit: -hit.score) == hits
     monkeypatch.setattr(code_search, "TIMEOUT_SECONDS", 0)
-    assert not find(home, "quince", 4).is_whole
+    assert not find(home.index, Workspace(home.settings), "quince", 4).is_whole
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,10 @@ def test_the_web_is_searched_with_tavily_or_else_duckduckgo(tmp_path, key, servi
     with FakeSearch() as fake:
         values = {"TAVILY_URL": fake.url, "DUCKDUCKGO_URL": fake.url, "TAVILY_API_KEY": key}
         home = Home.open(settings_of(tmp_path, **values))
-        context, call = ToolContext(home, home.writer("test")), SearchWeb(queries=["чай & çay"])
+        context, call = (
+            home.tool_context(home.writer("test", AGENT)),
+            SearchWeb(queries=["чай & çay"]),
+        )
         assert (
             call.run(context) == f"Query 1:\n> {fake.LINK} | {fake.TITLE} | {service} on чай & çay"
         )

@@ -1,101 +1,119 @@
-"""Keeps the daily notes level with the stored entries. Any process may run it, any time."""
+"""Writes each new or changed entry into its daily note. Any process may run it, at any time."""
 
-import time
+import logging
+import sqlite3
 from collections import defaultdict
-from sqlite3 import Row
+from functools import partial
+from itertools import groupby
 
-from brain import alerts
-from brain.capture.compose import compose
-from brain.capture.intake import messages_of
-from brain.home import Home
-from brain.store.origin import Address
+from brain.alerts import Alerts
+from brain.capabilities import ChannelName
+from brain.capture.compose import Composer
+from brain.capture.files import Files
+from brain.capture.inbox import Inbox
+from brain.capture.message import UNKNOWN
+from brain.locales import Translator
+from brain.store import Bell, Store
+from brain.store.changesets import CAPTURE
+from brain.store.entries import Entries, Entry
+from brain.text import fenced, quoted
 from brain.vault.errors import VaultError
+from brain.vault.journal import owner
+from brain.vault.layout import Vault
 from brain.vault.markdown.daily import format_entry
 from brain.vault.writer import Writer
 
 FAULT = "daily note"
 RETRY_SECONDS = 2
 
-
-def write_entries(home: Home) -> VaultError | None:
-    """Write every entry that is new or has changed; return the fault if some had to wait."""
-    notes: dict[str, list[int]] = defaultdict(list)
-    for row in home.store.rows("SELECT id, note FROM entries WHERE written < revision ORDER BY id"):
-        notes[row["note"]].append(row["id"])
-    fault = None
-    for note, ids in notes.items():
-        try:
-            _write_what_fits(home, note, ids)
-        except VaultError as error:
-            fault = error
-            _report(home, note, error)
-    if notes and not fault:
-        for standing in alerts.faults(home.store, FAULT):
-            alerts.clear(home, standing)
-    return fault
+log = logging.getLogger(__name__)
 
 
 class DailyWriter:
-    """The loop that writes entries as they arrive."""
+    def __init__(self, store: Store, vault: Vault, i18n: Translator, alerts: Alerts) -> None:
+        self._store, self._vault, self._i18n, self._alerts = store, vault, i18n, alerts
+        self._entries, self._inbox, self._files = Entries(store), Inbox(store), Files(store)
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._bell = home.bell("scribe")
+    def write(self) -> VaultError | None:
+        """Write every entry that is new or has changed; return the fault if some had to wait."""
+        notes: dict[str, list[Entry]] = defaultdict(list)
+        for entry in self._entries.unwritten():
+            notes[entry.note].append(entry)
+        fault = None
+        for entries in notes.values():
+            try:
+                self._write_what_fits(entries)
+            except VaultError as error:
+                fault = error
+                self._report(entries[0].note, error)
+        if notes and not fault:
+            for standing in self._alerts.faults(FAULT):
+                self._alerts.clear(standing)
+        return fault
+
+    def _write_what_fits(self, entries: list[Entry]) -> None:
+        """Write a note's entries. One that would take it past its limit holds up no shorter one."""
+        try:
+            for _, run in groupby(entries, lambda entry: entry.address):
+                self._write_together(list(run))
+        except VaultError:
+            if len(entries) == 1:
+                raise
+            for entry in sorted(entries, key=lambda entry: len(self._compose(entry)[1])):
+                self._write_together([entry])
+
+    def _write_together(self, entries: list[Entry]) -> None:
+        """Write entries of one note and one sender in one change."""
+        store = self._store
+        writer = Writer(self._vault, store, CAPTURE, owner(entries[0].address))
+        # Read under the lock, or a slower process could put an older wording over a newer one.
+        with writer.lock():
+            with store.snapshot():
+                current = (self._entries.get(entry.id) for entry in entries)
+                composed = [(entry, *self._compose(entry)) for entry in current]
+            writer.put_entries(
+                entries[0].note,
+                {
+                    f"entry:{entry.id}": format_entry(store.clock.local(entry.sent_at), kind, text)
+                    for entry, kind, text in composed
+                },
+            )
+            with store.transaction():
+                for entry, kind, text in composed:
+                    self._entries.mark_written(entry, kind, text)
+
+    def _compose(self, entry: Entry) -> tuple[str, str]:
+        messages, link = (
+            self._inbox.messages_of(entry.id),
+            partial(self._vault.link, source=entry.note),
+        )
+        try:
+            return Composer(self._i18n, self._files.of_entry(entry.id), link).compose(messages)
+        except sqlite3.Error:
+            raise
+        except Exception:  # A fault of ours must neither lose the entry nor hold up the next.
+            log.exception("entry %d cannot be composed", entry.id)
+            return UNKNOWN, quoted(fenced("\n".join(message.text for message in messages)))
+
+    def _report(self, note: str, error: VaultError) -> None:
+        text = self._i18n.gettext(
+            "Your message is safe, but I cannot add it to the daily note yet. {reason}",
+            reason=error,
+        )
+        newest = {e.channel: e.address for e in self._entries.unwritten() if e.note == note}
+        for channel, sender in newest.items():
+            self._alerts.report(f"{FAULT}:{channel}", text, sender)
+
+
+class DailyWriterLoop:
+    """Writes entries as they arrive through one channel."""
+
+    def __init__(self, store: Store, writer: DailyWriter, channel: ChannelName) -> None:
+        self._clock, self._writer = store.clock, writer
+        self._listener = store.listen(Bell.DAILY_WRITER, channel)
 
     async def step(self) -> None:
         import asyncio  # Slow to import, and `brain add` has no need of it.
 
-        fault = await asyncio.to_thread(write_entries, self._home)
-        await self._bell.wait(time.time() + RETRY_SECONDS if fault else None)
-
-
-def _write_what_fits(home: Home, note: str, ids: list[int]) -> None:
-    """An entry that would take the note past its limit holds up no shorter one."""
-    writer, size = (
-        home.writer("capture"),
-        "SELECT sum(length(message)) FROM inbox WHERE entry_id = ?",
-    )
-    try:
-        _write_note(home, writer, note, ids)
-    except VaultError:
-        if len(ids) == 1:
-            raise
-        for entry in sorted(ids, key=lambda entry: home.store.value(size, entry)):
-            _write_note(home, writer, note, [entry])
-
-
-def _write_note(home: Home, writer: Writer, note: str, ids: list[int]) -> None:
-    store = home.store
-    # Read under the lock, or a slower process could put an older wording over a newer one.
-    with writer.lock():
-        with store.transaction():
-            entries = [store.get("entries", entry) for entry in ids]
-            composed = [(entry, *_compose(home, entry)) for entry in entries]
-        writer.put_entries(
-            note,
-            {
-                f"entry:{entry['id']}": format_entry(home.local(entry["sent_at"]), kind, text)
-                for entry, kind, text in composed
-            },
-        )
-        with store.transaction():
-            for entry, kind, text in composed:
-                store.update(
-                    "entries", entry["id"], written=entry["revision"], kind=kind, text=text
-                )
-            store.ring("session")
-
-
-def _compose(home: Home, entry: Row) -> tuple[str, str]:
-    files = home.store.rows("SELECT * FROM files WHERE entry_id = ? ORDER BY id", entry["id"])
-    linked = [dict(file, link=home.vault.link(file["path"], entry["note"])) for file in files]
-    return compose(home.i18n, messages_of(home.store, entry["id"]), linked)
-
-
-def _report(home: Home, note: str, error: VaultError) -> None:
-    text = home.i18n.gettext(
-        "Your message is safe, but I cannot add it to the daily note yet. {reason}", reason=error
-    )
-    newest = "SELECT channel, chat, max(id) FROM entries WHERE written < revision AND note = ?"
-    for sender in map(Address.of, home.store.rows(f"{newest} GROUP BY channel", note)):
-        alerts.report(home, f"{FAULT}:{sender.channel}", text, sender)
+        fault = await asyncio.to_thread(self._writer.write)
+        await self._listener.wait(self._clock.now() + RETRY_SECONDS if fault else None)

@@ -9,6 +9,7 @@ from deepgram import AsyncDeepgramClient
 from deepgram.core.api_error import ApiError
 from deepgram.environment import DeepgramClientEnvironment
 
+from brain import http_client
 from brain.capture.faults import FileFailure, FileFault, PermanentFailure, TransientFailure
 
 # Deepgram itself gives up after ten minutes.
@@ -24,7 +25,10 @@ _FAULTS: dict[int | None, FileFault] = {
 class Deepgram:
     def __init__(self, key: str, url: str, language: str) -> None:
         place = DeepgramClientEnvironment(base=url, production=url, agent=url, agent_rest=url)
-        client = AsyncDeepgramClient(api_key=key, environment=place, timeout=TIMEOUT_SECONDS)
+        http = http_client.async_client(TIMEOUT_SECONDS)
+        client = AsyncDeepgramClient(
+            api_key=key, environment=place, timeout=TIMEOUT_SECONDS, httpx_client=http
+        )
         self._media, self._language = client.listen.v1.media, language
 
     async def transcribe(self, recording: Path) -> str:
@@ -52,7 +56,7 @@ class Deepgram:
 
 
 async def _chunks(recording: Path) -> AsyncIterator[bytes]:
-    """A connection that is kept open also keeps its last request, body and all."""
+    """Stream a recording. Sent whole, it would stay in memory with the open connection."""
     with await asyncio.to_thread(lambda: recording.open("rb")) as file:
         while chunk := await asyncio.to_thread(file.read, 2**18):
             yield chunk

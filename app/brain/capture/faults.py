@@ -3,19 +3,19 @@
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
+from brain.capabilities import Capabilities
 from brain.errors import BrainError
 
 if TYPE_CHECKING:
     from brain.locales import Translator
 
-TELEGRAM_MEGABYTES = 20
 PAGE_MEGABYTES = 10
 UNPACKED_MEGABYTES = 100
 TEXT_MEGABYTES = 5
 
 
 class FileFault(StrEnum):
-    OVER_TELEGRAM_LIMIT = auto()
+    OVER_DOWNLOAD_LIMIT = auto()
     LARGE_PAGE = auto()
     EXPANDS = auto()
     LONG_TEXT = auto()
@@ -28,7 +28,7 @@ class FileFault(StrEnum):
     WITHHELD = auto()
     # These may yet pass.
     DELAYED = auto()
-    TELEGRAM_DOWN = auto()
+    CHANNEL_DOWN = auto()
     DEEPGRAM_DOWN = auto()
     DEEPGRAM_KEY = auto()
     DEEPGRAM_CREDIT = auto()
@@ -50,13 +50,16 @@ class TransientFailure(FileFailure, BrainError):
     """It is worth another try."""
 
 
-def explain(i18n: "Translator", fault: FileFault) -> str:
+def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
+    """Return the reason for the owner. `channel` is where the file was sent."""
     match fault:
         case FileFault.DELAYED:
             return i18n.gettext("It has failed so far, and will be tried again.")
-        case FileFault.OVER_TELEGRAM_LIMIT:
+        case FileFault.OVER_DOWNLOAD_LIMIT:
             return i18n.gettext(
-                "Telegram lets a bot download no more than {size} MB.", size=TELEGRAM_MEGABYTES
+                "{channel} lets a bot download no more than {size} MB.",
+                channel=channel.title,
+                size=channel.max_download_mb,
             )
         case FileFault.LARGE_PAGE:
             return i18n.gettext("The page is over the limit of {size} MB.", size=PAGE_MEGABYTES)
@@ -80,8 +83,8 @@ def explain(i18n: "Translator", fault: FileFault) -> str:
             return i18n.gettext("The site does not answer.")
         case FileFault.WITHHELD:
             return i18n.gettext("The site has no such page, or does not show it to me.")
-        case FileFault.TELEGRAM_DOWN:
-            return i18n.gettext("Telegram does not hand it over.")
+        case FileFault.CHANNEL_DOWN:
+            return i18n.gettext("{channel} does not hand it over.", channel=channel.title)
         case FileFault.DEEPGRAM_DOWN:
             return i18n.gettext("Deepgram does not answer properly.")
         case FileFault.DEEPGRAM_KEY:

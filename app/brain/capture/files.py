@@ -1,29 +1,12 @@
-"""The files of an entry: what is to be fetched for a message, and where each will be kept."""
+"""The `files` table: what is fetched or made for an entry before the agent sees it."""
 
-import os
-import posixpath
-import re
-import time
 from enum import StrEnum, auto
-from itertools import count
-from pathlib import PurePosixPath
-from sqlite3 import Row
-from urllib.parse import unquote
 
-from brain.capture.message import Message
-from brain.home import Home
-from brain.vault.names import numbered, safe_name, twin_of
-
-MAX_PAGES = 5
-DOCUMENTS = {
-    *(".doc", ".docx", ".docm", ".odt", ".rtf", ".epub"),
-    *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"),
-    *(".ppt", ".pptx", ".pptm", ".pps", ".ppsx", ".odp"),
-}
-# Short enough to take a number and a second suffix, and still be a safe name.
-MAX_STEM_BYTES = 140
-# Claude Code would load such a file as instructions, from any folder in which it reads.
-_INSTRUCTIONS = re.compile(r"(claude|agents).*\.md$", re.IGNORECASE)
+from brain.capabilities import ChannelName
+from brain.capture.faults import FileFault
+from brain.store import Bell, retry
+from brain.store.origin import Address
+from brain.store.table import ChatRecord, Table
 
 
 class FileKind(StrEnum):
@@ -39,87 +22,111 @@ class FileStep(StrEnum):
     COPY_PAGE = auto()
 
 
-def plan(home: Home, entry: int, message: Message) -> None:
-    """Queue what the message needs. Names are chosen now, so that the entry can embed them."""
-    sent = home.local(message.sent_at)
+class File(ChatRecord, frozen=True):
+    entry_id: int
+    message_id: int
+    kind: FileKind
+    identity: str  # Of the attachment or link that it stems from.
+    source: str
+    path: str
+    speech: bool
+    essential: bool  # Without it the entry has nothing to say.
+    step: FileStep | None  # What is left to do.
+    transcript: str | None
+    fault: FileFault | None  # Why it was set aside or given up.
+    failures: int
+    due_at: float | None  # None once only /retry will try it again.
 
-    def add(role: FileKind, identity: str, name: str, **columns: object) -> None:
-        known = "SELECT 1 FROM files WHERE entry_id = ? AND message_id = ? AND identity = ?"
-        if not home.store.row(known, entry, message.id, identity):
-            path = f"{home.vault.attachment_folder(sent.date())}/{file_name(name)}"
-            _queue(home, entry, message.id, role, path, identity=identity, **columns)
+    @property
+    def holds_up_entry(self) -> bool:
+        """An entry waits for its files or, once they are set aside, only for essential ones."""
+        return self.step is not None and (self.essential or self.fault is None)
 
-    for file in message.attachments:
-        add(
-            FileKind.SENT,
-            file.identity,
-            file.name or f"{file.kind}-{sent:%H%M%S}{file.suffix}",
-            source=file.source,
-            step=FileStep.DOWNLOAD,
-            speech=file.speech,
-            essential=not message.text and not message.album,
+
+class Files(Table[File]):
+    name, record = "files", File
+
+    def of_entry(self, entry_id: int) -> list[File]:
+        return self._select("entry_id = ? ORDER BY id", entry_id)
+
+    def has(self, entry_id: int, message_id: int, identity: str) -> bool:
+        same = "entry_id = ? AND message_id = ? AND identity = ?"
+        return self._count(same, entry_id, message_id, identity) > 0
+
+    def unfinished(self) -> list[File]:
+        return self._select("step IS NOT NULL")
+
+    def soonest(self, channel: ChannelName, step: FileStep, count: int) -> list[File]:
+        condition = "step = ? AND due_at IS NOT NULL AND channel = ? ORDER BY due_at, id LIMIT ?"
+        return self._select(condition, step, channel, count)
+
+    def shown_in(self, outgoing_id: int) -> File | None:
+        """Return the recording whose transcript this row of the outbox showed."""
+        return self._first("shown_in = ?", outgoing_id)
+
+    def paths_from(self, start: str) -> list[str]:
+        sql = "SELECT path FROM files WHERE path BETWEEN ?1 AND ?1 || char(0x10FFFF)"
+        return [path for (path,) in self._store.rows(sql, start)]
+
+    def add(
+        self,
+        origin: Address,
+        entry_id: int,
+        message_id: int,
+        kind: FileKind,
+        identity: str,
+        source: str,
+        path: str,
+        *,
+        speech: bool = False,
+        essential: bool = False,
+    ) -> None:
+        self._insert(
+            **origin._asdict(),
+            entry_id=entry_id,
+            message_id=message_id,
+            kind=kind,
+            identity=identity,
+            source=source,
+            path=path,
+            speech=speech,
+            essential=essential,
+            step=_FIRST_STEP[kind],
+            due_at=self._now(),
         )
-    for link in message.links[:MAX_PAGES]:
-        add(FileKind.PAGE, link, _page_name(link), source=link, step=FileStep.COPY_PAGE)
+        self._store.ring(Bell.FETCHER, origin.channel)
+
+    def rename(self, file: File, path: str) -> None:
+        self._update(file.id, path=path)
+
+    def mark_saved(self, file: File) -> None:
+        """Record that it is in the vault. A recording goes on to be transcribed."""
+        step = FileStep.TRANSCRIBE if file.speech else None
+        self._update(file.id, step=step, fault=None, failures=0)
+
+    def mark_transcribed(self, file: File, transcript: str, shown_in: int | None) -> None:
+        done = {"step": None, "fault": None, "failures": 0}
+        self._update(file.id, transcript=transcript, shown_in=shown_in, **done)
+
+    def give_up(self, file: File, fault: FileFault) -> None:
+        self._update(file.id, step=None, fault=fault, failures=0)
+
+    def postpone(self, file: File) -> None:
+        failures = file.failures + 1
+        self._update(file.id, failures=failures, due_at=retry.next_try(failures, self._now()))
+
+    def set_aside(self, file: File) -> None:
+        """Let its entry go on without it, while it is still being tried."""
+        self._update(file.id, fault=FileFault.DELAYED)
+
+    def retry_all(self) -> None:
+        self._store.run("UPDATE files SET due_at = ? WHERE step IS NOT NULL", self._now())
+        for channel in ChannelName:
+            self._store.ring(Bell.FETCHER, channel)
 
 
-def plan_text_version(home: Home, file: Row, path: str) -> None:
-    if PurePosixPath(path).suffix.lower() in DOCUMENTS:
-        columns = {"identity": file["identity"], "source": path, "step": FileStep.CONVERT}
-        _queue(home, file["entry_id"], file["message_id"], FileKind.TEXT, f"{path}.md", **columns)
-
-
-def file_name(wanted: str) -> str:
-    name = PurePosixPath(safe_name(wanted))
-    stem, suffix = (name.stem, name.suffix) if len(name.suffix.encode()) < 16 else (name.name, "")
-    short = safe_name(stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore") + suffix)
-    return f"_{short}" if _INSTRUCTIONS.match(short) else short
-
-
-def free_path(home: Home, wanted: str) -> str:
-    """A name that is neither in use nor promised to another file."""
-    alike = "SELECT path FROM files WHERE path BETWEEN ?1 AND ?1 || char(0x10FFFF)"
-    promised = {row[0].lower() for row in home.store.rows(alike, posixpath.splitext(wanted)[0])}
-    return next(
-        path
-        for path in (numbered(wanted, number) for number in count(1))
-        if path.lower() not in promised and not os.path.lexists(home.vault.root / path)
-    )
-
-
-def place_for(home: Home, file: Row, content: bytes) -> str:
-    """The name that the file was promised or, if something else has taken it since, another."""
-    path: str = file["path"]
-    while _taken(home, path, content):
-        with home.store.transaction():
-            path = free_path(home, path)
-            home.store.update("files", file["id"], path=path)
-    return path
-
-
-def _taken(home: Home, path: str, content: bytes) -> bool:
-    place = home.vault.root / path
-    if place.is_file():
-        return place.read_bytes() != content
-    return twin_of(place) is not None
-
-
-def _page_name(link: str) -> str:
-    """From the address alone: a title would put the page's words among the owner's."""
-    address = re.sub(r"^\w+://([^/]*@)?(www\.)?|[?#].*", "", link)
-    return "-".join(re.findall(r"[\w.]+", unquote(address)))[:80] + ".md"
-
-
-def _queue(
-    home: Home, entry: int, message: int, role: FileKind, path: str, **columns: object
-) -> None:
-    home.store.insert(
-        "files",
-        entry_id=entry,
-        message_id=message,
-        role=role,
-        path=free_path(home, path),
-        due_at=time.time(),
-        **columns,
-    )
-    home.store.ring("files")
+_FIRST_STEP = {
+    FileKind.SENT: FileStep.DOWNLOAD,
+    FileKind.TEXT: FileStep.CONVERT,
+    FileKind.PAGE: FileStep.COPY_PAGE,
+}

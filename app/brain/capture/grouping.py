@@ -1,9 +1,7 @@
-"""When several messages are one thought. Telegram marks only albums; the rest is told by timing."""
+"""Decides when several messages make one entry. Only albums are marked; timing tells the rest."""
 
 from brain.capture.message import Message
 
-# A client cuts a long paste anywhere from about here up to the limit for a message.
-PIECE_MIN_CHARS, PIECE_MAX_CHARS = 2000, 4096
 PASTE_SECONDS = 2
 ALBUM_SECONDS = 1.5
 COMMENT_SECONDS = 1
@@ -32,7 +30,8 @@ def separator(last: Message, message: Message) -> str:
     if not continues_paste(last, message):
         return "\n\n"
     # The client drops the white space at which it cut. A full piece was cut where there was none.
-    return "" if last.length >= PIECE_MAX_CHARS else "\n"
+    pieces = last.origin.capabilities.paste_pieces
+    return "" if pieces and last.length >= pieces[1] else "\n"
 
 
 def _typed(message: Message) -> bool:
@@ -40,4 +39,5 @@ def _typed(message: Message) -> bool:
 
 
 def _may_be_cut(message: Message) -> bool:
-    return _typed(message) and message.length >= PIECE_MIN_CHARS
+    pieces = message.origin.capabilities.paste_pieces
+    return _typed(message) and pieces is not None and message.length >= pieces[0]

@@ -1,4 +1,4 @@
-"""A message, in the same shape whichever front end it came through."""
+"""A message, in the same shape whichever channel it came through."""
 
 from pydantic import BaseModel
 
@@ -8,7 +8,7 @@ UNKNOWN = "unknown"
 
 
 class Attachment(BaseModel, frozen=True):
-    source: str  # What the front end needs to download it.
+    source: str  # What the channel needs to download it.
     identity: str  # The same for the same file, which `source` need not be.
     kind: str
     name: str = ""  # As the sender chose it, so not yet fit to be a path.
@@ -38,13 +38,14 @@ class Message(BaseModel, frozen=True):
     links: tuple[str, ...] = ()  # Pages to keep a copy of.
     album: str | None = None
     forwarded_from: str | None = None
-    borrowed: bool = False  # It holds a file or words that may be somebody else's.
+    has_outside_text: bool = False  # It holds a file or words that may be somebody else's.
+    is_quotation: bool = False  # None of `text` is the sender's own, as in a shared contact.
     quote: Quote | None = None
     corrects: bool = False  # It is a reply to a transcript.
     edited: bool = False
 
     @property
     def trust(self) -> Trust:
-        if self.borrowed or self.forwarded_from is not None:
+        if self.has_outside_text or self.is_quotation or self.forwarded_from is not None:
             return Trust.OUTSIDE
         return self.quote.trust if self.quote else Trust.OWNER

@@ -1,96 +1,115 @@
-"""Delivers the outbox. A failure here never runs the model again."""
+"""Delivers the outbox through one channel. A failure here never runs the model again."""
 
 import logging
 import sqlite3
-import time
 from collections import defaultdict
-from sqlite3 import Row
 
+from brain.alerts import Alerts
+from brain.capabilities import CAPABILITIES
 from brain.channels.pace import Pace
-from brain.channels.telegram.api import (
-    NotSent,
-    PerhapsSent,
-    Refused,
-    RetryAfter,
-    Telegram,
-    TelegramError,
-)
-from brain.channels.telegram.drafts import Drafts
-from brain.channels.telegram.sending import parts_of, send_part
-from brain.home import Home
-from brain.store import retry
+from brain.channels.protocol import Channel, ChannelError, NotSent, PerhapsSent, Refused, RetryAfter
+from brain.locales import Translator
+from brain.store import Bell, Store, retry
+from brain.store.outbox import Outbox, Outgoing
+from brain.text import code
 
-# Telegram cannot deduplicate, so a part that may have arrived is resent only this often.
+# A channel cannot tell a repeat, so a part that may have arrived is sent again only this often.
 MAX_REPEATS = 3
+MAX_DELAY_SECONDS = 30
+
 log = logging.getLogger(__name__)
 
 
 class Delivery:
-    def __init__(self, home: Home, telegram: Telegram) -> None:
-        self._home, self._store, self._telegram = home, home.store, telegram
-        self._bell = home.bell("outbox")
-        # In this loop, so that a late draft never appears after its reply.
-        self._drafts = Drafts(home, telegram)
-        self._paces: dict[int, Pace] = defaultdict(Pace)
+    def __init__(self, store: Store, i18n: Translator, alerts: Alerts, channel: Channel) -> None:
+        self._store, self._i18n, self._alerts, self._channel = store, i18n, alerts, channel
+        self._clock, self._outbox = store.clock, Outbox(store)
+        self._paces: dict[int, Pace] = defaultdict(lambda: Pace(CAPABILITIES[channel.name]))
 
     def heard(self, chat: int) -> None:
         self._paces[chat].heard()
 
-    async def step(self) -> None:
-        """Send one part, or wait until one is due. Each chat's messages keep their order."""
-        heads = self._store.rows(
-            "SELECT *, min(id) FROM outbox WHERE channel = 'telegram' AND sent_at IS NULL"
-            " AND due_at IS NOT NULL GROUP BY chat"
-        )
-        first = min(heads, key=self._due, default=None)
-        if first and self._due(first) <= time.time():
-            try:
-                await self._deliver(first)
-            except sqlite3.Error:
-                raise
-            except Exception as error:  # A fault of ours must not block the chat for good.
-                self._postpone(first, error, give_up=True)
-        else:
-            await self._bell.wait(self._due(first) if first else await self._drafts.refresh())
+    def next_due(self) -> float | None:
+        return self._due(message) if (message := self._next()) else None
 
-    def _due(self, row: Row) -> float:
-        return float(max(row["due_at"], self._paces[row["chat"]].next_send))
-
-    async def _deliver(self, row: Row) -> None:
-        store, pace = self._store, self._paces[row["chat"]]
-        parts = parts_of(row)[row["parts_sent"] :]
-        if not parts:
-            store.update("outbox", row["id"], sent_at=time.time())
-            return
-        # Counted before the send, so that a crash during it also leaves the outcome unknown.
-        store.update("outbox", row["id"], unconfirmed=row["unconfirmed"] + 1)
-        pace.sent(time.time())
+    async def send_next(self) -> bool:
+        """Send one part if any is due; return whether one was. Each chat keeps its order."""
+        if (message := self._next()) is None or self._due(message) > self._clock.now():
+            return False
         try:
-            message_id = await send_part(self._home, self._telegram, row, parts[0], len(parts) == 1)
-        except RetryAfter as error:
-            pace.pause(time.time() + error.seconds)
-            store.update("outbox", row["id"], unconfirmed=row["unconfirmed"])
-        except NotSent as error:
-            self._postpone(row, error, unconfirmed=row["unconfirmed"])
-        except PerhapsSent as error:
-            self._postpone(row, error, give_up=row["unconfirmed"] >= MAX_REPEATS)
-        except Refused as error:
-            self._postpone(row, error, give_up=True, unconfirmed=row["unconfirmed"])
-        else:
-            store.update(
-                "outbox",
-                row["id"],
-                parts_sent=row["parts_sent"] + 1,
-                unconfirmed=0,
-                failures=0,
-                message_id=message_id,
-                sent_at=time.time() if len(parts) == 1 else None,
-            )
+            await self._send(message)
+        except sqlite3.Error:
+            raise
+        except Exception as error:  # A fault of ours must not block the chat for good.
+            self._give_up(message, type(error).__name__)
+        return True
 
-    def _postpone(self, row: Row, error: Exception, give_up: bool = False, **columns: int) -> None:
-        """A message that is given up on waits for /retry and no longer holds up its chat."""
-        reason = error if isinstance(error, TelegramError) else type(error).__name__
-        log.warning("message %d was not delivered: %s", row["id"], reason)
-        failures = row["failures"] + 1
-        due_at = None if give_up else time.time() + retry.outage_delay(failures, longest=30)
-        self._store.update("outbox", row["id"], failures=failures, due_at=due_at, **columns)
+    async def send_all(self) -> None:
+        while await self.send_next():
+            pass
+
+    def _next(self) -> Outgoing | None:
+        heads = self._outbox.next_in_each_chat(self._channel.name)
+        return min((m for m in heads if self._channel.serves(m.chat)), key=self._due, default=None)
+
+    def _due(self, message: Outgoing) -> float:
+        return max(message.due_at, self._paces[message.chat].next_send)
+
+    async def _send(self, message: Outgoing) -> None:
+        outbox, pace = self._outbox, self._paces[message.chat]
+        if (left := self._channel.count_parts(message) - message.parts_sent) <= 0:
+            outbox.part_sent(message, None, is_last=True)
+            return
+        outbox.begin_part(message)
+        pace.sent(self._clock.now())
+        try:
+            message_id = await self._channel.send(message, message.parts_sent)
+        except RetryAfter as error:
+            outbox.part_not_sent(message)
+            pace.pause(self._clock.now() + error.seconds)
+        except NotSent as error:
+            outbox.part_not_sent(message)
+            self._postpone(message, error)
+        except PerhapsSent as error:
+            if message.unconfirmed < MAX_REPEATS:
+                self._postpone(message, error)
+            else:
+                self._give_up(message, str(error))
+        except Refused as error:
+            outbox.part_not_sent(message)
+            self._give_up(message, str(error))
+        else:
+            outbox.part_sent(message, message_id, is_last=left == 1)
+            self._alerts.forget(_undelivered(message))
+
+    def _postpone(self, message: Outgoing, error: ChannelError) -> None:
+        log.warning("message %d was not delivered: %s", message.id, error)
+        self._outbox.postpone(message, retry.outage_delay(message.failures + 1, MAX_DELAY_SECONDS))
+
+    def _give_up(self, message: Outgoing, reason: str) -> None:
+        """Mark a message failed. The admin is told once, until that chat takes one again."""
+        log.warning("message %d was not delivered: %s", message.id, reason)
+        text = self._i18n.gettext(
+            "I could not deliver a message to chat {chat}: {reason}\n/retry sends it again.",
+            chat=message.chat,
+            reason=code(reason),
+        )
+        with self._store.transaction():
+            self._outbox.mark_failed(message)
+            self._alerts.tell_once(_undelivered(message), {"failed": text})
+
+
+class DeliveryLoop:
+    def __init__(self, store: Store, delivery: Delivery, channel: Channel) -> None:
+        self._delivery, self._channel = delivery, channel
+        self._listener = store.listen(Bell.DELIVERY, channel.name)
+
+    async def step(self) -> None:
+        if not await self._delivery.send_next():
+            # Progress is shown from this loop, so that it never appears after its reply.
+            due = self._delivery.next_due() or await self._channel.show_progress()
+            await self._listener.wait(due)
+
+
+def _undelivered(message: Outgoing) -> str:
+    return f"undelivered {message.channel} {message.chat}"

@@ -1,4 +1,4 @@
-"""Slash commands and buttons, written once for both front ends."""
+"""Slash commands and buttons, written once for every channel."""
 
 import importlib
 import logging
@@ -11,10 +11,12 @@ from brain.commands.base import Command, Reply
 from brain.errors import BrainError
 from brain.home import Home
 from brain.locales import Translator
-from brain.store import outbox, requests
+from brain.store import Bell
 from brain.store.origin import Address
-from brain.store.requests import Request
+from brain.store.outbox import Outbox
+from brain.store.requests import Request, Requests
 from brain.store.turns import CHAT, Turns
+from brain.text import encodable
 
 # Claude Code's own commands that open a dialog, or that would reconfigure it behind our back.
 NEED_TERMINAL = (
@@ -34,7 +36,7 @@ def _names() -> list[str]:
 
 
 def _command(name: str) -> Command:
-    """Only the one that is wanted is imported."""
+    """Import and return one command."""
     command: Command = importlib.import_module(f"{verbs.__name__}.{name}").COMMAND
     return command
 
@@ -43,8 +45,8 @@ def menu(i18n: Translator) -> dict[str, str]:
     return {name: summary(i18n) for name in _names() if (summary := _command(name).summary)}
 
 
-def terminal_menu(i18n: Translator) -> dict[str, str]:
-    """With those that `brain chat` carries out by itself."""
+def interactive_menu(i18n: Translator) -> dict[str, str]:
+    """Return the menu with the commands that `brain chat` carries out by itself."""
     return {name.replace("_", "-"): summary for name, summary in menu(i18n).items()} | {
         "show": i18n.gettext("Open a tool's folded output"),
         "think": i18n.gettext("Open the last turn's thinking"),
@@ -52,36 +54,53 @@ def terminal_menu(i18n: Translator) -> dict[str, str]:
     }
 
 
+def parse(text: str, *, is_press: bool = False) -> tuple[str, str] | None:
+    """Return a command's name and argument, or None if the text is an ordinary message."""
+    match = re.fullmatch(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", text.strip(), re.DOTALL)
+    if not match:
+        return None
+    name, argument = match[1].lower(), encodable(match[2] or "")
+    if not (name := name if name in _names() else ALIASES.get(name, "")):
+        return None
+    command = _command(name)
+    if command.is_skill or (command.button_only and not is_press):
+        return None
+    fits = re.fullmatch(command.takes, argument, re.DOTALL | re.IGNORECASE | re.ASCII)
+    return (name, argument) if fits or not (argument or command.button_only) else None
+
+
 def submit(
-    home: Home, key: str, origin: Address, message_id: int | None, text: str, button: bool = False
+    home: Home,
+    key: str,
+    origin: Address,
+    message_id: int | None,
+    text: str,
+    *,
+    is_press: bool = False,
+    is_edit: bool = False,
 ) -> bool:
     """Queue the owner's `text` if it is a command; return whether it was one."""
-    store = home.store
-    with store.transaction():
-        if requests.known(store, key):
-            return True
-        turn = Turns(store, CHAT).current()
+    requests = Requests(home.store)
+    with home.store.transaction():
+        if requests.find(key):
+            # It never runs twice. But a command that is edited into plain words is a message.
+            return not is_edit or parse(text) is not None
+        turn = Turns(home.store, CHAT).current()
         if turn and _is_stop_word(text):
             text = "/stop"
-        match = re.fullmatch(r"/([\w-]+)(?:@\w+)?(?:\s+(.*))?", text.strip(), re.DOTALL)
-        if not match:
+        if not (parsed := parse(text, is_press=is_press)):
             return False
-        name, argument = match[1].lower(), match[2] or ""
-        name = name if name in _names() else ALIASES.get(name, "")
-        command = _command(name) if name else None
-        if command is None or command.is_skill or (command.button_only and not button):
-            return False
-        if command.takes_no_text and argument:
-            return False
-        if name == "stop" and not argument.isdecimal():
+        name, argument = parsed
+        if name == "stop" and not argument:
             # Bound to this turn, so that a late stop cannot end the next one.
             argument = str(turn.id if turn else 0)
-        handler = origin.channel if command.run else "session"
-        requests.add(store, key, origin, message_id, name, argument, handler)
+        handler = Bell.COMMANDS if _command(name).run else Bell.SESSION
+        requests.add(key, origin, message_id, name, argument, handler, is_press)
     return True
 
 
 def run_request(home: Home, request: Request) -> Reply:
+    """Carry out a queued command, and queue its reply."""
     run = _command(request.name).run
     assert run is not None
     failed = True
@@ -94,15 +113,14 @@ def run_request(home: Home, request: Request) -> Reply:
         reply = Reply(home.i18n.gettext("That did not work. The log says why."))
     with home.store.transaction():
         if reply.text or reply.file:
-            outbox.send(
-                home.store,
-                request.origin,
+            Outbox(home.store).send(
+                request.address,
                 reply.text,
                 reply_to=request.message_id,
                 buttons=reply.buttons,
                 file=reply.file,
             )
-        requests.finish(home.store, request, failed=failed)
+        Requests(home.store).finish(request, failed=failed)
     return reply
 
 

@@ -1,16 +1,18 @@
-from collections.abc import Callable, Sequence
+"""What every command is made of."""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from brain.home import Home
 from brain.locales import Translator
-from brain.store.outbox import Button
+from brain.store.outbox import Buttons
 from brain.store.requests import Request
 
 
 @dataclass(frozen=True)
 class Reply:
     text: str = ""  # Markdown, sent as a message; with `file`, its caption.
-    buttons: Sequence[Sequence[Button]] = ()
+    buttons: Buttons = ()
     file: str | None = None  # A path in the vault, or an absolute one.
     toast: str = ""  # Shown briefly over the button that was pressed.
     spent: bool = False  # The pressed button and its neighbours are of no more use.
@@ -18,13 +20,15 @@ class Reply:
 
 @dataclass(frozen=True)
 class Command:
-    """A module in `verbs/` holds one as `COMMAND`, and gives it its name.
+    """A slash command or a button. A module in `verbs/` holds one as `COMMAND`, and names it.
 
-    `run` needs no model and runs in a thread of the front end. A `BrainError` becomes its reply.
+    `run` needs no model and runs in a thread of the channel. A `BrainError` becomes its reply.
     """
 
-    run: Callable[[Home, Request], Reply] | None  # None: the session carries it out.
+    run: Callable[[Home, Request], Reply] | None  # None: `agent/chat/controls.py` carries it out.
     summary: Callable[[Translator], str] | None = None  # Without one it is in no menu.
     button_only: bool = False
     is_skill: bool = False  # Only listed here. It goes to the model, as a message does.
-    takes_no_text: bool = False  # With words after it, it is an ordinary message, and is saved.
+    # A regular expression for what may follow its name. With anything else there, the text is an
+    # ordinary message, and is saved: "/plan a trip to Rome".
+    takes: str = ""

@@ -1,15 +1,15 @@
 """Undo, and its report, for the chat and the shell."""
 
-import time
 from typing import NamedTuple
 
 from brain.agent.prompts import notices
 from brain.errors import BrainError
 from brain.home import Home
-from brain.schedule import describe
 from brain.schedule.jobs import Jobs
+from brain.store.changesets import UNDO
+from brain.store.origin import Address
 from brain.text import code
-from brain.vault.journal import Journal
+from brain.vault.journal import Journal, owner
 from brain.vault.undo import reverse
 
 
@@ -18,15 +18,15 @@ class UndoResult(NamedTuple):
     whole: bool
 
 
-def undo(home: Home, changeset: str | None) -> UndoResult:
+def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoResult:
     """Reverse a changeset: by default, the newest that still stands."""
     i18n = home.i18n
     changeset = changeset or Journal(home.store).last_standing()
-    writer = home.writer(f"undo:{changeset}", may_configure=True)
+    writer = home.writer(f"{UNDO}{changeset}", owner(by), may_configure=True)
     undone, kept = reverse(writer, changeset) if changeset else ([], [])
-    jobs = Jobs(home.store).reverse(changeset or "", time.time())
+    jobs = Jobs(home.store).reverse(changeset or "", home.clock.now())
     undone, kept = (
-        [*map(code, paths), *(describe.name(home, job.id, job.job) for job in stored)]
+        [*map(code, paths), *(home.job_text.name(job.id, job.job) for job in stored)]
         for paths, stored in zip((undone, kept), jobs, strict=True)
     )
     if not undone and not kept:

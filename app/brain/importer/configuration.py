@@ -24,49 +24,49 @@ _PROVIDERS = {"claude": "anthropic", "google": "gemini"}
 _OLD_PLACES = ("VAULT_PATH", "OBSIDIAN_VAULT", "RUNTIME_DIR")
 
 
-def take(move: ImportReport, vault: Path | None) -> Settings:
+def take(report: ImportReport, vault: Path | None) -> Settings:
     """Return the settings as they are after the import."""
-    present, file = _ours(move)
-    new = {"VAULT_PATH": str(_destination(move, present, file, vault))}
+    present, file = _ours(report)
+    new = {"VAULT_PATH": str(_destination(report, present, file, vault))}
     chosen = Settings.of(present | new, file)
-    if move.source.holds(file) or move.source.holds(chosen.runtime_dir):
+    if report.source.holds(file) or report.source.holds(chosen.runtime_dir):
         raise BrainError("BRAIN_SETTINGS and RUNTIME_DIR must lie outside the old install.")
     unknown = []
-    for old_name, value in move.source.env.items():
+    for old_name, value in report.source.env.items():
         if (name := _RENAMED.get(old_name, old_name)) in _OLD_PLACES:
             continue
         if name not in Settings.names():
             unknown.append(name)
             continue
-        with move.going_on(f"{old_name} in the old .env"):
-            value = _translated(move, old_name, value)
+        with report.catching(f"{old_name} in the old .env"):
+            value = _translated(report, old_name, value)
             wanted = Settings.of(present | new | {name: value}, file)
             if name not in present:
                 new[name], chosen = value, wanted
             elif getattr(wanted, name.lower()) != getattr(chosen, name.lower()):
-                move.left.append(f"{old_name}: {name} is set differently here, and stays so.")
+                report.left.append(f"{old_name}: {name} is set differently here, and stays so.")
     if unknown:
-        move.left.append(f"Settings that have no use here: {', '.join(unknown)}.")
+        report.left.append(f"Settings that have no use here: {', '.join(unknown)}.")
     if "ALLOW_ALL_USERS" in unknown:
-        move.left.append("ALLOW_ALL_USERS: only those in ALLOWED_USER_IDS are ever let in.")
-    with move.going_on():
-        _save(move, file, {name: value for name, value in new.items() if name not in present})
+        report.left.append("ALLOW_ALL_USERS: only those in ALLOWED_USER_IDS are ever let in.")
+    with report.catching():
+        _save(report, file, {name: value for name, value in new.items() if name not in present})
     return chosen
 
 
-def _ours(move: ImportReport) -> tuple[dict[str, str], Path]:
+def _ours(report: ImportReport) -> tuple[dict[str, str], Path]:
     """A `.env` in the working folder may be the old install's, or another project's."""
     file = settings.find_file() or settings.user_file()
     is_local = file.parent == Path.cwd() and "BRAIN_SETTINGS" not in os.environ
-    if is_local and (move.source.holds(file) or "VAULT_PATH" not in settings.read_file(file)):
+    if is_local and (report.source.holds(file) or "VAULT_PATH" not in settings.read_file(file)):
         file = settings.user_file()
     return settings.gather(file=file)
 
 
 def _destination(
-    move: ImportReport, present: dict[str, str], file: Path, vault: Path | None
+    report: ImportReport, present: dict[str, str], file: Path, vault: Path | None
 ) -> Path:
-    source = move.source
+    source = report.source
     usual = Settings.of(present, file).vault_path if "VAULT_PATH" in present else None
     if vault and usual and vault.resolve() != usual:
         raise BrainError(f"VAULT_PATH is already {usual}. Change it, or leave --vault out.")
@@ -84,26 +84,26 @@ def _destination(
     return place
 
 
-def _translated(move: ImportReport, name: str, value: str) -> str:
+def _translated(report: ImportReport, name: str, value: str) -> str:
     match name:
         case "ORION_PROVIDER":
             return _PROVIDERS.get(value.lower(), value.lower())
         case "ORION_LANG":
             return re.split(r"[-_]", value.lower())[0]
         case "TELEGRAM_ALLOWED_CHAT_IDS" if re.search(r"-\d", value):
-            move.left.append(f"The groups in {name}: only private chats are served.")
+            report.left.append(f"The groups in {name}: only private chats are served.")
             return re.sub(r"-\d+", "", value)
     return value
 
 
-def _save(move: ImportReport, file: Path, values: dict[str, str]) -> None:
+def _save(report: ImportReport, file: Path, values: dict[str, str]) -> None:
     if not values:
         return
     names = ", ".join(values)
     if file == settings.SERVER_FILE:
-        move.left.append(f"Ansible writes this server's settings. Put in the inventory: {names}.")
+        report.left.append(f"Ansible writes this server's settings. Put in the inventory: {names}.")
         return
-    if move.apply:
+    if report.apply:
         try:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             file.touch()
@@ -112,4 +112,4 @@ def _save(move: ImportReport, file: Path, values: dict[str, str]) -> None:
                 set_key(file, name, value)
         except OSError as error:
             raise SetupError(f"Cannot write the settings to {file}: {error.strerror}.") from None
-    move.taken.append(f"Settings, into {file}: {names}.")
+    report.taken.append(f"Settings, into {file}: {names}.")

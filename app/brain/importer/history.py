@@ -6,12 +6,12 @@ decay script leaves properties that are not valid YAML, and those need help.
 
 import json
 import re
-import time
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 
 from brain.home import Home
+from brain.memory import usage
 from brain.memory.core_cards import is_core
 from brain.routines.nightly import pending
 from brain.vault.markdown import daily, frontmatter
@@ -52,7 +52,7 @@ class History:
     """Gathered note by note, for the report and for `state.db`."""
 
     def __init__(self, home: Home) -> None:
-        self._home, self._now = home, time.time()
+        self._home = home
         self._passed: dict[str, list[str]] = {}
         self._owed: dict[str, list[str]] = {}
         self._touches: list[tuple[str, int, float]] = []
@@ -63,18 +63,19 @@ class History:
             return
         note = content.decode("utf-8-sig", errors="replace")
         if day := self._home.vault.day_of(path):
-            self._read_day(path, note, (self._home.local(self._now).date() - day).days)
+            self._read_day(path, note, (self._home.clock.today() - day).days)
         elif _USE.search(note):
             self._read_card(path, note)
 
     def save(self) -> None:
         store = self._home.store
+        review = pending.Pending(store, self._home.vault)
         with store.transaction():
             for path, lines in self._passed.items():
-                pending.pass_over(store, path, lines, self._now)
-            pending.owe(store, self._owed)
+                review.pass_over(path, lines)
+            review.owe(self._owed)
             for touch in self._touches:
-                store.run("INSERT OR IGNORE INTO touches VALUES (?, ?, ?)", *touch)
+                usage.start_from(store, *touch)
 
     def _read_day(self, path: str, note: str, age: int) -> None:
         done, waiting = processed(note)

@@ -1,12 +1,12 @@
 """agent-second-brain's `jobs.json` and ORION's `schedule.json`, taken one job at a time."""
 
-import time
 from datetime import UTC, datetime
 from datetime import time as clock
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, PositiveInt, ValidationError
 
+from brain.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.home import Home
 from brain.importer.report import ImportReport
@@ -14,6 +14,8 @@ from brain.importer.source import read_json
 from brain.schedule.job import Job, JobRequest
 from brain.schedule.jobs import Jobs, JobState
 from brain.schedule.timing import zone_named
+from brain.store.facts import Fact
+from brain.store.origin import Address
 
 _MACROS = {
     "@hourly": "0 * * * *",
@@ -22,6 +24,7 @@ _MACROS = {
     "@monthly": "0 0 1 * *",
     **dict.fromkeys(("@yearly", "@annually"), "0 0 1 1 *"),
 }
+_BROUGHT = Fact[list[str]]("import:jobs", [])
 _TASKS = {"daily_note": "daily-note", "vault_tidy": "inbox", "backlink_check": "links"}
 
 
@@ -76,13 +79,14 @@ class _Prompted(BaseModel, coerce_numbers_to_str=True):
         # Only an expression depends on the zone, and the old scheduler's own was UTC.
         zone = schedule.tz or ("UTC" if schedule.kind == "cron" else "")
         order = {"prompt": self.prompt, "tz": zone, schedule.kind: times[schedule.kind]}
-        job = JobRequest.model_validate(order).job(home, now, None)
+        job = JobRequest.model_validate(order).job(home.vault, home.clock.zone, now)
         if schedule.kind == "at" and not due:
             if not (at := schedule.at):
                 raise BrainError("It has no time.")
             due = at.replace(tzinfo=at.tzinfo or zone_named(schedule.tz or "UTC")).timestamp()
         timing = job.timing.model_copy(update={"at": due} if due and not job.timing.cron else {})
-        return job.model_copy(update={"timing": timing, "chat": self.chat_id})
+        asked_by = Address(ChannelName.TELEGRAM, self.chat_id) if self.chat_id else None
+        return job.model_copy(update={"timing": timing, "asked_by": asked_by})
 
 
 class _Task(BaseModel, coerce_numbers_to_str=True):
@@ -99,52 +103,56 @@ class _Task(BaseModel, coerce_numbers_to_str=True):
 
     def job(self, home: Home, now: float) -> Job:
         daily = f"{self.at.minute} {self.at.hour} * * *"
-        return JobRequest(builtin=_TASKS[self.task], cron=daily).job(home, now, None)
+        return JobRequest(builtin=_TASKS[self.task], cron=daily).job(
+            home.vault, home.clock.zone, now
+        )
 
 
-def take(move: ImportReport, home: Home) -> None:
-    if not (file := move.source.jobs_file):
-        move.left.append("No jobs were found. If there are any, name their file with --jobs.")
+def take(report: ImportReport, home: Home) -> None:
+    if not (file := report.source.jobs_file):
+        report.left.append("No jobs were found. If there are any, name their file with --jobs.")
         return
     for broken in sorted(file.parent.glob(f"{file.name}.corrupt-*")):
-        move.left.append(f"{broken}: jobs that the old bot lost. Mend it, and name it with --jobs.")
+        report.left.append(
+            f"{broken}: jobs that the old bot lost. Mend it, and name it with --jobs."
+        )
     listed = read_json(file)
     listed = listed.get("jobs") if isinstance(listed, dict) else listed
     if not isinstance(listed, list):
         raise BrainError(f"{file} holds no list of jobs.")
     for number, written in enumerate(listed, 1):
         name = isinstance(written, dict) and (written.get("id") or written.get("name"))
-        with move.going_on(f"{file.name}, job {name or number}"):
-            _take_one(move, home, _parsed(move, written))
+        with report.catching(f"{file.name}, job {name or number}"):
+            _take_one(report, home, _parsed(report, written))
 
 
-def _parsed(move: ImportReport, written: object) -> _Prompted | _Task:
+def _parsed(report: ImportReport, written: object) -> _Prompted | _Task:
     try:
-        return (_Task if move.source.is_orion else _Prompted).model_validate(written)
+        return (_Task if report.source.is_orion else _Prompted).model_validate(written)
     except ValidationError as error:
         first = error.errors()[0]
         raise BrainError(f"{'.'.join(map(str, first['loc']))} {first['msg']}.".strip()) from None
 
 
-def _take_one(move: ImportReport, home: Home, old: _Prompted | _Task) -> None:
-    store, now = home.store, time.time()
+def _take_one(report: ImportReport, home: Home, old: _Prompted | _Task) -> None:
+    store, now = home.store, home.clock.now()
     key = old.name if isinstance(old, _Prompted) else f"{old.name} {old.task} {old.at}"
-    if key in (brought := store.recall("import:jobs", [])):
+    if key in (brought := _BROUGHT.get(store)):
         return
     if isinstance(old, _Prompted) and old.is_over:
-        move.left.append(f"Job {old.name}: it has been delivered.")
+        report.left.append(f"Job {old.name}: it has been delivered.")
         return
     job = old.job(home, now).model_copy(update={"old_id": old.name})
     label = f"Job {old.name}"
-    if move.apply:
+    if report.apply:
         with store.transaction():
             number = Jobs(store).add(job, now).id
             if old.pause:
                 Jobs(store).switch(number, JobState.PAUSED, now)
             elif isinstance(old, _Prompted):
-                store.update("jobs", number, next_run=old.next_run)
-            store.remember("import:jobs", [*brought, key])
+                Jobs(store).set_next_run(number, old.next_run)
+            _BROUGHT.set(store, [*brought, key])
         label += f", as number {number}"
-    move.taken.append(f"{label}, paused since {old.pause}." if old.pause else f"{label}.")
-    if job.chat and job.chat not in home.owners:
-        move.left.append(f"The chat of job {old.name} is not let in, so it goes to the admin.")
+    report.taken.append(f"{label}, paused since {old.pause}." if old.pause else f"{label}.")
+    if job.asked_by and job.asked_by not in home.owners.allowed:
+        report.left.append(f"The chat of job {old.name} is not let in, so it goes to the admin.")

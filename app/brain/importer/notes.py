@@ -6,15 +6,16 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 
 from brain.home import Home
 from brain.importer import history
 from brain.importer.report import ImportReport
+from brain.store.facts import Fact
 from brain.sync.apply import Applier
 from brain.sync.repository import stays_here
 from brain.vault import disk
+from brain.vault.journal import owner
 from brain.vault.layout import SCHEMA, Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.open import STARTER
@@ -30,45 +31,46 @@ _RETIRED = re.compile(
     r"\.claude/skills/(autograph|cron|dbrain-processor|migrate-doctor)/"
     r"|\.claude/(?!skills/)[^/]+/?|\.claude-plugin/|\.graph/|\.memory-config\.json"
 )
+_BROUGHT = Fact[dict[str, str]]("import:files", {})  # The digest of each file.
 _OLD_TOOLS = re.compile(rb"d_brain|dbrain-processor|skills/(autograph|cron)\b")
 
 
-def take(move: ImportReport, home: Home) -> None:
-    if home.vault.root == move.source.vault:
-        move.taken.append(f"The vault at {home.vault.root}, where it is and as it is.")
+def take(report: ImportReport, home: Home) -> None:
+    if home.vault.root == report.source.vault:
+        report.taken.append(f"The vault at {home.vault.root}, where it is and as it is.")
         return
-    copier = _Copier(move, home)
-    made = {} if move.source.is_orion else _made_files(move)
+    copier = _Copier(report, home)
+    made = {} if report.source.is_orion else _made_files(report)
     try:
-        for path in _files(move):
-            with move.going_on(path):
+        for path in _files(report):
+            with report.catching(path):
                 if path in made or (RULES in made and path in _OWN_RULES):
                     continue
-                if not move.source.is_orion and (old := _RETIRED.match(path)):
+                if not report.source.is_orion and (old := _RETIRED.match(path)):
                     copier.retire(path, old[0])
                 else:
-                    file = f"{move.source.vault}/{path}"
+                    file = f"{report.source.vault}/{path}"
                     copier.copy(path, history.readable(path, _content(file)), file)
         for path, content in made.items():
-            with move.going_on(path):
+            with report.catching(path):
                 copier.copy(path, content, None)
     finally:
         copier.finish()
 
 
-def _files(move: ImportReport) -> Iterator[str]:
+def _files(report: ImportReport) -> Iterator[str]:
     def walk(folder: str) -> Iterator[str]:
         try:
-            with os.scandir(move.source.vault / folder) as listing:
+            with os.scandir(report.source.vault / folder) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
-            move.faults.append(f"Cannot read {error.filename}: {error.strerror}.")
+            report.faults.append(f"Cannot read {error.filename}: {error.strerror}.")
             return
         for entry in entries:
             name, path = entry.name, folder + entry.name
             if stays_here(path) or name == "__pycache__" or entry.is_symlink():
                 if entry.is_symlink() or name in (".git", ".trash") or name.startswith(".env"):
-                    move.left.append(f"{path}: links, history, trash and secrets are not copied.")
+                    report.left.append(f"{path}: links, history, trash and secrets are not copied.")
             elif entry.is_dir():
                 yield from walk(f"{path}/")
             elif entry.is_file():
@@ -77,10 +79,10 @@ def _files(move: ImportReport) -> Iterator[str]:
     return walk("")
 
 
-def _made_files(move: ImportReport) -> dict[str, bytes]:
+def _made_files(report: ImportReport) -> dict[str, bytes]:
     """What agent-second-brain keeps in places that we do not read."""
-    root, made = move.source.vault, {}
-    with move.going_on(_OLD_PROFILE):
+    root, made = report.source.vault, {}
+    with report.catching(_OLD_PROFILE):
         if (root / _OLD_PROFILE).is_file():
             text = (root / _OLD_PROFILE).read_bytes().decode(errors="replace")
             pin = {"description": "Who the owner is", "tier": "core"}
@@ -89,7 +91,7 @@ def _made_files(move: ImportReport) -> dict[str, bytes]:
     if rules := [(root / path).read_bytes() for path in _OWN_RULES if (root / path).is_file()]:
         made[RULES] = b"\n".join(rules)
     if found := next((path for path in _OLD_SCHEMAS if (root / path).is_file()), None):
-        with move.going_on(found), tempfile.TemporaryDirectory() as scratch:
+        with report.catching(found), tempfile.TemporaryDirectory() as scratch:
             shutil.copyfile(root / found, Path(scratch, SCHEMA))
             Schema.of(Vault(Path(scratch).resolve()))
             made[SCHEMA] = (root / found).read_bytes()
@@ -99,30 +101,30 @@ def _made_files(move: ImportReport) -> dict[str, bytes]:
 class _Copier:
     """Remembers what it brought, so that a second import undoes nothing done here since."""
 
-    def __init__(self, move: ImportReport, home: Home) -> None:
-        self._move, self._home, self._root = move, home, home.vault.root
-        self._brought: dict[str, str] = home.store.recall("import:files", {})
-        self._writer = home.writer("import", may_configure=True)
-        self._applier = Applier(self._writer, datetime.now(home.settings.tz))
+    def __init__(self, report: ImportReport, home: Home) -> None:
+        self._report, self._home, self._root = report, home, home.vault.root
+        self._brought = _BROUGHT.get(home.store)
+        self._writer = home.writer("import", owner(), may_configure=True)
+        self._applier = Applier(self._writer, home.clock.local())
         self._history, self._copied = history.History(home), 0
-        if move.apply:
+        if report.apply:
             disk.make_folder(self._root)
 
     def copy(self, path: str, content: bytes, original: str | None) -> None:
         if self._brought.get(path) == (digest := _digest(content)):
             return
-        move, file = self._move, f"{self._root}/{path}"
+        report, file = self._report, f"{self._root}/{path}"
         ours = _content(file) if os.path.isfile(file) else None
         if ours != content:
             self._note(path, content)
             if not (spare := ours is None or self._is_untouched(path, ours)):
-                move.taken.append(f"{path}, which differs from the one here. Both are kept.")
-            if move.apply:
+                report.taken.append(f"{path}, which differs from the one here. Both are kept.")
+            if report.apply:
                 with self._writer.lock():
                     self._applier.put(path, ours if spare else None, content)
                 if original and spare and os.path.isfile(file):
                     _dress_like(original, file)
-        if not move.source.is_orion:
+        if not report.source.is_orion:
             self._history.read(path, content)
         self._brought[path] = digest
 
@@ -132,29 +134,29 @@ class _Copier:
         return is_starter or _digest(ours) == self._brought.get(path)
 
     def retire(self, path: str, name: str) -> None:
-        if name not in self._move.retired:
-            self._move.retired.append(name)
+        if name not in self._report.retired:
+            self._report.retired.append(name)
         # The vault may have come ahead by git or by hand, with the old rules in it.
-        here, there = self._root / path, self._move.source.vault / path
+        here, there = self._root / path, self._report.source.vault / path
         is_loaded = path.startswith(".claude/") and "/." not in path and here.is_file()
-        if self._move.apply and is_loaded and here.read_bytes() == there.read_bytes():
+        if self._report.apply and is_loaded and here.read_bytes() == there.read_bytes():
             self._writer.trash(path)
 
     def finish(self) -> None:
-        if self._move.apply:
+        if self._report.apply:
             self._applier.flush()
             with self._home.store.transaction():
                 self._history.save()
-                self._home.store.remember("import:files", self._brought)
+                _BROUGHT.set(self._home.store, self._brought)
         counts = {f"Files, into {self._root}": self._copied, **self._history.counts}
-        self._move.taken += [f"{what}: {count}." for what, count in counts.items() if count]
+        self._report.taken += [f"{what}: {count}." for what, count in counts.items() if count]
 
     def _note(self, path: str, content: bytes) -> None:
         self._copied += 1
         is_skill = re.fullmatch(r"\.claude/skills/[^/]+/SKILL\.md", path)
         if is_skill or path in (PROFILE, RULES, SCHEMA):
             warning = ", which still names the old tools: edit it"
-            self._move.taken.append(f"{path}{warning if _OLD_TOOLS.search(content) else ''}.")
+            self._report.taken.append(f"{path}{warning if _OLD_TOOLS.search(content) else ''}.")
 
 
 def _content(file: str) -> bytes:

@@ -18,7 +18,7 @@ class ImportReport:
     faults: list[str] = field(default_factory=list)  # Mend these, and import again.
 
     @contextmanager
-    def going_on(self, subject: str = "") -> Iterator[None]:
+    def catching(self, subject: str = "") -> Iterator[None]:
         """One thing that cannot be taken holds up no other."""
         lead = f"{subject}: " if subject else ""
         try:

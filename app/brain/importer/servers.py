@@ -9,12 +9,11 @@ from brain.errors import BrainError
 from brain.home import Home
 from brain.importer.report import ImportReport
 from brain.importer.source import read_json
-from brain.settings import SERVER_FILE
 from brain.vault import disk
 
 
-def take(move: ImportReport, home: Home) -> None:
-    folder = move.source.folder
+def take(report: ImportReport, home: Home) -> None:
+    folder = report.source.folder
     found = [folder / MCP_CONFIG, folder / "mcp.json", *sorted(folder.glob("*/mcp.json"))]
     if not (file := next((file for file in found if file.is_file()), None)):
         return
@@ -27,13 +26,13 @@ def take(move: ImportReport, home: Home) -> None:
     if not (isinstance(config, dict) and isinstance(config.setdefault("mcpServers", {}), dict)):
         raise BrainError(f'{target} must look like {{"mcpServers": {{"name": {{...}}}}}}.')
     new = {name: servers[name] for name in servers if name not in config["mcpServers"]}
-    if new and home.settings.settings_file == SERVER_FILE:
-        move.left.append(f"Put in the inventory's brain_mcp_servers: {', '.join(new)}.")
+    if new and home.settings.is_server:
+        report.left.append(f"Put in the inventory's brain_mcp_servers: {', '.join(new)}.")
         return
     for name, server in new.items():
-        config["mcpServers"][name] = server = _filled(server, move.source.env)
-        move.taken.append(f"MCP server {name}.{_objection(name, server)}")
-    if new and move.apply:
+        config["mcpServers"][name] = server = _filled(server, report.source.env)
+        report.taken.append(f"MCP server {name}.{_objection(name, server)}")
+    if new and report.apply:
         temporary = target.with_suffix(".tmp")
         disk.stage(temporary, json.dumps(config, indent=2).encode(), like=target)
         temporary.chmod(0o600)

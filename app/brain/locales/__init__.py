@@ -6,8 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from brain.store import Store
+from brain.store.facts import Fact
 
 LANGUAGES = ("en", "ru", "tr", "uz")
+_LANGUAGE = Fact[str | None]("language", None)  # That in which the owner last wrote.
 
 
 @cache
@@ -29,16 +31,16 @@ class Translator:
 
     @property
     def language(self) -> str:
-        return self._store.recall("language", "en") if self._setting == "auto" else self._setting
+        return _LANGUAGE.get(self._store) or "en" if self._setting == "auto" else self._setting
 
     def follow(self, language: str | None) -> None:
-        """The owner has just written in this language."""
-        if language and language != self._store.recall("language"):
-            self._store.remember("language", language)
+        """Switch to the language in which the owner has just written."""
+        if language and language != _LANGUAGE.get(self._store):
+            _LANGUAGE.set(self._store, language)
 
     def start_from(self, locale: str) -> None:
-        """Until the owner has written anything, their client's or terminal's locale decides."""
-        if locale[:2] in LANGUAGES and not self._store.recall("language"):
+        """Follow the locale of the owner's client or terminal, until they have written."""
+        if locale[:2] in LANGUAGES and not _LANGUAGE.get(self._store):
             self.follow(locale[:2])
 
     def for_client(self, language: str) -> "Translator":

@@ -1,7 +1,6 @@
 """Core cards: pinned with `tier: core`, and part of every conversation."""
 
-from brain.home import Home
-from brain.memory.index.database import index_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind, NoteParser
 from brain.vault.markdown.frontmatter import readable_properties
 from brain.vault.resolver import is_note
@@ -11,15 +10,15 @@ def is_core(note: str) -> bool:
     return str(readable_properties(note).get("tier")).strip().lower() == "core"
 
 
-def core_cards(home: Home) -> list[str]:
+def core_cards(index: Index) -> list[str]:
     """Notes that the index has yet to read are only glanced at, so that no start waits for it."""
-    index, reader = index_of(home), NoteParser(home.vault)
+    reader = NoteParser(index.vault)
     stale, gone = index.pending()
     known = {path for (path,) in index.rows("SELECT path FROM notes WHERE core", refresh=False)}
     fresh = {
         path
         for path in filter(is_note, stale)
-        if "tier" in (note := home.vault.peek(path))
+        if "tier" in (note := index.vault.peek(path))
         and is_core(note)
         and reader.read(path, note.encode()).kind is NoteKind.NOTE
     }

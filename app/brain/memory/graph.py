@@ -8,13 +8,12 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
 
 from brain.errors import BrainError
-from brain.home import Home
-from brain.memory.index.database import index_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.vault.resolver import Resolver, fold, name_of
 
 # Whose links count. Those of a generated map would hide every orphan.
-WRITTEN = (NoteKind.NOTE, NoteKind.DAILY)
+WRITTEN = (NoteKind.NOTE, NoteKind.DATED)
 
 
 class NoSuchNote(BrainError):
@@ -32,11 +31,11 @@ class Graph:
         self.resolver = Resolver(p for p, f in self.files.items() if f["kind"] != NoteKind.IGNORED)
 
     @classmethod
-    def of(cls, home: Home) -> Self:
-        return cls(index_of(home).rows("SELECT * FROM notes ORDER BY path"))
+    def of(cls, index: Index) -> Self:
+        return cls(index.rows("SELECT * FROM notes ORDER BY path"))
 
     @classmethod
-    def for_move(cls, home: Home, path: str, target: str) -> Self:
+    def for_move(cls, index: Index, path: str, target: str) -> Self:
         """Only the files whose links the move can change, and all that those links could mean."""
 
         def read(db: Connection) -> list[Row]:
@@ -50,7 +49,7 @@ class Graph:
                 [json.dumps(names), *names[:2]],
             ).fetchall()
 
-        return cls(index_of(home).read(read))
+        return cls(index.read(read))
 
     @cached_property
     def notes(self) -> dict[str, Row]:
@@ -128,10 +127,10 @@ def properties_of(note: Row) -> dict[str, str | list[str]]:
     return properties
 
 
-def resolve(home: Home, targets: Iterable[str], *, refresh: bool = True) -> list[str]:
+def resolve(index: Index, targets: Iterable[str], *, refresh: bool = True) -> list[str]:
     """Where a few links lead from the vault's root, without loading the whole graph."""
     targets = list(targets)
-    rows = index_of(home).rows(
+    rows = index.rows(
         "SELECT path FROM notes WHERE name IN (SELECT value FROM json_each(?))",
         json.dumps([fold(name_of(target)) for target in targets]),
         refresh=refresh,

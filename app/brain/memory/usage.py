@@ -1,19 +1,19 @@
-"""Real use of notes: reading, editing and citing them. Indexing and upkeep are not use."""
+"""The `touches` table: real use of notes, by reading, editing or citing. Upkeep is not use."""
 
 import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
 
-from brain.home import Home
 from brain.memory import decay
 from brain.memory.decay import Tier
 from brain.store import Store
+from brain.vault.layout import Vault
 from brain.vault.schema import Schema
 
 # To read a note, edit it and cite it in one go is to use it once.
 SAME_USE_SECONDS = 600
-# What `standings` needs to know of a note.
+# What `ranks` needs to know of a note.
 COLUMNS = "path, type, core, accesses, dated, modified"
 
 
@@ -34,9 +34,14 @@ def touch(store: Store, paths: Iterable[str], now: float) -> None:
 
 
 def keep_last_use(store: Store, note: Row) -> None:
-    """Call before upkeep rewrites a note, so that the file's new time does not pass for use."""
+    """Save when a note was last used, before upkeep rewrites it and the file's time is lost."""
     if not note["dated"]:
-        store.run("INSERT OR IGNORE INTO touches VALUES (?, 0, ?)", note["path"], note["modified"])
+        start_from(store, note["path"], 0, note["modified"])
+
+
+def start_from(store: Store, path: str, count: int, at: float) -> None:
+    """Give a note this history, unless it has one."""
+    store.run("INSERT OR IGNORE INTO touches VALUES (?, ?, ?)", path, count, at)
 
 
 def copy_usage(store: Store, path: str, heir: str) -> None:
@@ -49,17 +54,17 @@ def copy_usage(store: Store, path: str, heir: str) -> None:
     )
 
 
-def ranks(home: Home, notes: Sequence[Row], now: float) -> dict[str, Rank]:
-    """A date in the note beats the file's time, which a copy or a clone resets."""
-    schema = Schema.readable(home.vault)
-    rows = home.store.rows(
+def ranks(store: Store, vault: Vault, notes: Sequence[Row], now: float) -> dict[str, Rank]:
+    """Return each note's relevance and tier. A date in it beats the time of its file."""
+    schema = Schema.readable(vault)
+    rows = store.rows(
         "SELECT * FROM touches WHERE path IN (SELECT value FROM json_each(?))",
         json.dumps([note["path"] for note in notes]),
     )
     used = {path: (count, at) for path, count, at in rows}
     half_lives = {kind: schema.half_life(kind) for kind in {note["type"] for note in notes}}
 
-    def standing(note: Row) -> Rank:
+    def rank(note: Row) -> Rank:
         if note["core"]:
             return Rank(1.0, Tier.CORE)
         count, at = used.get(note["path"], (0, 0))
@@ -67,4 +72,4 @@ def ranks(home: Home, notes: Sequence[Row], now: float) -> dict[str, Rank]:
         relevance = decay.relevance(idle, half_lives[note["type"]], count + note["accesses"])
         return Rank(relevance, decay.tier(relevance))
 
-    return {note["path"]: standing(note) for note in notes}
+    return {note["path"]: rank(note) for note in notes}

@@ -1,77 +1,82 @@
-"""The jobs that need no model."""
+"""Runs the jobs that need no model."""
 
 import logging
 import os
 import re
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from brain.errors import BrainError
-from brain.home import Home
+from brain.locales import Translator
 from brain.memory.graph import Graph
-from brain.routines import outcomes
+from brain.memory.index.database import Index
+from brain.routines.outcomes import Outcomes
 from brain.schedule.runs import Run, Runs, RunState
+from brain.store import Store
+from brain.store.changesets import CAPTURE
 from brain.text import code
+from brain.vault.journal import TEMPLATE
+from brain.vault.writer import Writer
 
 MAX_LINES = 20
 _INBOX = re.compile(r"[\W\d_]*(inbox|входящие|gelen kutusu|kiruvchi)\W*", re.IGNORECASE)
 log = logging.getLogger(__name__)
 
 
-def carry_out(home: Home, run: Run) -> None:
-    if run.stage is RunState.RUNNING:
-        # The process that began it was ended, by its time limit or otherwise.
-        outcomes.failed(home, run, home.i18n.gettext("It was cut short."))
-        return
-    Runs(home.store).begin(run)
-    try:
-        reply = _JOBS[run.job.text](home, run)
-    except BrainError as error:
-        outcomes.failed(home, run, str(error))
-    except Exception:
-        log.exception("job %s failed", run.job_id)
-        outcomes.failed(home, run, home.i18n.gettext("That did not work. The log says why."))
-    else:
-        outcomes.succeeded(home, run, reply)
+class BuiltIns:
+    def __init__(self, store: Store, index: Index, i18n: Translator, outcomes: Outcomes) -> None:
+        self._store, self._index, self._vault = store, index, index.vault
+        self._i18n, self._outcomes = i18n, outcomes
 
+    def carry_out(self, run: Run) -> None:
+        if run.state is RunState.RUNNING:
+            # The process that began it was ended, by its time limit or otherwise.
+            self._outcomes.failed(run, self._i18n.gettext("It was cut short."))
+            return
+        Runs(self._store).begin(run)
+        jobs = {"daily-note": self._daily_note, "inbox": self._inbox, "links": self._links}
+        try:
+            reply = jobs[run.job.text]()
+        except BrainError as error:
+            self._outcomes.failed(run, str(error))
+        except Exception:
+            log.exception("job %s failed", run.job_id)
+            self._outcomes.failed(run, self._i18n.gettext("That did not work. The log says why."))
+        else:
+            self._outcomes.succeeded(run, reply)
 
-def _daily_note(home: Home, run: Run) -> str:
-    now, writer = home.local(time.time()), home.writer("capture")
-    path = home.vault.daily_note(now.date())
-    with writer.lock():
-        if home.vault.read_bytes(path) is None:
-            writer.create(path, home.vault.new_daily_note(path, now.time()))
-    return ""
+    def _daily_note(self) -> str:
+        vault, now = self._vault, self._store.clock.local()
+        path, writer = vault.daily_note(now.date()), Writer(vault, self._store, CAPTURE, TEMPLATE)
+        with writer.lock():
+            if vault.read_bytes(path) is None:
+                writer.create(path, vault.new_daily_note(path, now.time()))
+        return ""
 
+    def _inbox(self) -> str:
+        root = self._vault.root
+        folders = [f for f in root.iterdir() if _INBOX.fullmatch(f.name) and f.is_dir()]
+        if not folders:
+            raise BrainError(self._i18n.gettext("The vault has no folder named Inbox."))
+        files = (file for folder in folders for file in folder.rglob("*") if file.is_file())
+        paths = [file.relative_to(root).as_posix() for file in sorted(files, key=os.path.getmtime)]
+        lines = [code(path) for path in paths if "/." not in f"/{path}"]
+        heading = self._i18n.ngettext(
+            "{count} item is in the Inbox:",
+            "{count} items are in the Inbox, oldest first:",
+            len(lines),
+        )
+        return _listing(heading, lines)
 
-def _inbox(home: Home, run: Run) -> str:
-    root = home.vault.root
-    folders = [f for f in root.iterdir() if _INBOX.fullmatch(f.name) and f.is_dir()]
-    if not folders:
-        raise BrainError(home.i18n.gettext("The vault has no folder named Inbox."))
-    files = (file for folder in folders for file in folder.rglob("*") if file.is_file())
-    paths = [file.relative_to(root).as_posix() for file in sorted(files, key=os.path.getmtime)]
-    lines = [code(path) for path in paths if "/." not in f"/{path}"]
-    heading = home.i18n.ngettext(
-        "{count} item is in the Inbox:", "{count} items are in the Inbox, oldest first:", len(lines)
-    )
-    return _listing(heading, lines)
-
-
-def _links(home: Home, run: Run) -> str:
-    lines = [f"{code(path)} → {code(target)}" for path, target in Graph.of(home).broken_links]
-    heading = home.i18n.ngettext("{count} link is broken:", "{count} links are broken:", len(lines))
-    return _listing(heading, lines)
+    def _links(self) -> str:
+        broken = Graph.of(self._index).broken_links
+        lines = [f"{code(path)} → {code(target)}" for path, target in broken]
+        heading = self._i18n.ngettext(
+            "{count} link is broken:", "{count} links are broken:", len(lines)
+        )
+        return _listing(heading, lines)
 
 
 def _listing(heading: str, lines: Sequence[str]) -> str:
-    """Empty, and so not sent, when there is nothing to list."""
-    shown = [*lines[:MAX_LINES], *["…"] * (len(lines) > MAX_LINES)]
+    """Return the list, or nothing if it is empty, so that nothing is sent."""
+    shown = [*lines[:MAX_LINES], "…"] if len(lines) > MAX_LINES else lines
     return "\n".join([heading, *(f"- {line}" for line in shown)]) if lines else ""
-
-
-_JOBS: dict[str, Callable[[Home, Run], str]] = {
-    "daily-note": _daily_note,
-    "inbox": _inbox,
-    "links": _links,
-}

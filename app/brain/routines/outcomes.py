@@ -1,85 +1,94 @@
-"""What the end of a run means for its job, and what the owner hears of it."""
+"""Records how a run ended, decides what that means for its job, and tells the owner."""
 
-import time
-
-from brain.home import Home
-from brain.receipts import receipt, send_with_receipt
-from brain.schedule import describe, reminders
+from brain.locales import Translator
+from brain.owners import Owners
+from brain.receipts import Receipts
+from brain.schedule.describe import JobText
 from brain.schedule.jobs import Jobs, JobState, StoredJob
 from brain.schedule.runs import Run, Runs, RunState
-from brain.store import outbox
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.outbox import Button, Outbox
 from brain.text import code
 
 SILENT = "[SILENT]"
 
 
-def succeeded(home: Home, run: Run, reply: str = "") -> None:
-    store, reply = home.store, reply.strip()
-    with store.transaction():
-        Runs(store).close(run, RunState.DONE, reply)
-        if run.job_id is None:
-            return
-        store.run("UPDATE jobs SET failures = 0 WHERE id = ?", run.job_id)
-        store.run(
-            "DELETE FROM jobs WHERE id = ? AND next_run IS NULL AND state = ?",
-            *(run.job_id, JobState.ACTIVE),
+class Outcomes:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        i18n: Translator,
+        owners: Owners,
+        job_text: JobText,
+        receipts: Receipts,
+    ) -> None:
+        self._settings, self._store, self._i18n = settings, store, i18n
+        self._owners, self._job_text, self._receipts = owners, job_text, receipts
+        self._jobs, self._runs = Jobs(store), Runs(store)
+
+    def succeeded(self, run: Run, reply: str = "") -> None:
+        reply = reply.strip()
+        with self._store.transaction():
+            self._runs.close(run, RunState.DONE, reply)
+            if run.job_id is None:
+                return
+            self._jobs.mark_succeeded(run.job_id)
+            if reply and not _is_silent(reply):
+                heading = f"⚙️ {self._job_text.name(run.job_id, run.job)}"
+                self._tell(run, heading, reply, self._job_text.lateness(run))
+
+    def failed(self, run: Run, reason: str) -> None:
+        """Record a failure. A one-shot is tried again; a recurring job waits for its next time."""
+        with self._store.transaction():
+            self._runs.close(run, RunState.FAILED, reason)
+            if run.job_id is None:
+                return
+            failures = self._jobs.mark_failed(run.job_id)
+            stored, told = self._jobs.find(run.job_id), False
+            if stored and failures >= self._settings.cron_max_consecutive_errors:
+                self.disable(stored, reason)
+                told = self._owners.recipient(run.job.asked_by) == self._owners.admin
+            elif stored and stored.state is JobState.ACTIVE and stored.next_run is None:
+                self._postpone(run)
+                told = True
+            if not told or self._receipts.lines(run.changeset):
+                name = self._job_text.name(run.job_id, run.job)
+                self._tell(
+                    run, self._i18n.gettext("{job} failed. {reason}", job=name, reason=reason)
+                )
+
+    def held_up(self, run: Run, reason: str) -> None:
+        """Record a failure that is not the job's own, such as a usage limit. It keeps its run."""
+        with self._store.transaction():
+            stored = self._jobs.find(run.job_id) if run.job_id else None
+            if stored and stored.job == run.job:
+                self._postpone(run)
+            else:
+                self._runs.close(run, RunState.HELD, reason)
+
+    def disable(self, stored: StoredJob, reason: str) -> None:
+        self._jobs.switch(stored.id, JobState.DISABLED, self._store.clock.now())
+        text = self._i18n.gettext(
+            "{job} keeps failing, so I have disabled it. {reason}\n"
+            "Enable it here or with {command}.",
+            job=self._job_text.name(stored.id, stored.job),
+            reason=reason,
+            command=code(f"brain jobs enable {stored.id}"),
         )
-        if reply and not _is_silent(reply):
-            heading = f"⚙️ {describe.name(home, run.job_id, run.job)}"
-            _tell(home, run, heading, reply, reminders.lateness(home, run))
+        button = Button(self._i18n.gettext("Enable"), f"jobs enable {stored.id}")
+        Outbox(self._store).send(self._owners.admin, text, buttons=[[button]])
 
+    def _postpone(self, run: Run) -> None:
+        self._runs.postpone(run, self._store.clock.now() + self._settings.cron_retry_seconds)
 
-def failed(home: Home, run: Run, reason: str) -> None:
-    """A one-shot is tried again. A recurring job waits for its next time."""
-    store, settings, runs = home.store, home.settings, Runs(home.store)
-    with store.transaction():
-        runs.close(run, RunState.FAILED, reason)
-        if run.job_id is None:
-            return
-        failures = store.value(
-            "UPDATE jobs SET failures = failures + 1 WHERE id = ? RETURNING failures", run.job_id
-        )
-        stored, told = Jobs(store).find(run.job_id), False
-        if stored and failures >= settings.cron_max_consecutive_errors:
-            disable(home, stored, reason)
-            told = run.job.recipient(home) == home.admin
-        elif stored and stored.state is JobState.ACTIVE and stored.next_run is None:
-            runs.postpone(run, time.time() + settings.cron_retry_seconds)
-            told = True
-        if not told or receipt(home, run.changeset):
-            name = describe.name(home, run.job_id, run.job)
-            _tell(home, run, home.i18n.gettext("{job} failed. {reason}", job=name, reason=reason))
-
-
-def held_up(home: Home, run: Run, reason: str, seconds: float) -> None:
-    """For what is not the job's fault, such as a usage limit. A job keeps its run."""
-    store, runs = home.store, Runs(home.store)
-    with store.transaction():
-        stored = Jobs(store).find(run.job_id) if run.job_id else None
-        if stored and stored.job == run.job:
-            runs.postpone(run, time.time() + seconds)
-        else:
-            runs.close(run, RunState.HELD, reason)
-
-
-def disable(home: Home, stored: StoredJob, reason: str) -> None:
-    Jobs(home.store).switch(stored.id, JobState.DISABLED, time.time())
-    text = home.i18n.gettext(
-        "{job} keeps failing, so I have disabled it. {reason}\nEnable it here or with {command}.",
-        job=describe.name(home, stored.id, stored.job),
-        reason=reason,
-        command=code(f"brain jobs enable {stored.id}"),
-    )
-    button = outbox.Button(home.i18n.gettext("Enable"), f"jobs enable {stored.id}")
-    outbox.send(home.store, home.admin, text, buttons=[[button]])
+    def _tell(self, run: Run, *paragraphs: str) -> None:
+        to = self._owners.recipient(run.job.asked_by)
+        self._receipts.send(to, "\n\n".join(filter(None, paragraphs)), run.changeset)
 
 
 def _is_silent(reply: str) -> bool:
-    """Models also put the mark in bold, or after a line of explanation."""
+    """Whether a reply is the mark. Models also put it in bold, or after a line of explanation."""
     lines = reply.splitlines()
     return lines[0].lstrip("*`").startswith(SILENT) or lines[-1].strip("*`. ") == SILENT
-
-
-def _tell(home: Home, run: Run, *paragraphs: str) -> None:
-    text = "\n\n".join(filter(None, paragraphs))
-    send_with_receipt(home, run.job.recipient(home), text, run.changeset, None, None)

@@ -1,71 +1,87 @@
 """Turns jobs that are due into runs, and sends the reminders. It never waits for anything slow."""
 
 import logging
-import time
 from collections.abc import Sequence
 from typing import Protocol
 
-from brain.home import Home
-from brain.routines import outcomes
-from brain.schedule import reminders
+from brain.locales import Translator
+from brain.routines.outcomes import Outcomes
 from brain.schedule.job import JobKind
-from brain.schedule.jobs import StoredJob
-from brain.schedule.runs import BELL, Runs
+from brain.schedule.jobs import Jobs, StoredJob
+from brain.schedule.reminders import Reminders
+from brain.schedule.runs import Run, Runs
+from brain.store import Bell, Store
 
 LATE_SECONDS = 5
 # In one transaction, which keeps every other unit from writing.
 BATCH_SIZE = 100
+
 log = logging.getLogger(__name__)
 
 
-class Helper(Protocol):
+class Worker(Protocol):
     def tend(self, now: float) -> float | None:
         """Start slow work elsewhere if it is due; return when to be asked again."""
 
 
-def fire(home: Home, now: float) -> float | None:
-    """Return when the next job is due."""
-    store, runs = home.store, Runs(home.store)
-    if (soonest := _soonest(home)) is None or soonest > now:
-        return soonest
-    # The next time is saved with the run, so no crash can double or lose one.
-    with store.transaction():
-        sql = "SELECT * FROM jobs WHERE next_run <= ? ORDER BY next_run, id LIMIT ?"
-        for row in store.rows(sql, now, BATCH_SIZE) if home.settings.cron_enabled else ():
-            stored, due = StoredJob.of(row), row["next_run"]
-            try:
-                following = stored.readable.timing.next_after(now)
-            except Exception:
-                log.exception("job %d cannot be read", stored.id)
-                outcomes.disable(home, stored, home.i18n.gettext("It cannot be read."))
-                continue
-            store.update("jobs", stored.id, next_run=following)
-            runs.add(stored.id, stored.readable, due, now, late=now - due > LATE_SECONDS)
-        while run := runs.first_due(JobKind.SAY, now):
-            try:
-                reminders.send(home, run)
-            except Exception:
-                log.exception("reminder %s failed", run.job_id)
-                reason = home.i18n.gettext("That did not work. The log says why.")
-                outcomes.failed(home, run, reason)
-            else:
-                outcomes.succeeded(home, run)
-    return _soonest(home)
-
-
-def _soonest(home: Home) -> float | None:
-    times = [Runs(home.store).next_due(JobKind.SAY)]
-    if home.settings.cron_enabled:
-        times.append(home.store.value("SELECT min(next_run) FROM jobs"))
-    return min((due for due in times if due is not None), default=None)
-
-
 class Scheduler:
-    def __init__(self, home: Home, helpers: Sequence[Helper]) -> None:
-        self._home, self._helpers = home, helpers
-        self._bell = home.bell(BELL)
+    def __init__(
+        self,
+        store: Store,
+        i18n: Translator,
+        reminders: Reminders,
+        outcomes: Outcomes,
+        *,
+        is_on: bool,
+    ) -> None:
+        self._store, self._i18n, self._is_on = store, i18n, is_on
+        self._reminders, self._outcomes = reminders, outcomes
+        self._jobs, self._runs = Jobs(store), Runs(store)
+
+    def fire(self, now: float) -> float | None:
+        """Fire what is due; return when the next job is."""
+        if (soonest := self._soonest()) is None or soonest > now:
+            return soonest
+        # The next time is saved with the run, so no crash can double or lose one.
+        with self._store.transaction():
+            if self._is_on:
+                for stored in self._jobs.due(now, BATCH_SIZE):
+                    self._queue_run(stored, now)
+            while run := self._runs.first_due(JobKind.SAY, now):
+                self._remind(run)
+        return self._soonest()
+
+    def _queue_run(self, stored: StoredJob, now: float) -> None:
+        try:
+            following = stored.readable.timing.next_after(now)
+        except Exception:
+            log.exception("job %d cannot be read", stored.id)
+            self._outcomes.disable(stored, self._i18n.gettext("It cannot be read."))
+            return
+        due = stored.next_run or now
+        self._jobs.set_next_run(stored.id, following)
+        self._runs.add(stored.id, stored.readable, due, now, late=now - due > LATE_SECONDS)
+
+    def _remind(self, run: Run) -> None:
+        try:
+            self._reminders.send(run)
+        except Exception:
+            log.exception("reminder %s failed", run.job_id)
+            self._outcomes.failed(run, self._i18n.gettext("That did not work. The log says why."))
+        else:
+            self._outcomes.succeeded(run)
+
+    def _soonest(self) -> float | None:
+        times = [self._runs.next_due(JobKind.SAY), self._jobs.next_due() if self._is_on else None]
+        return min((due for due in times if due is not None), default=None)
+
+
+class SchedulerLoop:
+    def __init__(self, store: Store, scheduler: Scheduler, workers: Sequence[Worker]) -> None:
+        self._clock, self._scheduler, self._workers = store.clock, scheduler, workers
+        self._listener = store.listen(Bell.SCHEDULER)
 
     async def step(self) -> None:
-        now = time.time()
-        wakes = [fire(self._home, now), *(helper.tend(now) for helper in self._helpers)]
-        await self._bell.wait(min((wake for wake in wakes if wake is not None), default=None))
+        now = self._clock.now()
+        wakes = [self._scheduler.fire(now), *(worker.tend(now) for worker in self._workers)]
+        await self._listener.wait(min((wake for wake in wakes if wake is not None), default=None))

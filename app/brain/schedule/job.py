@@ -2,13 +2,15 @@
 
 from enum import StrEnum
 from typing import Self
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
 from brain.errors import BrainError
-from brain.home import Home
 from brain.schedule.timing import Timing, zone_named
-from brain.store.origin import Address, Channel
+from brain.store.origin import Address
+from brain.text import encodable
+from brain.vault.layout import Vault
 
 BUILT_INS = ("daily-note", "inbox", "links")
 TEXT_MAX_CHARS, MAX_NOTES = 8000, 10
@@ -26,21 +28,15 @@ class Job(BaseModel, frozen=True):
     timing: Timing
     context: str = ""
     notes: tuple[str, ...] = ()
-    chat: int | None = None  # The Telegram user who asked for it.
     old_id: str = ""  # What it was called in the install that it was imported from.
-
-    def recipient(self, home: Home) -> Address:
-        """A terminal is long gone by then, and a user may have lost their place on the list."""
-        if self.chat and self.chat in home.owners:
-            return Address(Channel.TELEGRAM, self.chat)
-        return home.admin
+    asked_by: Address | None = None  # None for a terminal, which is long gone when it runs.
 
     def once_at(self, at: float) -> Self:
         return self.model_copy(update={"timing": Timing(zone=self.timing.zone, at=at)})
 
 
 class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
-    """As the agent's tool and the shell take it. What is left empty stays as it was."""
+    """A new job or a change to one, as the tool and the shell take it. Empty means unchanged."""
 
     say: str = ""
     prompt: str = ""
@@ -53,7 +49,15 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
     context: str = ""
     notes: tuple[str, ...] = ()
 
-    def job(self, home: Home, now: float, old: Job | None, origin: Address | None = None) -> Job:
+    def job(
+        self,
+        vault: Vault,
+        zone: ZoneInfo,
+        now: float,
+        old: Job | None = None,
+        origin: Address | None = None,
+    ) -> Job:
+        """Return the job that is asked for: a new one, or `old` with these changes."""
         tasks = [(kind, text) for kind in JobKind if (text := getattr(self, kind).strip())]
         if len(tasks) > 1 or not (tasks or old):
             raise BrainError("Say what to do, with exactly one of say, prompt and builtin.")
@@ -64,20 +68,20 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
             raise BrainError(
                 f"A job holds at most {TEXT_MAX_CHARS:,} characters and {MAX_NOTES} notes."
             )
-        notes = tuple(home.vault.locate_note(_whole(note).strip("[]")) for note in self.notes)
-        chat = origin.chat if origin and origin.channel is Channel.TELEGRAM else None
+        notes = tuple(vault.locate_note(encodable(note).strip("[]")) for note in self.notes)
+        asked_by = origin if origin and origin.capabilities.is_persistent else None
         return Job(
             kind=kind,
-            text=_whole(text),
-            timing=self._timing(home, now, old.timing if old else None),
-            context=_whole(self.context.strip()) or (old.context if old else ""),
+            text=encodable(text),
+            timing=self._timing(zone, now, old.timing if old else None),
+            context=encodable(self.context.strip()) or (old.context if old else ""),
             notes=notes or (old.notes if old else ()),
-            chat=old.chat if old else chat,
+            asked_by=old.asked_by if old else asked_by,
             old_id=old.old_id if old else "",
         )
 
-    def _timing(self, home: Home, now: float, old: Timing | None) -> Timing:
-        zone = zone_named(self.tz) if self.tz else old.zone if old else home.settings.tz
+    def _timing(self, usual: ZoneInfo, now: float, old: Timing | None) -> Timing:
+        zone = zone_named(self.tz) if self.tz else old.zone if old else usual
         at, every, cron = self.at, self.every, self.cron
         if old and not (at or every or cron):
             if not self.start:
@@ -86,8 +90,3 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
                 raise BrainError("Only a job that repeats has a start.")
             every, cron = str(old.every or ""), old.cron or ""
         return Timing.parse(now, zone, at=at, every=every, cron=cron, start=self.start)
-
-
-def _whole(text: str) -> str:
-    """A shell can pass bytes that are not UTF-8, and JSON half of a surrogate pair."""
-    return text.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The stored jobs. Changes are journalled, so that they show in a receipt and can be undone."""
+"""The `jobs` table. Changes are journalled, so that they show in a receipt and can be undone."""
 
 from enum import StrEnum
 from sqlite3 import Row
@@ -8,9 +8,9 @@ from pydantic import BaseModel, ValidationError
 
 from brain.errors import BrainError
 from brain.schedule.job import Job
-from brain.schedule.runs import BELL, Runs
-from brain.store import Store
-from brain.vault.journal import Action, Change, Journal
+from brain.schedule.runs import Runs
+from brain.store import Bell, Store
+from brain.vault.journal import Action, Author, Change, Journal
 
 
 class JobState(StrEnum):
@@ -50,9 +50,9 @@ class StoredJob(BaseModel, frozen=True):
 
 
 class Jobs:
-    def __init__(self, store: Store, changeset: str | None = None) -> None:
-        """Without a changeset, changes are the machinery's own and leave no trace."""
-        self._store, self._changeset = store, changeset
+    def __init__(self, store: Store, journal_as: tuple[str, Author] | None = None) -> None:
+        """`journal_as` is a changeset and its author. Without it, changes leave no trace."""
+        self._store, self._journal_as = store, journal_as
         self._runs, self._journal = Runs(store), Journal(store)
 
     def find(self, number: int) -> StoredJob | None:
@@ -64,22 +64,46 @@ class Jobs:
             raise BrainError(f"There is no job {number}. A one-shot is removed once it has run.")
         return found
 
-    def count(self) -> int:
-        return int(self._store.value("SELECT count(*) FROM jobs"))
+    def count(self, state: JobState | None = None) -> int:
+        sql = "SELECT count(*) FROM jobs WHERE ?1 IS NULL OR state = ?1"
+        return int(self._store.value(sql, state))
+
+    def due(self, now: float, count: int) -> list[StoredJob]:
+        sql = "SELECT * FROM jobs WHERE next_run <= ? ORDER BY next_run, id LIMIT ?"
+        return list(map(StoredJob.of, self._store.rows(sql, now, count)))
+
+    def next_due(self) -> float | None:
+        due: float | None = self._store.value("SELECT min(next_run) FROM jobs")
+        return due
+
+    def set_next_run(self, number: int, at: float | None) -> None:
+        self._store.run("UPDATE jobs SET next_run = ? WHERE id = ?", at, number)
+
+    def mark_succeeded(self, number: int) -> None:
+        """End its run of failures. A one-shot has then done its work, and is removed."""
+        self._store.run("UPDATE jobs SET failures = 0 WHERE id = ?", number)
+        sql = "DELETE FROM jobs WHERE id = ? AND next_run IS NULL AND state = ?"
+        self._store.run(sql, number, JobState.ACTIVE)
+
+    def mark_failed(self, number: int) -> int:
+        """Count a failure; return how many there have been in a row."""
+        sql = "UPDATE jobs SET failures = failures + 1 WHERE id = ? RETURNING failures"
+        return int(self._store.value(sql, number) or 0)
 
     def soonest(self, count: int = -1, skip: int = 0) -> list[StoredJob]:
         sql = "SELECT * FROM jobs ORDER BY next_run NULLS LAST, id LIMIT ? OFFSET ?"
         return list(map(StoredJob.of, self._store.rows(sql, count, skip)))
 
     def add(self, job: Job, now: float, number: int | None = None) -> StoredJob:
-        """The very same job is never kept twice, so a retried turn makes no twin."""
+        """Store a job. The very same one is never kept twice, so a retried turn makes no twin."""
         text, first = job.model_dump_json(), _upcoming(job, now)
         with self._store.transaction():
             if row := self._store.row(
                 "SELECT * FROM jobs WHERE next_run = ? AND job = ?", first, text
             ):
                 return StoredJob.of(row)
-            number = self._store.insert("jobs", id=number, job=text, state=JobState.ACTIVE)
+            sql = "INSERT INTO jobs (id, job, state) VALUES (?, ?, ?) RETURNING id"
+            number = int(self._store.value(sql, number, text, JobState.ACTIVE))
             return self._put(
                 None, StoredJob(id=number, job=job, state=JobState.ACTIVE, next_run=first)
             )
@@ -112,7 +136,7 @@ class Jobs:
             return old
 
     def run_now(self, number: int, now: float) -> StoredJob:
-        """An extra run. The next one stays where it is."""
+        """Queue an extra run. The next one stays where it is."""
         with self._store.transaction():
             found = self.get(number)
             self._runs.add(number, found.readable, now, now)
@@ -153,20 +177,21 @@ class Jobs:
         return True
 
     def _put(self, old: StoredJob | None, new: StoredJob) -> StoredJob:
-        columns = {"job": new.job.model_dump_json()} if new.job else {}
-        self._store.update(
-            "jobs", new.id, state=new.state, next_run=new.next_run, failures=0, **columns
+        self._store.run(
+            "UPDATE jobs SET state = ?, next_run = ?, failures = 0, job = coalesce(?, job)"
+            " WHERE id = ?",
+            *(new.state, new.next_run, new.job and new.job.model_dump_json(), new.id),
         )
         self._record(new.id, old, new)
         return new
 
     def _record(self, number: int, old: StoredJob | None, new: StoredJob | None) -> None:
-        if self._changeset and old != new:
+        if self._journal_as and old != new:
             before, after = (s.model_dump_json().encode() if s else None for s in (old, new))
-            self._journal.record(self._changeset, Change(Action.JOB, str(number), before, after))
-        self._store.ring(BELL)
+            self._journal.record(*self._journal_as, Change(Action.JOB, str(number), before, after))
+        self._store.ring(Bell.SCHEDULER)
 
 
 def _upcoming(job: Job, now: float) -> float | None:
-    """A one-shot whose time has passed is still owed."""
+    """Return its next time. A one-shot whose time has passed is still owed."""
     return job.timing.next_after(now) or job.timing.at

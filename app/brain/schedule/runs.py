@@ -1,17 +1,17 @@
-"""The queue of work that has come due."""
+"""The `runs` table: each firing of a job, and each one-off prompt for the job session."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from sqlite3 import Row
-from typing import Self
+
+from pydantic import Json
 
 from brain.schedule.job import Job, JobKind
-from brain.store import Store
+from brain.schedule.timing import Timing
+from brain.store import Bell
 from brain.store.origin import Trust
+from brain.store.table import Record, Table
 
-BELL = "jobs"
 # Spelt as in the index `runs_open`, or SQLite will not use that.
-OPEN = "state IN ('waiting', 'running')"
+_OPEN = "state IN ('waiting', 'running')"
 
 
 class RunState(StrEnum):
@@ -26,40 +26,43 @@ class RunState(StrEnum):
         return self in (RunState.WAITING, RunState.RUNNING)
 
 
-@dataclass(frozen=True)
-class Run:
-    id: int
-    job_id: int | None
-    job: Job
-    stage: RunState
+class Run(Record, frozen=True):
+    job_id: int | None  # None for a one-off prompt.
+    job: Json[Job]  # As it was then.
+    state: RunState
     scheduled_at: float
     late: bool
     trust: Trust
-    nightly: str | None
-    result: str
-
-    @classmethod
-    def of(cls, row: Row) -> Self:
-        return cls(
-            *(
-                row["id"],
-                row["job_id"],
-                Job.model_validate_json(row["job"]),
-                RunState(row["state"]),
-            ),
-            *(row["scheduled_at"], bool(row["late"]), Trust(row["trust"]), row["nightly"]),
-            row["result"] or "",
-        )
+    nightly: str | None  # The changeset of the nightly pass that it is part of.
+    result: str  # The reply, why it failed, or the button that was pressed.
 
     @property
     def changeset(self) -> str:
-        """Holds the changes of every attempt."""
+        """The changeset that holds the changes of every attempt."""
         return self.nightly or f"job:{self.id}"
 
 
-class Runs:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+class Runs(Table[Run]):
+    name, record = "runs", Run
+
+    def find(self, number: int) -> Run | None:
+        return self._first("id = ?", number)
+
+    def of_turn(self, turn: int) -> Run | None:
+        return self._first("turn_id = ?", turn)
+
+    def first_due(self, kind: JobKind, now: float) -> Run | None:
+        return self._first(f"{_OPEN} AND kind = ? AND due_at <= ? ORDER BY due_at, id", kind, now)
+
+    def next_due(self, kind: JobKind) -> float | None:
+        sql = f"SELECT min(due_at) FROM runs WHERE {_OPEN} AND kind = ?"
+        due: float | None = self._store.value(sql, kind)
+        return due
+
+    def delivered(self, count: int) -> list[Run]:
+        """Return the latest reminders."""
+        condition = "kind = ? AND state = ? ORDER BY id DESC LIMIT ?"
+        return self._select(condition, JobKind.SAY, RunState.DONE, count)
 
     def add(
         self,
@@ -72,12 +75,11 @@ class Runs:
         trust: Trust = Trust.OWNER,
         nightly: str | None = None,
     ) -> int:
-        """A job has one open run at most, so those that pile up behind it become one."""
+        """Queue a run. A job has one open run at most, so those that pile up become one."""
         with self._store.transaction():
-            self._store.ring(BELL)
-            sql = f"UPDATE runs SET due_at = min(due_at, ?) WHERE job_id = ? AND {OPEN}"
-            return self._store.value(f"{sql} RETURNING id", now, job_id) or self._store.insert(
-                "runs",
+            self._store.ring(Bell.SCHEDULER)
+            sql = f"UPDATE runs SET due_at = min(due_at, ?) WHERE job_id = ? AND {_OPEN}"
+            return self._store.value(f"{sql} RETURNING id", now, job_id) or self._insert(
                 job_id=job_id,
                 job=job.model_dump_json(),
                 kind=job.kind,
@@ -87,45 +89,41 @@ class Runs:
                 late=late,
                 trust=trust,
                 nightly=nightly,
+                result="",
             )
 
-    def find(self, number: int | str) -> Run | None:
-        return self._first("id = ?", number)
-
-    def of_turn(self, turn: int) -> Run | None:
-        return self._first("turn_id = ?", turn)
-
-    def first_due(self, kind: JobKind, now: float) -> Run | None:
-        return self._first(f"{OPEN} AND kind = ? AND due_at <= ? ORDER BY due_at, id", kind, now)
-
-    def next_due(self, kind: JobKind) -> float | None:
-        due: float | None = self._store.value(
-            f"SELECT min(due_at) FROM runs WHERE {OPEN} AND kind = ?", kind
-        )
-        return due
-
-    def delivered(self, count: int) -> list[Run]:
-        """The latest reminders."""
-        sql = "SELECT * FROM runs WHERE kind = ? AND state = ? ORDER BY id DESC LIMIT ?"
-        return list(map(Run.of, self._store.rows(sql, JobKind.SAY, RunState.DONE, count)))
+    def add_prompt(
+        self, prompt: str, trust: Trust = Trust.OWNER, nightly: str | None = None
+    ) -> int:
+        """Queue a one-off prompt, whose reply is not sent to the owner."""
+        now, zone = self._now(), self._store.clock.zone
+        job = Job(kind=JobKind.PROMPT, text=prompt, timing=Timing(zone=zone, at=now))
+        return self.add(None, job, now, now, trust=trust, nightly=nightly)
 
     def begin(self, run: Run, turn: int | None = None) -> None:
-        self._store.update("runs", run.id, state=RunState.RUNNING, turn_id=turn)
+        self._update(run.id, state=RunState.RUNNING, turn_id=turn)
+
+    def distrust(self, run: Run) -> None:
+        self._update(run.id, trust=Trust.OUTSIDE)
 
     def postpone(self, run: Run, until: float) -> None:
-        self._store.update("runs", run.id, state=RunState.WAITING, due_at=until, late=True)
-        self._store.ring(BELL)
+        self._update(run.id, state=RunState.WAITING, due_at=until, late=True)
+        self._store.ring(Bell.SCHEDULER)
 
-    def close(self, run: Run, stage: RunState, result: str = "") -> None:
-        self._store.update("runs", run.id, state=stage, result=result)
+    def close(self, run: Run, state: RunState, result: str = "") -> None:
+        self._update(run.id, state=state, result=result)
         if run.job_id is None:
-            self._store.ring(f"run-{run.id}")
+            self._store.ring(Bell.RUN, run.id)
 
     def withdraw(self, job_id: int) -> bool:
         """Drop a job's run if it has not begun; return whether there was one."""
-        sql = "DELETE FROM runs WHERE job_id = ? AND state = ?"
-        return bool(self._store.run(sql, job_id, RunState.WAITING))
+        return self._delete("job_id = ? AND state = ?", job_id, RunState.WAITING) > 0
 
-    def _first(self, condition: str, *values: object) -> Run | None:
-        row = self._store.row(f"SELECT * FROM runs WHERE {condition} LIMIT 1", *values)
-        return Run.of(row) if row else None
+    def retry_all(self) -> None:
+        self._store.run(
+            f"UPDATE runs SET due_at = ? WHERE {_OPEN} AND state = 'waiting'", self._now()
+        )
+        self._store.ring(Bell.SCHEDULER)
+
+    def prune(self, before: float) -> None:
+        self._delete(f"NOT {_OPEN} AND due_at < ?", before)

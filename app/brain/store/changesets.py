@@ -1,12 +1,21 @@
-"""Names of changesets. A changeset is the changes that are shown and undone together."""
+"""Names of changesets. A changeset is the changes that are shown and undone together.
 
-from datetime import UTC, datetime
+Its name says nothing of who wrote them; the journal has the author of each change.
+"""
+
+from datetime import UTC
+
+from brain.clock import Clock
+
+# What the owner sent, and the notes of a new vault. Neither is a change to be undone.
+CAPTURE, STARTER = "capture", "starter"
+UNDO = "undo:"
 
 
 def turn_changeset(turn: int) -> str:
     return f"turn:{turn}"
 
 
-def changeset_for(work: str) -> str:
+def changeset_for(work: str, clock: Clock) -> str:
     """Return a new name, for changes that belong to no turn."""
-    return f"{work}:{datetime.now(UTC):%Y%m%dT%H%M%S.%f}"
+    return f"{work}:{clock.local().astimezone(UTC):%Y%m%dT%H%M%S.%f}"

@@ -1,36 +1,33 @@
 """Where a message came from, and how far its words may be trusted."""
 
-from enum import IntEnum, StrEnum
-from sqlite3 import Row
+from enum import IntEnum
 from typing import NamedTuple
 
-
-class Channel(StrEnum):
-    TELEGRAM = "telegram"
-    TERMINAL = "terminal"
+from brain.capabilities import CAPABILITIES, Capabilities, ChannelName
 
 
 class Address(NamedTuple):
-    """A reply goes back here. Only private chats are served, so a chat is also its user."""
+    """A chat on a channel. Only private chats are served, so a chat is also its user."""
 
-    channel: Channel
+    channel: ChannelName
     chat: int
 
-    @classmethod
-    def of(cls, row: Row) -> "Address":
-        return cls.parse(row["channel"], row["chat"])
-
-    @classmethod
-    def parse(cls, channel: str, chat: int) -> "Address":
-        return cls(Channel(channel), chat)
+    @property
+    def capabilities(self) -> Capabilities:
+        return CAPABILITIES[self.channel]
 
     @property
-    def bell(self) -> str:
-        return "outbox" if self.channel is Channel.TELEGRAM else f"terminal-{self.chat}"
+    def reader(self) -> str:
+        """Who delivers to it: one process for a whole persistent channel, or else its own."""
+        return self.channel if self.capabilities.is_persistent else f"{self.channel}-{self.chat}"
+
+
+# No terminal in particular. The next one that is opened shows what was sent here.
+ANY_TERMINAL = Address(ChannelName.TERMINAL, 0)
 
 
 class Trust(IntEnum):
-    """Ordered, so that a mixture has the `min` of its parts."""
+    """Whose words these are. The values are ordered, so a mixture has the `min` of its parts."""
 
     OUTSIDE = 0
     OWNER = 1

@@ -1,43 +1,152 @@
-"""Everything said to the owner is stored first; a front end then delivers it."""
+"""The `outbox` table. Whatever is said to the owner is stored here, and delivered from here."""
 
 import json
-import time
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
-from brain.store import Store
+from pydantic import Json
+
+from brain.capabilities import PERSISTENT, ChannelName
+from brain.store import Bell
 from brain.store.origin import Address
+from brain.store.table import ChatRecord, Table
+from brain.text import encodable
+
+# Spelt as in the index `outbox_unsent`, or SQLite will not use that.
+_UNSENT = "state != 'sent'"
+_PERSISTENT = f"channel IN ({', '.join(repr(str(name)) for name in PERSISTENT)})"
 
 
 class Button(NamedTuple):
-    """Pressing it runs `command`, such as "undo 12". Telegram allows that 64 bytes."""
+    """A button under a message. Pressing it runs `command`, such as "undo 12"."""
 
     label: str
-    command: str
+    command: str  # At most 64 bytes, which is all that Telegram allows.
 
 
-def send(
-    store: Store,
-    to: Address,
-    markdown: str,
-    *,
-    reply_to: int | None = None,
-    buttons: Sequence[Sequence[Button]] = (),
-    folded: bool = False,
-    file: str | None = None,
-    turn: int | None = None,
-) -> int:
-    """Queue a message. A `folded` one is plain text shown as a collapsed quotation."""
-    with store.transaction():
-        store.ring(to.bell)
-        return store.insert(
-            "outbox",
-            **to._asdict(),
-            text=markdown,
-            reply_to=reply_to,
-            buttons=json.dumps(buttons),
-            folded=folded,
-            file=file,
-            turn_id=turn,
-            due_at=time.time(),
+Buttons = Sequence[Sequence[Button]]
+
+
+class OutboxState(StrEnum):
+    QUEUED = "queued"  # Its next part goes no sooner than `due_at`.
+    SENT = "sent"
+    FAILED = "failed"  # Given up at `due_at`. It holds up nothing, and only /retry sends it again.
+
+
+class Outgoing(ChatRecord, frozen=True):
+    state: OutboxState
+    text: str  # Markdown.
+    buttons: Json[list[list[Button]]]
+    folded: bool  # It is plain text, shown as a collapsed quotation.
+    file: str | None
+    reply_to: int | None
+    turn_id: int | None  # The turn that it ends.
+    approval_id: int | None  # The question that it asks.
+    parts_sent: int
+    unconfirmed: int  # Sends of the next part whose outcome is unknown.
+    failures: int
+    due_at: float
+
+
+class Outbox(Table[Outgoing]):
+    name, record = "outbox", Outgoing
+
+    def send(
+        self,
+        to: Address,
+        markdown: str,
+        *,
+        reply_to: int | None = None,
+        buttons: Buttons = (),
+        folded: bool = False,
+        file: str | None = None,
+        turn: int | None = None,
+        approval: int | None = None,
+    ) -> int:
+        """Queue a message, and return its number."""
+        with self._store.transaction():
+            self._store.ring(Bell.DELIVERY, to.reader)
+            return self._insert(
+                **to._asdict(),
+                state=OutboxState.QUEUED,
+                text=encodable(markdown),
+                reply_to=reply_to,
+                buttons=json.dumps(buttons),
+                folded=folded,
+                file=file,
+                turn_id=turn,
+                approval_id=approval,
+                due_at=self._now(),
+            )
+
+    def next_in_each_chat(self, channel: ChannelName) -> list[Outgoing]:
+        queued = f"SELECT min(id) FROM outbox WHERE {_UNSENT} AND state = 'queued' AND channel = ?"
+        return self._select(f"id IN ({queued} GROUP BY chat) ORDER BY id", channel)
+
+    def count_queued(self, channel: ChannelName) -> int:
+        return self._count(f"{_UNSENT} AND state = 'queued' AND channel = ?", channel)
+
+    def count_failed(self, since: float) -> int:
+        return self._count(f"{_UNSENT} AND state = 'failed' AND due_at > ?", since)
+
+    def oldest_due(self) -> float | None:
+        """Return since when a message has been due in a chat that can always be written to."""
+        oldest = self._first(f"{_UNSENT} AND state = 'queued' AND {_PERSISTENT} ORDER BY due_at")
+        return oldest.due_at if oldest else None
+
+    def sent_as(self, to: Address, message_id: int) -> Outgoing | None:
+        """Return the row whose last part the channel knows by this id."""
+        return self._first(
+            "message_id = ? AND channel = ? AND chat = ? ORDER BY id DESC", message_id, *to
+        )
+
+    def begin_part(self, message: Outgoing) -> None:
+        """Count a send before it is made, so that a crash in it leaves the outcome unknown."""
+        self._update(message.id, unconfirmed=message.unconfirmed + 1)
+
+    def part_not_sent(self, message: Outgoing) -> None:
+        """Take back the count of `begin_part`: the channel surely did not get it."""
+        self._update(message.id, unconfirmed=message.unconfirmed)
+
+    def part_sent(self, message: Outgoing, message_id: int | None, *, is_last: bool) -> None:
+        self._update(
+            message.id,
+            state=OutboxState.SENT if is_last else OutboxState.QUEUED,
+            sent_at=self._now() if is_last else None,
+            parts_sent=message.parts_sent + 1,
+            unconfirmed=0,
+            failures=0,
+            message_id=message_id,
+        )
+
+    def postpone(self, message: Outgoing, seconds: float) -> None:
+        self._update(message.id, failures=message.failures + 1, due_at=self._now() + seconds)
+
+    def mark_failed(self, message: Outgoing) -> None:
+        failures = message.failures + 1
+        self._update(message.id, state=OutboxState.FAILED, failures=failures, due_at=self._now())
+
+    def ask_again(self, approval_id: int) -> None:
+        """Queue a question once more, for a reader that never saw it."""
+        self._store.run(
+            "UPDATE outbox SET state = 'queued', sent_at = NULL, parts_sent = 0"
+            " WHERE approval_id = ?",
+            approval_id,
+        )
+
+    def retry_all(self) -> int:
+        """Make every QUEUED or FAILED message due now; return how many there are."""
+        for channel in PERSISTENT:
+            self._store.ring(Bell.DELIVERY, channel)
+        return self._store.run(
+            f"UPDATE outbox SET state = 'queued', due_at = ? WHERE {_UNSENT}"
+            f" AND (state = 'failed' OR {_PERSISTENT})",
+            self._now(),
+        )
+
+    def prune(self, before: float) -> None:
+        """Drop what was sent or given up, and what has waited for a terminal, since `before`."""
+        self._delete(
+            f"sent_at < ?1 OR (due_at < ?1 AND (state = 'failed' OR NOT {_PERSISTENT}))", before
         )

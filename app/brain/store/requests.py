@@ -1,55 +1,56 @@
-"""Slash commands and button presses, stored like messages and carried out once."""
+"""The `requests` table: slash commands and button presses, stored first and carried out once."""
 
-import time
-from typing import NamedTuple
-
-from brain.store import Store
+from brain.capabilities import ChannelName
+from brain.store import Bell
 from brain.store.origin import Address
+from brain.store.table import ChatRecord, Table
 
 
-class Request(NamedTuple):
-    id: int
-    key: str
-    origin: Address
+class Request(ChatRecord, frozen=True):
+    key: str  # The same for a second delivery of it.
     message_id: int | None
     name: str
     argument: str
+    is_press: bool
+    done: bool
+    failed: bool
 
 
-def known(store: Store, key: str) -> bool:
-    return store.row("SELECT 1 FROM requests WHERE key = ?", key) is not None
+class Requests(Table[Request]):
+    name, record = "requests", Request
 
+    def find(self, key: str) -> Request | None:
+        return self._first("key = ?", key)
 
-def add(
-    store: Store,
-    key: str,
-    origin: Address,
-    message_id: int | None,
-    name: str,
-    argument: str,
-    handler: str,
-) -> None:
-    """`handler` is the bell of whoever carries it out."""
-    store.insert(
-        "requests",
-        key=key,
-        **origin._asdict(),
-        message_id=message_id,
-        name=name,
-        argument=argument,
-        handler=handler,
-        received_at=time.time(),
-    )
-    store.ring(handler)
+    def waiting(self, handler: Bell, channel: ChannelName | None = None) -> list[Request]:
+        found = self._select("handler = ? AND NOT done ORDER BY id", handler)
+        return [request for request in found if channel in (None, request.channel)]
 
+    def add(
+        self,
+        key: str,
+        origin: Address,
+        message_id: int | None,
+        name: str,
+        argument: str,
+        handler: Bell,
+        is_press: bool = False,
+    ) -> None:
+        """Queue a request for `handler`: COMMANDS, SESSION or NIGHTLY."""
+        self._insert(
+            key=key,
+            **origin._asdict(),
+            message_id=message_id,
+            name=name,
+            argument=argument,
+            handler=handler,
+            is_press=is_press,
+            received_at=self._now(),
+        )
+        self._store.ring(handler, origin.channel if handler is Bell.COMMANDS else "")
 
-def waiting(store: Store, handler: str) -> list[Request]:
-    rows = store.rows("SELECT * FROM requests WHERE handler = ? AND NOT done ORDER BY id", handler)
-    return [
-        Request(r["id"], r["key"], Address.of(r), r["message_id"], r["name"], r["argument"])
-        for r in rows
-    ]
+    def finish(self, request: Request, *, failed: bool = False) -> None:
+        self._update(request.id, done=True, failed=failed)
 
-
-def finish(store: Store, request: Request, *, failed: bool = False) -> None:
-    store.update("requests", request.id, done=True, failed=failed)
+    def prune(self, before: float) -> None:
+        self._delete("done AND received_at < ?", before)

@@ -1,15 +1,18 @@
-"""A turn: one prompt and all that follows from it. A session has at most one open."""
+"""The `turns` table. A turn is one prompt and all that follows from it, up to the reply."""
 
-import time
-from dataclasses import dataclass
 from enum import StrEnum
-from sqlite3 import Row
 
-from brain.store import Store
+from brain.store import Bell, Store
 from brain.store.changesets import turn_changeset
+from brain.store.facts import Fact
 from brain.store.origin import Address, Trust
+from brain.store.table import ChatRecord, Table
 
-CHAT = "chat"
+# The two sessions. Each has at most one open turn.
+CHAT, JOBS = "chat", "jobs"
+# For each session: Claude Code's name for its conversation, and the last turn before a /clear.
+CONVERSATION = Fact[str | None]("{}:conversation", None)
+_CLEARED = Fact[int]("{}:cleared", 0)
 
 
 class TurnState(StrEnum):
@@ -20,121 +23,142 @@ class TurnState(StrEnum):
     FAILED = "failed"
 
 
-class Cause(StrEnum):
-    """Why a turn failed, by what should happen next."""
-
-    LOGGED_OUT = "logged out"  # Everything waits for the owner.
-    LIMITED = "limited"  # Everything waits for the limit to reset.
-    SERVICE = "service"  # The model's service failed; try again.
-    NO_MODEL = "no such model"
-    REJECTED = "rejected"  # Something in the conversation may be at fault; start a new one.
-    CRASHED = "crashed"  # Claude Code died or hung; resume it.
-
-    @classmethod
-    def of(cls, error: str) -> "Cause":
-        """From the `error` of a StopFailure hook."""
-        return {
-            "authentication_failed": cls.LOGGED_OUT,
-            "oauth_org_not_allowed": cls.LOGGED_OUT,
-            "billing_error": cls.LIMITED,
-            "rate_limit": cls.LIMITED,
-            "model_not_found": cls.NO_MODEL,
-            "server_error": cls.SERVICE,
-            "overloaded": cls.SERVICE,
-        }.get(error, cls.REJECTED)
-
-
-@dataclass(frozen=True)
-class Turn:
-    id: int
-    origin: Address
+class Turn(ChatRecord, frozen=True):
+    session: str
+    conversation: str | None
     reply_to: int | None
     trust: Trust
     prompt: str
     state: TurnState
+    draft: str | None  # The reply so far.
+    activity: str | None  # What it is doing.
+    reply: str | None
+    opened_at: float
+    closed_at: float | None
 
     @property
     def changeset(self) -> str:
         return turn_changeset(self.id)
 
 
-class Turns:
-    def __init__(self, store: Store, session: str) -> None:
-        self._store, self._session = store, session
+class Turns(Table[Turn]):
+    name, record = "turns", Turn
+
+    def __init__(self, store: Store, session: str = CHAT) -> None:
+        super().__init__(store)
+        self.session = session
 
     def current(self) -> Turn | None:
-        row = self._store.row(
-            "SELECT * FROM turns WHERE session = ? AND closed_at IS NULL", self._session
+        return self._first("session = ? AND closed_at IS NULL", self.session)
+
+    def last(self, address: Address | None = None) -> Turn | None:
+        """Return the session's newest turn, or the newest for one chat."""
+        if address:
+            return self._first("channel = ? AND chat = ? ORDER BY id DESC", *address)
+        return self._first("session = ? ORDER BY id DESC", self.session)
+
+    def is_open(self, turn: Turn) -> bool:
+        return self.get(turn.id).closed_at is None
+
+    def has_closed(self, prompt_id: str | None) -> bool:
+        """Whether the turn that Claude Code knows by this name is over."""
+        return self._count("prompt_id = ?", prompt_id) > 0
+
+    def answered_after(self, turn_id: int) -> list[Turn]:
+        return self._select(
+            "id > ? AND session = ? AND state = 'answered' ORDER BY id", turn_id, self.session
         )
-        if row is None:
-            return None
-        trust, state = Trust(row["trust"]), TurnState(row["state"])
-        return Turn(row["id"], Address.of(row), row["reply_to"], trust, row["prompt"], state)
+
+    def up_to_next_answer(self, failed: int) -> list[int]:
+        """Return the turns after a failed one, up to the first answer. They saw its messages."""
+        later = "FROM turns WHERE id > ?1 AND session = ?2"
+        last = f"SELECT coalesce(min(id), 1e18) {later} AND state = 'answered'"
+        rows = self._store.rows(f"SELECT id {later} AND id <= ({last})", failed, self.session)
+        return [number for (number,) in rows]
+
+    def hand_off(self, count: int) -> list[Turn]:
+        """Return the latest answered turns, oldest first, without those that held outside text."""
+        return self._select(
+            "session = ? AND state = 'answered' AND trust = ? AND id > ? ORDER BY id DESC LIMIT ?",
+            *(self.session, Trust.OWNER, _CLEARED.of(self.session).get(self._store), count),
+        )[::-1]
+
+    def conversations(self, since: float) -> list[tuple[Turn, float]]:
+        """Return each conversation's first turn and when it was last used, the latest first."""
+        rows = self._store.rows(
+            "SELECT min(id), max(opened_at) AS used FROM turns WHERE conversation IS NOT NULL"
+            " AND session = ? AND opened_at > ? GROUP BY conversation ORDER BY used DESC",
+            *(self.session, since),
+        )
+        return [(self.get(first), used) for first, used in rows]
+
+    def exchanges(self, conversation: str, count: int) -> list[Turn]:
+        """Return a conversation's latest answered turns, oldest first."""
+        return self._select(
+            "conversation = ? AND state = 'answered' AND reply != '' ORDER BY id DESC LIMIT ?",
+            *(conversation, count),
+        )[::-1]
+
+    def for_auto_memory(self, since: float, count: int) -> list[Turn]:
+        """Return the owner's answered turns that auto-memory has not had, newest first."""
+        return self._select(
+            "session = ? AND state = 'answered' AND trust = ? AND NOT auto_memory_run"
+            " AND opened_at > ? ORDER BY id DESC LIMIT ?",
+            *(self.session, Trust.OWNER, since, count),
+        )
+
+    def follows_outside_text(self, turn: Turn) -> bool:
+        """Whether an earlier turn of its conversation held outside text."""
+        earlier = "conversation = ? AND id < ? AND trust = ?"
+        return self._count(earlier, turn.conversation, turn.id, Trust.OUTSIDE) > 0
 
     def open(self, prompt: str, origin: Address, trust: Trust, reply_to: int | None = None) -> Turn:
-        turn = self._store.insert(
-            "turns",
-            session=self._session,
+        number = self._insert(
+            session=self.session,
             **origin._asdict(),
             reply_to=reply_to,
             trust=trust,
             prompt=prompt,
             state=TurnState.TYPED,
-            opened_at=time.time(),
+            opened_at=self._now(),
         )
-        return Turn(turn, origin, reply_to, trust, prompt, TurnState.TYPED)
-
-    def is_open(self, turn: Turn) -> bool:
-        return self._store.get("turns", turn.id)["closed_at"] is None
-
-    def owner_words(self, turn: Turn) -> str:
-        """What the owner themselves wrote for this turn, however far its trust has fallen since."""
-        rows = self._store.rows(
-            "SELECT told.text FROM turn_entries told JOIN entries ON id = entry_id"
-            " WHERE turn_id = ? AND trust = ?",
-            turn.id,
-            Trust.OWNER,
-        )
-        # A reply quotes what it answers, and the links in that are not the owner's.
-        lines = (line for row in rows for line in row["text"].splitlines())
-        return "\n".join(line for line in lines if not line.startswith(">"))
+        return self.get(number)
 
     def mark_running(self, turn: Turn) -> None:
-        conversation = self._store.recall(f"{self._session}:conversation")
-        self._store.update("turns", turn.id, state=TurnState.RUNNING, conversation=conversation)
+        conversation = CONVERSATION.of(self.session).get(self._store)
+        self._update(turn.id, state=TurnState.RUNNING, conversation=conversation)
+        self._store.ring(Bell.DELIVERY, turn.address.reader)
+
+    def show_draft(self, turn: Turn, draft: str | None) -> None:
+        self._update(turn.id, draft=draft, activity=None)
+        self._store.ring(Bell.DELIVERY, turn.address.reader)
+
+    def show_activity(self, turn: Turn, activity: str) -> None:
+        self._update(turn.id, activity=activity)
+        self._store.ring(Bell.DELIVERY, turn.address.reader)
+
+    def reply_to(self, turn: Turn, message_id: int) -> None:
+        """Have the reply answer a later message, which has joined the turn."""
+        self._update(turn.id, reply_to=message_id)
 
     def distrust(self, turn: Turn) -> None:
-        """Trust only ever falls."""
-        self._store.update("turns", turn.id, trust=Trust.OUTSIDE)
+        """Record that outside text has entered the turn. Nothing raises its trust again."""
+        self._update(turn.id, trust=Trust.OUTSIDE)
 
     def close(self, turn: Turn, state: TurnState, reply: str, prompt_id: str | None = None) -> None:
-        ending = {"reply": reply, "prompt_id": prompt_id, "closed_at": time.time()}
-        self._store.update("turns", turn.id, state=state, draft=None, activity=None, **ending)
-
-    def has_closed(self, prompt_id: str | None) -> bool:
-        return self._store.row("SELECT 1 FROM turns WHERE prompt_id = ?", prompt_id) is not None
-
-    def last_origin(self) -> Address | None:
-        return Address.of(row) if (row := self._last()) else None
-
-    def last_closed(self) -> float:
-        return (row["closed_at"] or time.time()) if (row := self._last()) else 0
-
-    def hand_off(self, count: int) -> list[Row]:
-        """The latest prompts and replies, oldest first. Outside content is left out."""
-        return self._store.rows(
-            "SELECT prompt, reply FROM turns WHERE session = ? AND state = ? AND trust = ?"
-            " AND id > ? ORDER BY id DESC LIMIT ?",
-            *(self._session, TurnState.ANSWERED, Trust.OWNER),
-            *(self._store.recall(f"{self._session}:cleared", 0), count),
-        )[::-1]
+        ending = {"reply": reply, "prompt_id": prompt_id, "closed_at": self._now()}
+        self._update(turn.id, state=state, draft=None, activity=None, **ending)
 
     def skip_hand_off(self) -> None:
-        """The owner wants a clean slate, so no turn so far is handed to the next session."""
-        if row := self._last():
-            self._store.remember(f"{self._session}:cleared", row["id"])
+        """Keep every turn so far out of the next conversation's hand-off."""
+        if last := self.last():
+            _CLEARED.of(self.session).set(self._store, last.id)
 
-    def _last(self) -> Row | None:
-        return self._store.row(
-            "SELECT * FROM turns WHERE session = ? ORDER BY id DESC LIMIT 1", self._session
-        )
+    def give_to_auto_memory(self, turn: Turn, run: int) -> None:
+        self._update(turn.id, auto_memory_run=run)
+
+    def take_from_auto_memory(self, run: int) -> None:
+        self._store.run("UPDATE turns SET auto_memory_run = 0 WHERE auto_memory_run = ?", run)
+
+    def prune(self, before: float) -> None:
+        self._delete("closed_at < ?", before)

@@ -60,7 +60,7 @@ class Applier:
         self._writer, self._root = writer, writer.vault.root
         self._now, self._moved, self._twins = now, moved or {}, twins or {}
         self._new_files = 0
-        self.clashes: dict[str, Conflict] = {}
+        self.conflicts: dict[str, Conflict] = {}
 
     def flush(self) -> None:
         """Call before recording that the files have arrived."""
@@ -82,7 +82,7 @@ class Applier:
                 disk.rename(self._root / twin, self._root / path)
                 self._prune(twin)
             if _MARKERS.search(theirs) and not _MARKERS.search(base or b"") and is_note(path):
-                self.clashes[path] = Conflict.MARKED
+                self.conflicts[path] = Conflict.MARKED
             if base is not None and change.old_path != path:
                 base = self._follow_move(change.old_path, path, base)
             elif base is not None and self._read(path) is None:
@@ -109,7 +109,7 @@ class Applier:
             disk.rename(self._root / path, self._root / self._free(f"{TRASH}/{path}"))
             self._prune(path)
         elif ours is not None:
-            self.clashes[path] = Conflict.KEPT
+            self.conflicts[path] = Conflict.KEPT
 
     def put(self, path: str, base: bytes | None, theirs: bytes) -> bool:
         """Bring in their change from `base`, with the vault's lock held. Returns as `take` does."""
@@ -132,7 +132,7 @@ class Applier:
                     self._set_aside(path, ours)
             if self._write(path, joined.content, expected=ours):
                 if joined.doubled or (ours is None and base is not None):
-                    self.clashes[path] = Conflict.DOUBLED if joined.doubled else Conflict.KEPT
+                    self.conflicts[path] = Conflict.DOUBLED if joined.doubled else Conflict.KEPT
                 return ours != base
         raise SyncError(f"Another program keeps changing {path}.")
 
@@ -143,7 +143,7 @@ class Applier:
         copy = self._free(copy_of(path, self._now), taken=set(map(fold, siblings)))
         self._write(copy, content, expected=None)
         if "/." in f"/{copy}":
-            self.clashes[copy] = Conflict.HIDDEN
+            self.conflicts[copy] = Conflict.HIDDEN
 
     def _write(self, path: str, content: bytes, expected: bytes | None) -> bool:
         file = self._root / path

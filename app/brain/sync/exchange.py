@@ -9,14 +9,18 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from brain.settings import Settings
 from brain.store import Store
+from brain.store.facts import Fact
 from brain.store.lock import locked
 from brain.sync.apply import Applier, Conflict, twins_of
 from brain.sync.git import SyncError
 from brain.sync.lfs import MAX_POINTER, LargeFiles
 from brain.sync.remote import Remote, address
 from brain.sync.repository import Difference, Repository, check_filters, filters_in, stays_here
+from brain.vault.journal import SYNC
 from brain.vault.layout import Vault
 from brain.vault.open import seed_if_new
 from brain.vault.resolver import is_note
@@ -24,15 +28,24 @@ from brain.vault.writer import Writer
 
 MAX_ROUNDS = 8
 LOCK_SECONDS = 90
-# GitHub's limit is 100 MB. A remote with a lower one teaches it to us, for a day at a time.
+# GitHub's limit is 100 MB. If a remote refuses a smaller file, that size is the limit for a day.
 MAX_FILE_BYTES = 95 * 2**20
 SMALL_FILE_BYTES = 100 * 2**10
 LIMIT_KEPT_SECONDS = 86400
 # A pull asks before it removes a fifth of the files, or MANY. Fewer than FEW go without asking.
 FEW_REMOVALS, MANY_REMOVALS = 5, 100
 _EMPTY = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
-_LIMIT, _PULLING, _ANSWER = "sync:limit", "sync:pulling", "sync:answer"
-_POINTERS = "sync:pointers"
+
+
+class _Pull(BaseModel):
+    commit: str
+    done: list[str]  # The paths that must not be taken in a second time.
+
+
+_LIMIT = Fact[tuple[int, float]]("sync:limit", (MAX_FILE_BYTES, 0))  # In bytes, and until when.
+_PULLING = Fact[_Pull | None]("sync:pulling", None)
+_ANSWER = Fact[dict[str, bool]]("sync:answer", {})  # For a question's name: whether to remove.
+_POINTERS = Fact[bool]("sync:pointers", False)  # Whether files of Git LFS have yet to be fetched.
 
 
 class MassRemoval(SyncError):
@@ -51,7 +64,7 @@ def _lfs_failure(cause: SyncError) -> SyncError:
 
 def answer_removal(store: Store, name: str, *, remove: bool) -> None:
     """An answer holds for exactly the files that were asked about, and once."""
-    store.remember(_ANSWER, {name: remove})
+    _ANSWER.set(store, {name: remove})
 
 
 @dataclass
@@ -60,7 +73,7 @@ class SyncResult:
 
     received: int = 0
     pushed: bool = False
-    clashes: dict[str, Conflict] = field(default_factory=dict)
+    conflicts: dict[str, Conflict] = field(default_factory=dict)
     too_large: list[str] = field(default_factory=list)
 
 
@@ -74,7 +87,7 @@ def exchange(
             url = address(settings.vault_git_remote or "", settings.settings_dir)
             large = LargeFiles(repository.lfs_folder, MAX_FILE_BYTES)
             remote = Remote(repository.git.with_remote(url, keys), repository.branch, large)
-            now = datetime.now(settings.tz)
+            now = store.clock.local()
             _Exchange(repository, remote, large, vault, store, outcome, now).run()
     except OSError as error:
         raise SyncError(f"Cannot sync {error.filename or vault.root}: {error.strerror}.") from error
@@ -109,16 +122,16 @@ class _Exchange:
     def run(self) -> None:
         self._exchange_commits()
         # Last, so that no note waits for an attachment.
-        if self.store.recall(_POINTERS):
+        if _POINTERS.get(self.store):
             self._fill_pointers()
 
     def _exchange_commits(self) -> None:
         repository = self.repository
         self._commit()
         # Until an interrupted pull is finished, its files would pass for changes of our own.
-        unfinished = self.store.recall(_PULLING, {}).get("commit")
-        if unfinished and repository.git.ask("cat-file", "-e", unfinished) is not None:
-            self._pull(unfinished)
+        unfinished = _PULLING.get(self.store)
+        if unfinished and repository.git.ask("cat-file", "-e", unfinished.commit) is not None:
+            self._pull(unfinished.commit)
         tip = self.remote.tip()
         for _ in range(MAX_ROUNDS):
             if tip and not repository.has(tip):
@@ -139,8 +152,8 @@ class _Exchange:
         raise SyncError("The remote keeps changing.")
 
     def _commit(self, merged: str | None = None) -> None:
-        limit, until = self.store.recall(_LIMIT, (MAX_FILE_BYTES, 0))
-        limit = limit if time.time() < until else MAX_FILE_BYTES
+        limit, until = _LIMIT.get(self.store)
+        limit = limit if self.store.clock.now() < until else MAX_FILE_BYTES
         staged, large = self._stage(lambda _, size: size >= limit)
         self.outcome.too_large = sorted(large)
         if staged or merged:
@@ -160,14 +173,14 @@ class _Exchange:
         base = repository.shared_with(tip)
         changes = repository.differences(base, tip)
         self._check_rules(changes)
-        progress = store.recall(_PULLING, {})
-        if progress.get("commit") != tip:
-            progress = {"commit": tip, "done": self._kept_removals(changes)}
-            store.remember(_PULLING, progress)
+        progress = _PULLING.get(store)
+        if progress is None or progress.commit != tip:
+            progress = _Pull(commit=tip, done=self._kept_removals(changes))
+            _PULLING.set(store, progress)
         ours = repository.differences(base, repository.head) if base else []
         moved = {each.old_path: each.path for each in ours if each.old_path != each.path}
         twins = twins_of(repository.files(repository.head) if repository.head else (), changes)
-        done = set(progress["done"])
+        done = set(progress.done)
         # Removals make room. Obsidian's settings come next: they say what a daily note is.
         changes.sort(key=lambda each: (bool(each.new), each.path[:1] != ".", each.path in twins))
         names = (name for each in changes for name in (each.old, each.new) if name)
@@ -175,24 +188,24 @@ class _Exchange:
 
             def blob(name: str) -> bytes:
                 content = self.large_files.resolved(read(name))
-                if self.large_files.is_pointer(content) and not store.recall(_POINTERS):
-                    store.remember(_POINTERS, True)
+                if self.large_files.is_pointer(content) and not _POINTERS.get(store):
+                    _POINTERS.set(store, True)
                 return content
 
-            applier = Applier(Writer(self.vault, store, "sync"), self.now, moved, twins)
+            applier = Applier(Writer(self.vault, store, "sync", SYNC), self.now, moved, twins)
             for change in changes:
                 if change.path not in done and applier.take(change, blob):
-                    progress["done"].append(change.path)
-                    store.remember(_PULLING, progress)
-                self.outcome.clashes |= applier.clashes
+                    progress.done.append(change.path)
+                    _PULLING.set(store, progress)
+                self.outcome.conflicts |= applier.conflicts
         applier.flush()
         self.outcome.received += len(changes)
         # Otherwise a file that is ignored here would be removed there.
         repository.adopt(changes)
         self._commit(merged=tip)
         with store.transaction():
-            store.remember(_PULLING, None)
-            store.remember(_ANSWER, None)
+            _PULLING.clear(store)
+            _ANSWER.clear(store)
         repository.pack()
 
     def _check_rules(self, changes: Sequence[Difference]) -> None:
@@ -208,7 +221,7 @@ class _Exchange:
             self.remote.fetch_large_files(head)
         except SyncError as error:
             failure = error
-        writer = Writer(self.vault, self.store, "sync")
+        writer = Writer(self.vault, self.store, "sync", SYNC)
         applier = Applier(writer, self.now)
         for path in self.repository.files(head):
             self.repository.git.pulse()
@@ -221,7 +234,7 @@ class _Exchange:
         self._commit()
         if failure:
             raise _lfs_failure(failure)
-        self.store.remember(_POINTERS, None)
+        _POINTERS.clear(self.store)
 
     def _kept_removals(self, changes: Sequence[Difference]) -> list[str]:
         """The removals that the owner has said no to. Raises if they have yet to be asked."""
@@ -237,7 +250,7 @@ class _Exchange:
         if len(losses) < min(max(FEW_REMOVALS, total / 5), MANY_REMOVALS):
             return []
         question = MassRemoval(losses, total)
-        if (remove := self.store.recall(_ANSWER, {}).get(question.name)) is None:
+        if (remove := _ANSWER.get(self.store).get(question.name)) is None:
             raise question
         return [] if remove else losses
 
@@ -273,7 +286,9 @@ class _Exchange:
                 if max(heavy[path] for path in batch) < SMALL_FILE_BYTES:
                     raise _lfs_failure(error) from None
                 if len(batch) == 1:
-                    self.store.remember(_LIMIT, (heavy[batch[0]], time.time() + LIMIT_KEPT_SECONDS))
+                    _LIMIT.set(
+                        self.store, (heavy[batch[0]], self.store.clock.now() + LIMIT_KEPT_SECONDS)
+                    )
                     break
                 waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
         self._commit()

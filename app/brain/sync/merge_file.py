@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from brain.vault.markdown import frontmatter
+from brain.vault.markdown import daily, frontmatter
 from brain.vault.markdown.merge import merge
 
 MAX_BYTES = 2 * 2**20
@@ -95,7 +95,7 @@ def _heir(before: str, olds: list[str], side: list[str]) -> str:
 
 def _blocks(note: str) -> tuple[str, list[str]]:
     """The text before the first entry, and each entry with its heading."""
-    head, *blocks = re.split(r"^(?=## \d\d:\d\d \[)", note, flags=re.MULTILINE)
+    head, blocks = daily.blocks(note)
     return head.rstrip("\n") + "\n" if head.strip() else "", [b.rstrip("\n") for b in blocks]
 
 

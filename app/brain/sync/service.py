@@ -1,159 +1,169 @@
-"""Sync as the owner meets it: run one, keep its outcome, and tell them once what needs them."""
+"""Runs a sync, records how it went, and tells the owner once of whatever needs them."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from brain import alerts
+from brain.alerts import Alerts
 from brain.errors import BrainError
-from brain.home import Home
-from brain.store import outbox
+from brain.locales import Translator
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.facts import Fact
 from brain.store.outbox import Button
 from brain.sync.apply import Conflict
-from brain.sync.exchange import MassRemoval, SyncResult, exchange
+from brain.sync.exchange import MassRemoval, SyncResult, answer_removal, exchange
+from brain.sync.status import STATUS, SyncStatus
 from brain.text import code
 from brain.vault.conflicts import copies_in
+from brain.vault.layout import Vault
 
-# {"at": the time of the last success or None, "error": why the last one failed or None}
-FACT = "sync"
-QUESTION = "sync:question"
-ASKERS = "sync:askers"
-BELL = "sync"
+FAULT, QUESTION = "sync", "sync question"
 # A remote that was reached before is given this long to come back before the owner hears of it.
 GRACE_SECONDS = 3600
 MAX_LISTED = 10
+_FAILING_SINCE = Fact[float | None]("sync:failing", None)
 
 
-def sync(home: Home, pulse: Callable[[], None] = lambda: None) -> SyncResult:
-    """Sync with the git remote. `pulse` is called while it waits, for a watchdog's sake."""
-    store, outcome = home.store, SyncResult()
-    try:
-        exchange(home.settings, home.vault, store, outcome, pulse)
-    except BrainError as error:
-        _failed(home, error)
-        raise
-    else:
+class Sync:
+    def __init__(
+        self, settings: Settings, store: Store, vault: Vault, i18n: Translator, alerts: Alerts
+    ) -> None:
+        self._settings, self._store, self._vault = settings, store, vault
+        self._i18n, self._alerts = i18n, alerts
+
+    @property
+    def question(self) -> str | None:
+        """The name of the mass removal that the owner has been asked about."""
+        return next(iter(self._alerts.told(QUESTION)), None)
+
+    def answer(self, question: str | None, *, remove: bool) -> bool:
+        """Take the owner's answer; return whether that question is still the open one."""
+        if question is None or question != self.question:
+            return False
+        answer_removal(self._store, question, remove=remove)
+        return True
+
+    def run(self, pulse: Callable[[], None] = lambda: None) -> SyncResult:
+        """Sync with the git remote. `pulse` is called while it waits, to feed a watchdog."""
+        store, result = self._store, SyncResult()
+        try:
+            exchange(self._settings, self._vault, store, result, pulse)
+        except BrainError as error:
+            self._failed(error)
+            raise
+        else:
+            with store.transaction():
+                STATUS.set(store, SyncStatus(at=store.clock.now()))
+                _FAILING_SINCE.clear(store)
+                self._alerts.forget(QUESTION)
+                self._alerts.clear(FAULT)
+            text = self._i18n.gettext("Too large for the git remote, so kept only here:")
+            self._list_new("sync large", text, result.too_large)
+        finally:
+            self._report_conflicts(result.conflicts)
+        return result
+
+    def catch_up(self) -> None:
+        """Take in what other devices wrote, if there is a remote. `run` reports a failure."""
+        if self._settings.vault_git_remote:
+            with suppress(BrainError):
+                self.run()
+
+    def forget_remote(self) -> None:
+        """Drop the status and the fault of a remote that is no longer set."""
+        STATUS.clear(self._store)
+        self._alerts.clear(FAULT)
+
+    def report_copies(self) -> list[str]:
+        """Tell the owner of new conflict copies, whichever program made them; return every one."""
+        copies = copies_in(self._vault.root)
+        text = self._i18n.gettext(
+            "A conflict: two devices changed the same file, and both versions are kept. Take "
+            "what you need from the copy, then delete it:"
+        )
+        self._list_new("sync copies", text, copies)
+        return copies
+
+    def report_settings(self) -> list[str]:
+        """Tell the owner of settings that are being worked around; return a line for each."""
+        i18n, vault = self._i18n, self._vault
+        faults = [
+            i18n.gettext("I cannot follow {file}, so I use my own defaults.", file=code(file))
+            for file in vault.settings.unusable
+        ]
+        if vault.settings.unknown_language:
+            faults.append(
+                i18n.gettext(
+                    "I cannot name daily notes in the language of yours, so mine go to {folder}. "
+                    "To share them, choose a date format of numbers alone in Obsidian.",
+                    folder=code(f"{vault.settings.daily_folder}/"),
+                )
+            )
+        if setting := vault.obsidian and vault.obsidian.wrong_setting():
+            faults.append(
+                i18n.gettext(
+                    "Obsidian's REST API cannot be used, so I write to the disk. Check {setting}.",
+                    setting=code(setting),
+                )
+            )
+        self._alerts.tell_once("sync settings", {fault: fault for fault in faults})
+        return faults
+
+    def _failed(self, error: BrainError) -> None:
+        store, now = self._store, self._store.clock.now()
         with store.transaction():
-            store.remember(FACT, {"at": time.time(), "error": None})
-            for passed in (QUESTION, "sync:failing"):
-                store.remember(passed, None)
-            alerts.clear(home, FACT)
-        _report_large_files(home, outcome.too_large)
-    finally:
-        _report_clashes(home, outcome.clashes)
-    return outcome
+            last = status.at if (status := STATUS.get(store)) else None
+            STATUS.set(store, SyncStatus(at=last, error=str(error)))
+            _FAILING_SINCE.set(store, since := _FAILING_SINCE.get(store) or now)
+            if isinstance(error, MassRemoval):
+                self._ask(error)
+            elif last is None or now - since > GRACE_SECONDS:
+                text = self._i18n.gettext(
+                    "Sync is not working. Your notes are safe here, and I keep trying.\n{reason}",
+                    reason=code(str(error)),
+                )
+                self._alerts.report(FAULT, text)
 
-
-def catch_up(home: Home) -> None:
-    """Take in what other devices wrote, if the remote answers. A failure is sync's to report."""
-    if home.settings.vault_git_remote:
-        with suppress(BrainError):
-            sync(home)
-
-
-def report_copies(home: Home) -> list[str]:
-    """Tell the owner of new conflict copies, whichever program made them; return every one."""
-    copies = copies_in(home.vault.root)
-    with home.store.transaction():
-        if new := _untold(home, "copies", copies):
-            text = home.i18n.gettext(
-                "A conflict: two devices changed the same file, and both versions are kept. Take "
-                "what you need from the copy, then delete it:"
-            )
-            outbox.send(home.store, home.admin, _listing(text, new))
-    return copies
-
-
-def report_settings(home: Home) -> list[str]:
-    """Tell the owner of settings that are being worked around; return a line for each."""
-    i18n = home.i18n
-    faults = [
-        i18n.gettext("I cannot follow {file}, so I use my own defaults.", file=code(file))
-        for file in home.vault.settings.unusable
-    ]
-    if home.vault.settings.unknown_language:
-        faults.append(
-            i18n.gettext(
-                "I cannot name daily notes in the language of yours, so mine go to {folder}. To "
-                "share them, choose a date format of numbers alone in Obsidian.",
-                folder=code(f"{home.vault.settings.daily_folder}/"),
-            )
+    def _ask(self, removal: MassRemoval) -> None:
+        if not self._alerts.take_new(QUESTION, [removal.name]):
+            return
+        i18n = self._i18n
+        text = i18n.gettext(
+            "Another device removed or emptied {count} of your {total} files. They are still here, "
+            "and sync waits for your answer.",
+            count=len(removal.paths),
+            total=removal.total,
         )
-    if setting := home.vault.obsidian and home.vault.obsidian.wrong_setting():
-        faults.append(
-            i18n.gettext(
-                "Obsidian's REST API cannot be used, so I write to the disk. Check {setting}.",
-                setting=code(setting),
-            )
-        )
-    with home.store.transaction():
-        for fault in _untold(home, "settings", faults):
-            outbox.send(home.store, home.admin, fault)
-    return faults
+        buttons = [
+            Button(i18n.gettext("Keep them"), f"sync keep {removal.name}"),
+            Button(i18n.gettext("Remove them"), f"sync remove {removal.name}"),
+        ]
+        self._alerts.tell(_listing(text, removal.paths), buttons=[buttons])
 
+    def _report_conflicts(self, conflicts: dict[str, Conflict]) -> None:
+        if not conflicts:
+            return
+        i18n = self._i18n
+        texts = {
+            Conflict.KEPT: i18n.gettext(
+                "A conflict: one device removed what another changed. I kept:"
+            ),
+            Conflict.DOUBLED: i18n.gettext(
+                "A conflict over the same lines. Both versions stand in:"
+            ),
+            Conflict.HIDDEN: i18n.gettext("A conflict in a hidden file. The other version is in:"),
+            Conflict.MARKED: i18n.gettext(
+                "Another device left both sides of a conflict, marked, in:"
+            ),
+        }
+        for kind, text in texts.items():
+            if paths := [path for path, conflict in conflicts.items() if conflict is kind]:
+                self._alerts.tell(_listing(text, paths))
 
-def _failed(home: Home, error: BrainError) -> None:
-    store, now = home.store, time.time()
-    with store.transaction():
-        last = store.recall(FACT, {}).get("at")
-        store.remember(FACT, {"at": last, "error": str(error)})
-        store.remember("sync:failing", since := store.recall("sync:failing", now))
-        if isinstance(error, MassRemoval):
-            _ask(home, error)
-        elif last is None or now - since > GRACE_SECONDS:
-            text = home.i18n.gettext(
-                "Sync is not working. Your notes are safe here, and I keep trying.\n{reason}",
-                reason=code(str(error)),
-            )
-            alerts.report(home, FACT, text)
-
-
-def _ask(home: Home, removal: MassRemoval) -> None:
-    if home.store.recall(QUESTION) == removal.name:
-        return
-    home.store.remember(QUESTION, removal.name)
-    i18n = home.i18n
-    text = i18n.gettext(
-        "Another device removed or emptied {count} of your {total} files. They are still here, "
-        "and sync waits for your answer.",
-        count=len(removal.paths),
-        total=removal.total,
-    )
-    buttons = [
-        Button(i18n.gettext("Keep them"), f"sync keep {removal.name}"),
-        Button(i18n.gettext("Remove them"), f"sync remove {removal.name}"),
-    ]
-    outbox.send(home.store, home.admin, _listing(text, removal.paths), buttons=[buttons])
-
-
-def _report_clashes(home: Home, clashes: dict[str, Conflict]) -> None:
-    if not clashes:
-        return
-    i18n = home.i18n
-    texts = {
-        Conflict.KEPT: i18n.gettext("A conflict: one device removed what another changed. I kept:"),
-        Conflict.DOUBLED: i18n.gettext("A conflict over the same lines. Both versions stand in:"),
-        Conflict.HIDDEN: i18n.gettext("A conflict in a hidden file. The other version is in:"),
-        Conflict.MARKED: i18n.gettext("Another device left both sides of a conflict, marked, in:"),
-    }
-    for kind, text in texts.items():
-        if paths := [path for path, clash in clashes.items() if clash is kind]:
-            outbox.send(home.store, home.admin, _listing(text, paths))
-
-
-def _report_large_files(home: Home, paths: list[str]) -> None:
-    with home.store.transaction():
-        if new := _untold(home, "large", paths):
-            text = home.i18n.gettext("Too large for the git remote, so kept only here:")
-            outbox.send(home.store, home.admin, _listing(text, new))
-
-
-def _untold(home: Home, topic: str, present: list[str]) -> list[str]:
-    """What has appeared since the last call. What went away is news again if it comes back."""
-    told = home.store.recall(f"sync:told:{topic}", [])
-    if present != told:
-        home.store.remember(f"sync:told:{topic}", present)
-    return sorted(set(present) - set(told))
+    def _list_new(self, topic: str, text: str, paths: list[str]) -> None:
+        with self._store.transaction():
+            if new := self._alerts.take_new(topic, paths):
+                self._alerts.tell(_listing(text, new))
 
 
 def _listing(text: str, paths: Sequence[str]) -> str:

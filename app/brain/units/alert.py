@@ -6,12 +6,12 @@ import socket
 import sqlite3
 from contextlib import suppress
 
-from brain import alerts, bot_api, settings
+from brain import bot_api, settings
+from brain.capabilities import ChannelName
 from brain.errors import BrainError, Reported
 from brain.home import Home
 from brain.locales import catalogue
 from brain.settings import Settings
-from brain.store.origin import Channel
 from brain.units.runtime.logs import start_logging
 
 log = logging.getLogger(__name__)
@@ -26,9 +26,9 @@ def main() -> None:
     log.error("%s has failed", unit)
     try:
         home = Home.open(loaded, seed=False)
-        admin, text = home.admin, _text(home.i18n.language, unit)
+        admin, text = home.owners.admin, _text(home.i18n.language, unit)
         fault = unit.removesuffix(".service")
-        due = admin.channel is Channel.TELEGRAM and alerts.take_due(home.store, fault, text, admin)
+        due = admin.channel is ChannelName.TELEGRAM and home.alerts.take_due(fault, text, admin)
     except (BrainError, sqlite3.Error):
         # The database may be the very thing that is broken.
         _send(loaded, loaded.admin, _text(loaded.brain_lang, unit))
@@ -37,7 +37,7 @@ def main() -> None:
         _send(loaded, admin.chat if due else None, text)
     except BrainError:
         with suppress(sqlite3.Error):
-            home.store.remember(f"fault:{fault}", None)
+            home.alerts.not_told(fault)
         raise
 
 

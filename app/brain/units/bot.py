@@ -1,20 +1,19 @@
-"""`brain-bot`: polls Telegram, captures to the daily note and delivers the outbox."""
+"""`brain-bot`: serves the Telegram channel."""
 
 import asyncio
 import gc
 
 from brain import settings
-from brain.capture.daily_writer import DailyWriter
-from brain.capture.fetcher import Fetcher
-from brain.capture.speech import Transcriber
-from brain.channels.command_runner import CommandRunner
 from brain.channels.delivery import Delivery
-from brain.channels.telegram.api import Telegram
+from brain.channels.loops import shared_loops
+from brain.channels.telegram.api import BotApi
 from brain.channels.telegram.best_effort import BestEffort
+from brain.channels.telegram.channel import TelegramChannel
 from brain.channels.telegram.poller import Poller
 from brain.channels.telegram.router import Router
 from brain.errors import SetupError
 from brain.home import Home
+from brain.store.outbox import Outbox
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import Loop, run_loops
 from brain.units.runtime.recoveries import Recoveries
@@ -29,31 +28,26 @@ def main() -> None:
 async def _run(home: Home) -> None:
     if not (token := home.settings.telegram_bot_token):
         raise SetupError("TELEGRAM_BOT_TOKEN is not set. Set it to the token from @BotFather.")
-    telegram = Telegram(token.get_secret_value(), home.settings.telegram_api_url)
-    delivery = Delivery(home, telegram)
-    best_effort = BestEffort(telegram)
+    api = BotApi(token.get_secret_value(), home.settings.telegram_api_url)
+    best_effort = BestEffort(api)
     best_effort.register_menu(home.i18n)
-    poller = Poller(home, telegram, Router(home, best_effort, delivery.heard))
-    fetcher = Fetcher(home, telegram.download, Transcriber(home.settings).transcribe)
+    channel = TelegramChannel(home.store, home.i18n, home.vault.root, api, best_effort)
+    delivery = Delivery(home.store, home.i18n, home.alerts, channel)
+    poller = Poller(home.i18n, home.alerts, api, Router(home, best_effort, delivery.heard))
 
     def status() -> str:
-        unsent = "SELECT count(*) FROM outbox WHERE channel = 'telegram' AND sent_at IS NULL"
-        return f"{poller.status}; {home.store.value(unsent)} waiting to be sent"
+        return (
+            f"{poller.status}; {Outbox(home.store).count_queued(channel.name)} waiting to be sent"
+        )
 
-    loops: list[Loop] = [
-        poller,
-        DailyWriter(home),
-        fetcher,
-        CommandRunner(home, best_effort),
-        delivery,
-    ]
+    loops: list[Loop] = [poller, *shared_loops(home, channel, delivery), Recoveries(home.alerts)]
     if monitor := home.settings.heartbeat_url:
         from brain.units.runtime.heartbeat import Heartbeat  # It brings a second HTTP client.
 
-        loops.append(Heartbeat(home, monitor.get_secret_value(), poller.is_listening))
+        loops.append(Heartbeat(home.store, monitor.get_secret_value(), poller.is_listening))
     # What has been made so far lives for good, and each full collection would stall on it.
     gc.freeze()
     try:
-        await run_loops([*loops, Recoveries(home)], status)
+        await run_loops(loops, status)
     finally:
-        await telegram.close()
+        await api.close()

@@ -2,10 +2,9 @@
 
 import asyncio
 
-from brain import alerts, settings
+from brain import settings
 from brain.errors import Reported
 from brain.home import Home
-from brain.routines.doctor import examine, send
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
 
@@ -17,8 +16,8 @@ def main() -> None:
 
 
 async def _report(home: Home) -> None:
-    healthy, text = await examine(home)
-    await asyncio.to_thread(send, home, text)
-    alerts.clear(home, "brain-doctor")
+    healthy, text = await home.doctor.examine()
+    await asyncio.to_thread(home.doctor.send, text)
+    home.alerts.clear("brain-doctor")
     if not healthy:
         raise Reported("The doctor found faults. `brain doctor` lists them.")

@@ -3,13 +3,16 @@
 import asyncio
 import gc
 import signal
+from functools import partial
 
 from brain import settings
 from brain.agent.session.server import endpoint_of, serve
 from brain.home import Home
-from brain.routines.runner import SESSION, Runner
+from brain.routines.runner import Runner
+from brain.store.turns import JOBS
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import STEP_SECONDS, run_loops
+from brain.units.runtime.sessions import build_session
 from brain.units.runtime.sockets import inherited_listener
 
 
@@ -30,8 +33,18 @@ def main() -> None:
 
 async def _run(home: Home) -> None:
     listener = inherited_listener()
-    endpoint = endpoint_of(listener, home.store, SESSION)
-    runner = _Guarded(home, endpoint)
+    endpoint = endpoint_of(listener, home.store, JOBS)
+    runner = _Guarded(
+        home.settings,
+        home.store,
+        home.i18n,
+        home.index,
+        home.owners,
+        home.alerts,
+        home.job_text,
+        home.outcomes,
+        partial(build_session, home, JOBS, endpoint),
+    )
 
     async def until_idle() -> None:
         await runner.idle.wait()

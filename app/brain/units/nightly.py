@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing
 from brain import settings
 from brain.errors import Reported
 from brain.home import Home
-from brain.routines.nightly.night import NightlyPass
-from brain.routines.nightly.state import NIGHTLY
+from brain.routines.nightly.nightly_pass import NightlyPass
+from brain.store import Bell
 from brain.store.lock import locked
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
@@ -26,7 +26,7 @@ class _Pulse:
 
     async def step(self) -> None:
         await asyncio.sleep(1)
-        while time.time() > self._night.deadline:  # noqa: ASYNC110
+        while time.monotonic() > self._night.deadline:  # noqa: ASYNC110
             await asyncio.sleep(1)
 
 
@@ -42,8 +42,18 @@ def main() -> None:
             log.info("a pass is running already")
             Notifier().ready("a pass is running already")
             return
-        stack.enter_context(closing(home.bell(NIGHTLY)))
-        night = NightlyPass(home)
+        stack.enter_context(closing(home.store.listen(Bell.NIGHTLY)))
+        night = NightlyPass(
+            home.settings,
+            home.store,
+            home.i18n,
+            home.index,
+            home.alerts,
+            home.job_text,
+            home.receipts,
+            home.daily_writer,
+            home.sync,
+        )
         asyncio.run(run_loops([_Pulse(night)], lambda: night.status, _run(night)))
 
 

@@ -11,6 +11,7 @@ from brain.units.runtime.sockets import inherited_listener
 
 def main() -> None:
     start_logging("pane")
+    os.environ["LC_ALL"] = "C.UTF-8"  # Or tmux would garble what libtmux reads from it.
     tmux_socket = Path(os.environ["TMUX_SOCKET"])
     driver = Driver(tmux_socket, Path(os.environ["AGENT_HOME"]))
     listener, notifier, status = inherited_listener(), Notifier(), f"driving tmux at {tmux_socket}"

@@ -2,16 +2,18 @@
 
 import asyncio
 import gc
+from functools import partial
 
 from brain import settings
 from brain.agent.chat.loop import ChatLoop
-from brain.agent.prompts.related_notes import IndexAndCitations
+from brain.agent.session.note_use import CitationCounter
 from brain.agent.session.server import endpoint_of, serve
 from brain.home import Home
 from brain.store.turns import CHAT
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
 from brain.units.runtime.preflight import check
+from brain.units.runtime.sessions import build_session
 from brain.units.runtime.sockets import inherited_listener
 
 
@@ -26,6 +28,17 @@ def main() -> None:
 async def _run(home: Home) -> None:
     listener = inherited_listener()
     endpoint = endpoint_of(listener, home.store, CHAT)
-    chat = ChatLoop(home, endpoint)
-    loops = (chat, IndexAndCitations(home))
+    chat = ChatLoop(
+        home.settings,
+        home.store,
+        home.i18n,
+        home.index,
+        home.alerts,
+        home.job_text,
+        home.receipts,
+        home.daily_writer,
+        home.auto_memory,
+        partial(build_session, home, CHAT, endpoint),
+    )
+    loops = (chat, CitationCounter(home.index))
     await run_loops(loops, lambda: chat.status, serve(chat.session, endpoint, listener))

@@ -2,45 +2,46 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from brain.store import Store
+from brain.store.facts import Fact
 from brain.vault.errors import VaultError
+from brain.vault.journal import AGENT, Action, Journal, Role
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.writer import Writer
 
 # The notes from which a job or the nightly pass tried to remove the owner's text.
-PROTECTED = "spared notes"
-_AUTHORS = ("turn:", "job:", "nightly:", "capture", "starter")
+PROTECTED = Fact[list[str]]("spared notes", [])
 # Properties that are there to be kept current.
 _BOOKKEEPING = re.compile(r"(status|updated|week|period):")
 _CHECKBOX = re.compile(r"^\W*\[.\]")
 
 
-def our_lines(store: Store, path: str) -> set[str]:
-    """The lines that the journal shows us writing. Rewording the owner's does not make one ours."""
-    ours: set[str] = set()
-    for changeset, *sides in store.rows(
-        "SELECT changeset, before, after FROM journal WHERE path = ? AND after IS NOT NULL"
-        " AND pending IS NULL ORDER BY id",
-        path,
-    ):
-        before, after = ((side or b"").decode("utf-8-sig", errors="replace") for side in sides)
+def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
+    """Return the lines of a note that these authors wrote, by the journal.
+
+    To reword or repeat somebody else's line is not to write it.
+    """
+    found: set[str] = set()
+    for author, change in journal.history(path):
+        sides = (change.before or b"", change.after or b"")
+        before, after = (side.decode("utf-8-sig", errors="replace") for side in sides)
         gone, new = _difference(before, after)
-        # Writing one of the owner's lines a second time does not make it ours.
         new = list(set(new).difference(map(str.strip, before.splitlines())))
-        if not changeset.startswith(_AUTHORS):
-            # Such as upkeep or an undo, which carry text about whoever wrote it.
-            known = [words for line in gone if line in ours and (words := tokens_of(line))]
+        carries_text = author.role is Role.OWNER and change.action is not Action.ENTRY
+        if carries_text or author.role not in roles:
+            # Such as upkeep or an undo: a line that they reword stays whose it was.
+            known = [words for line in gone if line in found and (words := tokens_of(line))]
             new = [line for line in new if any(_holds(tokens_of(line), old) for old in known)]
-        theirs = [words for line in gone if line not in ours and (words := tokens_of(line))]
-        ours.update(line for line in new if not any(_holds(tokens_of(line), old) for old in theirs))
-    return ours
+        others = [words for line in gone if line not in found and (words := tokens_of(line))]
+        found.update(line for line in new if not any(_holds(tokens_of(line), o) for o in others))
+    return found
 
 
 def lost_lines(before: str, after: str, ours: set[str]) -> list[str]:
-    """The owner's lines whose words are no longer there. Ticking or linking one loses nothing."""
+    """Return the owner's lines whose words are gone. To tick or link one loses nothing."""
     gone, new = _difference(before, after)
     head, words = frontmatter.split(before)[0], [word for line in new for word in tokens_of(line)]
     free = ours | {line.strip() for line in head.splitlines() if _BOOKKEEPING.match(line)}
@@ -48,10 +49,10 @@ def lost_lines(before: str, after: str, ours: set[str]) -> list[str]:
 
 
 class ProtectiveWriter(Writer):
-    """For work that nobody watches."""
+    """The agent's writer in work that nobody watches. It refuses to remove the owner's text."""
 
     def __init__(self, vault: Vault, store: Store, changeset: str) -> None:
-        super().__init__(vault, store, changeset)
+        super().__init__(vault, store, changeset, AGENT)
         self._store = store
 
     def rewrite(self, path: str, change: Callable[[str], str]) -> bool:
@@ -73,8 +74,9 @@ class ProtectiveWriter(Writer):
         # Most changes only add, and need no look at the journal.
         if not lost_lines(before, after, set()):
             return
-        if lost := lost_lines(before, after, our_lines(self._store, self.vault.locate(path))):
-            self._store.remember(PROTECTED, sorted({*self._store.recall(PROTECTED, []), path})[:20])
+        ours = lines_by(self.journal, self.vault.locate(path), (Role.AGENT, Role.TEMPLATE))
+        if lost := lost_lines(before, after, ours):
+            PROTECTED.set(self._store, sorted({*PROTECTED.get(self._store), path})[:20])
             raise VaultError(
                 f"The owner wrote {lost[0][:200]!r}, and only they can remove it. If it is out of "
                 "date, strike it through (~~like this~~) and add the new fact with its date."

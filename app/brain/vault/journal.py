@@ -1,4 +1,4 @@
-"""The record of every change to the vault: its receipt, its backup and its undo.
+"""The `journal` table: every change to the vault, with its author, for receipts and undo.
 
 A change is one rename. Its rows are committed first and name the file that will be renamed, so
 after a crash that file's presence tells exactly whether the change was made. Obsidian writes in
@@ -6,20 +6,22 @@ place instead, so for a change that was handed to it, the note itself has to tel
 """
 
 import os
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
 from sqlite3 import Row
+from typing import NamedTuple
 
+from brain.capabilities import ChannelName
 from brain.store import Store
+from brain.store.changesets import CAPTURE, STARTER, UNDO
+from brain.store.origin import Address
 from brain.vault import disk
 from brain.vault.markdown.merge import merge
 
-# What the owner sent, and the furniture of a new vault, are not changes to be taken back.
-_REVERSIBLE = "changeset NOT IN ('capture', 'starter') AND pending IS NULL"
+_REVERSIBLE = f"changeset NOT IN ('{CAPTURE}', '{STARTER}') AND pending IS NULL"
 _COLUMNS = "id, action, path, before, after, target, key"
 # Ends the name of a file whose content is being sent to Obsidian.
 HANDED_OVER = ".sent.tmp"
@@ -33,6 +35,26 @@ class Action(StrEnum):
     ATTACH = "attach"  # A file as it was sent; its content is not copied here.
     ENTRY = "entry"  # `before` and `after` hold one daily entry, not the whole note.
     JOB = "job"  # No file: `path` is a job's number, and `before` and `after` define the job.
+
+
+class Role(StrEnum):
+    OWNER = "owner"
+    AGENT = "agent"
+    UPKEEP = "upkeep"  # Merges, link repairs and maps, which carry text about, whoever wrote it.
+    SYNC = "sync"
+    TEMPLATE = "template"  # The starter notes, and a daily note made from the owner's template.
+
+
+class Author(NamedTuple):
+    role: Role
+    address: Address | None = None  # Which owner, if they wrote from a chat.
+
+
+AGENT, UPKEEP, SYNC, TEMPLATE = map(Author, (Role.AGENT, Role.UPKEEP, Role.SYNC, Role.TEMPLATE))
+
+
+def owner(address: Address | None = None) -> Author:
+    return Author(Role.OWNER, address)
 
 
 @dataclass(frozen=True)
@@ -70,13 +92,13 @@ class Journal:
         )
 
     def mark_undone(self, number: int) -> None:
-        self._store.update("journal", number, undone=True)
+        self._store.run("UPDATE journal SET undone = 1 WHERE id = ?", number)
 
     def last_standing(self) -> str | None:
-        """Undoing again goes further back; it does not redo."""
+        """Return the newest changeset that can be undone. An undo is passed over, not redone."""
         changeset: str | None = self._store.value(
             f"SELECT changeset FROM journal WHERE NOT undone AND {_REVERSIBLE}"
-            " AND changeset NOT LIKE 'undo:%' ORDER BY id DESC LIMIT 1"
+            f" AND changeset NOT LIKE '{UNDO}%' ORDER BY id DESC LIMIT 1"
         )
         return changeset
 
@@ -100,21 +122,54 @@ class Journal:
             since, path = move
         return path
 
-    def record(self, changeset: str, change: Change) -> None:
-        """A change to `state.db` itself, in the transaction that makes it."""
-        self._store.insert("journal", changeset=changeset, at=time.time(), **asdict(change))
+    def history(self, path: str) -> list[tuple[Author, Change]]:
+        """Return each change to the text of this file, oldest first, with its author."""
+        rows = self._store.rows(
+            f"SELECT {_COLUMNS}, author, channel, chat FROM journal WHERE path = ?"
+            " AND after IS NOT NULL AND pending IS NULL ORDER BY id",
+            path,
+        )
+        return [(_author(row), _change(row)) for row in rows]
+
+    def last_written(self, path: str) -> bytes | None:
+        """Return what the newest change to this file left in it."""
+        sql = "SELECT after FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1"
+        after: bytes | None = self._store.value(sql, path)
+        return after
+
+    def record(
+        self, changeset: str, author: Author, change: Change, pending: Path | None = None
+    ) -> None:
+        """Add a row. Without `pending` it is for a change to `state.db`, in its transaction."""
+        channel, chat = author.address or (None, None)
+        columns = asdict(change) | {
+            "changeset": changeset,
+            "at": self._store.clock.now(),
+            "author": author.role,
+            "channel": channel,
+            "chat": chat,
+            "pending": pending and str(pending),
+        }
+        marks = ", ".join("?" * len(columns))
+        self._store.run(
+            f"INSERT INTO journal ({', '.join(columns)}) VALUES ({marks})", *columns.values()
+        )
+
+    def prune(self, before: float) -> None:
+        self._store.run("DELETE FROM journal WHERE at < ?", before)
 
     def gather(self, changeset: str, into: str) -> None:
         """Have these changes shown and undone with those of another changeset."""
         self._store.run("UPDATE journal SET changeset = ? WHERE changeset = ?", into, changeset)
 
     @contextmanager
-    def recording(self, changeset: str, changes: Sequence[Change], renamed: Path) -> Iterator[None]:
+    def recording(
+        self, changeset: str, author: Author, changes: Sequence[Change], renamed: Path
+    ) -> Iterator[None]:
         """Surround the rename of `renamed`, with the vault's lock held."""
         with self._store.transaction():
             for change in changes:
-                columns = asdict(change) | {"at": time.time(), "pending": str(renamed)}
-                self._store.insert("journal", changeset=changeset, **columns)
+                self.record(changeset, author, change, pending=renamed)
         try:
             yield
         except BaseException:
@@ -151,8 +206,13 @@ class Journal:
         return {row["id"]: _change(row) for row in rows}
 
 
+def _author(row: Row) -> Author:
+    address = Address(ChannelName(row["channel"]), row["chat"]) if row["channel"] else None
+    return Author(Role(row["author"]), address)
+
+
 def _change(row: Row) -> Change:
-    return Change(Action(row[1]), *row[2:])
+    return Change(Action(row[1]), *row[2:7])
 
 
 def _conclude(staged: Path, changes: Sequence[Change]) -> None:

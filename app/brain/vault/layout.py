@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from pathlib import Path, PurePosixPath
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 
 MEMORY = "MEMORY.md"
 SCHEMA = "schema.json"
-WEEKLY_GOALS = "goals/3-weekly.md"
+GOALS = "goals"
+WEEKLY_GOALS = f"{GOALS}/3-weekly.md"
+MAPS = "MOC"
 TRASH = ".trash"
 SYNCTHING = ".stfolder"
 ATTACHMENTS = "attachments"
@@ -28,9 +31,14 @@ NOTE_LIMIT = 16 * 2**20
 _DEFAULT_SETTINGS = ObsidianSettings()
 
 
+def is_standing(path: str) -> bool:
+    """Whether this is MEMORY.md or a goal: a note that stands behind every conversation."""
+    return path.lower() == MEMORY.lower() or path.lower().startswith(f"{GOALS}/")
+
+
 @dataclass(frozen=True)
 class Vault:
-    """Paths are strings relative to `root`, with forward slashes."""
+    """Finds and reads files. Paths are strings relative to `root`, with forward slashes."""
 
     root: Path
     obsidian: "ObsidianApi | None" = field(
@@ -86,6 +94,17 @@ class Vault:
     def day_of(self, path: str) -> date | None:
         """The day whose daily note this is. Those from before the owner chose a folder count."""
         return self.settings.day_of(path) or _DEFAULT_SETTINGS.day_of(path)
+
+    def date_of(self, path: str) -> date | None:
+        """Return the day of a dated note: a daily note, or any other that is named as a day.
+
+        We write entries only to daily notes. But `meetings/2027-01-02.md` is as much a record of
+        its day, so search and upkeep treat all dated notes alike.
+        """
+        with suppress(ValueError):
+            if named := re.search(r"(?:^|/)(?!000[01])(\d{4}-\d\d-\d\d)\.md$", path, re.I):
+                return self.day_of(path) or date.fromisoformat(named[1])
+        return self.day_of(path)
 
     def new_daily_note(self, path: str, at: time) -> str:
         """What a daily note that is made at this time starts as: the owner's template, if any."""

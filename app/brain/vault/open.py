@@ -7,8 +7,10 @@ from pathlib import Path
 
 from brain.errors import SetupError
 from brain.settings import Settings
-from brain.store import Store
+from brain.store import Store, changesets
+from brain.store.facts import Fact
 from brain.vault import disk
+from brain.vault.journal import TEMPLATE
 from brain.vault.layout import SYNCTHING, Vault
 from brain.vault.obsidian.settings import DAILY_NOTES
 from brain.vault.writer import Writer
@@ -16,11 +18,11 @@ from brain.vault.writer import Writer
 STARTER = Path(__file__).with_name("starter")
 FOLDERS = ("business/contacts", "business/crm", "projects", "thoughts")
 # The vault was empty, and only the git remote can tell whether it is new.
-_UNDECIDED = "vault:undecided"
+_UNDECIDED = Fact[bool]("vault:undecided", False)
 
 
 def open_vault_folder(settings: Settings, store: Store, *, seed: bool) -> Vault:
-    """With `furnish`, a new vault is made and furnished. One that holds anything is left alone."""
+    """Return the vault. With `seed`, one that is new or empty gets the starter notes."""
     vault = Vault(settings.vault_path)
     if settings.obsidian_transport == "rest":
         from brain.vault.obsidian.api import ObsidianApi
@@ -36,24 +38,24 @@ def open_vault_folder(settings: Settings, store: Store, *, seed: bool) -> Vault:
         ) from error
     # Syncthing may be about to fill it, and never says when it has nothing to bring.
     if _is_empty(vault.root) and not (vault.root / SYNCTHING).exists():
-        writer = Writer(vault, store, "starter")
+        writer = Writer(vault, store, changesets.STARTER, TEMPLATE)
         with writer.lock():
             if settings.vault_git_remote:
-                store.remember(_UNDECIDED, True)
+                _UNDECIDED.set(store, True)
             elif _is_empty(vault.root):
                 _seed(writer)
     return vault
 
 
 def seed_if_new(vault: Vault, store: Store, remote_has_notes: Callable[[], bool]) -> bool:
-    """Call after a pull. Somebody's real vault must not get the starter notes pushed into it."""
-    if not store.recall(_UNDECIDED):
+    """After a pull, add the starter notes if the remote has none of its own; say if it did."""
+    if not _UNDECIDED.get(store):
         return False
     if new := not remote_has_notes():
-        writer = Writer(vault, store, "starter")
+        writer = Writer(vault, store, changesets.STARTER, TEMPLATE)
         with writer.lock():
             _seed(writer)
-    store.remember(_UNDECIDED, None)
+    _UNDECIDED.clear(store)
     return new
 
 

@@ -1,4 +1,4 @@
-"""The one door to the vault. Every change is atomic, locked and journalled; none deletes."""
+"""Makes every change to the vault: atomic, locked and journalled. It never deletes."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from brain.store import Store
 from brain.store.lock import locked
 from brain.vault import disk
 from brain.vault.errors import VaultError
-from brain.vault.journal import HANDED_OVER, Action, Change, Journal
+from brain.vault.journal import HANDED_OVER, Action, Author, Change, Journal
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault
 from brain.vault.markdown import daily
 from brain.vault.names import numbered, safe_name, twin_of
@@ -26,14 +26,20 @@ class _Overtaken(Exception):
 
 
 class Writer:
-    """Makes the changes of one changeset. Cheap to build; use each from one thread at a time."""
+    """Makes one author's changes in one changeset. Use each from one thread at a time."""
 
     def __init__(
-        self, vault: Vault, store: Store, changeset: str, *, may_configure: bool = False
+        self,
+        vault: Vault,
+        store: Store,
+        changeset: str,
+        author: Author,
+        *,
+        may_configure: bool = False,
     ) -> None:
         """`may_configure` opens `.claude/`, for a call that the owner approved."""
         self.vault = vault
-        self.changeset = changeset
+        self.changeset, self.author = changeset, author
         self.journal = Journal(store)
         self._may_configure = may_configure
         self._holding = False
@@ -170,7 +176,7 @@ class Writer:
         temporary = file.with_name(self._temporary + suffix)
         try:
             disk.stage(temporary, content, like=file)
-            with self.journal.recording(self.changeset, changes, temporary):
+            with self.journal.recording(self.changeset, self.author, changes, temporary):
                 yield temporary
         except BaseException:
             # The file is the evidence that the change was not made: settle before removing it.
@@ -208,7 +214,9 @@ class Writer:
         file = self.vault.root / path
         if not file.is_file():
             raise _missing(path)
-        with self.journal.recording(self.changeset, [Change(action, path, target=target)], file):
+        with self.journal.recording(
+            self.changeset, self.author, [Change(action, path, target=target)], file
+        ):
             disk.rename(file, self.vault.root / target)
         return target
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import BrainError
-from brain.settings import SERVER_FILE, Settings
+from brain.settings import Settings
 from brain.store.lock import locked
 from brain.vault import disk
 
@@ -64,7 +64,7 @@ class Workspace:
             raise BrainError("That is not a folder's path.")
         folder = Path(os.path.realpath(settings.settings_dir / os.path.expanduser(given)))
         declared = settings.workspace_folders
-        limited = declared or settings.settings_file == SERVER_FILE
+        limited = declared or settings.is_server
         if limited and not any(folder.is_relative_to(each.resolve()) for each in declared):
             raise BrainError(f"{given} is outside the folders that this install declares.")
         if not os.path.isdir(folder):

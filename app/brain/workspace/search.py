@@ -1,11 +1,10 @@
 """One search over notes and workspace code, for the agent, `/search` and `brain search`."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from brain.home import Home
+from brain.memory.index.database import Index
 from brain.memory.search.query import Query
 from brain.memory.search.search import MAX_HITS, Hit, search
 from brain.workspace.folders import Workspace
@@ -29,24 +28,24 @@ class SearchResults(NamedTuple):
 
 
 def find(
-    home: Home,
+    index: Index,
+    workspace: Workspace | None,
     query: str,
     limit: int,
     *,
     refresh: bool = True,
     filters: Mapping[str, str] | None = None,
-    notes_only: bool = False,
 ) -> SearchResults:
-    """Notes come first. Code takes up to half of the places, and any that notes leave."""
-    notes = search(home, query, limit, refresh=refresh, filters=filters)
-    folders = [] if notes_only else Workspace(home.settings).folders
-    today = home.local(time.time()).date()
+    """Return the best notes, then code. Code takes up to half the places, and any left over."""
+    notes = search(index, query, limit, refresh=refresh, filters=filters)
+    folders = workspace.folders if workspace else []
+    today = index.clock.today()
     # A filter, such as tag:x, asks for notes.
     if not folders or Query.parse(query, today, **filters or {}).filters:
         return SearchResults([*notes])
     from brain.workspace.code_search import CodeSearch  # Slow to import.
 
-    code, limit = CodeSearch(folders, home.vault.root, query), min(limit, MAX_HITS)
+    code, limit = CodeSearch(folders, index.vault.root, query), min(limit, MAX_HITS)
     lines = code.best(max(limit // 2, limit - len(notes)))
     notes = notes[: limit - len(lines)]
     scale = notes[-1].score if notes else 1  # So that scores fall down the list.

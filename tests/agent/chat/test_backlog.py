@@ -1,8 +1,14 @@
 """Which waiting entries make the next turn."""
 
-from brain.agent.chat.backlog import next_batch
+from brain.agent.chat.backlog import Waiting, next_batch
+from brain.store.entries import Entry
 
 NOW = 1000
+
+
+def waiting_as(fields):
+    entry = Entry.model_construct(**fields)
+    return Waiting(entry, not fields["unready"], entry.is_set_aside or fields["file_failures"] >= 3)
 
 
 def turns(*entries, late=False):
@@ -10,11 +16,11 @@ def turns(*entries, late=False):
     usual = {"channel": "telegram", "chat": 1, "trust": 1, "text": "x", "unready": False}
     usual |= {"failures": 0, "file_failures": 0, "excused": None, "due_at": 0}
     usual |= {"received_at": NOW, "sent_at": 0 if late else NOW}
-    waiting = [usual | {"id": number} | entry for number, entry in enumerate(entries)]
+    waiting = [waiting_as(usual | {"id": number} | entry) for number, entry in enumerate(entries)]
     result = []
     while batch := next_batch(waiting, NOW):
-        result.append([entry["id"] for entry in batch])
-        waiting = [entry for entry in waiting if entry not in batch]
+        result.append([entry.id for entry in batch])
+        waiting = [each for each in waiting if each.entry not in batch]
     return result
 
 

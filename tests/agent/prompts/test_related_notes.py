@@ -1,9 +1,10 @@
 import random
+from dataclasses import replace
 
 from brain.agent.prompts import related_notes
-from brain.agent.tools.base import ToolContext
 from brain.agent.tools.search import Search
-from brain.memory.index.database import index_of
+from brain.memory.index.refresher import Refresher
+from brain.vault.journal import AGENT
 from tests.fakes.server import wait_for
 
 HEADER = "[Sat 2027-01-02 09:14 voice] "
@@ -14,7 +15,7 @@ def attached(home, files, message, luck=1):
     for path, text in files.items():
         (home.vault.root / path).parent.mkdir(parents=True, exist_ok=True)
         (home.vault.root / path).write_text(text)
-    return related_notes.attached(home, HEADER + message, chance=random.Random(luck))
+    return related_notes.attached(home.index, HEADER + message, chance=random.Random(luck))
 
 
 def test_each_subject_gets_its_card(home):
@@ -50,11 +51,13 @@ def test_long_cards_keep_their_outline_and_fit(home):
 
 
 def test_a_cold_index_is_built_beside_the_turn(home):
-    keeper = related_notes.IndexAndCitations(home)
+    keeper = Refresher(home.index)
     text = attached(home, {f"n{i}.md": f"word{i}" for i in range(2100)}, "word7")
     assert "catching up" in text
-    assert "catching up" in Search(query="word7").run(ToolContext(home, home.writer("search")))
-    assert index_of(home).rows("SELECT * FROM notes", refresh=False) == []
+    assert "catching up" in Search(query="word7").run(
+        replace(home.tool_context(home.writer("search", AGENT)), is_index_kept=True)
+    )
+    assert home.index.rows("SELECT * FROM notes", refresh=False) == []
     wait_for(lambda: keeper.tend() or "catching up" not in attached(home, {}, "word7"), 90)
     assert 'path="n7.md"' in attached(home, {}, "word7")
 

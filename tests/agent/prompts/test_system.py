@@ -2,6 +2,7 @@ import pytest
 
 from brain.agent.prompts import system
 from brain.errors import SetupError
+from brain.store.turns import Turns
 from brain.units.runtime import preflight
 
 
@@ -19,6 +20,6 @@ def test_huge_or_broken_standing_notes_leave_the_brief_small(home):
     (home.vault.root / "schema.json").write_text("{oops")
     for number in range(100):
         (home.vault.root / f"{number}.md").write_text("---\ntier: core\n---\n" + "word " * 1000)
-    text = system.brief(home, "chat")
+    text = system.brief(home.index, Turns(home.store))
     assert len(text) < 25_000
     assert "schema.json is not valid" in text

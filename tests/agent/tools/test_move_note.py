@@ -1,8 +1,8 @@
 import pytest
 
 from brain.agent import tools
-from brain.agent.tools.base import ToolContext
 from brain.memory.graph import Graph
+from brain.vault.journal import AGENT
 from brain.vault.undo import reverse
 
 
@@ -11,7 +11,7 @@ def move(home, files, path, to):
         (home.vault.root / name).parent.mkdir(parents=True, exist_ok=True)
         (home.vault.root / name).write_bytes(text.encode("latin-1"))
     return tools.parse("move_note", {"path": path, "to": to}).run(
-        ToolContext(home, home.writer("move"))
+        home.tool_context(home.writer("move", AGENT))
     )
 
 
@@ -41,14 +41,14 @@ def move(home, files, path, to):
 def test_links_follow_and_one_undo_brings_them_back(home, source, before, after):
     move(home, {"a/Old.md": "x", source: before}, "a/Old", "b/New one")
     assert home.vault.peek(source) == after
-    reverse(home.writer("undo"), "move")
+    reverse(home.writer("undo", AGENT), "move")
     assert (home.vault.peek(source), home.vault.peek("a/Old.md")) == (before, "x")
 
 
 def test_every_link_leads_where_it_did(home):
     files = {"a/Old.md": "[n](./Near.md) [[Old#Top]]", "a/Near.md": "", "c/Plan.md": ""}
     move(home, files | {"L.md": "[[Plan]]", "M.md": "[[Old]]"}, "a/Old", "Plan")
-    graph = Graph.of(home)
+    graph = Graph.of(home.index)
     links = [graph.links[path] for path in ("Plan.md", "L.md", "M.md")]
     assert links == [{"a/Near.md"}, {"c/Plan.md"}, {"Plan.md"}]
     assert graph.broken_links == []

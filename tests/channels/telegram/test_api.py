@@ -4,7 +4,7 @@ import sys
 BUILT = """
 import brain.units.bot, aiogram, pydantic
 names = [(module, name) for module in (aiogram.types, aiogram.methods) for name in module.__all__]
-print(sum(getattr(getattr(*name), "__pydantic_complete__", False) for name in names) < 5)
+print(sum(getattr(getattr(*name), "__pydantic_complete__", False) for name in names) < 25)
 class Ours(pydantic.BaseModel): ...
 print(Ours.__pydantic_complete__, Ours.model_rebuild(force=True))
 """

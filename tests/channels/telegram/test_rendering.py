@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brain.capabilities import CAPABILITIES, ChannelName
 from brain.channels.pace import Pace
 from brain.channels.telegram.rendering import render
 from brain.text import code_block
@@ -118,7 +119,7 @@ def test_hidden_characters_in_a_code_block_are_spelt_out():
 
 
 def test_a_chat_gets_a_short_burst_and_then_one_message_a_second():
-    pace, times = Pace(), [100.0]
+    pace, times = Pace(CAPABILITIES[ChannelName.TELEGRAM]), [100.0]
     for _ in range(5):
         pace.sent(times[-1])
         times.append(max(times[-1], pace.next_send))

@@ -5,20 +5,20 @@ import shutil
 import pytest
 
 from brain.memory.core_cards import core_cards
-from brain.memory.index.database import Index, index_of
+from brain.memory.index.database import Index
 from brain.memory.search.search import search
 from brain.store.lock import locked
 
 
 def paths(home, query):
-    return [hit.path for hit in search(home, query)]
+    return [hit.path for hit in search(home.index, query)]
 
 
 @pytest.mark.parametrize("watching", [False, True])
 def test_outside_edits_are_seen_at_once(home, write, watching):
     root = home.vault.root
     if watching:
-        index_of(home).watch()
+        home.index.watch()
     for word in ("apple", "lemon", "mango"):
         write({"a/Note.md": word})
         os.utime(root / "a/Note.md", (1, 1))
@@ -32,7 +32,7 @@ def test_outside_edits_are_seen_at_once(home, write, watching):
 
 
 def test_many_small_changes_equal_one_rebuild(home, write):
-    chance, index = random.Random(1), index_of(home)
+    chance, index = random.Random(1), home.index
     names, texts = ["A.md", "B.md", "daily/2027-01-01.md"], {}
 
     def postings():
@@ -82,15 +82,15 @@ def test_a_damaged_index_rebuilds_itself(home, write, cli, damage):
 
 def test_a_rebuild_by_another_process_is_followed(home, write):
     write({"A.md": "apple"})
-    index_of(home).watch()
+    home.index.watch()
     assert paths(home, "apple") == ["A.md"]
-    Index(home).discard()
+    Index(home.vault, home.store).discard()
     write({"B.md": "lemon"})
     assert sorted(paths(home, "apple lemon")) == ["A.md", "B.md"]
 
 
 def test_a_quick_refresh_neither_waits_nor_loses_changes(home, write):
-    index = index_of(home)
+    index = home.index
     index.watch()
     assert index.refresh_quickly(10_000)
     write({"Big.md": "apple " * 5000})
@@ -112,7 +112,7 @@ def test_a_change_of_the_daily_notes_settings_is_followed(home, write):
 def test_core_cards_are_known_before_and_after_indexing(home, write):
     core = "---\ntier: Core\n---\n"
     write({"A.md": core, "B.md": core, "C.md": "tier: core", "attachments/D.md": core})
-    assert core_cards(home) == ["A.md", "B.md"]
-    index_of(home).refresh()
+    assert core_cards(home.index) == ["A.md", "B.md"]
+    home.index.refresh()
     write({"B.md": "plain", "C.md": core})
-    assert core_cards(home) == ["A.md", "C.md"]
+    assert core_cards(home.index) == ["A.md", "C.md"]

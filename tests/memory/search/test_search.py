@@ -15,7 +15,7 @@ NOW = datetime(2027, 3, 17, 12, tzinfo=UTC).timestamp()
 
 
 def paths(home, query, limit=10, **filters):
-    return [hit.path for hit in search(home, query, limit, now=NOW, filters=filters)]
+    return [hit.path for hit in search(home.index, query, limit, now=NOW, filters=filters)]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_hit_is_a_section_or_an_entry_and_not_its_neighbour(home, write):
             "daily/2027-03-01.md": "## 09:00 [text]\nmilk\n\n## 09:05 [voice]\nembassy called\n",
         }
     )
-    hits = {(hit.path, hit.heading) for hit in search(home, "embassy consul")}
+    hits = {(hit.path, hit.heading) for hit in search(home.index, "embassy consul")}
     assert hits == {("Trip.md", "Visas"), ("daily/2027-03-01.md", "09:05 [voice]")}
 
 
@@ -66,7 +66,7 @@ def test_the_note_of_that_name_comes_first(home, write):
 
 def test_the_snippet_shows_the_match(home, write):
     write({"Long.md": "filler " * 3000 + "the needle is here " + "filler " * 100})
-    (hit,) = search(home, "needle")
+    (hit,) = search(home.index, "needle")
     assert "the needle is here" in hit.snippet
     assert len(hit.snippet) < 420
 
@@ -79,9 +79,9 @@ def test_outside_content_is_marked(home, write):
             "Quote.md": "Ann wrote:\n> banana",
         }
     )
-    own = [(hit.path, hit.heading) for hit in search(home, "banana") if not hit.quoted]
+    own = [(hit.path, hit.heading) for hit in search(home.index, "banana") if not hit.quoted]
     assert own == [("daily/2027-03-01.md", "09:01 [text]")]
-    assert len(search(home, "banana")) == 4
+    assert len(search(home.index, "banana")) == 4
 
 
 def test_filters(home, write):
@@ -139,11 +139,11 @@ def test_tier_breaks_a_tie_and_hides_nothing(home, write):
     write({"D.md": "canoe kayak"})
     for old in ("A.md", "D.md"):
         os.utime(home.vault.root / old, (0, time.time() - 900 * 86_400))
-    assert [(h.path, h.tier) for h in search(home, "hire")] == [
+    assert [(h.path, h.tier) for h in search(home.index, "hire")] == [
         ("B.md", "active"),
         ("A.md", "archive"),
     ]
-    assert search(home, "canoe kayak")[0].path == "D.md"
+    assert search(home.index, "canoe kayak")[0].path == "D.md"
 
 
 def test_common_words_in_a_large_vault(home, write, monkeypatch):
@@ -169,4 +169,4 @@ def test_any_string_is_safe(home, write, caplog, query):
 
 def test_a_huge_query_is_refused(home):
     with pytest.raises(BrainError, match="at most"):
-        search(home, "a " * 10_000)
+        search(home.index, "a " * 10_000)

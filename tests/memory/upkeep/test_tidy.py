@@ -1,13 +1,15 @@
 import os
-from datetime import date
+from datetime import datetime
 
 import pytest
 
 from brain.memory.graph import Graph
 from brain.memory.search.search import search
 from brain.memory.upkeep import health
+from brain.memory.upkeep.health_history import record_score
 from brain.memory.upkeep.merging import merge_notes
 from brain.memory.upkeep.tidy import tidy
+from brain.vault.journal import AGENT, UPKEEP
 from brain.vault.markdown.frontmatter import properties
 from brain.vault.undo import reverse
 from tests.bench.vaults import Writer, generate
@@ -16,7 +18,7 @@ TEXT = Writer().words(80) + "\n"
 
 
 def apply(home, changeset="tidy"):
-    return tidy(home, home.writer(changeset))
+    return tidy(home.index, home.i18n, home.writer(changeset, UPKEEP))
 
 
 def contact(body, **more):
@@ -38,20 +40,20 @@ def test_a_link_is_mended_only_where_one_note_fits(home, write):
     assert home.vault.peek("Log.md") == (
         "[[Dana Reyes|Danny]] [[Dana Reyes#Log|her]] [p](x1.md) [[D]] [[C++]] `[[Danny]]`"
     )
-    assert [link.target for link in health.check(home).broken_links] == ["D", "C++"]
+    assert [link.target for link in health.check(home.index).broken_links] == ["D", "C++"]
 
 
 def test_a_copy_is_merged_and_its_links_follow(home, write, contents):
     write({"Plan.md": TEXT, "in/Other name.md": TEXT, "A.md": "[[Plan]]", "B.md": "[[Plan]]"})
     write({"daily/2027-01-01.md": "## 09:00 [text]\n[[Other name]] ![[Other name#h]]\n"})
     before = contents()
-    assert tidy(home).merged[0].paths == ("Plan.md", "in/Other name.md")
+    assert tidy(home.index, home.i18n).merged[0].paths == ("Plan.md", "in/Other name.md")
     assert contents() == before
     apply(home)
     assert home.vault.peek("Plan.md") == f"---\naliases:\n  - Other name\n---\n{TEXT}"
     assert home.vault.peek(".trash/in/Other name.md") == TEXT
     assert "[[Plan|Other name]] ![[Plan#h]]" in home.vault.peek("daily/2027-01-01.md")
-    reverse(home.writer("undo"), "tidy")
+    reverse(home.writer("undo", AGENT), "tidy")
     assert contents() == before
 
 
@@ -121,7 +123,16 @@ def test_what_is_not_certain_is_left(home, write, contents, files, proposed):
 
 def test_a_merge_that_was_asked_for_keeps_both_values(home, write):
     write({"A.md": contact("one", role="CEO"), "B.md": contact("two [[A]]", role="CFO")})
-    assert merge_notes(home, home.writer("merge"), Graph.of(home), [["A.md", "B.md"]]) == {}
+    assert (
+        merge_notes(
+            home.index,
+            home.i18n,
+            home.writer("merge", AGENT),
+            Graph.of(home.index),
+            [["A.md", "B.md"]],
+        )
+        == {}
+    )
     assert home.vault.peek("A.md").endswith("one\n\n## Merged from B\n\n- role: CFO\n\ntwo [[A]]\n")
 
 
@@ -136,15 +147,15 @@ def test_maps_link_in_the_vaults_own_style(home, write):
 def test_maps_follow_the_vault_until_the_owner_edits_one(home, write):
     card = '---\ndescription: "see [[Nowhere]] #tag"\n---\n'
     write({"a/One.md": card, "a/Two.md": "", "b/1.md": "", "b/2.md": "", "MOC/MOC-b.md": "Mine"})
-    score = health.check(home).score
+    score = health.check(home.index).score
     assert apply(home).maps == ["MOC/MOC-a.md", "MOC/MOC-b-2.md"]
     assert "- [[a/One|One]]: see \\[\\[Nowhere\\]\\] \\#tag" in home.vault.peek("MOC/MOC-a.md")
-    assert (health.check(home).score, len(health.check(home).orphans)) == (score, 4)
-    assert [hit.path for hit in search(home, "one")] == ["a/One.md"]
+    assert (health.check(home.index).score, len(health.check(home.index).orphans)) == (score, 4)
+    assert [hit.path for hit in search(home.index, "one")] == ["a/One.md"]
     write({"MOC/MOC-a.md": home.vault.peek("MOC/MOC-a.md").replace("a/One|One", "Renamed")})
     edited = home.vault.peek("MOC/MOC-b-2.md") + "My line\n"
     write({"MOC/MOC-b-2.md": edited, "b/3.md": ""})
-    assert [hit.snippet for hit in search(home, "line")] == ["My line"]
+    assert [hit.snippet for hit in search(home.index, "line")] == ["My line"]
     (home.vault.root / "a/Two.md").unlink()
     assert sorted(apply(home).maps) == ["MOC/MOC-a.md", "MOC/MOC-b-3.md"]
     assert home.vault.read_bytes("MOC/MOC-a.md") is None
@@ -174,7 +185,7 @@ def test_awkward_files_are_listed_and_left(home, write, contents):
     before = contents()
     assert [found.path for found in apply(home).repaired] == ["Good.md"]
     assert contents() == before | {"Good.md": b"[[Dana|Danny]]"}
-    skipped = dict(health.check(home).skipped)
+    skipped = dict(health.check(home.index).skipped)
     assert "line 1" in skipped.pop("schema.json")
     assert skipped == {path: why for path, (_, why) in AWKWARD.items()} | {
         "bomb.md": "invalid properties",
@@ -182,27 +193,29 @@ def test_awkward_files_are_listed_and_left(home, write, contents):
         "self.md": "symlink",
         "bad\ufffd.md": "name is not UTF-8",
     }
-    assert {hit.path for hit in search(home, "needle")} == set(list(AWKWARD)[:7])
+    assert {hit.path for hit in search(home.index, "needle")} == set(list(AWKWARD)[:7])
 
 
 def test_a_second_run_writes_nothing(home):
     generate(home.vault.root, 150, duplicates=10)
-    broken = health.check(home).broken_links
+    broken = health.check(home.index).broken_links
     assert len(apply(home).merged) == 10
-    assert set(health.check(home).broken_links) <= set(broken)
+    assert set(health.check(home.index).broken_links) <= set(broken)
     apply(home, "again")
-    assert home.writer("again").journal.changes("again") == []
+    assert home.writer("again", AGENT).journal.changes("again") == []
 
 
-def test_health_counts_each_part_and_keeps_a_trend(home, write):
-    assert health.check(home).score == 100
+def test_health_counts_each_part_and_keeps_a_trend(home, now, write):
+    assert health.check(home.index).score == 100
     card = "---\ntype: note\ndescription: d\ntags: [t]\n---\n"
     write({"A.md": f"{card}[[B]] [[Gone]] [[A]]", "B.md": "---\ntype: note\n---\n"})
     write({"attachments/x.md": "[[A]] [[Lost]]"})
-    found = health.check(home)
+    found = health.check(home.index)
     assert (found.score, found.orphans, found.broken_links) == (50, ["A.md"], [("A.md", "Gone")])
     assert found.invalid == [("B.md", "`description` is missing; `tags` is missing")]
-    health.record(home, found, date(2027, 1, 1))
+    now.at = datetime(2027, 1, 1, 12, tzinfo=home.clock.zone).timestamp()
+    record_score(home.store, found.score)
     write({"B.md": f"{card}[[A]]", "A.md": f"{card}[[B]]"})
-    trend = health.record(home, health.check(home), date(2027, 1, 2))
+    now.at += 86400
+    trend = record_score(home.store, health.check(home.index).score)
     assert list(trend.items()) == [("2027-01-01", 50), ("2027-01-02", 100)]

@@ -6,26 +6,27 @@ import time
 from datetime import timedelta
 
 from brain.channels.terminal.messages import capture
-from brain.routines import outcomes
+from brain.routines.nightly.pending import Pending
 from brain.routines.nightly.review import MAX_STRIKES, Review
-from brain.routines.nightly.state import PassState
+from brain.routines.nightly.state import PASS_STATE, PassState
 from brain.schedule.job import JobKind
 from brain.schedule.runs import Runs
+from brain.store.entries import Entries
 
 
 def review(home, fails_on="\0"):
     """The texts of each batch that succeeded, and the faults."""
-    state, batches = PassState.of(home.store), []
+    state, batches = PASS_STATE.get(home.store) or PassState(), []
 
     async def session():
         while True:
             if run := Runs(home.store).first_due(JobKind.PROMPT, time.time()):
                 if fails_on in run.job.text:
-                    outcomes.failed(home, run, "Rejected.")
+                    home.outcomes.failed(run, "Rejected.")
                 else:
                     lines = run.job.text.partition("\n\n")[2].split("\n")
                     batches.append((run.trust, [json.loads(line)["text"] for line in lines]))
-                    outcomes.succeeded(home, run, "Gist.")
+                    home.outcomes.succeeded(run, "Gist.")
             await asyncio.sleep(0.001)
 
     async def both():
@@ -33,14 +34,14 @@ def review(home, fails_on="\0"):
         await work.run()
         helper.cancel()
 
-    work = Review(home, state, lambda seconds: None)
+    work = Review(home.store, home.vault, home.i18n, 600, state, lambda seconds: None)
     asyncio.run(both())
-    state.save(home.store)
+    PASS_STATE.set(home.store, state)
     return batches, work.faults
 
 
 def type_in(home, text, days_ago=0):
-    day = home.local(time.time()).date() - timedelta(days=days_ago)
+    day = home.clock.today() - timedelta(days=days_ago)
     file = home.vault.root / home.vault.daily_note(day)
     file.parent.mkdir(exist_ok=True)
     with file.open("ab") as note:
@@ -51,7 +52,7 @@ def type_in(home, text, days_ago=0):
 def file_all(home, *texts):
     for text in texts:
         capture(home, text)
-    home.store.run("UPDATE entries SET filed = revision")
+    home.store.run("UPDATE entries SET filed = revision, state = 'filed'")
 
 
 def test_typed_text_is_found_once_wherever_it_stands(home):
@@ -85,3 +86,19 @@ def test_one_bad_entry_is_singled_out_and_holds_up_no_other(home):
     assert sorted(reviewed) == sorted(good)
     assert "fails every time" in passes[-2][1][-1]
     assert passes[-1] == ([], [])
+
+
+def test_an_entry_that_the_chat_takes_up_meanwhile_is_not_filed_twice(home):
+    entries, pending = Entries(home.store), Pending(home.store, home.vault)
+    for text in ("being filed", "filed", "still stuck"):
+        entry = capture(home, text)
+        for _ in range(3):
+            entries.mark_failed(entry.id)
+    listed = pending.items(home.clock.today())
+    entries.start_filing(1)
+    entries.mark_filed(2, revision=1)
+    taken = [json.loads(item.line) for item in pending.take(listed, until=time.time() + 60)]
+    assert [(item["text"], item["filed"]) for item in taken] == [
+        ("filed", True),
+        ("still stuck", False),
+    ]

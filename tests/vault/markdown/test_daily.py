@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.vault.markdown.daily import Entry, entries, format_entry, with_entry
+from brain.vault.markdown.daily import DailyEntry, entries, format_entry, with_entry
 
 NINE = datetime(2027, 1, 2, 9, tzinfo=UTC)
 PIECES = ["## 09:00 [voice]", "\n", "\r", "```", "````", "~~~", "- ", "> ", "  ", "%%", "$$", "a"]
@@ -44,7 +44,7 @@ def test_a_text_gains_only_backslashes_and_a_closing_fence(text):
     ],
 )
 def test_text_is_changed_only_where_it_would_harm_the_note(text, written):
-    assert entries(format_entry(NINE, "text", text)) == [Entry("09:00", "text", written)]
+    assert entries(format_entry(NINE, "text", text)) == [DailyEntry("09:00", "text", written)]
 
 
 @given(awkward, awkward, st.sampled_from(["\n", "\r\n"]))

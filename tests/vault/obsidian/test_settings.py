@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.sync import service
+from brain.vault.journal import AGENT
 from brain.vault.layout import Vault
 from brain.vault.obsidian import moment
 from brain.vault.obsidian.settings import APP, DAILY_NOTES, PERIODIC_NOTES
@@ -71,7 +71,7 @@ def test_a_language_that_we_do_not_know_is_told_of(home, notation, present):
     choose(home.vault, DAILY_NOTES, format=notation)
     Device(home.vault.root).write(f"{present}.md", "")
     assert home.vault.daily_note(DAY) == "daily/2027-01-02.md"
-    assert "numbers alone" in service.report_settings(home)[0]
+    assert "numbers alone" in home.sync.report_settings()[0]
 
 
 def test_the_default_folder_is_spelt_as_the_owners_is(vault):
@@ -107,12 +107,12 @@ def test_a_date_reads_back(day, notation):
 
 def test_a_new_daily_note_starts_from_the_template(home):
     choose(home.vault, DAILY_NOTES, folder="Daily", template="Templates/Day")
-    home.writer("owner").create(
+    home.writer("owner", AGENT).create(
         "Templates/Day.md", "# {{title}} {{ date:dddd }} {{time}}\n[[{{yesterday}}]] {{date+1w:D}}"
     )
     for key in ("a", "b"):
         entry = f"\n## 09:14 [text]\n{key} {{{{date}}}}\n"
-        home.writer("capture").put_entries(home.vault.daily_note(DAY), {key: entry})
+        home.writer("capture", AGENT).put_entries(home.vault.daily_note(DAY), {key: entry})
     assert home.vault.peek("Daily/2027-01-02.md") == (
         "# 2027-01-02 Saturday 09:14\n[[2027-01-01]] 9\n"
         "\n## 09:14 [text]\na {{date}}\n\n## 09:14 [text]\nb {{date}}\n"

@@ -1,50 +1,80 @@
 """The commands that act on the session itself: /stop, /clear, /compact, /resume and /model."""
 
-from collections.abc import Sequence
+import logging
+import sqlite3
 
-from brain.agent.chat.backlog import PAUSE
+from brain.agent.chat.pause import PAUSE
+from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
 from brain.agent.models.providers import PROVIDERS
 from brain.agent.prompts import conversations
-from brain.agent.session import auto_memory
+from brain.agent.session.auto_memory import AutoMemory
 from brain.agent.session.session import COMPACT, Session
-from brain.errors import BrainError
-from brain.home import Home
-from brain.store import outbox, requests
+from brain.errors import BrainError, SetupError
+from brain.locales import Translator
+from brain.store import Bell, Store
 from brain.store.origin import Trust
-from brain.store.requests import Request
+from brain.store.outbox import Button, Buttons, Outbox
+from brain.store.requests import Request, Requests
+from brain.store.turns import CHAT, CONVERSATION
 from brain.text import code
 
 MAX_LISTED = 8
 
+log = logging.getLogger(__name__)
+
 
 class Controls:
-    def __init__(self, home: Home, session: Session) -> None:
-        self._home, self._store, self._i18n = home, home.store, home.i18n
-        self._session = session
-        ModelChoice(home).forget_if_unusable()
+    def __init__(
+        self,
+        store: Store,
+        i18n: Translator,
+        session: Session,
+        models: ModelChoice,
+        auto_memory: AutoMemory,
+    ) -> None:
+        self._store, self._i18n, self._session = store, i18n, session
+        self._models, self._auto_memory = models, auto_memory
+        self._requests = Requests(store)
+        models.forget_if_unusable()
 
     async def serve(self) -> None:
-        """A stop acts at once. The others wait for the end of the turn."""
-        auto_memory.send_receipts(self._home)
-        for request in requests.waiting(self._store, "session"):
-            turn = self._session.turns.current()
-            if request.name == "stop":
-                if turn and str(turn.id) == request.argument:
-                    await self._session.interrupt(turn)
-                    self._finish(request)
-                else:
-                    self._finish(request, self._i18n.gettext("Nothing is running."))
-            elif request.name == "model" and not request.argument:
-                self._show_model(request)
-            elif request.name == "resume" and not request.argument:
-                self._list_conversations(request)
-            elif turn is None:
-                await getattr(self, f"_{request.name}")(request)
+        self._auto_memory.send_receipts()
+        for request in self._requests.waiting(Bell.SESSION):
+            try:
+                await self._serve(request)
+            except (PaneError, SetupError, sqlite3.Error):
+                raise  # These are no fault of the request, which is tried again.
+            except Exception:
+                log.exception("/%s failed", request.name)
+                text = self._i18n.gettext("That did not work. The log says why.")
+                self._finish(request, text, failed=True)
 
-    async def _clear(self, request: Request) -> None:
+    async def _serve(self, request: Request) -> None:
+        """Carry out a request. One that changes the session waits for the end of the turn."""
+        turn = self._session.turns.current()
+        match request.name, request.argument:
+            case "stop", number if turn and number == str(turn.id):
+                await self._session.interrupt(turn)
+                self._finish(request)
+            case "stop", _:
+                self._finish(request, self._i18n.gettext("Nothing is running."))
+            case "model", "":
+                self._show_model(request)
+            case "resume", "":
+                self._list_conversations(request)
+            case "model", _ if turn is None:
+                await self._model(request)
+            case "resume", _ if turn is None:
+                await self._resume(request)
+            case "clear", _ if turn is None:
+                self._clear(request)
+            case "compact", _ if turn is None:
+                await self._compact(request)
+
+    def _clear(self, request: Request) -> None:
         with self._store.transaction():
-            auto_memory.queue_auto_memory(self._home, request.origin)
+            self._auto_memory.queue(request.address)
             self._session.claude.retire(forget=True)
             self._session.turns.skip_hand_off()
             self._finish(request, self._i18n.gettext("A new conversation has begun."))
@@ -55,7 +85,7 @@ class Controls:
         elif await self._session.make_ready():
             with self._store.transaction():
                 turn = self._session.turns.open(
-                    COMPACT, request.origin, Trust.OUTSIDE, request.message_id
+                    COMPACT, request.address, Trust.OUTSIDE, request.message_id
                 )
                 self._finish(request)
             await self._session.submit(turn)
@@ -68,11 +98,11 @@ class Controls:
             self._finish(request, str(error), failed=True)
             return
         with store.transaction():
-            if store.recall(conversations.CURRENT) != wanted.id:
-                auto_memory.queue_auto_memory(self._home, request.origin)
+            if CONVERSATION.of(CHAT).get(store) != wanted.id:
+                self._auto_memory.queue(request.address)
                 self._session.claude.retire()
                 self._session.turns.skip_hand_off()
-                store.remember(conversations.CURRENT, wanted.id)
+                CONVERSATION.of(CHAT).set(store, wanted.id)
         await self._session.make_ready()
         if self._session.claude.has_conversation:
             text = i18n.gettext("Resumed: {opening}", opening=code(wanted.opening))
@@ -83,15 +113,15 @@ class Controls:
     def _list_conversations(self, request: Request) -> None:
         found = conversations.recent(self._store)[:MAX_LISTED]
         lines = [
-            f"{each.short_id} · {self._home.stamp(each.last_used)} · " + code(each.opening)
+            f"{each.short_id} · {self._store.clock.stamp(each.last_used)} · " + code(each.opening)
             for each in found
         ]
-        buttons = [outbox.Button(each.short_id, f"resume {each.id}") for each in found]
+        buttons = [Button(each.short_id, f"resume {each.id}") for each in found]
         text = "\n".join(lines) or self._i18n.gettext("There is no earlier conversation.")
         self._finish(request, text, [row for row in (buttons[:4], buttons[4:]) if row])
 
     async def _model(self, request: Request) -> None:
-        choice = ModelChoice(self._home)
+        choice = self._models
         try:
             model = choice.named(request.argument)
             await choice.try_out(model)
@@ -104,13 +134,13 @@ class Controls:
         with self._store.transaction():
             if model != choice.model:
                 # The old model's usage limit, or its lapsed login, says nothing of this one.
-                self._store.remember(PAUSE, None)
+                PAUSE.clear(self._store)
             choice.switch(model)
             self._show_model(request)
 
     def _show_model(self, request: Request) -> None:
         i18n = self._i18n
-        text = i18n.gettext("Model: {name}", name=code(ModelChoice(self._home).name))
+        text = i18n.gettext("Model: {name}", name=code(self._models.name))
         if not request.argument:
             names = ", ".join(PROVIDERS)
             text += "\n" + i18n.gettext(
@@ -123,11 +153,11 @@ class Controls:
         self,
         request: Request,
         text: str = "",
-        buttons: Sequence[Sequence[outbox.Button]] = (),
+        buttons: Buttons = (),
         failed: bool = False,
     ) -> None:
         with self._store.transaction():
-            requests.finish(self._store, request, failed=failed)
+            self._requests.finish(request, failed=failed)
             if text:
-                to, about = request.origin, request.message_id
-                outbox.send(self._store, to, text, reply_to=about, buttons=buttons)
+                to, about = request.address, request.message_id
+                Outbox(self._store).send(to, text, reply_to=about, buttons=buttons)

@@ -1,57 +1,65 @@
 """When the chat cannot file: what waits, for how long, and what the owner is told."""
 
 import logging
-import time
 
-from brain import alerts
-from brain.agent.chat.backlog import PAUSE, Backlog
+from brain.agent.chat.backlog import Backlog
+from brain.agent.chat.pause import PAUSE, Pause
+from brain.agent.claude.hooks import Cause
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
 from brain.agent.session.process import NotReady
 from brain.agent.session.session import LIMIT_RESET
-from brain.home import Home
-from brain.receipts import receipt, send_with_receipt
-from brain.store import outbox, retry
-from brain.store.origin import Channel
-from brain.store.turns import Cause, Turn
+from brain.alerts import Alerts
+from brain.locales import Translator
+from brain.receipts import Receipts
+from brain.store import Store, retry
+from brain.store.outbox import Outbox
+from brain.store.turns import Turn
 from brain.text import code, code_block
 
-NO_START, TOLD_OF_LIMIT = "claude start", "chat:told of limit"
+NO_START, USAGE_LIMIT = "claude start", "usage limit"
 CLOCK_SLACK_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
 class Failures:
-    def __init__(self, home: Home) -> None:
-        self._home, self._store, self._i18n = home, home.store, home.i18n
-        self._backlog = Backlog(home.store)
+    def __init__(
+        self,
+        store: Store,
+        i18n: Translator,
+        alerts: Alerts,
+        receipts: Receipts,
+        models: ModelChoice,
+    ) -> None:
+        self._store, self._i18n, self._alerts = store, i18n, alerts
+        self._receipts, self._models = receipts, models
+        self._backlog, self._outbox = Backlog(store), Outbox(store)
 
     def restarted(self) -> None:
-        """A restart may have brought a new key."""
-        if self._store.recall(PAUSE, {}).get("why") == Cause.LOGGED_OUT:
-            self._store.remember(PAUSE, None)
+        """End a wait for a login, since a restart may have brought a new key."""
+        self._end_pause(Cause.LOGGED_OUT)
 
     def started(self) -> None:
         for fault in (NO_START, "brain-pane", "brain-tmux"):
-            alerts.clear(self._home, fault)
-        if self._store.recall(PAUSE, {}).get("why") not in (None, Cause.LOGGED_OUT, Cause.LIMITED):
-            self._store.remember(PAUSE, None)
+            self._alerts.clear(fault)
+        self._end_pause(Cause.CRASHED)
 
     def answered(self) -> None:
-        self._store.remember(PAUSE, None)
-        self._store.remember(TOLD_OF_LIMIT, None)
-        alerts.clear(self._home, Cause.LOGGED_OUT)
+        PAUSE.clear(self._store)
+        self._alerts.forget(USAGE_LIMIT)
+        self._alerts.clear(Cause.LOGGED_OUT)
 
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
-        i18n, model = self._i18n, ModelChoice(self._home)
-        if receipt(self._home, turn.changeset):
+        i18n, model = self._i18n, self._models
+        self._backlog.put_back(turn)
+        if self._receipts.lines(turn.changeset):
             text = i18n.gettext("I was cut off in the middle, and will pick up from here.")
-            send_with_receipt(self._home, turn.origin, text, turn.changeset, None, None)
+            self._receipts.send(turn.address, text, turn.changeset)
         if cause is not Cause.CRASHED and model.fall_back():
             text = i18n.gettext(
                 "That model is not available, so I am back on {name}.", name=code(model.name)
             )
-            outbox.send(self._store, turn.origin, text)
+            self._outbox.send(turn.address, text)
         elif cause is Cause.LOGGED_OUT:
             text = i18n.gettext(
                 "Your message is saved, but filing waits for a login. Run `brain login` where "
@@ -59,10 +67,10 @@ class Failures:
             )
             # Each try starts a new process, so these tries are slow from the first.
             first = self._pause(cause, longest=900, least_failures=4) == 4
-            alerts.report(self._home, cause, text)
-            admin = self._home.admin
+            self._alerts.report(cause, text)
+            admin = self._alerts.admin
             # With no bot, the alert itself shows in the terminal.
-            if first and turn.origin != admin and admin.channel is Channel.TELEGRAM:
+            if first and turn.address != admin and admin.capabilities.is_persistent:
                 self._tell(turn, text)
         elif cause is Cause.LIMITED:
             self._wait_for_limit(turn, detail)
@@ -81,45 +89,54 @@ class Failures:
         log.warning("%s", error)
         if isinstance(error, NotReady):
             # The dialog stays on screen meanwhile, for the owner to answer with `brain attach`.
-            lasting = bool(self._pause(str(error), least_failures=4))
+            self._pause(Cause.CRASHED, str(error), least_failures=4)
+            lasting = True
         else:
             # The driver and tmux are usually back within seconds.
-            lasting = self._pause(str(error), longest=3) >= 10
+            lasting = self._pause(Cause.CRASHED, str(error), longest=3) >= 10
         if lasting:
             text = self._i18n.gettext(
                 "Messages are saved, but I cannot file them. {reason}", reason=error
             )
             if isinstance(error, NotReady):
                 text += "\n" + code_block(error.screen.strip()[-1500:])
-            alerts.report(self._home, NO_START, text)
+            self._alerts.report(NO_START, text)
 
     def _tell(self, turn: Turn, text: str) -> None:
-        outbox.send(self._store, turn.origin, text, reply_to=turn.reply_to, turn=turn.id)
+        self._outbox.send(turn.address, text, reply_to=turn.reply_to, turn=turn.id)
 
     def _wait_for_limit(self, turn: Turn, detail: str) -> None:
-        i18n, reset = self._i18n, self._store.recall(LIMIT_RESET)
+        i18n, reset = self._i18n, LIMIT_RESET.get(self._store)
         self._pause(Cause.LIMITED, least_failures=2, until=reset and reset + CLOCK_SLACK_SECONDS)
-        if self._store.recall(TOLD_OF_LIMIT) == [reset]:
-            return
-        self._store.remember(TOLD_OF_LIMIT, [reset])
         if reset:
             text = i18n.gettext(
                 "The usage limit is reached. It resets at {when}, and I will file everything "
                 "then. Keep sending: it is all saved.",
-                when=self._home.stamp(reset),
+                when=self._store.clock.stamp(reset),
             )
         else:
             text = i18n.gettext(
                 "Your message is saved, and I will file it when the usage limit allows. {reason}",
                 reason=detail,
             )
-        outbox.send(self._store, turn.origin, text)
+        self._alerts.tell_once(USAGE_LIMIT, {str(reset): text}, turn.address)
 
     def _pause(
-        self, why: str, longest: float = 300, least_failures: int = 1, until: float | None = None
+        self,
+        cause: Cause,
+        detail: str = "",
+        *,
+        longest: float = 300,
+        least_failures: int = 1,
+        until: float | None = None,
     ) -> int:
-        """For faults that are no message's fault. Returns how many there were in a row."""
-        failures: int = max(self._store.recall(PAUSE, {}).get("failures", 0) + 1, least_failures)
-        until = until or time.time() + retry.outage_delay(failures, longest)
-        self._store.remember(PAUSE, {"until": until, "failures": failures, "why": why})
+        """Pause for a fault that is no message's own; return how many there were in a row."""
+        last = PAUSE.get(self._store)
+        failures = max(last.failures + 1 if last else 1, least_failures)
+        until = until or self._store.clock.now() + retry.outage_delay(failures, longest)
+        PAUSE.set(self._store, Pause(cause=cause, detail=detail, until=until, failures=failures))
         return failures
+
+    def _end_pause(self, cause: Cause) -> None:
+        if (pause := PAUSE.get(self._store)) and pause.cause is cause:
+            PAUSE.clear(self._store)

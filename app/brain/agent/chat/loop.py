@@ -2,62 +2,86 @@
 
 import asyncio
 import re
-import time
+from collections.abc import Callable
 from datetime import timedelta
 from itertools import takewhile
-from sqlite3 import Row
 
-from brain.agent.chat.backlog import PAUSE, Backlog, next_batch
+from brain.agent.chat.backlog import Backlog, next_batch
 from brain.agent.chat.controls import Controls
 from brain.agent.chat.failures import Failures
-from brain.agent.claude.launch import Endpoint
+from brain.agent.chat.pause import PAUSE
+from brain.agent.claude.hooks import Cause
 from brain.agent.claude.pane.client import PaneError
-from brain.agent.gate import approvals
 from brain.agent.models.choice import ModelChoice
 from brain.agent.prompts import mentions, notices
 from brain.agent.prompts.related_notes import with_notes
-from brain.agent.prompts.turn import CONTEXT_MAX_CHARS, context_for, prompt_for
-from brain.agent.session.session import COMPACT, Session
-from brain.capture.daily_writer import write_entries
-from brain.home import Home
-from brain.receipts import send_with_receipt
-from brain.store.origin import Address, Trust
-from brain.store.pruning import prune
-from brain.store.turns import CHAT, Cause, Turn
+from brain.agent.prompts.turn import CONTEXT_MAX_CHARS, context_for, owner_text, prompt_for
+from brain.agent.session.auto_memory import AutoMemory
+from brain.agent.session.session import COMPACT, Session, Work
+from brain.alerts import Alerts
+from brain.capture.daily_writer import DailyWriter
+from brain.locales import Translator
+from brain.memory.index.database import Index
+from brain.receipts import Receipts
+from brain.schedule.describe import JobText
+from brain.settings import Settings
+from brain.store import Bell, Store
+from brain.store.approvals import Approvals
+from brain.store.entries import Entries, Entry
+from brain.store.facts import Fact
+from brain.store.origin import Trust
+from brain.store.turns import Turn
 
 WATCH_SECONDS, IDLE_SECONDS, CHORE_SECONDS = 1, 5, 60
 # The conversation starts afresh after this hour, once the owner has been silent for a while.
 NEW_DAY_HOUR, SILENCE_SECONDS = 4, 1800
-# The fact that names a turn while text that has joined it is still being typed.
-STEERING = "chat:steering"
 STEERING_KINDS = ("text", "voice")
+# The turn into which further text is being typed at this moment.
+_STEERING = Fact[int | None]("chat:steering", None)
+# The day on which the conversation last started afresh.
+_DAY = Fact[str]("chat:day", "")
 
 
 class ChatLoop:
-    def __init__(self, home: Home, endpoint: Endpoint) -> None:
-        self._home, self._store, self._i18n = home, home.store, home.i18n
-        self._backlog, self._failures = Backlog(home.store), Failures(home)
-        self._bell = home.bell("session")
-        self.session = Session(home, CHAT, endpoint, self)
-        self._controls = Controls(home, self.session)
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        i18n: Translator,
+        index: Index,
+        alerts: Alerts,
+        job_text: JobText,
+        receipts: Receipts,
+        daily_writer: DailyWriter,
+        auto_memory: AutoMemory,
+        new_session: Callable[[Work], Session],
+    ) -> None:
+        self._settings, self._store, self._clock = settings, store, store.clock
+        self._i18n, self._index, self._job_text = i18n, index, job_text
+        self._receipts, self._daily_writer, self._auto_memory = receipts, daily_writer, auto_memory
+        self._backlog, self._models = Backlog(store), ModelChoice(settings, store)
+        self._failures = Failures(store, i18n, alerts, receipts, self._models)
+        self._listener = store.listen(Bell.SESSION)
+        self.session = new_session(self)
+        self._controls = Controls(store, i18n, self.session, self._models, auto_memory)
         self._next_chores = 0.0
         self._failures.restarted()
-        if (turn := self.session.turns.current()) and self._may_have_missed_something(turn):
+        if (turn := self.session.turns.current()) and self._may_lack_text(turn):
             self.session.fail(turn, Cause.CRASHED, "The session restarted.")
 
     @property
     def status(self) -> str:
-        pause = self._store.recall(PAUSE)
-        state = "working" if self.session.turns.current() else pause["why"] if pause else "idle"
-        return f"{state}; {self._backlog.count()} waiting to be filed"
+        pause = PAUSE.get(self._store)
+        state = "working" if self.session.turns.current() else pause.reason if pause else "idle"
+        return f"{state}; {Entries(self._store).count_unfiled()} waiting to be filed"
 
     async def step(self) -> None:
         try:
             wake = await self._advance()
         except PaneError as error:
             self._failures.cannot_start(error)
-            wake = time.time() + WATCH_SECONDS
-        await self._bell.wait(wake)
+            wake = self._clock.now() + WATCH_SECONDS
+        await self._listener.wait(wake)
 
     async def _advance(self) -> float:
         """Do what can be done now; return when to look again."""
@@ -65,109 +89,118 @@ class ChatLoop:
         if turn := self.session.turns.current():
             self._answer_question(turn)
             await self.session.watch(turn)
-            return time.time() + WATCH_SECONDS
+            return self._clock.now() + WATCH_SECONDS
         await self._chores()
-        pause = self._store.recall(PAUSE)
-        if pause and pause["until"] > time.time():
-            if pause["why"] == Cause.LIMITED:
+        now, pause = self._clock.now(), PAUSE.get(self._store)
+        if pause and pause.until > now:
+            if pause.cause is Cause.LIMITED:
                 # Left running, it would continue the turn by itself when the limit resets.
                 await self.session.claude.stop()
-            return float(pause["until"])
+            return pause.until
         # Looked at first, so that a skill saved just before a message is loaded for it.
-        now, waiting = time.time(), self._backlog.waiting()
+        waiting = self._backlog.waiting()
         if not await self.session.make_ready():
             return now
         self._failures.started()
-        if next_batch(waiting, now) and (batch := next_batch(self._backlog.waiting(), now)):
-            await self._start_turn(batch)
+        if next_batch(waiting, now) and (turn := self._open_turn(now)):
+            await self.session.submit(turn)
             return now + WATCH_SECONDS
-        return min([now + IDLE_SECONDS, *(e["due_at"] for e in waiting if e["due_at"] > now)])
+        later = (each.entry.due_at for each in waiting if each.entry.due_at > now)
+        return min([now + IDLE_SECONDS, *later])
 
-    def _may_have_missed_something(self, turn: Turn) -> bool:
-        """A turn outlives our restart, unless it could lack a message or word of what is done."""
-        repeats = any(self._backlog.earlier_turns(turn, e["id"]) for e in self._backlog.given(turn))
-        return repeats or self._store.recall(STEERING) == turn.id
+    def _may_lack_text(self, turn: Turn) -> bool:
+        """Whether our restart may have cost an open turn its steering text or its retry context."""
+        return self._backlog.is_repeat(turn) or _STEERING.get(self._store) == turn.id
 
-    async def _start_turn(self, batch: list[Row]) -> None:
-        ordinary = list(takewhile(lambda entry: not self._skill_call(entry), batch))
-        batch = ordinary or batch[:1]
-        prompt = self._skill_call(batch[0]) or prompt_for(self._home, batch)
+    def _open_turn(self, now: float) -> Turn | None:
+        """Choose a batch and give it to a new turn, so that nobody else can take it between."""
         with self._store.transaction():
-            turn = self.session.turns.open(
-                prompt, Address.of(batch[0]), Trust(batch[0]["trust"]), batch[-1]["message_id"]
-            )
+            if not (batch := next_batch(self._backlog.waiting(), now)):
+                return None
+            batch = list(takewhile(lambda entry: not self._skill_call(entry), batch)) or batch[:1]
+            prompt = self._skill_call(batch[0]) or prompt_for(self._clock, batch)
+            first, last = batch[0], batch[-1]
+            turn = self.session.turns.open(prompt, first.address, first.trust, last.message_id)
             self._backlog.give(turn, batch)
-        await self.session.submit(turn)
+        return turn
 
-    def _skill_call(self, entry: Row) -> str | None:
-        """`/name ...` from the owner, as Claude Code must be told it, if there is such a skill."""
-        match = re.fullmatch(r"/([\w-]+)(\s.*|)", entry["text"], re.DOTALL)
-        if match and entry["kind"] == "text" and entry["trust"] == Trust.OWNER:
+    def _skill_call(self, entry: Entry) -> str | None:
+        """Return the owner's `/name ...` as Claude Code must be told it, if that is a skill."""
+        match = re.fullmatch(r"/([\w-]+)(\s.*|)", entry.text, re.DOTALL)
+        if match and entry.kind == "text" and entry.trust is Trust.OWNER:
             skill = self.session.claude.skills.get(match[1])
             return skill and f"/{skill}{match[2]}"
         return None
 
-    def _interjections(self, turn: Turn) -> list[Row]:
-        """The owner's new words for a turn that their own words began. All else queues."""
+    def _interjections(self, turn: Turn) -> list[Entry]:
+        """Return the owner's new words for a turn that their own words began. All else queues."""
         given = self._backlog.given(turn)
-        if not given or any(entry["trust"] != Trust.OWNER for entry in given):
+        if not given or any(entry.trust is not Trust.OWNER for entry in given):
             return []
-        newest = max(entry["id"] for entry in given)
+        newest = max(entry.id for entry in given)
         candidates = [
-            entry
-            for entry in self._backlog.waiting()
-            if entry["id"] > newest
-            and Address.of(entry) == turn.origin
-            and entry["trust"] == Trust.OWNER
-            and entry["kind"] in STEERING_KINDS
-            and not (entry["failures"] or entry["filed"] or self._skill_call(entry))
+            each
+            for each in self._backlog.waiting()
+            if (entry := each.entry).id > newest
+            and entry.address == turn.address
+            and entry.trust is Trust.OWNER
+            and entry.kind in STEERING_KINDS
+            and not (entry.failures or entry.filed or self._skill_call(entry))
         ]
-        return next_batch(candidates, time.time())
+        return next_batch(candidates, self._clock.now())
 
-    def _join(self, turn: Turn, entries: list[Row]) -> None:
-        with self._store.transaction():
-            self._backlog.give(turn, entries)
-            self._store.update("turns", turn.id, reply_to=entries[-1]["message_id"])
+    def _join(self, turn: Turn, entries: list[Entry]) -> None:
+        self._backlog.give(turn, entries)
+        self.session.turns.reply_to(turn, entries[-1].message_id)
 
     def _answer_question(self, turn: Turn) -> None:
-        question = approvals.open_question(self._store, turn)
-        if question and (entries := self._interjections(turn)):
+        """Take the owner's next message as the answer to a question that allows one."""
+        approvals = Approvals(self._store)
+        asked = [
+            each for each in approvals.of_turn(turn) if each.takes_words and each.answer is None
+        ]
+        if asked and (entries := self._interjections(turn)):
             with self._store.transaction():
                 self._join(turn, entries)
-                approvals.settle(self._store, question, "\n".join(e["text"] for e in entries))
+                approvals.answer(asked[0].id, "\n".join(entry.text for entry in entries))
 
     async def _chores(self) -> None:
-        now = time.time()
+        now = self._clock.now()
         if now < self._next_chores:
             return
         self._next_chores = now + CHORE_SECONDS
         # Covers a `brain add` that was killed between storing its text and writing it.
-        await asyncio.to_thread(write_entries, self._home)
-        day = str((self._home.local(now) - timedelta(hours=NEW_DAY_HOUR)).date())
-        silent = now - self.session.turns.last_closed() > SILENCE_SECONDS
-        if silent and self._store.recall("chat:day") != day:
-            self._store.remember("chat:day", day)
+        await asyncio.to_thread(self._daily_writer.write)
+        day = str((self._clock.local(now) - timedelta(hours=NEW_DAY_HOUR)).date())
+        last = self.session.turns.last()
+        is_silent = last is None or now - (last.closed_at or now) > SILENCE_SECONDS
+        if is_silent and _DAY.get(self._store) != day:
+            _DAY.set(self._store, day)
             self.session.claude.retire(forget=True)
-            prune(self._store, now)
 
     # What the session asks of its `Work`.
 
     async def context(self, turn: Turn) -> str:
-        context = "\n".join([*notices.take(self._store), context_for(self._home, turn)])
-        context += mentions.included(self._home, turn, CONTEXT_MAX_CHARS - len(context))
-        return await with_notes(self._home, turn.prompt, context)
+        store = self._store
+        context = "\n".join([*notices.take(store), context_for(store, self._job_text, turn)])
+        room = CONTEXT_MAX_CHARS - len(context)
+        context += mentions.included(self._settings, owner_text(store, turn), room)
+        return await with_notes(self._index, turn.prompt, context)
 
     async def between_calls(self, turn: Turn) -> None:
         if entries := self._interjections(turn):
             with self._store.transaction():
                 self._join(turn, entries)
-                self._store.remember(STEERING, turn.id)
-            await self.session.steer(turn, prompt_for(self._home, entries))
-            self._store.remember(STEERING, None)
+                _STEERING.set(self._store, turn.id)
+            await self.session.steer(turn, prompt_for(self._clock, entries))
+            _STEERING.clear(self._store)
+
+    def compacted(self, turn: Turn) -> None:
+        self._auto_memory.queue(turn.address)
 
     def answered(self, turn: Turn, reply: str) -> None:
         self._failures.answered()
-        ModelChoice(self._home).confirm()
+        self._models.confirm()
         if turn.prompt == COMPACT:
             reply = self._i18n.gettext("The conversation is shortened.")
         self._finish(turn, reply.strip() or self._i18n.gettext("Done."))
@@ -178,9 +211,9 @@ class ChatLoop:
 
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
         self._failures.failed(turn, cause, detail)
-        self._store.ring("session")
+        self._store.ring(Bell.SESSION)
 
     def _finish(self, turn: Turn, text: str) -> None:
         self._backlog.mark_filed(turn)
-        send_with_receipt(self._home, turn.origin, text, turn.changeset, turn.reply_to, turn.id)
-        self._store.ring("session")
+        self._receipts.send(turn.address, text, turn.changeset, turn.reply_to, turn.id)
+        self._store.ring(Bell.SESSION)

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from brain.home import Home
-from brain.store import outbox
-from brain.text import code
+from brain.settings import Settings
 from brain.vault.errors import VaultError
 from brain.vault.layout import AGENT_CONFIG, Vault
 from brain.vault.markdown import frontmatter
@@ -35,10 +33,10 @@ class Extensions:
     faults: dict[str, str] = field(default_factory=dict)  # What is broken -> why.
 
     @classmethod
-    def of(cls, home: Home) -> "Extensions":
+    def of(cls, settings: Settings, vault: Vault) -> "Extensions":
         found = cls()
-        found._read_skills(home.vault)
-        found._read_servers(home.settings.settings_dir / MCP_CONFIG)
+        found._read_skills(vault)
+        found._read_servers(settings.settings_dir / MCP_CONFIG)
         return found
 
     def _read_skills(self, vault: Vault) -> None:
@@ -77,23 +75,8 @@ class Extensions:
                 self.faults[f"{MCP_CONFIG}: {name}"] = str(error)
 
 
-def report_faults(home: Home, fact: str, faults: dict[str, str]) -> None:
-    """Tell the admin of each fault once. `fact` remembers what they were told."""
-    store, told = home.store, home.store.recall(fact, {})
-    if faults != told:
-        with store.transaction():
-            store.remember(fact, faults)
-            for what, why in faults.items() - told.items():
-                text = home.i18n.gettext(
-                    "I cannot use {what}, and carry on without it. {reason}",
-                    what=code(what),
-                    reason=why,
-                )
-                outbox.send(store, home.admin, text)
-
-
 def checked_server(name: str, server: object) -> dict[str, Any]:
-    """Claude Code would refuse to start over one malformed server."""
+    """Return a server's settings, or raise. Claude Code would not start with a malformed one."""
     # A tool's full name joins its server's with "__", so this could pass for one of ours.
     if not re.fullmatch(r"(?!brain(_|$))[A-Za-z0-9-]+(_[A-Za-z0-9-]+)*", name):
         raise ValueError("Name it with letters, digits and hyphens, and not `brain`.")

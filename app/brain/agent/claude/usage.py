@@ -1,16 +1,12 @@
 """Tokens, cost and plan usage, as Claude Code reports them to its status line."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
 
 from pydantic import BaseModel
 
+from brain.agent.claude.hooks import StatusLine, Window
 from brain.store import Store
-
-
-class Window(BaseModel):
-    used_percentage: float = 0
-    resets_at: float = 0
+from brain.store.facts import Fact
 
 
 class Spent(BaseModel):
@@ -41,19 +37,18 @@ class Usage(BaseModel):
     dollars: float = 0
     windows: dict[str, Window] = {}
 
-    @classmethod
-    def last(cls, store: Store, session: str) -> Self:
-        return cls.model_validate(store.recall(f"{session}:usage", {}))
 
-    @classmethod
-    def record(cls, store: Store, session: str, status: dict[str, Any]) -> None:
-        last = cls.last(store, session)
-        counts = status.get("context_window", {}).get("current_usage") or {}
-        usage = cls(
-            tokens=sum(count for count in counts.values() if isinstance(count, int)),
-            dollars=status.get("cost", {}).get("total_cost_usd", 0),
-            # A new process knows nothing of the plan until its first request.
-            windows=status.get("rate_limits") or last.windows,
-        )
-        if usage != last:
-            store.remember(f"{session}:usage", usage.model_dump())
+USAGE = Fact[Usage]("{}:usage", Usage())  # For each session.
+
+
+def record_usage(store: Store, session: str, status: StatusLine) -> None:
+    last = USAGE.of(session).get(store)
+    counts = status.context_window.current_usage or {}
+    usage = Usage(
+        tokens=sum(count for count in counts.values() if isinstance(count, int)),
+        dollars=status.cost.total_cost_usd,
+        # A new process knows nothing of the plan until its first request.
+        windows=status.rate_limits or last.windows,
+    )
+    if usage != last:
+        USAGE.of(session).set(store, usage)

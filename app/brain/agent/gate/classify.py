@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from brain.agent.claude.hooks import FinishedCall
 from brain.agent.claude.launch import PLUGIN
 from brain.agent.gate.web_rules import urls_in
 from brain.agent.tools.policy import Effect
@@ -43,35 +44,35 @@ def classify(
             return Effect.REACH_OUT  # `consent` asks only once in a conversation.
         case "Agent" | "NotebookEdit":
             return Effect.FORBIDDEN
-        case "Bash" if any(str(place) in arguments["command"] for place in secrets(settings)):
+        case "Bash" if any(_names(arguments["command"], place) for place in secrets(settings)):
             return Effect.FORBIDDEN
     return Effect.REACH_OUT
 
 
 def brings_outside_content(
-    vault: Vault, tool: str, arguments: Mapping[str, Any], act: Effect
+    vault: Vault, tool: str, arguments: Mapping[str, Any], effect: Effect
 ) -> bool:
     """Whether the result may hold words that are neither the owner's nor their notes."""
-    if tool == "Read" and act is Effect.READ:
+    if tool == "Read" and effect is Effect.READ:
         real = os.path.realpath(vault.root / arguments["file_path"].strip())
         return vault.is_attachment(os.path.relpath(real, vault.root))
     return tool.startswith(("WebSearch", "WebFetch", "mcp__"))
 
 
-def shows_attachments(vault: Vault, call: Mapping[str, Any]) -> bool:
+def shows_attachments(vault: Vault, call: FinishedCall) -> bool:
     """Whether a finished call is a Grep that brought lines of a file that was sent to us."""
-    given = call["tool_input"]
-    if call["tool_name"] != "Grep" or given.get("output_mode") != "content":
+    given = call.tool_input
+    if call.tool_name != "Grep" or given.get("output_mode") != "content":
         return False
     # A line starts with its file's path, unless only one file was searched.
-    starts = re.findall(r"^(.+?\.\w+)[:-]", str(call.get("tool_response")), re.MULTILINE)
+    starts = re.findall(r"^(.+?\.\w+)[:-]", str(call.tool_response), re.MULTILINE)
     places = (os.path.normpath(vault.root / path) for path in {given.get("path") or ".", *starts})
     paths = (os.path.relpath(place, vault.root) for place in places)
     return any(not path.startswith("../") and vault.is_attachment(path) for path in paths)
 
 
 def folder_for_writing(settings: Settings, path: str) -> Path:
-    """The workspace folder that a write falls in. A `BrainError` says why there is none."""
+    """Return the workspace folder that a write falls in. A `BrainError` says why there is none."""
     places = _places(settings, path)
     if any(place.is_relative_to(settings.vault_path) for place in places):
         raise BrainError("This is not allowed: the vault changes only through the brain tools.")
@@ -84,6 +85,15 @@ def folder_for_writing(settings: Settings, path: str) -> Path:
     return folder
 
 
+def _names(command: str, place: Path) -> bool:
+    """Whether a shell command holds this full path, or one below it, as a whole word.
+
+    A command can spell a path in other ways too, but then the owner is shown it and asked.
+    """
+    start = r"""(?:^|[\s=:,;|&<>(\[{`])["']?/*"""
+    return re.search(rf"{start}{re.escape(str(place))}(?![\w.~+@-])", command) is not None
+
+
 def _places(settings: Settings, path: str) -> set[Path]:
     path = re.sub(r"^~(?=/|$)", lambda _: str(settings.agent_home), path.strip())
     # Claude Code drops `..` as text and the system follows links first, so both must be safe.
@@ -92,7 +102,7 @@ def _places(settings: Settings, path: str) -> set[Path]:
 
 
 def _reading(settings: Settings, path: str, sure: bool = True) -> Effect:
-    """`sure` is false for a pattern that may lead anywhere from `path`."""
+    """Return the effect of a read. `sure` is false for a pattern that may lead out of `path`."""
     places = _places(settings, path)
     # Claude Code puts long tool results in its own folder, and reads them from there.
     results = (settings.agent_home / ".claude/projects", settings.agent_home / "tmp")

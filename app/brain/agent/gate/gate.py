@@ -1,28 +1,33 @@
-"""The one gate. Every tool call passes it, and it fails closed."""
+"""Checks every tool call against the policy. If in doubt, it denies."""
 
 import asyncio
 import logging
-import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from brain.agent import tools
-from brain.agent.gate import classify, consent, web_rules
-from brain.agent.prompts import related_notes
+from brain.agent.claude.hooks import FinishedCall, Json
+from brain.agent.gate import classify, web_rules
+from brain.agent.gate.consent import Consent
+from brain.agent.gate.questions import Questions
+from brain.agent.prompts.turn import owner_text
 from brain.agent.tools.base import ToolContext
 from brain.agent.tools.notes import MoveNote
 from brain.agent.tools.policy import Effect, TurnKind, Verdict, verdict
 from brain.agent.tools.search import Search
 from brain.agent.tools.web import SearchWeb, addresses_in
 from brain.errors import BrainError
-from brain.home import Home
-from brain.schedule import describe
+from brain.locales import Translator
 from brain.schedule.runs import Run, Runs
-from brain.store.origin import Trust
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.origin import Address, Trust
 from brain.store.turns import CHAT, Turn, Turns
 from brain.vault.authorship import ProtectiveWriter
+from brain.vault.journal import AGENT
+from brain.vault.layout import Vault
+from brain.vault.writer import Writer
 
-Json = dict[str, Any]
 REFUSED = "This is not allowed. Do not try another way."
 NOT_APPROVED = "The owner has not approved this. Do not try another way."
 log = logging.getLogger(__name__)
@@ -33,9 +38,20 @@ class Denied(BrainError):
 
 
 class Gate:
-    def __init__(self, home: Home, session: str) -> None:
-        self._home, self._session = home, session
-        self._turns = Turns(home.store, session)
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        vault: Vault,
+        i18n: Translator,
+        session: str,
+        questions: Questions,
+        tool_context: Callable[[Writer, Address], ToolContext],
+    ) -> None:
+        self._settings, self._store, self._vault, self._i18n = settings, store, vault, i18n
+        self._session, self._turns = session, Turns(store, session)
+        self._questions, self._consent = questions, Consent(settings, store, i18n, questions)
+        self._tool_context = tool_context
         # Calls to our own tools that the owner has just allowed. Each runs once.
         self._approved: list[tuple[int, tools.Tool]] = []
         # The addresses that our own web search has found, for the latest turn that used it.
@@ -47,9 +63,9 @@ class Gate:
         try:
             turn = self._turn()
             if tool == "AskUserQuestion":
-                if self._role(turn) is TurnKind.NIGHTLY and turn.trust is Trust.OUTSIDE:
+                if self._kind(turn) is TurnKind.NIGHTLY and turn.trust is Trust.OUTSIDE:
                     raise Denied(REFUSED)
-                answers = await consent.answers(self._home, turn, arguments["questions"])
+                answers = await self._questions.ask_for_agent(turn, arguments["questions"])
                 if answers is None:
                     raise Denied("The owner did not answer.")
                 return allow | {"updatedInput": arguments | {"answers": answers}}
@@ -71,18 +87,17 @@ class Gate:
         approved = (turn.id, call) in self._approved
         if approved:
             self._approved.remove((turn.id, call))
-        context, role = self._desk(turn, may_configure=approved), self._role(turn)
-        decided = verdict(self._act_of(turn, call, context), turn.trust, role)
+        context, kind = self._context(turn, may_configure=approved), self._kind(turn)
+        decided = verdict(self._effect_of(turn, call, context), turn.trust, kind)
         if decided is Verdict.REFUSE or (decided is Verdict.ASK and not approved):
             raise Denied(REFUSED if decided is Verdict.REFUSE else NOT_APPROVED)
         # A move rewrites the links to a note, and takes nothing away.
-        if role is not TurnKind.CHAT and not isinstance(call, MoveNote):
-            home = self._home
-            context = ToolContext(
-                home, ProtectiveWriter(home.vault, home.store, turn.changeset), turn.origin
+        if kind is not TurnKind.CHAT and not isinstance(call, MoveNote):
+            context = replace(
+                context, writer=ProtectiveWriter(self._vault, self._store, turn.changeset)
             )
         if isinstance(call, Search) and turn.trust is Trust.OUTSIDE:
-            call = Search(query=call.query, quotes=True)  # There is no trust left to spare.
+            call = Search(query=call.query, quotes=True)  # The turn is already distrusted.
         if isinstance(call, SearchWeb) or (isinstance(call, Search) and call.quotes):
             self._turns.distrust(turn)
         result = call.run(context)
@@ -90,51 +105,50 @@ class Gate:
             self._found = {turn.id: self._found.get(turn.id, set()) | addresses_in(result)}
         return result
 
-    def review(self, calls: list[Json]) -> None:
+    def review(self, calls: list[FinishedCall]) -> None:
         """Take a PostToolBatch hook. Only its result tells which files a Grep has shown."""
-        vault, turn = self._home.vault, self._turns.current()
+        vault, turn = self._vault, self._turns.current()
         if turn and any(classify.shows_attachments(vault, call) for call in calls):
             self._turns.distrust(turn)
 
     async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
         call = tools.parse(tool.removeprefix(tools.PREFIX), arguments)
-        act = await asyncio.to_thread(self._act_of, turn, call, self._desk(turn))
-        if await self._pass(turn, act, tool, arguments) is Verdict.ASK:
+        effect = await asyncio.to_thread(self._effect_of, turn, call, self._context(turn))
+        if await self._pass(turn, effect, tool, arguments) is Verdict.ASK:
             self._approved = [each for each in self._approved if each[0] == turn.id]
             self._approved.append((turn.id, call))
 
     async def _check_other(self, turn: Turn, tool: str, arguments: Json) -> None:
-        act = classify.classify(self._home.settings, tool, arguments, self._owner_text(turn))
-        if act is Effect.SEARCH_WEB:
-            act = self._searching(turn, [" ".join(map(str, arguments.values()))])
+        effect = classify.classify(self._settings, tool, arguments, self._owner_text(turn))
+        if effect is Effect.SEARCH_WEB:
+            effect = self._searching(turn, [" ".join(map(str, arguments.values()))])
         elif tool == "WebFetch" and self._job_has_found(turn, arguments["url"]):
-            act = Effect.OWN_LOOKUP
-        await self._pass(turn, act, tool, arguments)
-        related_notes.note_use(self._home, tool, arguments)
-        if classify.brings_outside_content(self._home.vault, tool, arguments, act):
+            effect = Effect.OWN_LOOKUP
+        await self._pass(turn, effect, tool, arguments)
+        if classify.brings_outside_content(self._vault, tool, arguments, effect):
             self._turns.distrust(turn)
 
-    async def _pass(self, turn: Turn, act: Effect, tool: str, arguments: Json) -> Verdict:
+    async def _pass(self, turn: Turn, effect: Effect, tool: str, arguments: Json) -> Verdict:
         """Raise unless the call may go ahead; return the table's verdict on it."""
-        decided = verdict(act, turn.trust, self._role(turn))
+        decided = verdict(effect, turn.trust, self._kind(turn))
         if decided is Verdict.REFUSE:
             raise Denied(REFUSED)
-        if decided is Verdict.ASK and not await consent.consents(
-            self._home, turn, tool, arguments, self._asker(turn)
+        if decided is Verdict.ASK and not await self._consent.given(
+            turn, tool, arguments, self._asker(turn)
         ):
             raise Denied(NOT_APPROVED)
         return decided
 
-    def _act_of(self, turn: Turn, call: tools.Tool, context: ToolContext) -> Effect:
+    def _effect_of(self, turn: Turn, call: tools.Tool, context: ToolContext) -> Effect:
         if isinstance(call, SearchWeb):
             return self._searching(turn, call.queries)
-        return call.act(context)
+        return call.effect(context)
 
     def _searching(self, turn: Turn, queries: Sequence[str]) -> Effect:
         """A job searches only if it names the web, and can always do so in its own words."""
         if self._session == CHAT:
             return Effect.SEARCH_WEB
-        text, today = self._owner_text(turn), self._home.local(time.time()).date()
+        text, today = self._owner_text(turn), self._store.clock.today()
         if not web_rules.names_web(text):
             return Effect.REACH_OUT
         own = all(web_rules.is_made_of(query, text, today) for query in queries)
@@ -146,32 +160,37 @@ class Gate:
 
     def _owner_text(self, turn: Turn) -> str:
         job = self._job(turn)
-        return f"{job.job.text} {job.job.context}" if job else self._turns.owner_words(turn)
+        return f"{job.job.text} {job.job.context}" if job else owner_text(self._store, turn)
 
-    def _role(self, turn: Turn) -> TurnKind:
+    def _kind(self, turn: Turn) -> TurnKind:
         if self._session == CHAT:
             return TurnKind.CHAT
-        run = Runs(self._home.store).of_turn(turn.id)
+        run = Runs(self._store).of_turn(turn.id)
         return TurnKind.NIGHTLY if run and run.nightly else TurnKind.JOB
 
     def _job(self, turn: Turn) -> Run | None:
-        """The run of a stored job. Only the owner can have put words into one of those."""
-        run = Runs(self._home.store).of_turn(turn.id)
+        """Return the run of a stored job. Only the owner can have put words into one of those."""
+        run = Runs(self._store).of_turn(turn.id)
         return run if run and run.job_id else None
 
     def _asker(self, turn: Turn) -> str:
         if (run := self._job(turn)) and run.job_id:
-            return f"⚙️ {describe.name(self._home, run.job_id, run.job)}"
-        i18n, role = self._home.i18n, self._role(turn)
-        if role is TurnKind.NIGHTLY:
+            return f"⚙️ {self._context(turn).job_text.name(run.job_id, run.job)}"
+        i18n, kind = self._i18n, self._kind(turn)
+        if kind is TurnKind.NIGHTLY:
             return i18n.gettext("🌙 The nightly pass")
-        return i18n.gettext("⚙️ Work in the background") if role is TurnKind.JOB else ""
+        return i18n.gettext("⚙️ Work in the background") if kind is TurnKind.JOB else ""
 
     def _turn(self) -> Turn:
         if (turn := self._turns.current()) is None:
             raise Denied("No turn is open.")
         return turn
 
-    def _desk(self, turn: Turn, may_configure: bool = False) -> ToolContext:
-        writer = self._home.writer(turn.changeset, may_configure=may_configure)
-        return ToolContext(self._home, writer, turn.origin)
+    def _context(self, turn: Turn, may_configure: bool = False) -> ToolContext:
+        writer = Writer(
+            self._vault, self._store, turn.changeset, AGENT, may_configure=may_configure
+        )
+        # Only the chat's unit runs a `Refresher`.
+        return replace(
+            self._tool_context(writer, turn.address), is_index_kept=self._session == CHAT
+        )

@@ -1,4 +1,4 @@
-"""What the owner's own words give leave to look up on the web, whatever has been read since.
+"""Decides which web requests the owner's own message allows, whatever has been read since.
 
 The danger is an address or a query into which outside text has put something private.
 """

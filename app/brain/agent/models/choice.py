@@ -1,22 +1,35 @@
 """Which model is in use: that of the settings, unless /model has chosen another since."""
 
+from pydantic import BaseModel
+
+from brain import http_client
 from brain.agent.models.providers import CLAUDE_NAMES, Model, route
 from brain.errors import BrainError
-from brain.home import Home
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.facts import Fact
 
-_FACT = "model"
 # A local model may have to be loaded first, and the gateway started.
 TRIAL_SECONDS = 100
 
 
+class _Choice(BaseModel, defer_build=True):
+    setting: Model  # What the settings said then. A change to those ends the choice.
+    model: Model
+    reserve: Model | None = None  # The model before, until this one has answered a turn.
+
+
+_CHOICE = Fact[_Choice | None]("model", None)
+
+
 class ModelChoice:
-    def __init__(self, home: Home) -> None:
-        self._store, self._settings = home.store, home.settings
-        self._setting = Model.configured(home.settings)
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._store, self._settings = store, settings
+        self._setting = Model.configured(settings)
 
     @property
     def model(self) -> Model:
-        return Model(*self._choice().get("model", self._setting))
+        return self._choice().model
 
     @property
     def name(self) -> str:
@@ -25,10 +38,10 @@ class ModelChoice:
 
     @property
     def is_on_trial(self) -> bool:
-        return "reserve" in self._choice()
+        return self._choice().reserve is not None
 
     def named(self, text: str) -> Model:
-        """`/model sonnet` leads back to Claude from anywhere."""
+        """Return the model that the owner means. `/model sonnet` leads to Claude from anywhere."""
         provider = self.model.provider
         if text in CLAUDE_NAMES and not self.model.traits.is_anthropic:
             provider = self._setting.provider if self._setting.traits.is_anthropic else "claude"
@@ -43,7 +56,7 @@ class ModelChoice:
             return
         hello = [{"role": "user", "content": "Say OK."}]
         try:
-            async with httpx.AsyncClient(timeout=TRIAL_SECONDS, trust_env=False) as client:
+            async with http_client.async_client(TRIAL_SECONDS, direct=True) as client:
                 response = await client.post(
                     f"{way.url}/v1/messages",
                     headers={"x-api-key": way.key, "anthropic-version": "2023-06-01"},
@@ -58,30 +71,32 @@ class ModelChoice:
             raise BrainError(f"{model.provider} {reason}.")
 
     def switch(self, model: Model) -> None:
-        """The old model is kept in reserve until the new one has answered a turn."""
-        reserve = Model(*self._choice().get("reserve", self.model))
-        self._save(model=model, **({} if reserve == model else {"reserve": reserve}))
+        """Use this model. The old one is kept in reserve until it has answered a turn."""
+        reserve = self._choice().reserve or self.model
+        self._save(model, None if reserve == model else reserve)
 
     def confirm(self) -> None:
         if self.is_on_trial:
-            self._save(model=self.model)
+            self._save(self.model)
 
     def fall_back(self) -> bool:
         """Give up a model that has never answered; return whether this was one."""
-        if reserve := self._choice().get("reserve"):
-            self._save(model=Model(*reserve))
+        if reserve := self._choice().reserve:
+            self._save(reserve)
         return reserve is not None
 
     def forget_if_unusable(self) -> None:
-        """Its key may have been taken out of the settings since it was chosen."""
+        """Drop the choice if its key has been taken out of the settings since."""
         try:
             route(self._settings, self.model)
         except BrainError:
-            self._store.remember(_FACT, None)
+            _CHOICE.clear(self._store)
 
-    def _choice(self) -> dict[str, list[str]]:
-        choice: dict[str, list[str]] = self._store.recall(_FACT, {})
-        return choice if choice.get("setting") == list(self._setting) else {}
+    def _choice(self) -> _Choice:
+        choice = _CHOICE.get(self._store)
+        if choice and choice.setting == self._setting:
+            return choice
+        return _Choice(setting=self._setting, model=self._setting)
 
-    def _save(self, **choice: Model) -> None:
-        self._store.remember(_FACT, choice | {"setting": self._setting})
+    def _save(self, model: Model, reserve: Model | None = None) -> None:
+        _CHOICE.set(self._store, _Choice(setting=self._setting, model=model, reserve=reserve))

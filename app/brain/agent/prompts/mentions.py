@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from brain.home import Home
 from brain.settings import Settings
-from brain.store.turns import CHAT, Turn, Turns
 from brain.workspace.folders import Workspace, read_text
 
 MAX_FILES = 20
@@ -15,7 +13,7 @@ _MENTION = re.compile(r'(?<!\S)@(?:"([^"\n\0]{1,1000})"|([^\s\0]{1,1000}))')
 
 
 def mentioned(settings: Settings, text: str) -> Iterator[tuple[Path, bool]]:
-    """Each existing path, and whether it is in the workspace. `@dana` is just a word."""
+    """Yield each existing path, and whether it is in the workspace. `@dana` is just a word."""
     names = [quoted or bare.rstrip(".,;:!?)") for quoted, bare in _MENTION.findall(text)]
     folders = Workspace(settings).folders if names else []
     for name in list(dict.fromkeys(filter(None, names)))[:MAX_FILES]:
@@ -25,10 +23,10 @@ def mentioned(settings: Settings, text: str) -> Iterator[tuple[Path, bool]]:
             yield place, any(map(place.is_relative_to, folders))
 
 
-def included(home: Home, turn: Turn, room: int) -> str:
-    """What to add to the turn's context. The model reads a long file with its own tool."""
+def included(settings: Settings, owner_text: str, room: int) -> str:
+    """Return the mentioned files for the turn's context. A long one is only named."""
     text = ""
-    for path, inside in mentioned(home.settings, Turns(home.store, CHAT).owner_words(turn)):
+    for path, inside in mentioned(settings, owner_text):
         forms = [f"\nThe owner includes {path}. Read it first."] if inside else []
         if inside and (content := read_text(path, 4 * max(room, 0))) is not None:
             content = re.sub(r"<(?=/?file\b)", "&lt;", content)

@@ -1,17 +1,17 @@
-"""What happened outside the conversation, kept until the agent's next turn."""
+"""Keeps what happened outside the conversation, such as an undo, for the agent's next turn."""
 
 from brain.store import Store
+from brain.store.facts import Fact
 
-_FACT = "chat:news"
+_NOTICES = Fact[list[str]]("chat:news", [])
 
 
 def add(store: Store, line: str) -> None:
     with store.transaction():
-        store.remember(_FACT, [*store.recall(_FACT, [])[-4:], line[:500]])
+        _NOTICES.set(store, [*_NOTICES.get(store)[-4:], line[:500]])
 
 
 def take(store: Store) -> list[str]:
-    lines: list[str] = store.recall(_FACT, [])
-    if lines:
-        store.remember(_FACT, None)
+    if lines := _NOTICES.get(store):
+        _NOTICES.clear(store)
     return lines

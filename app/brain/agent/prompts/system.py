@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from brain.agent.claude.launch import PLUGIN
 from brain.errors import SetupError
-from brain.home import Home
 from brain.memory.core_cards import core_cards
+from brain.memory.index.database import Index
 from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
@@ -21,7 +21,7 @@ MAX_FOLDERS = 30
 
 
 def persona() -> str:
-    """Without it the session would be a coding assistant with the owner's notes in its hands."""
+    """Return the persona and the filing skill, which replace Claude Code's coding prompt."""
     texts = [frontmatter.split(f.read_text("utf-8"))[1] if f.is_file() else "" for f in PERSONA]
     for file, text in zip(PERSONA, texts, strict=True):
         if not text.strip():
@@ -29,15 +29,16 @@ def persona() -> str:
     return "\n".join(texts)
 
 
-def brief(home: Home, session: str) -> str:
-    vault = home.vault
+def brief(index: Index, turns: Turns) -> str:
+    """Return what a new session must already know of the vault and of the last exchanges."""
+    vault = index.vault
     standing = [_note(vault, MEMORY, MEMORY_MAX_CHARS), _note(vault, WEEKLY_GOALS, NOTE_MAX_CHARS)]
     sections = {
         "This vault": _layout(vault),
         "Standing notes, as they were when this session began": "\n".join(
-            filter(None, [*standing, *_core(home)])
+            filter(None, [*standing, *_core(index)])
         ),
-        "Hand-off: the latest exchanges, already dealt with": _hand_off(home, session),
+        "Hand-off: the latest exchanges, already dealt with": _hand_off(turns),
     }
     return "".join(f"\n# {title}\n\n{text}\n" for title, text in sections.items() if text)
 
@@ -63,19 +64,19 @@ def _note(vault: Vault, path: str, room: int) -> str:
     return text and f'<note path="{path}">\n{shorten(text, room)}\n</note>'
 
 
-def _core(home: Home) -> Iterator[str]:
+def _core(index: Index) -> Iterator[str]:
     room = CORE_MAX_CHARS
-    for path in core_cards(home):
+    for path in core_cards(index):
         if path not in (MEMORY, WEEKLY_GOALS) and room > -NOTE_MAX_CHARS:
-            card = _note(home.vault, path, NOTE_MAX_CHARS) if room > 0 else f"Also core: {path}"
+            card = _note(index.vault, path, NOTE_MAX_CHARS) if room > 0 else f"Also core: {path}"
             room -= len(card)
             yield card
 
 
-def _hand_off(home: Home, session: str) -> str:
-    """Built from our records, so it costs no request."""
+def _hand_off(turns: Turns) -> str:
+    """Return the latest exchanges from our own records, which costs no request."""
     return "\n".join(
         f"{speaker}: {shorten(' '.join(text.split()), EXCHANGE_MAX_CHARS)}"
-        for turn in Turns(home.store, session).hand_off(MAX_EXCHANGES)
-        for speaker, text in zip(("Owner", "You"), turn, strict=True)
+        for turn in turns.hand_off(MAX_EXCHANGES)
+        for speaker, text in (("Owner", turn.prompt), ("You", turn.reply or ""))
     )

@@ -1,21 +1,19 @@
-"""When a conversation ends, the job session keeps what it settled and no turn has filed."""
+"""When a conversation ends, has the job session keep what it settled and no turn has filed."""
 
-import time
-from sqlite3 import Row
-
-from brain.agent.prompts.conversations import without_headers
-from brain.home import Home
-from brain.receipts import receipt, send_with_receipt
-from brain.schedule.job import Job, JobKind
+from brain.agent.prompts.header import without_headers
+from brain.locales import Translator
+from brain.owners import Owners
+from brain.receipts import Receipts
 from brain.schedule.runs import Runs, RunState
-from brain.schedule.timing import Timing
-from brain.store.changesets import turn_changeset
-from brain.store.origin import Address, Channel, Trust
-from brain.store.turns import CHAT, TurnState
+from brain.store import Store
+from brain.store.facts import Fact
+from brain.store.origin import ANY_TERMINAL, Address, Trust
+from brain.store.turns import Turn, Turns
 from brain.text import quoted, shorten
 from brain.vault.journal import Journal
 
-PENDING = "auto-memory"
+# Each run that has been queued, and who gets its receipt.
+_PENDING = Fact[list[tuple[int, Address]]]("auto-memory", [])
 # In characters. Less than the first is small talk, and not worth a request.
 MIN_CHARS, EXCHANGE_MAX_CHARS, MAX_CHARS = 300, 3000, 24_000
 DAYS, MAX_TURNS = 2, 200
@@ -28,61 +26,58 @@ TASK = (
 )
 
 
-def queue_auto_memory(home: Home, to: Address) -> None:
-    """Queue the work, if there is any. The receipt goes to `to`, or failing that the admin."""
-    store, now = home.store, time.time()
-    with store.transaction():
-        turns = _unfiled(home, now) if home.settings.auto_memory else []
-        if sum(len(without_headers(turn["prompt"]) + turn["reply"]) for turn in turns) < MIN_CHARS:
-            return
-        text = "\n\n".join([TASK, *map(_exchange, reversed(turns))])
-        job = Job(kind=JobKind.PROMPT, text=text, timing=Timing(zone=home.settings.tz, at=now))
-        # A reply may repeat what a forward or a page said earlier in its conversation.
-        trust = Trust.OUTSIDE if any(turn["after_outside"] for turn in turns) else Trust.OWNER
-        run = Runs(store).add(None, job, now, now, trust=trust)
-        for turn in turns:
-            store.update("turns", turn["id"], gleaned=run)
-        store.remember(
-            PENDING, [*store.recall(PENDING, []), [run, *(to if to.chat else home.admin)]]
-        )
+class AutoMemory:
+    def __init__(
+        self, store: Store, i18n: Translator, owners: Owners, receipts: Receipts, *, is_on: bool
+    ) -> None:
+        self._store, self._i18n, self._owners, self._receipts = store, i18n, owners, receipts
+        self._turns, self._is_on = Turns(store), is_on
 
+    @property
+    def is_pending(self) -> bool:
+        return bool(_PENDING.get(self._store))
 
-def send_receipts(home: Home) -> None:
-    store = home.store
-    for pending in store.recall(PENDING, []):
-        number, channel, chat = pending
-        if (run := Runs(store).find(number)) and run.stage.is_open:
-            continue
+    def queue(self, to: Address) -> None:
+        """Queue the work, if there is any. The receipt goes to `to`, or failing that the admin."""
+        store = self._store
         with store.transaction():
-            store.remember(PENDING, [p for p in store.recall(PENDING) if p != pending] or None)
-            if run and run.stage is not RunState.DONE:
-                # They get another chance when the next conversation ends.
-                store.run("UPDATE turns SET gleaned = 0 WHERE gleaned = ?", number)
-            if run and receipt(home, run.changeset):
-                text = home.i18n.gettext("Kept from our conversation:")
-                to = Address(Channel(channel), chat)
-                send_with_receipt(home, to, text, run.changeset, None, None)
+            turns = self._unfiled() if self._is_on else []
+            if sum(len(without_headers(t.prompt) + (t.reply or "")) for t in turns) < MIN_CHARS:
+                return
+            prompt = "\n\n".join([TASK, *map(_exchange, reversed(turns))])
+            # A reply may repeat what a forward or a page said earlier in its conversation.
+            is_mixed = any(map(self._turns.follows_outside_text, turns))
+            run = Runs(store).add_prompt(prompt, Trust.OUTSIDE if is_mixed else Trust.OWNER)
+            for turn in turns:
+                self._turns.give_to_auto_memory(turn, run)
+            reader = self._owners.admin if to == ANY_TERMINAL else to
+            _PENDING.set(store, [*_PENDING.get(store), (run, reader)])
+
+    def send_receipts(self) -> None:
+        """Tell the owner what each run that has ended has kept."""
+        store = self._store
+        for number, reader in _PENDING.get(store):
+            if (run := Runs(store).find(number)) and run.state.is_open:
+                continue
+            with store.transaction():
+                _PENDING.set(store, [each for each in _PENDING.get(store) if each[0] != number])
+                if run and run.state is not RunState.DONE:
+                    # They get another chance when the next conversation ends.
+                    self._turns.take_from_auto_memory(number)
+                if run and self._receipts.lines(run.changeset):
+                    text = self._i18n.gettext("Kept from our conversation:")
+                    self._receipts.send(reader, text, run.changeset)
+
+    def _unfiled(self) -> list[Turn]:
+        """Return the turns that changed no note, newest first, as many as there is room for."""
+        journal, turns, room = Journal(self._store), [], MAX_CHARS
+        for turn in self._turns.for_auto_memory(self._store.clock.now() - DAYS * 86400, MAX_TURNS):
+            if room > 0 and not journal.changes(turn.changeset):
+                turns.append(turn)
+                room -= len(_exchange(turn))
+        return turns
 
 
-def _unfiled(home: Home, now: float) -> list[Row]:
-    """The newest first, as many as there is room for."""
-    rows = home.store.rows(
-        "SELECT *, EXISTS (SELECT 1 FROM turns other WHERE other.conversation = turns.conversation"
-        "  AND other.id < turns.id AND other.trust < turns.trust) AS after_outside"
-        " FROM turns WHERE session = ? AND state = ? AND trust = ? AND NOT gleaned"
-        " AND opened_at > ? ORDER BY id DESC LIMIT ?",
-        *(CHAT, TurnState.ANSWERED, Trust.OWNER, now - DAYS * 86400, MAX_TURNS),
-    )
-    journal, turns, room = Journal(home.store), [], MAX_CHARS
-    for row in rows:
-        if room > 0 and not journal.changes(turn_changeset(row["id"])):
-            turns.append(row)
-            room -= len(_exchange(row))
-    return turns
-
-
-def _exchange(turn: Row) -> str:
-    said, reply = (
-        shorten(t, EXCHANGE_MAX_CHARS) for t in (without_headers(turn["prompt"]), turn["reply"])
-    )
-    return f"Owner: {said}\nYou:\n{quoted(reply)}"
+def _exchange(turn: Turn) -> str:
+    said = shorten(without_headers(turn.prompt), EXCHANGE_MAX_CHARS)
+    return f"Owner: {said}\nYou:\n{quoted(shorten(turn.reply or '', EXCHANGE_MAX_CHARS))}"

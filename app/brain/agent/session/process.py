@@ -9,13 +9,20 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from brain.agent.claude import keystrokes
-from brain.agent.claude.extensions import MCP_CONFIG, Extensions, report_faults
+from brain.agent.claude.extensions import MCP_CONFIG, Extensions
 from brain.agent.claude.launch import PLUGIN, Endpoint, plan_launch
 from brain.agent.claude.liveness import AT_PROMPT
 from brain.agent.claude.pane.client import Pane, PaneError
 from brain.agent.models.choice import ModelChoice
 from brain.agent.prompts.system import brief, persona
-from brain.home import Home
+from brain.alerts import Alerts
+from brain.locales import Translator
+from brain.memory.index.database import Index
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.facts import Fact
+from brain.store.turns import CONVERSATION, Turns
+from brain.text import code
 
 START_SECONDS = 30
 RETURN_SECONDS = 10
@@ -24,6 +31,9 @@ SUBMIT_SECONDS = 20
 # The chord is lost if it reaches Claude Code in the same read as the text.
 SETTLE_SECONDS = 0.015
 RESUBMIT_SECONDS = 0.25
+# For each session, the fingerprint of its process. With it, our own restart leaves that running.
+_RUNNING = Fact[str | None]("{}:running", None)
+
 log = logging.getLogger(__name__)
 
 
@@ -36,61 +46,75 @@ class NotReady(PaneError):
 
 
 class ClaudeProcess:
-    def __init__(self, home: Home, name: str, endpoint: Endpoint) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        index: Index,
+        i18n: Translator,
+        alerts: Alerts,
+        name: str,
+        endpoint: Endpoint,
+    ) -> None:
         self.name = name
-        self.pane = Pane(home.settings.pane_socket, name)
-        self._home, self._store, self._endpoint = home, home.store, endpoint
+        self.pane = Pane(settings.pane_socket, name)
+        self._settings, self._store, self._index = settings, store, index
+        self._i18n, self._alerts, self._endpoint = i18n, alerts, endpoint
         self.skills: dict[str, str] = {}  # What the owner types -> what Claude Code knows it as.
         self._connecting_until = 0.0
         self._persona = persona()
         self._started = asyncio.Event()
-        # Remembered, so that a restart of ours leaves the process and its conversation alone.
-        self._running, self._conversation = f"{name}:running", f"{name}:conversation"
+        self._running, self._conversation = _RUNNING.of(name), CONVERSATION.of(name)
 
     def on_session_start(self) -> None:
         self._started.set()
 
     def on_prompt(self, conversation: str) -> None:
-        """Only a conversation that has had a turn can be resumed."""
-        if self._store.recall(self._conversation) != conversation:
-            self._store.remember(self._conversation, conversation)
+        """Record the conversation. Only one that has had a turn can be resumed."""
+        if self._conversation.get(self._store) != conversation:
+            self._conversation.set(self._store, conversation)
 
     def retire(self, *, forget: bool = False) -> None:
         """Have the next turn start a new process and, with `forget`, a new conversation."""
-        self._store.remember(self._running, None)
+        self._running.clear(self._store)
         if forget:
-            self._store.remember(self._conversation, None)
+            self._conversation.clear(self._store)
 
     @property
     def is_retired(self) -> bool:
-        return self._store.recall(self._running) is None
+        return self._running.get(self._store) is None
 
     @property
     def has_conversation(self) -> bool:
-        return self._store.recall(self._conversation) is not None
+        return self._conversation.get(self._store) is not None
 
     async def make_ready(self, unless: Callable[[], bool]) -> None:
         """Return once an up-to-date Claude Code waits at its prompt, or `unless` comes true."""
-        extensions = Extensions.of(self._home)
-        self._take_in(extensions)
-        model = ModelChoice(self._home).model
-        launch = plan_launch(self._home.settings, self.name, self._endpoint, model, extensions)
+        extensions = Extensions.of(self._settings, self._index.vault)
+        self._load_skills(extensions)
+        model = ModelChoice(self._settings, self._store).model
+        launch = plan_launch(self._settings, self.name, self._endpoint, model, extensions)
         fingerprint = launch.fingerprint + str(zlib.crc32(self._persona.encode()))
-        if self._store.recall(self._running) == fingerprint and await self._until(
+        if self._running.get(self._store) == fingerprint and await self._until(
             lambda status: status in AT_PROMPT or unless(), RETURN_SECONDS
         ):
             if extensions.servers and time.monotonic() < self._connecting_until:
                 await self._report_connections(extensions)
             return
         await self.stop()
-        launch.hand_over(self._persona + await asyncio.to_thread(brief, self._home, self.name))
-        resumed = self._store.recall(self._conversation)
+        launch.hand_over(
+            self._persona
+            + await asyncio.to_thread(brief, self._index, Turns(self._store, self.name))
+        )
+        resumed = self._conversation.get(self._store)
         which = ["--resume", resumed] if resumed else ["--session-id", str(uuid.uuid4())]
         log.info("%s Claude Code", "resuming" if resumed else "starting")
         self._started.clear()
-        await self.pane.start(launch.command + which, launch.env, self._home.vault.root, launch.key)
+        await self.pane.start(
+            launch.command + which, launch.env, self._index.vault.root, launch.key
+        )
         if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
-            self._store.remember(self._running, fingerprint)
+            self._running.set(self._store, fingerprint)
             self._connecting_until = time.monotonic() + CONNECT_SECONDS
         elif resumed and await self.pane.status() == "dead":
             self.retire(forget=True)
@@ -106,10 +130,10 @@ class ClaudeProcess:
         await self.pane.stop()
 
     async def limit_reset(self) -> float | None:
-        """When the usage limit that it has just met resets, if it knows."""
+        """Return when the usage limit that it has just met resets, if it knows."""
         for _ in range(10):
-            reset = await self.pane.limit_reset(self._store.recall(self._conversation, ""))
-            if time.time() < reset < time.time() + 8 * 86400:
+            reset = await self.pane.limit_reset(self._conversation.get(self._store) or "")
+            if 0 < reset - self._store.clock.now() < 8 * 86400:
                 return reset
             await asyncio.sleep(0.1)
         return None
@@ -131,17 +155,23 @@ class ClaudeProcess:
         await self.pane.press("Escape")
         await self._until(lambda status: status in AT_PROMPT, 2)
 
-    def _take_in(self, extensions: Extensions) -> None:
+    def _load_skills(self, extensions: Extensions) -> None:
         ours = {folder.name: f"brain:{folder.name}" for folder in (PLUGIN / "skills").iterdir()}
         self.skills = {name: f"vault:{name}" for name in extensions.skills} | ours
-        report_faults(self._home, "extension faults", extensions.faults)
+        faults = extensions.faults.items()
+        self._alerts.tell_once("extensions", {f"{a}: {b}": self._unusable(a, b) for a, b in faults})
 
     async def _report_connections(self, extensions: Extensions) -> None:
-        outcomes = {f"{MCP_CONFIG}: {k}": v for k, v in (await self.pane.connections()).items()}
-        outcomes = self._store.recall("connection faults", {}) | outcomes
-        labels = (f"{MCP_CONFIG}: {name}" for name in extensions.servers)
-        faults = {label: outcomes[label] for label in labels if outcomes.get(label)}
-        report_faults(self._home, "connection faults", faults)
+        outcomes, told = await self.pane.connections(), self._alerts.told("connections")
+        # One that is still connecting stays as it was.
+        failed = [name for name in extensions.servers if outcomes.get(name, name in told)]
+        messages = {n: self._unusable(f"{MCP_CONFIG}: {n}", outcomes.get(n, "")) for n in failed}
+        self._alerts.tell_once("connections", messages)
+
+    def _unusable(self, what: str, reason: str) -> str:
+        return self._i18n.gettext(
+            "I cannot use {what}, and carry on without it. {reason}", what=code(what), reason=reason
+        )
 
     async def _until(self, wanted: Callable[[str], bool], seconds: float) -> bool:
         """Wait for a status. Claude Code has no hook that says it is back at its prompt."""

@@ -1,4 +1,4 @@
-"""What a running turn has said and is doing, kept where a front end can show it."""
+"""What a running turn has said and is doing, kept where a channel can show it."""
 
 import re
 from itertools import count, takewhile
@@ -6,39 +6,40 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from brain.agent import tools
+from brain.agent.claude.hooks import FinishedCall, MessageDisplay
 from brain.agent.gate.consent import as_diff
-from brain.home import Home
-from brain.store.origin import Channel
-from brain.store.turns import Turn
-from brain.text import code
+from brain.locales import Translator
+from brain.store import Store
+from brain.store.steps import Steps
+from brain.store.turns import Turn, Turns
+from brain.text import code, encodable
 
-STEP_MAX_CHARS, DRAFT_MAX_CHARS = 100_000, 12_000
+DRAFT_MAX_CHARS = 12_000
 
 
 class Progress:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, store: Store, i18n: Translator) -> None:
+        self._store, self._i18n, self._turns = store, i18n, Turns(store)
         self._message = ""
         self._pieces: dict[int, str] = {}
 
-    def begin(self, turn: Turn) -> None:
+    def begin(self) -> None:
         self._pieces = {}
-        self._home.store.ring(turn.origin.bell)
 
-    def on_text(self, turn: Turn, event: dict[str, Any]) -> None:
-        """Pieces may come out of order, and again when a request is retried."""
-        if event["message_id"] != self._message:
-            self._message, self._pieces = event["message_id"], {}
-        self._pieces[event["index"]] = event["delta"]
+    def on_text(self, turn: Turn, piece: MessageDisplay) -> None:
+        """Take a piece of the reply. Pieces may come out of order, and again after a retry."""
+        if piece.message_id != self._message:
+            self._message, self._pieces = piece.message_id, {}
+        self._pieces[piece.index] = piece.delta
         # A message in one piece is about to be followed by its Stop or by a tool call.
-        whole = event["final"] and event["index"] == 0
-        if turn.origin.channel is Channel.TERMINAL:
-            self._save(turn, draft=self._text(), activity=None)
+        whole = piece.final and piece.index == 0
+        if turn.address.capabilities.is_interactive:
+            self._turns.show_draft(turn, self._text())
         elif not whole:
-            self._save(turn, draft=self._text()[-DRAFT_MAX_CHARS:], activity=None)
+            self._turns.show_draft(turn, self._text()[-DRAFT_MAX_CHARS:])
 
     def on_tool(self, turn: Turn, tool: str, arguments: dict[str, Any]) -> None:
-        i18n = self._home.i18n
+        i18n = self._i18n
         name = tool.removeprefix(tools.PREFIX)
         note = PurePosixPath(str(arguments.get("file_path") or arguments.get("path") or "?")).name
         match name:
@@ -52,53 +53,44 @@ class Progress:
                 activity = i18n.gettext("Writing {note}", note=code(note))
             case _:
                 activity = i18n.gettext("Using {tool}", tool=code(name))
-        self._save(turn, activity=f"⏳ {activity}…")
+        self._turns.show_activity(turn, f"⏳ {activity}…")
 
-    def on_results(self, turn: Turn, calls: list[dict[str, Any]]) -> None:
-        """A terminal shows each step: what the model said first, and what its calls answered."""
-        if turn.origin.channel is not Channel.TERMINAL:
+    def on_results(self, turn: Turn, calls: list[FinishedCall]) -> None:
+        """Record what the model said and what its calls answered, for a channel that shows it."""
+        if not turn.address.capabilities.is_interactive:
             return
-        store = self._home.store
-        with store.transaction():
+        steps = Steps(self._store)
+        with self._store.transaction():
             if said := self._text().strip():
-                store.insert("steps", turn_id=turn.id, text=said)
+                steps.add(turn.id, said)
             self._pieces = {}
             for call in calls:
-                title, text = _title(call), _result(call)
-                store.insert("steps", turn_id=turn.id, call=_storable(title), text=_storable(text))
-            self._save(turn, draft=None, activity=None)
+                steps.add(turn.id, _result(call), _title(call))
+            self._turns.show_draft(turn, None)
 
     def _text(self) -> str:
-        """Up to the first piece that is missing, so that it only ever grows at its end."""
+        """Join the pieces up to the first that is missing, so that the text only ever grows."""
         places = takewhile(self._pieces.__contains__, count())
-        return "".join(self._pieces[place] for place in places).encode(errors="replace").decode()
-
-    def _save(self, turn: Turn, **columns: str | None) -> None:
-        self._home.store.update("turns", turn.id, **columns)
-        self._home.store.ring(turn.origin.bell)
+        return encodable("".join(self._pieces[place] for place in places))
 
 
-def _title(call: dict[str, Any]) -> str:
-    given = call["tool_input"]
+def _title(call: FinishedCall) -> str:
+    given = call.tool_input
     names = ("command", "file_path", "pattern", "path", "query", "queries", "url", "description")
     subject = next(filter(None, map(given.get, names)), "")
     subject = "; ".join(map(str, subject)) if isinstance(subject, list) else subject
-    return f"{call['tool_name'].removeprefix(tools.PREFIX)} {subject}".strip()
+    return f"{call.tool_name.removeprefix(tools.PREFIX)} {subject}".strip()
 
 
-def _result(call: dict[str, Any]) -> str:
-    result = call.get("tool_response") or ""
+def _result(call: FinishedCall) -> str:
+    result = call.tool_response or ""
     if isinstance(result, list):
         result = "\n".join(block.get("text", "") for block in result)
-    if call["tool_name"] == "Edit" and "has been updated" in str(result):
-        return as_diff(call["tool_input"])
-    if call["tool_name"] in ("Write", "Bash"):
+    if call.tool_name == "Edit" and "has been updated" in str(result):
+        return as_diff(call.tool_input)
+    if call.tool_name in ("Write", "Bash"):
         # These remarks are for the model.
         return re.sub(
             r" \(file state is current.*\)$|^\(Bash completed with no output\)$", "", str(result)
         )
     return str(result)
-
-
-def _storable(text: str) -> str:
-    return text[:STEP_MAX_CHARS].encode(errors="replace").decode()

@@ -12,26 +12,30 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
+from brain.agent.claude.hooks import parse_event
 from brain.agent.claude.launch import Endpoint
 from brain.agent.session.session import Session
 from brain.agent.tools import TOOLS
 from brain.agent.tools.mcp import mcp_server
 from brain.store import Store
+from brain.store.facts import Fact
+
+_TOKEN = Fact[str]("{}:token", "")  # For each session.
 
 
 def endpoint_of(listener: socket.socket, store: Store, session: str) -> Endpoint:
-    """The token outlives our restarts, as Claude Code does."""
-    name = f"{session}:token"
-    if store.recall(name) is None:
-        store.remember(name, secrets.token_urlsafe(32))
-    return Endpoint(listener.getsockname()[1], store.recall(name))
+    """Return the session's port and token. The token outlives our restarts, as Claude Code does."""
+    token = _TOKEN.of(session)
+    if not token.get(store):
+        token.set(store, secrets.token_urlsafe(32))
+    return Endpoint(listener.getsockname()[1], token.get(store))
 
 
 async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -> None:
     async def hook(request: Request) -> Response:
         try:
-            event = await request.json()
-        except (ValueError, ClientDisconnect):  # Claude Code ended while it was sending this.
+            event = parse_event(await request.json())
+        except (ValueError, ClientDisconnect):  # Such as from a Claude Code that just ended.
             return Response(status_code=400)
         return JSONResponse(await session.hook(event))
 

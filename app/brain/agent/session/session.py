@@ -1,30 +1,36 @@
-"""Runs turns in one Claude Code. Hooks are the protocol; the screen only ever explains a fault."""
+"""Runs turns in one Claude Code, by its hooks. The screen is read only to notice a hang."""
 
 import asyncio
 import logging
 import time
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Protocol
 
-from brain.agent.claude import keystrokes
-from brain.agent.claude.launch import Endpoint
+from brain.agent.claude import hooks, keystrokes
+from brain.agent.claude.hooks import Cause, Json
 from brain.agent.claude.liveness import Liveness
 from brain.agent.claude.pane.client import PaneError
-from brain.agent.claude.usage import Usage
-from brain.agent.gate import approvals
+from brain.agent.claude.usage import record_usage
 from brain.agent.gate.gate import Gate
+from brain.agent.gate.questions import Questions
 from brain.agent.models.choice import ModelChoice
-from brain.agent.session import auto_memory, media_fallback
+from brain.agent.session.media_fallback import MediaFallback
+from brain.agent.session.note_use import count_read
 from brain.agent.session.process import ClaudeProcess
 from brain.agent.session.progress import Progress
-from brain.home import Home
+from brain.locales import Translator
+from brain.owners import Owners
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.facts import Fact
 from brain.store.origin import Trust
-from brain.store.turns import CHAT, Cause, Turn, Turns, TurnState
+from brain.store.turns import Turn, Turns, TurnState
+from brain.text import encodable
+from brain.vault.layout import Vault
 
 COMPACT = "/compact"
-# The fact that says when the usage limit last met will reset.
-LIMIT_RESET = "limit reset"
-Json = dict[str, Any]
+# When the usage limit that was last met resets.
+LIMIT_RESET = Fact[float | None]("limit reset", None)
 log = logging.getLogger(__name__)
 
 
@@ -32,10 +38,13 @@ class Work(Protocol):
     """Whoever gives a session its turns. The last three run in the transaction that closes one."""
 
     async def context(self, turn: Turn) -> str:
-        """What we add to a prompt."""
+        """Return what we add to the prompt."""
 
     async def between_calls(self, turn: Turn) -> None:
-        """Claude Code waits for this before it asks the model again: the moment to steer."""
+        """Steer, if need be. Claude Code waits for this before it asks the model again."""
+
+    def compacted(self, turn: Turn) -> None:
+        """Take note that the conversation has been shortened."""
 
     def answered(self, turn: Turn, reply: str) -> None: ...
     def stopped(self, turn: Turn) -> None: ...
@@ -43,17 +52,30 @@ class Work(Protocol):
 
 
 class Session:
-    def __init__(self, home: Home, name: str, endpoint: Endpoint, work: Work) -> None:
-        self.claude, self.gate = ClaudeProcess(home, name, endpoint), Gate(home, name)
-        self.turns = Turns(home.store, name)
-        self._home, self._work, self._progress = home, work, Progress(home)
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        vault: Vault,
+        i18n: Translator,
+        owners: Owners,
+        claude: ClaudeProcess,
+        gate: Gate,
+        questions: Questions,
+        work: Work,
+    ) -> None:
+        self.claude, self.gate, self.turns = claude, gate, Turns(store, claude.name)
+        self._store, self._vault, self._owners = store, vault, owners
+        self._questions, self._work = questions, work
+        self._models, self._progress = ModelChoice(settings, store), Progress(store, i18n)
+        self._media = MediaFallback(settings, store, i18n)
         self._accepted = asyncio.Event()
         self._steering: str | None = None
-        self._liveness = Liveness(home.settings.hung_timeout, heard_at=time.monotonic())
+        self._liveness = Liveness(settings.hung_timeout, heard_at=time.monotonic())
         self._service_failed = False
         if turn := self.turns.current():
             # The hook that waited for the owner ended with our last process, and denied its call.
-            approvals.lapse(home, turn)
+            questions.lapse(turn)
 
     async def make_ready(self) -> bool:
         """Return whether a turn may be opened now: Claude Code may have begun one by itself."""
@@ -80,7 +102,7 @@ class Session:
             self._steering = None
 
     async def interrupt(self, turn: Turn) -> None:
-        with self._home.store.transaction():
+        with self._store.transaction():
             self._close(turn, TurnState.STOPPED, "")
             # Escape fires no hook and may put the prompt back in the box; a new process is clean.
             self.claude.retire()
@@ -100,68 +122,69 @@ class Session:
         log.warning("turn %d failed: %s", turn.id, cause)
         # What failed stays in the conversation, where it could fail every later turn too.
         tainted = cause is Cause.REJECTED or (cause is Cause.SERVICE and self._service_failed)
-        tainted = tainted and not ModelChoice(self._home).is_on_trial
+        tainted = tainted and not self._models.is_on_trial
         self._service_failed = cause is Cause.SERVICE and not tainted
-        with self._home.store.transaction():
+        with self._store.transaction():
             self._close(turn, TurnState.FAILED, detail, prompt_id)
             # A new process also picks up a new login, and does not continue a turn by itself.
             self.claude.retire(forget=tainted)
             self._work.failed(turn, cause, detail)
 
-    async def hook(self, event: Json) -> Json:
+    async def hook(self, event: hooks.Event) -> Json:
         """Answer a hook. The agent's shell can forge one, so none of them raises trust."""
-        name, turn = event.get("hook_event_name"), self.turns.current()
-        if name is None:
-            Usage.record(self._home.store, self.claude.name, event)
+        if isinstance(event, hooks.StatusLine):
+            record_usage(self._store, self.claude.name, event)
             return {}
-        self._liveness.heard_at = time.monotonic()
-        manual = event.get("trigger") == "manual"
-        match name:
-            case "SessionStart":
+        self._liveness.heard_at, turn = time.monotonic(), self.turns.current()
+        match event:
+            case hooks.SessionStart():
                 self.claude.on_session_start()
-            case "UserPromptSubmit":
+            case hooks.UserPromptSubmit():
                 return await self._on_prompt(turn, event)
-            case "PreToolUse":
-                tool, arguments = event["tool_name"], event["tool_input"]
-                answer = await self.gate.check(tool, arguments)
-                if turn and answer["permissionDecision"] == "allow":
-                    self._progress.on_tool(turn, tool, arguments)
-                    answer |= await media_fallback.for_call(self._home, turn, tool, arguments)
-                return _output(name, answer)
-            case "PostToolBatch" if turn:
-                self.gate.review(event["tool_calls"])
-                if "agent_type" not in event:
-                    self._progress.on_results(turn, event["tool_calls"])
+            case hooks.PreToolUse():
+                return _output("PreToolUse", await self._on_call(turn, event))
+            case hooks.PostToolBatch() if turn:
+                self.gate.review(event.tool_calls)
+                if event.agent_type is None:
+                    self._progress.on_results(turn, event.tool_calls)
                     await self._work.between_calls(turn)
-            case "MessageDisplay" if turn and not self.turns.has_closed(event.get("prompt_id")):
+            case hooks.MessageDisplay() if turn and not self.turns.has_closed(event.prompt_id):
                 self._progress.on_text(turn, event)
-            case "PreCompact" if manual and turn and turn.prompt == COMPACT:
+            case hooks.PreCompact(trigger="manual") if turn and turn.prompt == COMPACT:
                 self._begin(turn)
-            case "PostCompact":
+            case hooks.PostCompact():
                 # The brief in the system prompt is old by now, and a new process gets a new one.
                 self.claude.retire()
-                if turn and self.claude.name == CHAT:
-                    auto_memory.queue_auto_memory(self._home, turn.origin)
-                if manual and turn and turn.prompt == COMPACT:
+                if turn:
+                    self._work.compacted(turn)
+                if turn and turn.prompt == COMPACT and event.trigger == "manual":
                     self._answer(turn, "", None)
-            case "Stop" | "StopFailure" if turn:
+            case hooks.Stop() if turn:
                 await self._on_stop(turn, event)
         return {}
+
+    async def _on_call(self, turn: Turn | None, call: hooks.PreToolUse) -> Json:
+        answer = await self.gate.check(call.tool_name, call.tool_input)
+        if turn and answer["permissionDecision"] == "allow":
+            count_read(self._store, self._vault, call)
+            self._progress.on_tool(turn, call.tool_name, call.tool_input)
+            answer |= await self._media.for_call(turn, call)
+        return answer
 
     async def _type(self, prompt: str) -> None:
         self._accepted.clear()
         await self.claude.type(prompt, self._accepted)
 
-    async def _on_prompt(self, turn: Turn | None, event: Json) -> Json:
-        prompt = event["prompt"]
+    async def _on_prompt(self, turn: Turn | None, event: hooks.UserPromptSubmit) -> Json:
+        prompt = event.prompt
         if self.claude.is_retired and turn is None:
             # Its turn was given up and will be typed again, so this would do the work twice.
             return {"decision": "block", "reason": "This session is being replaced."}
-        self.claude.on_prompt(event["session_id"])
+        self.claude.on_prompt(event.session_id)
         if turn is None:
             # A background task has ended, or somebody types in the attached terminal.
-            origin = self.turns.last_origin() or self._home.admin
-            turn = self.turns.open(prompt, origin, Trust.OUTSIDE)
+            origin = last.address if (last := self.turns.last()) else self._owners.admin
+            turn = self.turns.open(encodable(prompt), origin, Trust.OUTSIDE)
         elif turn.state is TurnState.RUNNING:
             if self._steering and keystrokes.arrived_whole(self._steering, prompt):
                 self._accepted.set()
@@ -178,19 +201,18 @@ class Session:
     def _begin(self, turn: Turn) -> None:
         self.turns.mark_running(turn)
         self._accepted.set()
-        self._progress.begin(turn)
+        self._progress.begin()
 
-    async def _on_stop(self, turn: Turn, event: Json) -> None:
-        prompt_id, text = event.get("prompt_id"), event.get("last_assistant_message", "")
+    async def _on_stop(self, turn: Turn, event: hooks.Stop) -> None:
+        prompt_id, text = event.prompt_id, encodable(event.last_assistant_message)
         # The hook is sent again until we answer it, so it can come twice.
         if self.turns.has_closed(prompt_id):
             return
         self._accepted.set()
-        if event["hook_event_name"] == "StopFailure":
-            cause = Cause.of(event.get("error", ""))
-            if cause is Cause.LIMITED:
+        if isinstance(event, hooks.StopFailure):
+            if (cause := event.cause) is Cause.LIMITED:
                 with suppress(PaneError):
-                    self._home.store.remember(LIMIT_RESET, await self.claude.limit_reset())
+                    LIMIT_RESET.set(self._store, await self.claude.limit_reset())
             if self.turns.is_open(turn):
                 self.fail(turn, cause, text, prompt_id)
         else:
@@ -199,13 +221,13 @@ class Session:
     def _answer(self, turn: Turn, text: str, prompt_id: str | None) -> None:
         self._service_failed = False
         log.info("turn %d answered", turn.id)
-        with self._home.store.transaction():
+        with self._store.transaction():
             self._close(turn, TurnState.ANSWERED, text, prompt_id)
             self._work.answered(turn, text)
 
     def _close(self, turn: Turn, state: TurnState, text: str, prompt_id: str | None = None) -> None:
         self.turns.close(turn, state, text, prompt_id)
-        approvals.lapse(self._home, turn, tell=False)
+        self._questions.lapse(turn, tell=False)
 
 
 def _output(hook: str, fields: Json) -> Json:

@@ -1,6 +1,5 @@
 """The tools that set reminders and jobs."""
 
-import time
 from typing import Literal
 
 from brain.agent.tools.base import Tool, ToolContext
@@ -25,7 +24,7 @@ class Schedule(JobRequest, Tool, frozen=True):
     name = "schedule"
     id: int = 0
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         # Built here too, so that nobody is asked to approve what would then be refused.
         plain = self._job(context).kind is JobKind.SAY
         return (
@@ -35,15 +34,16 @@ class Schedule(JobRequest, Tool, frozen=True):
         )
 
     def run(self, context: ToolContext) -> str:
-        jobs, now = _jobs(context), time.time()
-        with context.home.store.transaction():
+        jobs, now = _jobs(context), context.store.clock.now()
+        with context.store.transaction():
             job = self._job(context)
             stored = jobs.edit(self.id, job, now) if self.id else jobs.add(job, now)
-        return describe.line(context.home, stored)
+        return context.job_text.line(stored)
 
     def _job(self, context: ToolContext) -> Job:
+        clock = context.store.clock
         old = _jobs(context).get(self.id).readable if self.id else None
-        return self.job(context.home, time.time(), old, context.origin)
+        return self.job(context.vault, clock.zone, clock.now(), old, context.origin)
 
 
 class ManageJobs(Tool, frozen=True):
@@ -53,7 +53,7 @@ class ManageJobs(Tool, frozen=True):
     action: Literal["list", "remove", "pause", "enable", "run"] = "list"
     id: int = 0
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         if self.action == "list":
             return Effect.READ
         if not self.id:
@@ -63,20 +63,20 @@ class ManageJobs(Tool, frozen=True):
         return Effect.REMIND if plain and _is_own(context, self.id) else Effect.SCHEDULE
 
     def run(self, context: ToolContext) -> str:
-        home, jobs, now = context.home, _jobs(context), time.time()
+        text, jobs, now = context.job_text, _jobs(context), context.store.clock.now()
         match self.action:
             case "list":
                 return _listing(context)
             case "remove":
-                return f"Removed: {describe.name(home, self.id, jobs.remove(self.id).job)}"
+                return f"Removed: {text.name(self.id, jobs.remove(self.id).job)}"
             case "run":
-                return f"Running: {describe.name(home, self.id, jobs.run_now(self.id, now).job)}"
+                return f"Running: {text.name(self.id, jobs.run_now(self.id, now).job)}"
         state = JobState.PAUSED if self.action == "pause" else JobState.ACTIVE
-        return describe.line(home, jobs.switch(self.id, state, now))
+        return text.line(jobs.switch(self.id, state, now))
 
 
 def _jobs(context: ToolContext) -> Jobs:
-    return Jobs(context.home.store, context.writer.changeset)
+    return Jobs(context.store, (context.writer.changeset, context.writer.author))
 
 
 def _is_own(context: ToolContext, number: int) -> bool:
@@ -86,12 +86,12 @@ def _is_own(context: ToolContext, number: int) -> bool:
 
 
 def _listing(context: ToolContext) -> str:
-    home, jobs = context.home, _jobs(context)
-    lines = [describe.line(home, stored) for stored in jobs.soonest(MAX_LISTED)] or ["None."]
+    text, jobs = context.job_text, _jobs(context)
+    lines = [text.line(stored) for stored in jobs.soonest(MAX_LISTED)] or ["None."]
     if (more := jobs.count() - MAX_LISTED) > 0:
         lines.append(f"And {more} later ones.")
     lines += [
-        f"Delivered {describe.when(home, run.scheduled_at)}: {describe.title(run.job)}"
-        for run in Runs(home.store).delivered(MAX_DELIVERED)
+        f"Delivered {text.when(run.scheduled_at)}: {describe.title(run.job)}"
+        for run in Runs(context.store).delivered(MAX_DELIVERED)
     ]
     return "\n".join(lines)

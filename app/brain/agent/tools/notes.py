@@ -1,7 +1,6 @@
 """The tools that change notes."""
 
 import re
-import time
 from abc import abstractmethod
 from typing import Any
 
@@ -13,18 +12,18 @@ from brain.memory.usage import touch
 from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
 from brain.vault.journal import Action
+from brain.vault.layout import is_standing
 from brain.vault.markdown import daily, edits, frontmatter
 from brain.vault.schema import Schema
 
 _CONFIGURATION = re.compile(r"schema\.json|\.claude/.*", re.I)
-_STANDING = re.compile(r"memory\.md|goals/.*", re.I)
 
 
-def _act(context: ToolContext, paths: list[str], texts: list[str], *, only_adds: bool) -> Effect:
-    """The row for a change to these paths, whose note reads like `texts` before and after."""
+def _effect(context: ToolContext, paths: list[str], texts: list[str], *, only_adds: bool) -> Effect:
+    """Return the effect of a change to these paths, given the note before and after."""
     if any(_CONFIGURATION.fullmatch(path) or is_instructions(path) for path in paths):
         return Effect.CONFIGURE
-    if any(map(_STANDING.fullmatch, paths)) or any(map(is_core, texts)):
+    if any(map(is_standing, paths)) or any(map(is_core, texts)):
         return Effect.REMEMBER
     changes = context.writer.journal.changes(context.writer.changeset)
     made_here = any(c.action is Action.CREATE and c.path == paths[0] for c in changes)
@@ -35,7 +34,7 @@ class _NoteTool(Tool, frozen=True):
     path: str
 
     def _path(self, context: ToolContext) -> str:
-        return context.home.vault.locate_note(self.path)
+        return context.vault.locate_note(self.path)
 
 
 class _TextTool(_NoteTool, frozen=True):
@@ -47,15 +46,15 @@ class _TextTool(_NoteTool, frozen=True):
     def _only_adds(self, note: str) -> bool:
         return True
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         path = self._path(context)
-        before = context.home.vault.peek(path)
+        before = context.vault.peek(path)
         try:
             after = self._changed(context, before)
         except VaultError:
             # Running it will say what is wrong, unless an earlier call mends that first.
             after = before
-        return _act(context, [path], [before, after], only_adds=self._only_adds(before))
+        return _effect(context, [path], [before, after], only_adds=self._only_adds(before))
 
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
@@ -115,15 +114,15 @@ class AppendNote(_TextTool, frozen=True):
         if not _is_daily(context, self._path(context)):
             return edits.append(note, self.text, self.heading)
         text = edits.append("", self.text, self.heading)
-        entry = daily.format_entry(context.home.local(time.time()), daily.AGENT_KIND, text)
+        entry = daily.format_entry(context.store.clock.local(), daily.AGENT_KIND, text)
         return daily.with_entry(note, None, entry)
 
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
         with context.writer.lock():
-            if _is_daily(context, path) and context.home.vault.read_bytes(path) is None:
-                now = context.home.local(time.time())
-                note = self._checked(context, context.home.vault.new_daily_note(path, now.time()))
+            if _is_daily(context, path) and context.vault.read_bytes(path) is None:
+                now = context.store.clock.local()
+                note = self._checked(context, context.vault.new_daily_note(path, now.time()))
                 return _report(context, "Created", context.writer.create(path, note))
             return super().run(context)
 
@@ -149,17 +148,17 @@ class MoveNote(_NoteTool, frozen=True):
     to: str
 
     def _target(self, context: ToolContext) -> str:
-        vault = context.home.vault
+        vault = context.vault
         return (vault.locate_note if self._path(context).endswith(".md") else vault.locate)(self.to)
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         paths = [self._path(context), self._target(context)]
-        return _act(context, paths, [context.home.vault.peek(paths[0])], only_adds=False)
+        return _effect(context, paths, [context.vault.peek(paths[0])], only_adds=False)
 
     def run(self, context: ToolContext) -> str:
         path, target = self._path(context), self._target(context)
         _spare_daily_notes(context, path, target)
-        moved = relinking.move(context.home, context.writer, path, target)
+        moved = relinking.move(context.index, context.writer, path, target)
         report = f"Moved to {moved.path}."
         if moved.relinked:
             report += f" Notes whose links were updated: {len(moved.relinked)}."
@@ -173,9 +172,9 @@ class TrashNote(_NoteTool, frozen=True):
 
     name = "trash_note"
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         path = self._path(context)
-        return _act(context, [path], [context.home.vault.peek(path)], only_adds=False)
+        return _effect(context, [path], [context.vault.peek(path)], only_adds=False)
 
     def run(self, context: ToolContext) -> str:
         _spare_daily_notes(context, self._path(context))
@@ -192,10 +191,10 @@ def _keeps(old: object, new: object) -> bool:
 
 
 def _is_daily(context: ToolContext, path: str) -> bool:
-    return context.home.vault.day_of(path) is not None
+    return context.vault.day_of(path) is not None
 
 
-def _owners_entries(note: str) -> list[daily.Entry]:
+def _owners_entries(note: str) -> list[daily.DailyEntry]:
     return [entry for entry in daily.entries(note) if entry.kind != daily.AGENT_KIND]
 
 
@@ -205,9 +204,9 @@ def _spare_daily_notes(context: ToolContext, *paths: str) -> None:
 
 
 def _report(context: ToolContext, verb: str, path: str) -> str:
-    """The change is made either way: a flawed card is better than a lost thought."""
-    vault = context.home.vault
-    touch(context.home.store, [path], time.time())
+    """Say what was done, and what a card lacks. A flawed card is better than a lost thought."""
+    vault = context.vault
+    touch(context.store, [path], context.store.clock.now())
     try:
         problems = Schema.of(vault).problems(frontmatter.readable_properties(vault.peek(path)))
     except VaultError as error:

@@ -1,8 +1,10 @@
+"""The tool that keeps the plan behind /goal."""
+
 from brain.agent.tools.base import Tool, ToolContext
-from brain.agent.tools.plan_state import Plan
+from brain.agent.tools.plan_state import PLAN, Plan
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
-from brain.store import outbox
+from brain.store.outbox import Outbox
 
 MAX_STEPS, STEP_MAX_CHARS = 30, 300
 
@@ -15,16 +17,16 @@ class KeepPlan(Tool, frozen=True):
     steps: tuple[str, ...] = ()
     done: int = 0
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         # A plan is carried out later, with the owner's trust.
         return Effect.SCHEDULE if self.steps else Effect.ADD
 
     def run(self, context: ToolContext) -> str:
-        store = context.home.store
+        store = context.store
         if len(self.steps) > MAX_STEPS:
             raise BrainError(f"A plan has at most {MAX_STEPS} steps.")
         with store.transaction():
-            plan, news = Plan.current(store), ""
+            plan, news = PLAN.get(store), ""
             if self.steps:
                 plan = Plan(goal=_line(self.goal or self.steps[0]), steps=[*map(_line, self.steps)])
                 news = str(plan)
@@ -32,9 +34,9 @@ class KeepPlan(Tool, frozen=True):
                 raise BrainError("There is no plan. Give a goal and its steps.")
             if self.done:
                 news = "\n\n".join(filter(None, [news, plan.tick(self.done)]))
-            plan.save(store)
+            PLAN.set(store, plan)
             if news and context.origin:
-                outbox.send(store, context.origin, news)
+                Outbox(store).send(context.origin, news)
         return str(plan)
 
 

@@ -50,11 +50,11 @@ _TABLE = {
 }
 
 
-def verdict(act: Effect, trust: Trust, role: TurnKind = TurnKind.CHAT) -> Verdict:
-    owner, outside, job = _TABLE[act]
-    if role is TurnKind.CHAT:
+def verdict(effect: Effect, trust: Trust, kind: TurnKind = TurnKind.CHAT) -> Verdict:
+    owner, outside, job = _TABLE[effect]
+    if kind is TurnKind.CHAT:
         return owner if trust is Trust.OWNER else outside
     if trust is Trust.OWNER:
         return job
     stricter = max(outside, job)
-    return REFUSE if role is TurnKind.NIGHTLY and stricter is ASK else stricter
+    return REFUSE if kind is TurnKind.NIGHTLY and stricter is ASK else stricter

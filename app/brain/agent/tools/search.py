@@ -1,14 +1,12 @@
 """The tools that find and read notes."""
 
-import time
-
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.policy import Effect
-from brain.memory.index.database import index_of
 from brain.memory.search.search import Hit
 from brain.memory.usage import touch
 from brain.text import shorten
 from brain.vault.errors import VaultError
+from brain.workspace.folders import Workspace
 from brain.workspace.search import CodeHit, find
 
 MAX_HITS = 10
@@ -28,13 +26,13 @@ class Search(Tool, frozen=True):
     query: str
     quotes: bool = False  # The gate then lowers the turn's trust.
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         return Effect.READ
 
     def run(self, context: ToolContext) -> str:
-        index = index_of(context.home)
-        behind = index.kept and not index.refresh_quickly(MAX_BYTES)
-        found = find(context.home, self.query, MAX_HITS, refresh=not index.kept)
+        index, kept = context.index, context.is_index_kept
+        behind = kept and not index.refresh_quickly(MAX_BYTES)
+        found = find(index, Workspace(context.settings), self.query, MAX_HITS, refresh=not kept)
         lines = list(map(self._line, found.hits))
         lines = lines or ["Nothing found. Try other words or another language."]
         if not found.is_whole:
@@ -58,14 +56,14 @@ class ReadNote(Tool, frozen=True):
     name = "read_note"
     path: str
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         return Effect.READ
 
     def run(self, context: ToolContext) -> str:
-        vault = context.home.vault
+        vault = context.vault
         path = vault.locate_note(self.path)
         content = None if "/." in f"/{path}" else vault.read_bytes(path)
         if content is None:
             raise VaultError(f"There is no note at {path}.")
-        touch(context.home.store, [path], time.time())
+        touch(context.store, [path], context.store.clock.now())
         return shorten(content.decode("utf-8-sig", errors="replace"), NOTE_MAX_CHARS)

@@ -1,9 +1,9 @@
+"""The tool that sends a file to the chat."""
+
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
-from brain.store import outbox
-
-UPLOAD_LIMIT = 50 * 2**20
+from brain.store.outbox import Outbox
 
 
 class SendFile(Tool, frozen=True):
@@ -12,19 +12,18 @@ class SendFile(Tool, frozen=True):
     name = "send_file"
     path: str
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         return Effect.READ
 
     def run(self, context: ToolContext) -> str:
-        path = context.home.vault.locate_note(self.path)
-        file = context.home.vault.root / path
+        path = context.vault.locate_note(self.path)
+        file = context.vault.root / path
         if "/." in f"/{path}" or not file.is_file():
             raise BrainError(f"There is no file to send at {self.path}.")
-        if not 0 < file.stat().st_size <= UPLOAD_LIMIT:
-            raise BrainError(
-                f"Telegram takes no empty file, and none over {UPLOAD_LIMIT >> 20} MB."
-            )
         if context.origin is None:
             raise BrainError("There is no chat to send it to.")
-        outbox.send(context.home.store, context.origin, path, file=path)
+        channel = context.origin.capabilities
+        if (limit := channel.max_upload_mb) and not 0 < file.stat().st_size <= limit << 20:
+            raise BrainError(f"{channel.title} takes no empty file, and none over {limit} MB.")
+        Outbox(context.store).send(context.origin, path, file=path)
         return f"Sent {path}."

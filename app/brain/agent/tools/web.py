@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import parse_qs, urlsplit
 
+from brain import http_client
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
@@ -21,7 +22,7 @@ class SearchWeb(Tool, frozen=True):
     name = "web_search"
     queries: tuple[str, ...]
 
-    def act(self, context: ToolContext) -> Effect:
+    def effect(self, context: ToolContext) -> Effect:
         return Effect.SEARCH_WEB
 
     def run(self, context: ToolContext) -> str:
@@ -38,7 +39,7 @@ class SearchWeb(Tool, frozen=True):
             try:
                 if time.monotonic() > deadline:
                     raise BrainError("There was no time left for it.")
-                answers.append(f"Query {number}:\n{_answer(context.home.settings, query)}")
+                answers.append(f"Query {number}:\n{_answer(context.settings, query)}")
             except BrainError as error:
                 faults.append(f"Query {number}: {error}")
         if not answers:
@@ -68,29 +69,25 @@ def _answer(settings: Settings, query: str) -> str:
 
 
 def _tavily(settings: Settings, query: str) -> Iterator[Result]:
-    import httpx
-
     assert settings.tavily_api_key
-    response = httpx.post(
-        f"{settings.tavily_url}/search",
-        headers={"Authorization": f"Bearer {settings.tavily_api_key.get_secret_value()}"},
-        json={"query": query, "max_results": MAX_RESULTS},
-        timeout=TIMEOUT_SECONDS,
-    )
+    with http_client.client(TIMEOUT_SECONDS) as client:
+        response = client.post(
+            f"{settings.tavily_url}/search",
+            headers={"Authorization": f"Bearer {settings.tavily_api_key.get_secret_value()}"},
+            json={"query": query, "max_results": MAX_RESULTS},
+        )
     for result in response.raise_for_status().json()["results"]:
         yield result["title"], result["url"], result.get("content") or ""
 
 
 def _duck(settings: Settings, query: str) -> Iterator[Result]:
-    import httpx
     from lxml import html
 
-    response = httpx.post(
-        f"{settings.duckduckgo_url}/html/",
-        headers={"User-Agent": "Mozilla/5.0 (compatible; SecondBrain)"},
-        data={"q": query},
-        timeout=TIMEOUT_SECONDS,
-    )
+    with http_client.client(TIMEOUT_SECONDS) as client:
+        response = client.post(
+            f"{settings.duckduckgo_url}/html/",
+            data={"q": query},
+        )
     if response.status_code in (202, 403):
         raise BrainError("DuckDuckGo takes us for a robot. The owner can set TAVILY_API_KEY.")
     page = html.fromstring(f"<div>{response.raise_for_status().text}</div>")

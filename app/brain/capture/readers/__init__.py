@@ -13,7 +13,7 @@ from brain.capture.faults import TEXT_MEGABYTES, FileFault, PermanentFailure, Tr
 
 
 def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
-    """Answer one call from `apart.read`. The limits hold even if the caller has died."""
+    """Answer one call from `process.read`. The limits hold even if the caller has died."""
     signal.alarm(seconds)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # The limit is lower already.

@@ -8,13 +8,14 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 import httpx
 
+from brain import http_client
 from brain.capture.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import document, serve
 from brain.text import inert, one_line
 
 FETCH_SECONDS = 10
 MAX_REDIRECTS = 5
-HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; SecondBrain)", "Accept": "text/html, */*;q=0.5"}
+HEADERS = {"Accept": "text/html, */*;q=0.5"}
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -85,7 +86,7 @@ def is_public(text: str) -> bool:
 def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
     """Connects to the very address that was checked: a second look-up could give another."""
     *others, last = public_addresses(url)
-    with httpx.Client(trust_env=False, timeout=max(deadline - time.monotonic(), 0.1)) as client:
+    with http_client.client(max(deadline - time.monotonic(), 0.1), direct=True) as client:
         for address in (*others, last):
             request = client.build_request(
                 "GET",

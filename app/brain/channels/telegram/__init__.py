@@ -1,1 +1,1 @@
-"""The Telegram front end."""
+"""The Telegram channel."""

@@ -1,42 +1,41 @@
-"""Calls that hold nothing up and are not worth a retry."""
+"""Makes the calls that hold nothing up and are not worth a retry."""
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 from brain import commands
-from brain.channels.telegram.api import Telegram, TelegramError
+from brain.channels.protocol import ChannelError
+from brain.channels.telegram.api import BotApi
+from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.locales import LANGUAGES, Translator
 
-SEEN = [{"type": "emoji", "emoji": "👀"}]
+SEEN = "👀"
+TIMEOUT_SECONDS, CONCURRENCY = 10, 8
 
 
 class BestEffort:
-    def __init__(self, telegram: Telegram) -> None:
-        self._telegram = telegram
+    def __init__(self, api: BotApi) -> None:
+        self._api = api
         self._tasks: set[asyncio.Task[None]] = set()
-        self._lanes = asyncio.Semaphore(8)
+        self._slots = asyncio.Semaphore(CONCURRENCY)
 
     def react(self, chat: int, message_id: int) -> None:
-        self._call("setMessageReaction", chat_id=chat, message_id=message_id, reaction=SEEN)
-
-    def answer_press(self, query_id: str, text: str) -> None:
-        self._call("answerCallbackQuery", callback_query_id=query_id, text=text[:200])
-
-    def remove_buttons(self, chat: int, message_id: int | None) -> None:
-        self._call("editMessageReplyMarkup", chat_id=chat, message_id=message_id)
+        seen = types.ReactionTypeEmoji(emoji=SEEN)
+        self.start(methods.SetMessageReaction(chat_id=chat, message_id=message_id, reaction=[seen]))
 
     def register_menu(self, i18n: Translator) -> None:
-        """Telegram picks the menu by the client's language, unless BRAIN_LANG has chosen one."""
+        """Set the menu of commands. Telegram picks one by the language of the owner's client."""
         for code in (None, *LANGUAGES):
-            menu = commands.menu(i18n.for_client(code or "en"))
-            lines = [{"command": name, "description": text} for name, text in menu.items()]
-            self._call("setMyCommands", commands=lines, language_code=code)
+            menu = commands.menu(i18n.for_client(code or "en")).items()
+            lines = [types.BotCommand(command=name, description=text) for name, text in menu]
+            self.start(methods.SetMyCommands(commands=lines, language_code=code))
 
-    def _call(self, method: str, **parameters: object) -> None:
+    def start(self, method: methods.TelegramMethod[Any]) -> None:
         async def call() -> None:
-            async with self._lanes:
-                with suppress(TelegramError):
-                    await self._telegram.call(method, timeout_seconds=10, **parameters)
+            async with self._slots:
+                with suppress(ChannelError):
+                    await self._api.call(method, TIMEOUT_SECONDS)
 
         task = asyncio.create_task(call())
         self._tasks.add(task)

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from brain.capabilities import ChannelName
 from brain.capture.message import UNKNOWN, Attachment, Message, Quote
 from brain.channels.telegram import entities, rich
 from brain.channels.telegram.entities import Json
 from brain.channels.telegram.special_messages import RENDERERS, display_name
-from brain.store.origin import Address, Channel, Trust
-from brain.text import fenced, inert, link
+from brain.store.origin import Address, Trust
+from brain.text import encodable, fenced, inert, link
 
 # With the suffix for one that has no name. An animation also sets `document`, so it comes first.
 FILES = {
@@ -41,15 +42,15 @@ class _Content(NamedTuple):
     text: str
     attachments: tuple[Attachment, ...] = ()
     links: tuple[str, ...] = ()
-    borrowed: bool = True
+    has_outside_text: bool = True
+    is_quotation: bool = False
 
 
 def read_message(raw: Json) -> Message:
-    """Never fails on a message's content: what cannot be understood is kept as it came."""
-    # Half of a surrogate pair is valid in JSON, and in nothing that we store it in.
-    raw = json.loads(json.dumps(raw, ensure_ascii=False).encode(errors="replace"))
+    """Return the message. Content that cannot be understood is kept as it came."""
+    raw = storable(raw)
     envelope = {
-        "origin": Address(Channel.TELEGRAM, raw["chat"]["id"]),
+        "origin": Address(ChannelName.TELEGRAM, raw["chat"]["id"]),
         "id": raw["message_id"],
         "sent_at": raw["date"],
         "edited": "edit_date" in raw,
@@ -69,7 +70,19 @@ def read_message(raw: Json) -> Message:
     except Exception:
         log.warning("a message is not as the Bot API describes it", exc_info=True)
         text = _as_it_came(raw, {"from", "chat"})
-        return Message(**envelope, kind=UNKNOWN, text=text, borrowed=True)
+        return Message(**envelope, kind=UNKNOWN, text=text, is_quotation=True)
+
+
+def storable(raw: Json) -> Json:
+    """Replace each half of a surrogate pair, which is valid in JSON and in nothing that we keep."""
+    clean: Json = json.loads(encodable(json.dumps(raw, ensure_ascii=False)))
+    return clean
+
+
+def unreadable(update: Json, origin: Address, now: float) -> Message:
+    """Return a message that holds a whole update as it came, for one that nothing can read."""
+    text = _as_it_came(update, set())
+    return Message(origin=origin, id=0, sent_at=now, kind=UNKNOWN, text=text, is_quotation=True)
 
 
 def _content(raw: Json) -> _Content:
@@ -84,8 +97,11 @@ def _content(raw: Json) -> _Content:
         text = f"{card}\n\n{text}".strip()
     elif kind == UNKNOWN:
         text = f"{text}\n\n{_as_it_came(raw, _ENVELOPE)}".strip()
-    borrowed = kind not in OWN or any(mark["type"] in entities.QUOTES for mark in marks)
-    return _Content(kind, text, files, _pages(entities.linked_urls(typed, marks)), borrowed)
+    has_outside_text = kind not in OWN or any(mark["type"] in entities.QUOTES for mark in marks)
+    # A shared contact or place has no caption, and its every word may be a stranger's.
+    is_quotation = kind not in (*OWN, *FILES)
+    links = _pages(entities.linked_urls(typed, marks))
+    return _Content(kind, text, files, links, has_outside_text, is_quotation)
 
 
 def _rich(blocks: list[Json]) -> _Content:
@@ -93,8 +109,8 @@ def _rich(blocks: list[Json]) -> _Content:
     holders = (node for node in nodes if node.get("type") in (*FILES, "voice_note"))
     files = tuple(file for node in holders for file in _files(node))
     links = _pages([node["url"] for node in nodes if node.get("type") == "url"])
-    borrowed = bool(files) or any(node.get("type") in rich.QUOTES for node in nodes)
-    return _Content("rich", rich.to_markdown(blocks), files, links, borrowed)
+    has_outside_text = bool(files) or any(node.get("type") in rich.QUOTES for node in nodes)
+    return _Content("rich", rich.to_markdown(blocks), files, links, has_outside_text)
 
 
 def _files(holder: Json) -> Iterator[Attachment]:
@@ -119,7 +135,7 @@ def _files(holder: Json) -> Iterator[Attachment]:
 
 
 def _pages(links: list[str]) -> tuple[str, ...]:
-    """Telegram also takes `notes.md` for a link, so only what is plainly an address counts."""
+    """Return the links that are plainly web addresses. Telegram also takes `notes.md` for one."""
     whole = (re.sub(r"^(?=www\.)", "https://", link, flags=re.IGNORECASE) for link in links)
     return tuple(dict.fromkeys(link for link in whole if re.match("(?i)https?://", link)))
 
@@ -150,17 +166,19 @@ def _quote(raw: Json) -> Quote | None:
     if not replied or "forum_topic_created" in replied:
         return None
     content, author = _content(replied), _forwarded_from(replied)
-    borrowed = content.borrowed or author is not None
+    has_outside_text = content.has_outside_text or author is not None
     if replied.get("from", {}).get("is_bot"):
         # What we fold away from the first word on is a transcript, of whoever spoke.
         marks = replied.get("entities", [])
-        borrowed = any(m["type"] == "expandable_blockquote" and not m["offset"] for m in marks)
+        has_outside_text = any(
+            m["type"] == "expandable_blockquote" and not m["offset"] for m in marks
+        )
     return Quote(
         message_id=replied["message_id"],
         text=selected or ("" if content.kind == UNKNOWN else content.text),
         selected=bool(selected),
         author=author,
-        trust=Trust.OUTSIDE if borrowed else Trust.OWNER,
+        trust=Trust.OUTSIDE if has_outside_text else Trust.OWNER,
     )
 
 

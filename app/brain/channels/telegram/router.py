@@ -1,18 +1,20 @@
-"""The door: who may speak, and where each update goes."""
+"""Checks who sent each update, and stores it as a message or as a command."""
 
+import hashlib
 import json
 import logging
+import sqlite3
 from collections.abc import Callable
 from functools import partial
 
-from brain import commands, pairing
-from brain.capture import intake
+from brain import commands
+from brain.capabilities import ChannelName
 from brain.channels.telegram.api import Json
 from brain.channels.telegram.best_effort import BestEffort
-from brain.channels.telegram.parse import read_message
+from brain.channels.telegram.parse import read_message, storable, unreadable
 from brain.home import Home
 from brain.locales.detection import guess_language
-from brain.store.origin import Address, Channel
+from brain.store.origin import Address
 
 UPDATE_TYPES = ["message", "edited_message", "callback_query", "stopped_message_generation"]
 PRESS = "press:"
@@ -25,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def sender_of(kind: str, body: Json) -> int | None:
-    """Who sent an update, if they did so in their private chat, where nobody else reads replies."""
+    """Return who sent an update, if it is from their private chat, where only they read replies."""
     chat = body.get("message", body).get("chat", {}).get("id")
     if kind == "stopped_message_generation":
         return chat if isinstance(chat, int) else None  # It names no user; a private chat is one.
@@ -42,47 +44,69 @@ class Router:
     def receive(self, updates: list[Json]) -> None:
         """Store a batch whole, or raise. Only then is anything acknowledged."""
         with self._store.transaction():
-            acknowledgements = [self._route(update) for update in updates]
+            acknowledgements = [self._receive(storable(update)) for update in updates]
         for acknowledge in filter(None, acknowledgements):
             acknowledge()
 
-    def _route(self, update: Json) -> Callable[[], None] | None:
-        kind = next((kind for kind in UPDATE_TYPES if kind in update), "")
-        body = update.get(kind, {})
-        user = sender_of(kind, body)
-        if user is None or not (
-            user in self._home.owners or pairing.pair(self._home, user, body.get("text", ""))
-        ):
-            log.info("ignored an update from user %s, who is not allowed", user)
-            return None
-        self._heard(user)
-        origin = Address(Channel.TELEGRAM, user)
+    def _receive(self, update: Json) -> Callable[[], None] | None:
+        """Store one update. An owner's that cannot be read is kept as it came, and blocks none."""
+        origin = None
+        try:
+            kind = next((kind for kind in UPDATE_TYPES if kind in update), "")
+            if origin := self._admit(kind, update.get(kind, {})):
+                with self._store.savepoint():
+                    return self._route(update["update_id"], origin, kind, update[kind])
+        except sqlite3.OperationalError:
+            raise  # The disk or the database is at fault, and Telegram keeps the batch.
+        except Exception:
+            log.exception("an update cannot be read")
+            if origin:
+                digest = hashlib.sha256(json.dumps(update).encode()).hexdigest()
+                message = unreadable(update, origin, self._store.clock.now())
+                self._home.intake.accept(f"telegram:{digest}", message)
+        return None
+
+    def _admit(self, kind: str, body: Json) -> Address | None:
+        owners = self._home.owners
+        if (user := sender_of(kind, body)) is not None:
+            origin = Address(ChannelName.TELEGRAM, user)
+            # This is what Telegram sends when a pairing link is opened.
+            command, _, code = str(body.get("text")).partition(" ")
+            if origin in owners.allowed or (command == "/start" and owners.pair(origin, code)):
+                self._heard(user)
+                return origin
+        log.info("ignored an update from user %s, who is not allowed", user)
+        return None
+
+    def _route(
+        self, update_id: int, origin: Address, kind: str, body: Json
+    ) -> Callable[[], None] | None:
         if kind == "callback_query":
-            message_id = body["message"].get("message_id")
+            key, message_id = PRESS + body["id"], body["message"].get("message_id")
             text = f"/{body.get('data', '')}"
-            commands.submit(self._home, PRESS + body["id"], origin, message_id, text, button=True)
+            commands.submit(self._home, key, origin, message_id, text, is_press=True)
         elif kind == "stopped_message_generation":
             key = f"stop:{body['draft_id']}"
             commands.submit(self._home, key, origin, None, f"/stop {body['draft_id']}")
-        elif HOUSEKEEPING.isdisjoint(body) and self._take_message(
-            update["update_id"], origin, body
-        ):
-            return partial(self._best_effort.react, user, body["message_id"])
+        elif HOUSEKEEPING.isdisjoint(body) and self._take_message(update_id, origin, body):
+            return partial(self._best_effort.react, origin.chat, int(body["message_id"]))
         return None
 
     def _take_message(self, update_id: int, origin: Address, raw: Json) -> bool:
-        """Return whether it is new content for the daily note."""
+        """Store a message or a command; return whether it is new content for the daily note."""
         # A new bot numbers its messages from 1 again, so the date is part of the key.
-        key = f"telegram:{origin.chat}:{raw['message_id']}:{raw['date']}"
+        key, is_edit = (
+            f"telegram:{origin.chat}:{raw['message_id']}:{raw['date']}",
+            "edit_date" in raw,
+        )
         if "forward_origin" not in raw and "via_bot" not in raw:
             self._follow_language(raw)
             text = raw.get("text", "")
-            # An edited command keeps its key, so it does not run again.
-            if commands.submit(self._home, key, origin, raw["message_id"], text):
+            if commands.submit(self._home, key, origin, raw["message_id"], text, is_edit=is_edit):
                 return False
-        if "edit_date" in raw:
+        if is_edit:
             key += f":{update_id}"
-        return intake.accept(self._home, key, read_message(raw), json.dumps(raw)) is not None
+        return self._home.intake.accept(key, read_message(raw), json.dumps(raw)) is not None
 
     def _follow_language(self, raw: Json) -> None:
         i18n = self._home.i18n

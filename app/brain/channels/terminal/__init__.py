@@ -1,1 +1,1 @@
-"""The terminal front end."""
+"""The terminal channel."""

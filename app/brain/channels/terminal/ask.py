@@ -2,20 +2,21 @@
 
 import os
 import sys
-import time
+from collections.abc import Callable
 from contextlib import closing
-from sqlite3 import Row
 
 import click
 
-from brain.agent.chat.backlog import PAUSE
-from brain.agent.gate import approvals
-from brain.channels.terminal.connection import Connection, Incoming
+from brain.agent.chat.pause import PAUSE
+from brain.channels.terminal.channel import Incoming
+from brain.channels.terminal.connection import Connection
 from brain.channels.terminal.messages import new_address
 from brain.errors import BrainError
 from brain.home import Home
-from brain.store import retry
-from brain.store.turns import TurnState
+from brain.store.approvals import LAPSED, Approvals
+from brain.store.entries import Entries
+from brain.store.requests import Request, Requests
+from brain.store.turns import Turns, TurnState
 from brain.text import printable
 
 
@@ -31,75 +32,81 @@ class Unapproved(BrainError):
 
 class Ask:
     def __init__(self, home: Home) -> None:
-        self._home, self._store = home, home.store
-        self._line = Connection(home, new_address())
+        self._store, self._connection = home.store, Connection(home, new_address())
+        self._delivery = self._connection.open_channel(self._print)[1]
+        self._is_output: Callable[[Incoming], bool] = lambda _: False
+        self._questions: list[Incoming] = []
         self._unapproved = False
 
-    def run(self, text: str, borrowed: str = "") -> None:
-        """The reply goes to standard output, and all else to standard error."""
-        with closing(self._line):
-            if not borrowed and (key := self._line.command(text)):
+    def run(self, text: str, outside_text: str = "") -> None:
+        """Send `text`, and print the reply to standard output and all else to standard error."""
+        with closing(self._connection):
+            if not outside_text and (key := self._connection.command(text)):
                 self._await_command(key)
             else:
-                self._await_reply(self._line.say(text, borrowed)["id"])
+                self._await_reply(self._connection.say(text, outside_text).id)
         if self._unapproved:
             raise Unapproved("A step needed your approval, and there was no terminal to ask in.")
 
     def _await_command(self, key: str) -> None:
+        def request() -> Request:
+            found = Requests(self._store).find(key)
+            assert found
+            return found
+
+        self._is_output = lambda _: not request().failed
         while True:
-            request = self._store.rows("SELECT * FROM requests WHERE key = ?", key)[0]
-            for said in self._line.collect():
-                click.echo(printable(said.text), err=request["failed"])
-                self._line.delivered(said)
-            if request["done"]:
-                sys.exit(request["failed"])
-            if not self._line.is_served:
+            is_done = request().done
+            self._deliver()
+            if is_done:
+                sys.exit(request().failed)
+            if not self._connection.is_served:
                 raise Waiting("Nothing is running, so this waits. Start `brain run`.")
-            self._line.bell.block(time.time() + 0.5)
+            self._connection.listener.block(0.5)
 
     def _await_reply(self, entry_id: int) -> None:
-        store = self._store
+        entries, turns, address = Entries(self._store), Turns(self._store), self._connection.address
+        self._is_output = lambda message: message.is_reply and entries.get(entry_id).filed > 0
         try:
             while True:
-                entry, pause = store.get("entries", entry_id), store.recall(PAUSE)
-                for said in self._line.collect():
-                    click.echo(
-                        printable(said.text), err=not (said.is_reply and self._filed(entry_id))
-                    )
-                    self._line.delivered(said)
-                    self._answer(said)
-                if entry["filed"]:
+                entry, pause = entries.get(entry_id), PAUSE.get(self._store)
+                self._deliver()
+                if entry.filed:
                     break
-                if not self._line.is_served:
+                if not self._connection.is_served:
                     raise Waiting("Saved, but nothing is running to answer. Start `brain run`.")
-                if pause and pause["failures"] >= 2:
-                    raise Waiting(f"Saved, but not answered yet: {pause['why']}")
-                if entry["failures"] >= retry.REPORT_AT:
+                if pause and pause.failures >= 2:
+                    raise Waiting(f"Saved, but not answered yet: {pause.reason}")
+                if entry.is_set_aside:
                     raise BrainError("Saved, but the turn failed.")
-                self._line.bell.block(time.time() + 1)
+                self._connection.listener.block(1)
         except (KeyboardInterrupt, click.Abort):
-            if (turn := self._turn()) and turn["closed_at"] is None:
-                self._line.command(f"/stop {turn['id']}")
+            if (turn := turns.last(address)) and turn.closed_at is None:
+                self._connection.command(f"/stop {turn.id}")
             sys.exit(130)
-        if (turn := self._turn()) and turn["state"] == TurnState.STOPPED:
+        if (turn := turns.last(address)) and turn.state is TurnState.STOPPED:
             raise BrainError("The turn was stopped.")
 
-    def _filed(self, entry_id: int) -> bool:
-        return bool(self._store.get("entries", entry_id)["filed"])
+    def _deliver(self) -> None:
+        import asyncio  # Slow to import, so only now that the turn is under way.
 
-    def _turn(self) -> Row | None:
-        sql = "SELECT * FROM turns WHERE channel = ? AND chat = ? ORDER BY id DESC LIMIT 1"
-        return self._store.row(sql, *self._line.address)
+        asyncio.run(self._delivery.send_all())
+        while self._questions:
+            self._answer(self._questions.pop(0))
 
-    def _answer(self, said: Incoming) -> None:
-        if not (said.question and self._line.is_open(said.question)):
+    async def _print(self, message: Incoming) -> None:
+        click.echo(printable(message.text), err=not self._is_output(message))
+        if message.question:
+            self._questions.append(message)
+
+    def _answer(self, message: Incoming) -> None:
+        if not (message.question and self._connection.is_open(message)):
             return
         if not sys.stdin.isatty():
             self._unapproved = True
-            approvals.settle(self._store, said.question, approvals.LAPSED)
+            Approvals(self._store).answer(message.question, LAPSED)
             return
-        labels = "  ".join(f"[{n}] {button.label}" for n, button in enumerate(said.buttons, 1))
-        number = click.prompt(
-            printable(labels), type=click.IntRange(1, len(said.buttons)), err=True
-        )
-        self._line.command(f"/{said.buttons[number - 1].command}", as_from=said.to)
+        buttons = message.buttons
+        labels = "  ".join(f"[{n}] {button.label}" for n, button in enumerate(buttons, 1))
+        number = click.prompt(printable(labels), type=click.IntRange(1, len(buttons)), err=True)
+        self._connection.command(f"/{buttons[number - 1].command}", pressed_in=message.to)

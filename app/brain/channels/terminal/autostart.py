@@ -1,29 +1,30 @@
 """Which terminals are open, and units that run for as long as one of them needs them."""
 
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from brain.agent.chat.backlog import PAUSE
-from brain.agent.session import auto_memory
+from brain.agent.chat.pause import PAUSE
+from brain.capabilities import ChannelName
 from brain.channels.terminal.connection import Connection
+from brain.children import Child
 from brain.errors import BrainError
 from brain.home import Home
-from brain.settings import SERVER_FILE
+from brain.store import Bell
+from brain.store.entries import Entries
 from brain.store.lock import locked
-from brain.store.origin import Address, Channel
+from brain.store.origin import Address
+from brain.store.requests import Requests
+from brain.store.turns import CHAT, JOBS, Turns
 
 # A retry that is further off than this waits for the next start.
 SOON_SECONDS = 15
 
 
 @contextmanager
-def open_line(home: Home) -> Iterator[Connection]:
-    """The lowest free address, so that a terminal opened again takes up its own turn."""
+def open_connection(home: Home) -> Iterator[Connection]:
+    """Connect at the lowest free address, so that a reopened terminal takes up its own turn."""
     with ExitStack() as stack:
         for number in count(1):
             seat = home.store.socket_dir / f"seat-{number}"
@@ -31,50 +32,42 @@ def open_line(home: Home) -> Iterator[Connection]:
             with suppress(BlockingIOError):
                 stack.enter_context(locked(seat, wait=False))
                 break
-        line = stack.enter_context(closing(Connection(home, Address(Channel.TERMINAL, number))))
-        stack.callback(auto_memory.queue_auto_memory, home, line.address)
-        line.repeat_open_questions()
-        yield line
+        connection = stack.enter_context(
+            closing(Connection(home, Address(ChannelName.TERMINAL, number)))
+        )
+        stack.callback(home.auto_memory.queue, connection.address)
+        connection.repeat_open_questions()
+        yield connection
 
 
 def is_needed(home: Home) -> bool:
     """Whether a terminal is open, or work that one left behind can still be done."""
-    store, soon = home.store, time.time() + SOON_SECONDS
+    store, soon = home.store, home.clock.now() + SOON_SECONDS
     if any(map(_is_held, store.socket_dir.glob("seat-*"))):
         return True
-    return not store.recall(PAUSE) and bool(
-        store.recall(auto_memory.PENDING)
-        or store.row("SELECT 1 FROM turns WHERE closed_at IS NULL")
-        or store.row("SELECT 1 FROM requests WHERE handler = 'session' AND NOT done")
-        or store.row("SELECT 1 FROM entries WHERE filed < revision AND due_at < ?", soon)
+    return not PAUSE.get(store) and bool(
+        home.auto_memory.is_pending
+        or any(Turns(store, session).current() for session in (CHAT, JOBS))
+        or Requests(store).waiting(Bell.SESSION)
+        or any(entry.due_at < soon for entry in Entries(store).waiting())
     )
 
 
 class Autostart:
-    """Starts the units when none run. They are no children of the terminal, and outlive it."""
+    """Starts the units when none run. They outlive the terminal for as long as they have work."""
 
     def __init__(self, home: Home) -> None:
-        self._home, self._log = home, home.settings.runtime_dir / "run.log"
-        self._process: subprocess.Popen[bytes] | None = None
+        self._is_server, self._lock = home.settings.is_server, home.store.socket_dir
+        self._log = home.settings.runtime_dir / "run.log"
+        self._units = Child(["run", "--while-needed"], output=self._log, dies_with_parent=False)
 
     def keep_served(self) -> None:
-        if self._process and (code := self._process.poll()) != 0:
-            if code and not _is_held(self._home.store.socket_dir):
-                raise BrainError(f"The units did not start. {self._log} says why.")
-            self._process = None if code else self._process
+        status = self._units.reap()
+        if self._is_server or _is_held(self._lock):
             return
-        if self._home.settings.settings_file == SERVER_FILE or _is_held(
-            self._home.store.socket_dir
-        ):
-            return
-        with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "brain", "run", "--while-needed"],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        if status:
+            raise BrainError(f"The units did not start. {self._log} says why.")
+        self._units.start()
 
 
 def _is_held(path: Path) -> bool:

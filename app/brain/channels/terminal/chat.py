@@ -18,15 +18,19 @@ from prompt_toolkit.layout import Dimension
 from rich.console import RenderableType
 from rich.text import Text
 
-from brain.agent.chat.backlog import PAUSE
-from brain.agent.models.choice import ModelChoice
+from brain import commands
+from brain.agent.chat.pause import PAUSE
 from brain.agent.prompts import conversations, mentions
 from brain.channels.terminal import screen
+from brain.channels.terminal.channel import Incoming
 from brain.channels.terminal.completion import Completions, check_command
-from brain.channels.terminal.connection import Connection, Incoming
+from brain.channels.terminal.connection import Connection
 from brain.channels.terminal.view import BOX_LINES, View
 from brain.errors import BrainError
 from brain.home import Home
+from brain.store import Bell
+from brain.store.entries import Entries
+from brain.text import encodable
 from brain.workspace.folders import Workspace
 
 # Nobody rings for what is sent to a closed terminal, such as a reminder.
@@ -37,9 +41,10 @@ YES_AND_NO = {"y": 1, "yes": 1, "n": 2, "no": 2}
 
 
 class TerminalChat:
-    def __init__(self, home: Home, line: Connection, keep_served: Callable[[], None]) -> None:
-        self._home, self._i18n, self._line = home, home.i18n, line
-        self._keep_served, self._view = keep_served, View(home, line)
+    def __init__(self, home: Home, connection: Connection, keep_served: Callable[[], None]) -> None:
+        self._home, self._i18n, self._connection = home, home.i18n, connection
+        channel, self._delivery = connection.open_channel(self._show_message, adopts=True)
+        self._keep_served, self._view = keep_served, View(home, connection, channel.serves)
         self._typed: asyncio.Queue[tuple[str, Incoming | None]] = asyncio.Queue()
         self._prompt = ANSI("› ")
         self._stop_until = 0.0  # Ctrl-C came before the turn that it means had begun.
@@ -64,7 +69,7 @@ class TerminalChat:
         loop = asyncio.get_running_loop()
 
         def leave(*_: object) -> None:
-            """It outlives the loop: a hang-up can come after the end of input that it caused."""
+            """Stop reading. A hang-up can also come after the loop has ended."""
             if not loop.is_closed():
                 loop.call_soon_threadsafe(tasks[0].cancel)
 
@@ -86,18 +91,24 @@ class TerminalChat:
 
     async def _watch(self) -> None:
         while True:
-            if not self._line.is_served:
+            if not self._connection.is_served:
                 self._keep_served()
-            news = await self._view.news()
-            prompt = f"{self._view.live()}{screen.ansi(self._status())}› "
-            if prompt != self._prompt.value:
-                self._prompt = ANSI(prompt)
-                self._box.app.invalidate()
-            await self._show(*news)
-            self._view.shown()
-            if self._view.turn and time.time() < self._stop_until:
+            await self._delivery.send_all()
+            await self._redraw(self._view.progress())
+            if self._view.turn and time.monotonic() < self._stop_until:
                 self._stop()
-            await self._line.bell.wait(time.time() + LOOK_SECONDS)
+            await self._connection.listener.wait(self._home.clock.now() + LOOK_SECONDS)
+
+    async def _show_message(self, message: Incoming) -> None:
+        await self._redraw(await self._view.message(message))
+
+    async def _redraw(self, finished: list[RenderableType]) -> None:
+        """Print what is finished, and bring the live part above the input box up to date."""
+        prompt = f"{self._view.live()}{screen.ansi(self._status())}› "
+        if prompt != self._prompt.value:
+            self._prompt = ANSI(prompt)
+            self._box.app.invalidate()
+        await self._show(*finished)
 
     async def _send(self) -> None:
         while True:
@@ -109,7 +120,7 @@ class TerminalChat:
             except BrainError as error:
                 await self._show(screen.plain(str(error), "red"))
             self._typed.task_done()
-            self._home.store.ring(self._line.address.bell)
+            self._home.store.ring(Bell.DELIVERY, self._connection.address.reader)
 
     async def _take(self, text: str, question: Incoming | None) -> None:
         i18n, view = self._i18n, self._view
@@ -120,14 +131,14 @@ class TerminalChat:
             await self._press(question, number)
         elif re.fullmatch(r"/\d{1,3}", text):
             await self._press(question or view.offer, int(text[1:]))
-        elif name == "/show":
+        elif name == "/show" and re.fullmatch(r"\d*", argument.strip()):
             await self._show(view.unfold(argument.strip()))
         elif text == "/think":
             thoughts = await view.thinking() or i18n.gettext("The last turn shows no thinking.")
             await self._show(screen.output(thoughts))
         elif not await self._command(text):
             check_command(self._home, text)
-            await asyncio.to_thread(self._line.say, text)
+            await asyncio.to_thread(self._connection.say, text)
             if question and not question.takes_words:
                 note = i18n.gettext("Sent. My question still needs a number, y or n.")
                 await self._show(screen.plain(note, "dim"))
@@ -139,20 +150,20 @@ class TerminalChat:
                         )
                     )
 
-    async def _command(self, text: str, as_from: Incoming | None = None) -> bool:
+    async def _command(self, text: str, pressed_in: Incoming | None = None) -> bool:
         name, _, argument = text.partition(" ")
-        if name == "/resume" and argument:
+        if name == "/resume" and argument and commands.parse(text):
             wanted = conversations.find(self._home.store, argument.strip())
             await self._show(*self._view.replay(wanted.id))
-        elif name in ("/add-dir", "/add_dir") and argument and not as_from:
+        elif name in ("/add-dir", "/add_dir") and argument and not pressed_in:
             text = f"{name} {_full_path(argument.strip())}"
-        to = as_from and as_from.to
-        return await asyncio.to_thread(self._line.command, text, to) is not None
+        to = pressed_in and pressed_in.to
+        return await asyncio.to_thread(self._connection.command, text, to) is not None
 
-    async def _press(self, said: Incoming | None, number: int) -> None:
-        if not (said and 1 <= number <= len(said.buttons)):
+    async def _press(self, message: Incoming | None, number: int) -> None:
+        if not (message and 1 <= number <= len(message.buttons)):
             raise BrainError(self._i18n.gettext("There is no such choice."))
-        await self._command(f"/{said.buttons[number - 1].command}", said)
+        await self._command(f"/{message.buttons[number - 1].command}", message)
 
     async def _show(self, *parts: RenderableType) -> None:
         def write() -> None:
@@ -164,7 +175,7 @@ class TerminalChat:
             await run_in_terminal(write)
 
     def _box_height(self) -> Dimension:
-        """A long paste scrolls inside the box, and leaves the conversation on the screen."""
+        """Keep the box low, so that a long paste scrolls inside it."""
         most = max(min(BOX_LINES, self._box.output.get_size().rows - 3), 1)
         return Dimension(min=most if self._box.default_buffer.complete_state else 1, max=most)
 
@@ -200,14 +211,14 @@ class TerminalChat:
                 _mend(event.current_buffer)
                 event.current_buffer.reset(append_to_history=True)
             else:
-                self._stop_until = time.time() + STOP_SECONDS
+                self._stop_until = time.monotonic() + STOP_SECONDS
 
         return keys
 
     def _stop(self) -> None:
         assert self._view.turn
         self._stop_until = 0
-        self._line.command(f"/stop {self._view.turn['id']}")
+        self._connection.command(f"/stop {self._view.turn.id}")
 
     def _greeting(self) -> list[RenderableType]:
         i18n, settings = self._i18n, self._home.settings
@@ -218,26 +229,27 @@ class TerminalChat:
 
     def _status(self) -> Text:
         i18n, store = self._i18n, self._home.store
-        waits = "SELECT 1 FROM entries WHERE filed < revision AND channel = ? AND chat = ?"
         if self._view.question:
             state = i18n.gettext("answer with a number")
         elif self._view.turn:
             state = i18n.gettext("working; Ctrl-C stops")
-            if (seconds := int(time.time() - self._view.turn["opened_at"])) >= 3:
+            if (seconds := int(self._home.clock.now() - self._view.turn.opened_at)) >= 3:
                 state += f" · {seconds // 60}:{seconds % 60:02}"
-        elif not self._line.is_served:
+        elif not self._connection.is_served:
             state = i18n.gettext("the session is not up; messages are saved")
-        elif store.recall(PAUSE) or store.row(waits, *self._line.address):
+        elif PAUSE.get(store) or self._connection.address in {
+            e.address for e in Entries(store).unfiled()
+        }:
             state = i18n.gettext("waiting; see /status")
         else:
             state = i18n.gettext("ready")
         # A rule across the screen would wrap, and be left behind, when the window is narrowed.
-        return screen.plain(f"{ModelChoice(self._home).name} · {state} ───", "dim")
+        return screen.plain(f"{self._home.models.name} · {state} ───", "dim")
 
 
 def _mend(buffer: Buffer) -> None:
-    """A byte that is not text could not be written to the history."""
-    buffer.text = buffer.text.encode(errors="replace").decode()
+    """Replace each byte that is not text, which could not be written to the history."""
+    buffer.text = encodable(buffer.text)
 
 
 def _full_path(path: str) -> str:
@@ -245,7 +257,7 @@ def _full_path(path: str) -> str:
 
 
 def _choice(question: Incoming, text: str) -> int | None:
-    """A button's number or label. Where the first two allow and deny, y and n do too."""
+    """Return the button meant, by number or label. To allow or deny, y and n do too."""
     labels = [button.label.casefold() for button in question.buttons]
     names = {name: n for n, label in enumerate(labels, 1) for name in (str(n), label)}
     if question.takes_words:

@@ -30,7 +30,9 @@ def check_command(home: Home, text: str) -> None:
 def _menu(home: Home) -> dict[str, str]:
     from brain.agent.claude.extensions import Extensions
 
-    return dict.fromkeys(Extensions.of(home).skills, "") | commands.terminal_menu(home.i18n)
+    return dict.fromkeys(
+        Extensions.of(home.settings, home.vault).skills, ""
+    ) | commands.interactive_menu(home.i18n)
 
 
 class Completions(Completer):

@@ -14,4 +14,4 @@ def command(text: tuple[str, ...]) -> None:
     """
     from brain.channels.terminal.messages import capture
 
-    click.echo(f"Saved to {capture(open_home(), text_of(text))['note']}")
+    click.echo(f"Saved to {capture(open_home(), text_of(text)).note}")

@@ -28,6 +28,6 @@ def command(text: tuple[str, ...], workspace: Path | None) -> None:
     home = open_home()
     enter_workspace(home, workspace)
     if len(text) > 1 and text[-1] == "-":
-        Ask(home).run(text_of(text[:-1]), borrowed=text_of(()))
+        Ask(home).run(text_of(text[:-1]), outside_text=text_of(()))
     else:
         Ask(home).run(text_of(text))

@@ -19,7 +19,7 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
     import asyncio
 
     from brain.agent.prompts import conversations
-    from brain.channels.terminal.autostart import Autostart, open_line
+    from brain.channels.terminal.autostart import Autostart, open_connection
     from brain.channels.terminal.chat import TerminalChat
     from brain.cli.first_run import ask_if_needed
 
@@ -32,9 +32,9 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
         resume = conversations.find(home.store, resume).id
     elif latest:
         resume = next((each.id for each in conversations.recent(home.store)), None)
-    with open_line(home) as line:
-        if not line.is_served:
+    with open_connection(home) as connection:
+        if not connection.is_served:
             from brain.units.runtime import preflight  # Slow to import.
 
             preflight.check(home.settings)
-        asyncio.run(TerminalChat(home, line, Autostart(home).keep_served).run(resume))
+        asyncio.run(TerminalChat(home, connection, Autostart(home).keep_served).run(resume))

@@ -9,7 +9,7 @@ def command() -> None:
     import secrets
 
     from brain import commands
-    from brain.channels.terminal.messages import NOBODY
+    from brain.store.origin import ANY_TERMINAL
 
-    commands.submit(open_home(), f"terminal:{secrets.token_hex()}", NOBODY, None, "/clear")
+    commands.submit(open_home(), f"terminal:{secrets.token_hex()}", ANY_TERMINAL, None, "/clear")
     click.echo("The next message starts a new conversation.")

@@ -11,11 +11,9 @@ def command(send: bool) -> None:
     """Try every part, and name the fix for each that fails."""
     import asyncio
 
-    from brain.routines import doctor
-
     home = open_home()
-    healthy, text = asyncio.run(doctor.examine(home))
+    healthy, text = asyncio.run(home.doctor.examine())
     click.echo(text)
     if send:
-        doctor.send(home, text)
+        home.doctor.send(text)
     sys.exit(not healthy)

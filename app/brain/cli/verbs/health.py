@@ -1,4 +1,3 @@
-import time
 from pathlib import Path
 
 import click
@@ -12,10 +11,11 @@ from brain.cli.vault import json_option, open_vault, say, say_json, say_list, va
 def command(as_json: bool, vault: Path | None) -> None:
     """Score the vault out of 100, and list what costs points. It changes no note."""
     from brain.memory.upkeep import health
+    from brain.memory.upkeep.health_history import record_score
 
     home = open_vault(vault)
-    found = health.check(home)
-    history = health.record(home, found, home.local(time.time()).date())
+    found = health.check(home.index)
+    history = record_score(home.store, found.score)
     if as_json:
         return say_json(vars(found) | {"history": history})
     say(f"Health: {found.score} of 100, over {found.notes} notes")

@@ -13,10 +13,9 @@ def command(rebuild: bool, vault: Path | None) -> None:
 
     With EMBEDDINGS set, it also downloads that model, once, and embeds what is new.
     """
-    from brain.memory.index.database import index_of
 
     home = open_vault(vault)
-    index = index_of(home)
+    index = home.index
     if rebuild:
         index.discard()
     stale, gone = index.refresh()
@@ -25,4 +24,4 @@ def command(rebuild: bool, vault: Path | None) -> None:
     if home.settings.embeddings != "off":
         from brain.memory.search.semantic import semantic_search_of
 
-        click.echo(f"{semantic_search_of(home).catch_up()} sections embedded.")
+        click.echo(f"{semantic_search_of(index).catch_up()} sections embedded.")

@@ -1,6 +1,4 @@
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -69,8 +67,9 @@ def add(**order: Any) -> None:
     """Add one, and show when it will first run."""
     from brain.schedule.job import JobRequest
 
-    (home, jobs), now = _open(), time.time()
-    _show(home, jobs.add(JobRequest(**order).job(home, now, None), now))
+    home, jobs = _open()
+    now = home.clock.now()
+    _show(home, jobs.add(JobRequest(**order).job(home.vault, home.clock.zone, now), now))
     _warn_if_down(home)
 
 
@@ -82,9 +81,15 @@ def edit(number: int, **order: Any) -> None:
     """Change what is given, and keep the rest."""
     from brain.schedule.job import JobRequest
 
-    (home, jobs), now = _open(), time.time()
+    home, jobs = _open()
+    now = home.clock.now()
     _show(
-        home, jobs.edit(number, JobRequest(**order).job(home, now, jobs.get(number).readable), now)
+        home,
+        jobs.edit(
+            number,
+            JobRequest(**order).job(home.vault, home.clock.zone, now, jobs.get(number).readable),
+            now,
+        ),
     )
 
 
@@ -103,7 +108,7 @@ def pause(number: int) -> None:
     from brain.schedule.jobs import JobState
 
     home, jobs = _open()
-    _show(home, jobs.switch(number, JobState.PAUSED, time.time()))
+    _show(home, jobs.switch(number, JobState.PAUSED, home.clock.now()))
 
 
 @command.command()
@@ -113,7 +118,7 @@ def enable(number: int) -> None:
     from brain.schedule.jobs import JobState
 
     home, jobs = _open()
-    _show(home, jobs.switch(number, JobState.ACTIVE, time.time()))
+    _show(home, jobs.switch(number, JobState.ACTIVE, home.clock.now()))
 
 
 @command.command("run")
@@ -121,7 +126,7 @@ def enable(number: int) -> None:
 def run_now(number: int) -> None:
     """Run one now. Its next time stays as it is."""
     home, jobs = _open()
-    jobs.run_now(number, time.time())
+    jobs.run_now(number, home.clock.now())
     say(f"Job {number} is queued. Its result goes to the chat.")
     _warn_if_down(home)
 
@@ -133,11 +138,13 @@ def run_now(number: int) -> None:
 @click.option("--count", default=5, type=click.IntRange(1, 100_000), show_default=True)
 def preview(number: int | None, tz: str, after: str, count: int, **when: str) -> None:
     """Print the next runs of a schedule, or of job NUMBER. Nothing is saved."""
+    from brain.clock import Clock
     from brain.schedule.timing import Timing, moment, zone_named
 
     timing = _open()[1].get(number).readable.timing if number else None
-    zone = zone_named(tz) if tz else timing.zone if timing else open_home().settings.tz
-    now = moment(after, zone, time.time(), whole_day=True) if after else time.time()
+    zone = zone_named(tz) if tz else timing.zone if timing else open_home().clock.zone
+    now = Clock(zone).now()
+    now = moment(after, zone, now, whole_day=True) if after else now
     times = islice((timing or Timing.parse(now, zone, **when)).times_after(now), count)
     say("\n".join(datetime.fromtimestamp(t, zone).isoformat(timespec="seconds") for t in times))
 
@@ -145,28 +152,28 @@ def preview(number: int | None, tz: str, after: str, count: int, **when: str) ->
 def _open() -> tuple["Home", "Jobs"]:
     from brain.schedule.jobs import Jobs
     from brain.store.changesets import changeset_for
+    from brain.vault.journal import owner
 
     home = open_home()
-    return home, Jobs(home.store, changeset_for("jobs"))
+    return home, Jobs(home.store, (changeset_for("jobs", home.clock), owner()))
 
 
 def _show(home: "Home", *jobs: "StoredJob") -> None:
-    from brain.schedule import describe
+    from brain.schedule.describe import JobText
 
     # The language is looked up once, and not for each of some thousand lines.
-    home = replace(home, i18n=home.i18n.for_client(home.i18n.language))
-    say("\n".join(describe.line(home, stored) for stored in jobs) or "Nothing is scheduled.")
+    text = JobText(home.i18n.for_client(home.i18n.language), home.clock, home.settings.cron_enabled)
+    say("\n".join(map(text.line, jobs)) or "Nothing is scheduled.")
 
 
 def _warn_if_down(home: "Home") -> None:
-    from brain.schedule.runs import BELL
-    from brain.store import bell
+    from brain.store import Bell
 
-    if not bell.ring(home.store.socket_dir / BELL):
+    if not home.store.has_listener(Bell.SCHEDULER):
         click.echo("Nothing is running, so it waits for `brain run`.", err=True)
 
 
 def _as_json(home: "Home", stored: "StoredJob") -> dict[str, object]:
-    due = stored.next_run and home.local(stored.next_run).isoformat(timespec="seconds")
+    due = stored.next_run and home.clock.local(stored.next_run).isoformat(timespec="seconds")
     job = stored.job.model_dump(mode="json") if stored.job else {}
     return {"id": stored.id, "state": stored.state, "next_run": due, **job}

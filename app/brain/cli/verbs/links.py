@@ -13,7 +13,7 @@ def command(name: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
     """List the links from a note, and those to it."""
     from brain.memory.graph import Graph
 
-    graph = Graph.of(open_vault(vault))
+    graph = Graph.of(open_vault(vault).index)
     path = graph.find(" ".join(name))
     links, backlinks = sorted(graph.links.get(path, ())), graph.backlinks.get(path, [])
     broken = [link.target for link in graph.broken_links if link.path == path]

@@ -7,11 +7,10 @@ from brain.cli.common import open_home
 @click.option("-n", "count", default=20, show_default=True, help="How many to show.")
 def command(count: int) -> None:
     """List the latest changes to the vault, newest first."""
-    from brain.receipts import receipt
     from brain.vault.journal import Journal
 
     home = open_home(seed=False)
     for changeset, at, undone in Journal(home.store).recent(count):
-        click.echo(f"{changeset}  {home.stamp(at)}{'  (undone)' if undone else ''}")
-        for line in receipt(home, changeset):
+        click.echo(f"{changeset}  {home.clock.stamp(at)}{'  (undone)' if undone else ''}")
+        for line in home.receipts.lines(changeset):
             click.echo(f"  {line}")

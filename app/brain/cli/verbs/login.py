@@ -12,12 +12,17 @@ def command() -> None:
     from brain import settings
     from brain.agent.claude.launch import base_environment
     from brain.claude_binary import claude_binary
+    from brain.clock import Clock
     from brain.commands.retry_all import retry_all
     from brain.store import Store
 
     loaded = settings.load()
     # On a server the state belongs to another user, and the wrapper runs `brain retry` as them.
-    store = Store.open(loaded) if loaded.agent_home.is_relative_to(loaded.runtime_dir) else None
+    store = (
+        Store(loaded.runtime_dir, loaded.socket_dir, Clock(loaded.tz))
+        if loaded.agent_home.is_relative_to(loaded.runtime_dir)
+        else None
+    )
     loaded.agent_home.mkdir(mode=0o700, parents=True, exist_ok=True)
     env = base_environment(loaded) | {"TERM": os.environ.get("TERM", "dumb")}
     if subprocess.call([claude_binary(), "auth", "login"], env=env, cwd=loaded.agent_home):

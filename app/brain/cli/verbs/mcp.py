@@ -12,6 +12,15 @@ def command(read_only: bool, vault: Path | None) -> None:
     """Serve the vault's tools to an MCP client, over standard input and output."""
     import asyncio
 
+    from brain.agent.tools.base import ToolContext
     from brain.agent.tools.stdio import serve
+    from brain.store.changesets import changeset_for
+    from brain.vault.journal import owner
 
-    asyncio.run(serve(open_vault(vault), read_only=read_only))
+    home = open_vault(vault)
+
+    def new_context() -> ToolContext:
+        return home.tool_context(home.writer(changeset_for("mcp", home.clock), owner()))
+
+    home.index.watch()
+    asyncio.run(serve(new_context, read_only=read_only))

@@ -15,13 +15,14 @@ def command(keep: str, others: tuple[str, ...], vault: Path | None) -> None:
     from brain.memory.graph import Graph
     from brain.memory.upkeep.merging import merge_notes
     from brain.store.changesets import changeset_for
+    from brain.vault.journal import UPKEEP
 
     home = open_vault(vault)
     paths = list(dict.fromkeys(map(home.vault.locate_note, (keep, *others))))
     if len(paths) < 2:
         raise BrainError("Name two different notes.")
-    writer = home.writer(changeset_for("merge"))
-    failures = merge_notes(home, writer, Graph.of(home), [paths])
+    writer = home.writer(changeset_for("merge", home.clock), UPKEEP)
+    failures = merge_notes(home.index, home.i18n, writer, Graph.of(home.index), [paths])
     if writer.journal.changes(writer.changeset):
         say(f"Merged into {paths[0]}. Recorded as {writer.changeset}.")
     if failures:

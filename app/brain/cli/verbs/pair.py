@@ -10,9 +10,9 @@ def command(bot_name: str | None) -> None:
 
     It prints nothing if the bot has an owner already.
     """
-    from brain import bot_api, pairing
+    from brain import bot_api
 
     home = open_home()
-    if not home.owners:
+    if not home.owners.allowed:
         name = bot_name or bot_api.call(home.settings, "getMe")["username"]
-        click.echo(pairing.link(home, name))
+        click.echo(f"https://t.me/{name}?start={home.owners.new_pairing_code()}")

@@ -12,10 +12,12 @@ def command(write: bool, vault: Path | None) -> None:
     """Draft a schema from the cards that the vault has, and print it."""
     from brain.memory.upkeep.schema_draft import draft
     from brain.store.changesets import changeset_for
+    from brain.vault.journal import UPKEEP
     from brain.vault.layout import SCHEMA
 
     home = open_vault(vault)
-    text = draft(home).model_dump_json(indent=2)
+    text = draft(home.index).model_dump_json(indent=2)
     if write:
-        text = f"Created {home.writer(changeset_for('schema')).create(SCHEMA, text + chr(10))}."
+        writer = home.writer(changeset_for("schema", home.clock), UPKEEP)
+        text = "Created " + writer.create(SCHEMA, f"{text}\n") + "."
     say(text)

@@ -23,13 +23,14 @@ def command(
     query: tuple[str, ...], limit: int, as_json: bool, vault: Path | None, **filters: str
 ) -> None:
     """Find sections, daily entries and workspace code. `-` reads one query a line."""
-    from brain.memory.index.database import index_of
+    from brain.workspace.folders import Workspace
     from brain.workspace.search import SearchResults, find
 
     home = open_vault(vault)
 
     def search(text: str) -> SearchResults:
-        return find(home, text, limit, filters=filters, notes_only=vault is not None)
+        workspace = None if vault else Workspace(home.settings)
+        return find(home.index, workspace, text, limit, filters=filters)
 
     def show(found: SearchResults) -> None:
         hits = found.hits
@@ -44,7 +45,7 @@ def command(
 
     if query != ("-",):
         return show(search(" ".join(query)))
-    index_of(home).watch()
+    home.index.watch()
     refused = False
     for line in sys.stdin.buffer:
         try:

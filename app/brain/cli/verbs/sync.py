@@ -16,8 +16,7 @@ from brain.errors import SetupError
 def command(remove: bool | None, vault: Path | None) -> None:
     """Commit, pull and push now. A conflict keeps both sides and is no failure."""
     from brain import settings
-    from brain.sync import service
-    from brain.sync.exchange import MassRemoval, answer_removal
+    from brain.sync.exchange import MassRemoval
 
     home = open_vault(vault)
     if not home.settings.vault_git_remote:
@@ -26,19 +25,19 @@ def command(remove: bool | None, vault: Path | None) -> None:
     has_usual = vault and "VAULT_PATH" in settings.gather()[0]
     if has_usual and settings.load().vault_path != home.vault.root:
         raise SetupError("VAULT_GIT_REMOTE is for the vault at VAULT_PATH, not for this one.")
-    if remove is not None and (question := home.store.recall(service.QUESTION)):
-        answer_removal(home.store, question, remove=remove)
+    if remove is not None:
+        home.sync.answer(home.sync.question, remove=remove)
     try:
-        outcome = service.sync(home)
+        outcome = home.sync.run()
     except MassRemoval as removal:
         say_list("Removed or emptied on the remote", removal.paths, most=None)
         raise
     finally:
-        copies = service.report_copies(home)
+        copies = home.sync.report_copies()
     sent = "changes sent" if outcome.pushed else "nothing to send"
     say(f"In sync: {outcome.received} received, {sent}.")
     say_list("Conflict copies, to read and then delete", copies, most=None)
-    clashes = [f"{path}: {clash}" for path, clash in outcome.clashes.items()]
-    say_list("Conflicts, with both sides kept in place", clashes, most=None)
+    conflicts = [f"{path}: {clash}" for path, clash in outcome.conflicts.items()]
+    say_list("Conflicts, with both sides kept in place", conflicts, most=None)
     say_list("Too large for the remote", outcome.too_large, most=None)
-    say_list("Settings", service.report_settings(home))
+    say_list("Settings", home.sync.report_settings())

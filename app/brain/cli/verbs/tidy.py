@@ -14,10 +14,11 @@ def command(apply: bool, as_json: bool, vault: Path | None) -> None:
     """Merge certain duplicates, mend links and renew the maps. A dry run without --apply."""
     from brain.memory.upkeep.tidy import tidy
     from brain.store.changesets import changeset_for
+    from brain.vault.journal import UPKEEP
 
     home = open_vault(vault)
-    writer = home.writer(changeset_for("tidy")) if apply else None
-    done = tidy(home, writer)
+    writer = home.writer(changeset_for("tidy", home.clock), UPKEEP) if apply else None
+    done = tidy(home.index, home.i18n, writer)
     changeset = writer.changeset if writer and writer.journal.changes(writer.changeset) else None
     if as_json:
         say_json(vars(done) | {"changeset": changeset})

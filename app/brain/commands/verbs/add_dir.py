@@ -39,4 +39,6 @@ def _removal(folder: Path) -> str:
     return f"remove {zlib.crc32(bytes(folder))}"
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Add a folder to the workspace"))
+COMMAND = Command(
+    run, lambda i18n: i18n.gettext("Add a folder to the workspace"), takes=r"[/~].*|remove \d+|\S+"
+)

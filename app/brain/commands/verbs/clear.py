@@ -1,3 +1,3 @@
 from brain.commands.base import Command
 
-COMMAND = Command(None, lambda i18n: i18n.gettext("Start a new conversation"), takes_no_text=True)
+COMMAND = Command(None, lambda i18n: i18n.gettext("Start a new conversation"))

@@ -1,5 +1,3 @@
 from brain.commands.base import Command
 
-COMMAND = Command(
-    None, lambda i18n: i18n.gettext("Shorten the conversation so far"), takes_no_text=True
-)
+COMMAND = Command(None, lambda i18n: i18n.gettext("Shorten the conversation so far"))

@@ -1,21 +1,19 @@
 import asyncio
-import time
 from collections.abc import Iterator
 
 from pydantic import TypeAdapter
 
 from brain.agent.claude.pane.client import Pane, PaneError
-from brain.agent.claude.usage import Spent, Usage
-from brain.agent.prompts.conversations import CURRENT
+from brain.agent.claude.usage import USAGE, Spent, Usage
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request
-from brain.store.turns import CHAT
+from brain.store.turns import CHAT, CONVERSATION
 from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
-    i18n, usage = home.i18n, Usage.last(home.store, CHAT)
+    i18n, usage = home.i18n, USAGE.of(CHAT).get(home.store)
     if not usage.tokens:
         return Reply(i18n.gettext("This conversation has used nothing yet."))
     lines = [
@@ -27,12 +25,12 @@ def run(home: Home, request: Request) -> Reply:
         "seven_day": i18n.gettext("Weekly limit"),
     }
     for key, name in names.items():
-        if (window := usage.windows.get(key)) and window.resets_at > time.time():
+        if (window := usage.windows.get(key)) and window.resets_at > home.clock.now():
             line = i18n.gettext(
                 "{name}: {percent:.0f}% used, resets {when}",
                 name=name,
                 percent=window.used_percentage,
-                when=home.stamp(window.resets_at),
+                when=home.clock.stamp(window.resets_at),
             )
             lines.append(line)
     return Reply("\n".join(lines))
@@ -61,7 +59,7 @@ def _costs(home: Home, usage: Usage) -> Iterator[str]:
 def _spent(home: Home) -> dict[str, Spent]:
     pane = Pane(home.settings.pane_socket, CHAT)
     try:
-        answer = asyncio.run(pane.tokens(home.store.recall(CURRENT, "")))
+        answer = asyncio.run(pane.tokens(CONVERSATION.of(CHAT).get(home.store) or ""))
     except PaneError:
         return {}
     return TypeAdapter(dict[str, Spent]).validate_json(answer)

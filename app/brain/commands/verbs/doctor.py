@@ -6,9 +6,7 @@ from brain.store.requests import Request
 def run(home: Home, request: Request) -> Reply:
     import asyncio
 
-    from brain.routines.doctor import examine
-
-    return Reply(asyncio.run(examine(home)).text)
+    return Reply(asyncio.run(home.doctor.examine()).text)
 
 
 COMMAND = Command(run, lambda i18n: i18n.gettext("Check that everything works"))

@@ -2,14 +2,13 @@
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.schedule import reminders
 from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
-    if reminders.take_press(home, request.origin, request.argument, "done"):
+    if home.reminders.take_press(request.address, int(request.argument), "done"):
         return Reply(toast=home.i18n.gettext("Done."), spent=True)
     return Reply(toast=home.i18n.gettext("This button is no longer valid."), spent=True)
 
 
-COMMAND = Command(run, button_only=True)
+COMMAND = Command(run, button_only=True, takes=r"\d{1,9}")

@@ -1,4 +1,3 @@
-import time
 from pathlib import Path
 
 from brain.commands.base import Command, Reply
@@ -14,16 +13,16 @@ def run(home: Home, request: Request) -> Reply:
     from brain.memory.graph import Graph, NoSuchNote
     from brain.memory.picture import image
 
-    i18n, name, now = home.i18n, request.argument.strip(), time.time()
+    i18n, name, now = home.i18n, request.argument.strip(), home.clock.now()
     if not name:
         return Reply(i18n.gettext("Name a note, as in /graph Dana"))
-    graph = Graph.of(home)
+    graph = Graph.of(home.index)
     try:
         path = graph.find(name)
     except NoSuchNote:
         return Reply(i18n.gettext("No note is called {name}.", name=code(name[:200])))
     file = _folder(home, now) / f"graph-{request.id}.png"
-    file.write_bytes(image.neighbourhood(home, graph, path, now))
+    file.write_bytes(image.neighbourhood(home.index, graph, path, now))
     count = len(image.neighbours(graph, path))
     caption = i18n.ngettext(
         "{name}: {count} linked note", "{name}: {count} linked notes", count, name=path
@@ -40,4 +39,4 @@ def _folder(home: Home, now: float) -> Path:
     return folder
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Picture a note and its neighbours"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Picture a note and its neighbours"), takes=".*")

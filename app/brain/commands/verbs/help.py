@@ -1,14 +1,13 @@
 from brain import commands
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.store.origin import Channel
 from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
     i18n = home.i18n
-    if request.origin.channel is Channel.TERMINAL:
-        menu = commands.terminal_menu(i18n)
+    if request.address.capabilities.is_interactive:
+        menu = commands.interactive_menu(i18n)
         intro = i18n.gettext(
             "Enter sends. Alt-Enter or Ctrl-J starts a new line. Tab completes /commands and "
             "@files. Ctrl-C stops the work in progress."

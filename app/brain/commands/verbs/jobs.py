@@ -1,37 +1,34 @@
 """Lists reminders and jobs, with buttons. `/jobs pause 3` does what a button would."""
 
-import re
-import time
-
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.schedule import describe
 from brain.schedule.jobs import Jobs, JobState, StoredJob
 from brain.store.changesets import changeset_for
 from brain.store.outbox import Button
 from brain.store.requests import Request
+from brain.vault.journal import owner
 
 PAGE = 10
 
 
 def run(home: Home, request: Request) -> Reply:
-    i18n, now, changeset = home.i18n, time.time(), changeset_for("jobs")
-    asked = re.fullmatch(r"(from|remove|run|pause|enable) ([0-9]{1,9})", request.argument)
-    verb, number = (asked[1], int(asked[2])) if asked else ("from", 0)
-    jobs = Jobs(home.store, changeset)
+    i18n, now, changeset = home.i18n, home.clock.now(), changeset_for("jobs", home.clock)
+    verb, digits = (request.argument.lower() or "from 0").split()
+    number = int(digits)
+    jobs = Jobs(home.store, (changeset, owner(request.address)))
     if verb == "from":
         return _page(home, jobs, number)
     if jobs.find(number) is None:
         return Reply(i18n.gettext("There is no job {number} any more.", number=number))
     if verb == "remove":
-        name = describe.name(home, number, jobs.remove(number).job)
+        name = home.job_text.name(number, jobs.remove(number).job)
         undo = Button(i18n.gettext("Undo"), f"undo {changeset}")
         return Reply(i18n.gettext("🗑 Removed: {job}", job=name), [[undo]])
     if verb == "run":
-        name = describe.name(home, number, jobs.run_now(number, now).job)
+        name = home.job_text.name(number, jobs.run_now(number, now).job)
         return Reply(i18n.gettext("Running now: {job}", job=name))
     stored = jobs.switch(number, JobState.PAUSED if verb == "pause" else JobState.ACTIVE, now)
-    return Reply(describe.line(home, stored), [_buttons(home, stored)])
+    return Reply(home.job_text.line(stored), [_buttons(home, stored)])
 
 
 def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
@@ -42,7 +39,7 @@ def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
     if (more := jobs.count() - skip - PAGE) > 0:
         label = i18n.gettext("Later ones ({count})", count=more)
         buttons.append([Button(label, f"jobs from {skip + PAGE}")])
-    return Reply("\n\n".join(describe.line(home, stored) for stored in shown), buttons)
+    return Reply("\n\n".join(home.job_text.line(stored) for stored in shown), buttons)
 
 
 def _buttons(home: Home, stored: StoredJob) -> list[Button]:
@@ -57,4 +54,8 @@ def _buttons(home: Home, stored: StoredJob) -> list[Button]:
     return [Button(label, f"jobs {verb} {number}") for verb, label in labels.items()]
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Reminders and jobs"))
+COMMAND = Command(
+    run,
+    lambda i18n: i18n.gettext("Reminders and jobs"),
+    takes=r"(from|remove|run|pause|enable) \d{1,9}",
+)

@@ -11,19 +11,16 @@ MAX_CARDS = 50
 def run(home: Home, request: Request) -> Reply:
     from brain.agent.prompts.system import MEMORY_MAX_CHARS
     from brain.memory.core_cards import core_cards
-    from brain.memory.index.database import index_of
     from brain.text import shorten
 
-    index_of(home).watch()
+    home.index.watch()
     i18n = home.i18n
     text = frontmatter.split(home.vault.peek(MEMORY))[1].strip()
     parts = [code(MEMORY), shorten(text, MEMORY_MAX_CHARS) or i18n.gettext("It is empty.")]
-    if cards := [code(path) for path in core_cards(home) if path != MEMORY][:MAX_CARDS]:
+    if cards := [code(path) for path in core_cards(home.index) if path != MEMORY][:MAX_CARDS]:
         notes = ", ".join(cards)
         parts.append(i18n.gettext("Core cards: {notes}", notes=notes))
     return Reply("\n\n".join(parts))
 
 
-COMMAND = Command(
-    run, lambda i18n: i18n.gettext("What I know in every conversation"), takes_no_text=True
-)
+COMMAND = Command(run, lambda i18n: i18n.gettext("What I know in every conversation"))

@@ -1,3 +1,3 @@
 from brain.commands.base import Command
 
-COMMAND = Command(None, lambda i18n: i18n.gettext("Show or switch the model"))
+COMMAND = Command(None, lambda i18n: i18n.gettext("Show or switch the model"), takes=r"\S+")

@@ -1,5 +1,6 @@
 """Lists what "Always" was pressed for, and takes it back."""
 
+from brain.agent.gate.grants import Grants
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.outbox import Button
@@ -10,23 +11,23 @@ from brain.text import code
 def run(home: Home, request: Request) -> Reply:
     i18n, store = home.i18n, home.store
     lines = []
-    if request.argument.startswith("revoke "):
-        if not store.run("DELETE FROM grants WHERE id = ?", request.argument.split()[-1]):
+    if request.argument:
+        if not Grants(store).revoke(int(request.argument.split()[-1])):
             stale = i18n.gettext("This button is no longer valid.")
             return Reply(toast=stale, spent=True)
         lines.append(i18n.gettext("Revoked."))
-    grants = store.rows("SELECT * FROM grants ORDER BY id")
+    grants = Grants(store).all()
     if grants:
         lines += [i18n.gettext("Always allowed:"), ""]
     else:
         lines.append(i18n.gettext("Nothing is always allowed."))
     buttons = []
     for number, grant in enumerate(grants, 1):
-        lines.append(f"{number}. {code(grant['rule'])}")
+        lines.append(f"{number}. {code(grant.rule)}")
         label = i18n.gettext("Revoke {number}", number=number)
-        buttons.append(Button(label, f"permissions revoke {grant['id']}"))
+        buttons.append(Button(label, f"permissions revoke {grant.id}"))
     rows = [buttons[start : start + 3] for start in range(0, min(len(buttons), 90), 3)]
     return Reply("\n".join(lines), rows, spent=True)
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("What is always allowed"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("What is always allowed"), takes=r"revoke \d{1,9}")

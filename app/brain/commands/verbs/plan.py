@@ -1,10 +1,6 @@
 """Shows the plan that /goal made, or moves it on."""
 
-import time
-
-from brain.agent.tools.plan_state import Plan
-from brain.capture import intake
-from brain.capture.daily_writer import write_entries
+from brain.agent.tools.plan_state import PLAN
 from brain.capture.message import Message
 from brain.commands.base import Command, Reply
 from brain.home import Home
@@ -15,23 +11,17 @@ from brain.store.requests import Request
 def run(home: Home, request: Request) -> Reply:
     i18n, store = home.i18n, home.store
     with store.transaction():
-        if not (plan := Plan.current(store)):
+        if not (plan := PLAN.get(store)):
             return Reply(i18n.gettext("There is no plan. Make one with /goal and what you want."))
         match request.argument.lower().split():
-            case []:
-                pass
             case ["done"]:
                 plan.tick(plan.next_step or 1)
-            case ["done", step] if step.isdecimal() and len(step) < 9:
+            case ["done", step]:
                 plan.tick(int(step))
             case ["drop"]:
-                Plan.drop(store)
+                PLAN.clear(store)
                 return Reply(i18n.gettext("The plan is dropped."), spent=True)
-            case ["next"]:
-                pass
-            case _:
-                return Reply(i18n.gettext("Use /plan, /plan next, /plan done N or /plan drop."))
-        plan.save(store)
+        PLAN.set(store, plan)
     if request.argument.lower() == "next" and plan.next_step:
         _carry_on(home, request)
         return Reply(spent=True)
@@ -40,10 +30,14 @@ def run(home: Home, request: Request) -> Reply:
 
 
 def _carry_on(home: Home, request: Request) -> None:
-    to, about = request.origin, request.message_id or 0
-    message = Message(origin=to, id=about, sent_at=time.time(), kind="text", text="/goal")
-    intake.accept(home, f"plan:{request.id}", message)
-    write_entries(home)
+    to, about = request.address, request.message_id or 0
+    message = Message(origin=to, id=about, sent_at=home.clock.now(), kind="text", text="/goal")
+    home.intake.accept(f"plan:{request.id}", message)
+    home.daily_writer.write()
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Show the plan, or move it on"))
+COMMAND = Command(
+    run,
+    lambda i18n: i18n.gettext("Show the plan, or move it on"),
+    takes=r"next|drop|done(\s+\d{1,8})?",
+)

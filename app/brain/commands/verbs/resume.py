@@ -1,3 +1,5 @@
 from brain.commands.base import Command
 
-COMMAND = Command(None, lambda i18n: i18n.gettext("Go back to an earlier conversation"))
+COMMAND = Command(
+    None, lambda i18n: i18n.gettext("Go back to an earlier conversation"), takes=r"[\w-]{1,36}"
+)

@@ -3,20 +3,20 @@ import re
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request
-from brain.text import code
+from brain.text import code, escaped
+from brain.workspace.folders import Workspace
 
 MAX_HITS, SNIPPET_MAX_CHARS = 6, 240
 
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.memory.index.database import index_of
     from brain.workspace.search import CodeHit, find
 
     i18n = home.i18n
     if not request.argument.strip():
         return Reply(i18n.gettext("Say what to look for, as in /search dentist last week"))
-    index_of(home).watch()
-    found, lines = find(home, request.argument, MAX_HITS), []
+    home.index.watch()
+    found, lines = find(home.index, Workspace(home.settings), request.argument, MAX_HITS), []
     for hit in found.hits:
         text = (
             hit.snippet
@@ -34,7 +34,7 @@ def run(home: Home, request: Request) -> Reply:
 
 def _as_text(snippet: str) -> str:
     snippet = re.sub(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", snippet)
-    return re.sub(r"([\\`*_\[\]<>~|$&]|^[#+-])", r"\\\1", snippet)
+    return escaped(snippet)
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Find notes, without the model"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Find notes, without the model"), takes=".*")

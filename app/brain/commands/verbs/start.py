@@ -1,4 +1,5 @@
 from brain.commands.base import Command
 from brain.commands.verbs.help import run
 
-COMMAND = Command(run)
+# A pairing link sends its code.
+COMMAND = Command(run, takes=r"[\w-]{32}")

@@ -1,35 +1,33 @@
-import time
-
-from brain import alerts
-from brain.agent.chat.backlog import PAUSE, Backlog
-from brain.agent.models.choice import ModelChoice
+from brain.agent.chat.pause import PAUSE
+from brain.agent.claude.hooks import Cause
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.store import bell
-from brain.store.turns import CHAT, Cause, Turns
+from brain.store import Bell
+from brain.store.entries import Entries
+from brain.store.turns import CHAT, Turns
 
 
 def summary(home: Home) -> str:
     i18n, store = home.i18n, home.store
-    today = home.vault.daily_note(home.local(time.time()).date())
-    entries = store.value("SELECT count(*) FROM entries WHERE note = ?", today)
+    today = home.vault.daily_note(home.clock.today())
+    entries = Entries(store).count_in(today)
     lines = [
         _state(home),
         i18n.ngettext("{count} entry today", "{count} entries today", entries),
-        i18n.gettext("Waiting to be filed: {count}", count=Backlog(store).count()),
-        i18n.gettext("Model: {name}", name=ModelChoice(home).name),
-        *(f"⚠️ {fault}" for fault in alerts.standing(store)),
+        i18n.gettext("Waiting to be filed: {count}", count=Entries(store).count_unfiled()),
+        i18n.gettext("Model: {name}", name=home.models.name),
+        *(f"⚠️ {fault}" for fault in home.alerts.faults().values()),
     ]
     return "\n".join(lines)
 
 
 def _state(home: Home) -> str:
     i18n, store = home.i18n, home.store
-    if not bell.ring(store.socket_dir / "session"):
+    if not store.has_listener(Bell.SESSION):
         return i18n.gettext("The session is down. Messages are still saved.")
     if Turns(store, CHAT).current():
         return i18n.gettext("Working.")
-    match store.recall(PAUSE, {}).get("why"):
+    match pause.cause if (pause := PAUSE.get(store)) else None:
         case None:
             return i18n.gettext("Ready.")
         case Cause.LOGGED_OUT:

@@ -8,14 +8,13 @@ def run(home: Home, request: Request) -> Reply:
     from brain.agent.claude.extensions import Extensions
     from brain.agent.claude.host_access import HostAccess
     from brain.agent.claude.launch import built_in_tools
-    from brain.agent.models.choice import ModelChoice
     from brain.agent.tools import TOOLS
 
-    i18n, extensions = home.i18n, Extensions.of(home)
+    i18n, extensions = home.i18n, Extensions.of(home.settings, home.vault)
     reach = HostAccess.of(home.settings, home.settings.handover_dir)
     groups = {
         i18n.gettext("Second Brain's tools"): [tool.name for tool in TOOLS],
-        i18n.gettext("Claude Code's tools"): built_in_tools(ModelChoice(home).model, reach),
+        i18n.gettext("Claude Code's tools"): built_in_tools(home.models.model, reach),
         i18n.gettext("Your skills"): [f"/{name}" for name in extensions.skills],
         i18n.gettext("Your MCP servers"): list(extensions.servers),
     }
@@ -25,4 +24,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply("\n\n".join(lines))
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("What I can use"), takes_no_text=True)
+COMMAND = Command(run, lambda i18n: i18n.gettext("What I can use"))

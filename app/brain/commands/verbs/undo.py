@@ -5,8 +5,10 @@ from brain.store.requests import Request
 
 
 def run(home: Home, request: Request) -> Reply:
-    outcome = undo(home, request.argument or None)
+    outcome = undo(home, request.argument or None, request.address)
     return Reply(outcome.text, spent=outcome.whole)
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Undo the last change"))
+COMMAND = Command(
+    run, lambda i18n: i18n.gettext("Undo the last change"), takes=r"[a-z]+:\S+|import"
+)

@@ -7,22 +7,23 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
 
 from brain.errors import BrainError, SetupError
-from brain.home import Home
 from brain.memory import usage
 from brain.memory.index import scan, terms
 from brain.memory.index.parse import NoteKind, NoteParser
 from brain.memory.index.rows import Indexer, Loaded, load
+from brain.store import Store
 from brain.store.lock import locked
+from brain.vault.journal import Journal
+from brain.vault.layout import Vault
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 5
+FORMAT = 6
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
@@ -41,22 +42,18 @@ def is_damage(error: Exception) -> bool:
     return not any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_DAMAGE)
 
 
-@lru_cache(maxsize=4)
-def index_of(home: Home) -> "Index":
-    return Index(home)
-
-
 class Index:
-    """One for each process. Threads take turns with it, and processes take turns to write."""
+    """Reads and refreshes the index. A process needs only one, and its threads take turns."""
 
-    def __init__(self, home: Home) -> None:
-        self.home = home
-        self.path = home.settings.runtime_dir / "index.db"
+    def __init__(self, vault: Vault, store: Store, embeddings: str = "off") -> None:
+        self.vault, self.store, self.clock = vault, store, store.clock
+        self.embeddings = embeddings  # A model's name, or "off".
+        self.folder = store.path.parent
+        self.path = self.folder / "index.db"
         self._lock_file = self.path.with_suffix(".lock")
         self._threads = threading.RLock()
         self._db: Connection | None = None
         self._identity = (0, 0)
-        self.kept = False  # Whether a `Refresher` will catch up with a large change.
         self.generation = 0  # Rises whenever this process changes the index.
         self._watch: scan.Watch | None = None
         self._suspects: set[str] | None = None  # Paths that may have changed; None for all.
@@ -64,7 +61,7 @@ class Index:
     def watch(self) -> None:
         """For a process that will ask again: from now on, look only at the files that change."""
         with self._threads, suppress(ImportError, OSError, AttributeError):  # Not Linux.
-            self._watch = self._watch or scan.Watch(self.home.vault.root)
+            self._watch = self._watch or scan.Watch(self.vault.root)
 
     def read(self, reader: Callable[[Connection], T], *, refresh: bool = True) -> T:
         """Call `reader` on one state of the index, by default that of the vault as it is now."""
@@ -126,11 +123,11 @@ class Index:
                 raise BrainError(f"Cannot use {self.path}: {error}.") from error
 
     def _connection(self) -> Connection:
-        root = self.home.vault.root
+        root = self.vault.root
         if not root.is_dir():
             raise SetupError(f"There is no vault at {root}. Check VAULT_PATH.")
         # Besides the notes themselves, these decide what their rows hold.
-        settings, templates = self.home.vault.settings, NoteParser(self.home.vault).template_folders
+        settings, templates = self.vault.settings, NoteParser(self.vault).template_folders
         inputs = (
             FORMAT,
             terms.VERSION,
@@ -187,7 +184,7 @@ class Index:
             return changes
 
     def _changes(self, db: Connection, patient: bool = True) -> Changes:
-        root, watch = self.home.vault.root, self._watch
+        root, watch = self.vault.root, self._watch
         changed = watch.changed() if watch else None
         if changed is None or self._suspects is None or (patient and watch and watch.due):
             self._suspects = None
@@ -213,11 +210,11 @@ class Index:
         for path, stamp in changes.stale.items():
             with suppress(OSError):
                 if stamp != scan.OTHER_FILE:
-                    weight += os.lstat(self.home.vault.root / path).st_size
+                    weight += os.lstat(self.vault.root / path).st_size
         return weight
 
     def _apply(self, db: Connection, changes: Changes) -> None:
-        vault, stale = self.home.vault, sorted(changes.stale)
+        vault, stale = self.vault, sorted(changes.stale)
         reader = NoteParser(vault)
         notes = ((path, load(reader, vault.root, path, changes.stale[path])) for path in stale)
         if len(stale) > WORTH_A_PROCESS and threading.active_count() == 1:
@@ -231,7 +228,7 @@ class Index:
     def _take_in(
         self, db: Connection, gone: list[str], notes: Iterator[tuple[str, Loaded]]
     ) -> None:
-        indexer = Indexer(db, self.home.settings.tz)
+        indexer = Indexer(db, self.clock.zone)
         # What is gone comes first, so that a renamed note can be known by its content.
         files = chain(((path, None) for path in gone), notes)
         former: dict[str, str] = {}
@@ -251,12 +248,10 @@ class Index:
 
     def _notice(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
         """The owner's own edits are use, and their renames keep a note's history."""
-        store, path = self.home.store, new["path"]
+        store, path = self.store, new["path"]
         if old is None and new["digest"] in former:
             usage.copy_usage(store, former[new["digest"]], path)
         elif old and (old["digest"], old["properties"]) != (new["digest"], new["properties"]):
-            ours = store.value(
-                "SELECT after FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1", path
-            )
-            if ours is None or ours.decode("utf-8-sig", "replace") != self.home.vault.peek(path):
+            ours = Journal(store).last_written(path)
+            if ours is None or ours.decode("utf-8-sig", "replace") != self.vault.peek(path):
                 usage.touch(store, [path], new["modified"])

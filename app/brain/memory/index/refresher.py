@@ -1,33 +1,40 @@
-"""Keeps the index current beside a long-lived process, so that no question waits for it."""
+"""Keeps the index current inside a long-lived process, so that no question waits for it."""
 
 import asyncio
 import logging
 import os
-import subprocess
-import sys
 import time
+from pathlib import Path
 
-from brain.home import Home
+from brain.children import Child, own_environment
 from brain.memory.index import terms
-from brain.memory.index.database import index_of
+from brain.memory.index.database import Index
 
 TICK_SECONDS, PAUSE_SECONDS, RETRY_SECONDS = 5, 60, 600
 # More reading than this goes to another process, which gives its memory back.
 MAX_BYTES = 200_000
+
 log = logging.getLogger(__name__)
 
 
 class Refresher:
-    def __init__(self, home: Home) -> None:
-        self._home, self._index = home, index_of(home)
-        self._index.watch()
-        self._index.kept = True
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        index.watch()
         self._tending: asyncio.Task[None] | None = None
-        self._worker: subprocess.Popen[bytes] | None = None
+        places = {"VAULT_PATH": str(index.vault.root), "RUNTIME_DIR": str(index.folder)}
+        self._worker = Child(
+            ["index"],
+            own_environment() | places,
+            backoff=lambda _: RETRY_SECONDS,
+            output=Path(os.devnull),
+            dies_with_parent=False,
+            low_priority=True,
+        )
         self._not_before, self._embedded = 0.0, -1
 
     async def step(self) -> None:
-        """It never waits for `tend`, which can itself be waiting for a long rebuild."""
+        """Start `tend` if it is not running. It is never awaited, since it can take long."""
         if self._tending and self._tending.done():
             finished, self._tending = self._tending, None
             finished.result()
@@ -35,30 +42,18 @@ class Refresher:
         try:
             await asyncio.sleep(TICK_SECONDS)
         except asyncio.CancelledError:
-            if self._worker:
-                self._worker.terminate()
+            self._worker.stop()
             raise
 
     def tend(self) -> None:
+        """Take in a small change here, and start a worker for a large one or for embeddings."""
         terms.keep_caches_small()
         current = self._index.refresh_quickly(MAX_BYTES, patient=True)
-        if self._worker and self._worker.poll() is not None:
-            if self._worker.returncode:
-                log.warning("indexing failed; `brain index` will say why")
-                self._not_before = time.monotonic() + RETRY_SECONDS
-                self._embedded = -1
-            self._worker = None
+        if self._worker.reap():
+            log.warning("indexing failed; `brain index` will say why")
+            self._embedded = -1
         changed = self._index.generation != self._embedded
-        wanted = not current or (changed and self._home.settings.embeddings != "off")
-        if wanted and not self._worker and time.monotonic() >= self._not_before:
+        wanted = not current or (changed and self._index.embeddings != "off")
+        if wanted and time.monotonic() >= self._not_before and self._worker.start():
             self._embedded = self._index.generation
-            self._not_before = time.monotonic() + PAUSE_SECONDS * current
-            self._worker = self._start()
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        settings = self._home.settings
-        env = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
-        env |= {"VAULT_PATH": str(settings.vault_path), "RUNTIME_DIR": str(settings.runtime_dir)}
-        quiet = subprocess.DEVNULL
-        command = ["nice", sys.executable, "-P", "-m", "brain", "index"]
-        return subprocess.Popen(command, env=env, stdin=quiet, stdout=quiet, stderr=quiet)
+            self._not_before = time.monotonic() + (PAUSE_SECONDS if current else 0)

@@ -135,7 +135,7 @@ def gist(path: str, kind: str, heading: str, text: str) -> str:
     """What is embedded of a section."""
     return (
         text[:GIST_MAX_CHARS]
-        if kind == NoteKind.DAILY
+        if kind == NoteKind.DATED
         else f"{name_of(path)}. {heading}\n{text[:GIST_MAX_CHARS]}"
     )
 
@@ -149,7 +149,7 @@ def _terms(note: Row, sections: Sequence[Section]) -> tuple[Rows, Rows]:
     if not sections:
         return {}, {}
     first, texts = note["id"] << SHIFT, [indexed(section.text) for section in sections]
-    if note["kind"] == NoteKind.DAILY:
+    if note["kind"] == NoteKind.DATED:
         name = ""
         heads = ["" if s.heading.endswith("]") else indexed(s.heading) for s in sections]
         padded = ["", "", *texts, ""]

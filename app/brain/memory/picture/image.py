@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from PIL import Image, ImageDraw, ImageFont
 
-from brain.home import Home
 from brain.memory import usage
 from brain.memory.graph import Graph
+from brain.memory.index.database import Index
 from brain.memory.picture import BACKGROUND, COLOURS, INK, LINE
 from brain.vault.resolver import name_of
 
@@ -23,9 +23,9 @@ def neighbours(graph: Graph, path: str) -> list[str]:
     return sorted(linked, key=lambda p: (p not in graph.notes, -len(graph.backlinks.get(p, ())), p))
 
 
-def neighbourhood(home: Home, graph: Graph, path: str, now: float) -> bytes:
+def neighbourhood(index: Index, graph: Graph, path: str, now: float) -> bytes:
     around = neighbours(graph, path)[:MAX_NEIGHBOURS]
-    ranks = usage.ranks(home, [graph.files[p] for p in (path, *around)], now)
+    ranks = usage.ranks(index.store, index.vault, [graph.files[p] for p in (path, *around)], now)
     rows = math.ceil(len(around) / 2)
     height = max(rows, 4) * ROW + 2 * MARGIN
     places = {path: (WIDTH / 2, height / 2)}

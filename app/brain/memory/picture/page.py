@@ -5,16 +5,16 @@ from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
 
-from brain.home import Home
 from brain.memory import picture, usage
 from brain.memory.graph import Graph
+from brain.memory.index.database import Index
 from brain.memory.picture.layout import layout
 
 HERE = Path(__file__).parent
 LIBRARY = "pyvis/lib/vis-9.1.2/vis-network.min.js"
 
 
-def page(home: Home, graph: Graph, now: float) -> str:
+def page(index: Index, graph: Graph, now: float) -> str:
     places = {path: place for place, path in enumerate(graph.links)}
     pairs = (
         (places[path], places[target])
@@ -23,9 +23,9 @@ def page(home: Home, graph: Graph, now: float) -> str:
         if target in places
     )
     edges = sorted({(min(pair), max(pair)) for pair in pairs})
-    ranks = usage.ranks(home, [graph.files[path] for path in places], now)
+    ranks = usage.ranks(index.store, index.vault, [graph.files[path] for path in places], now)
     data = {
-        "vault": home.vault.root.name,
+        "vault": index.vault.root.name,
         "colours": picture.COLOURS,
         "notes": [
             (path, graph.files[path]["description"][:200], ranks[path].tier, *point)

@@ -5,18 +5,17 @@ import random
 from sqlite3 import Connection, Row
 from typing import NamedTuple
 
-from brain.home import Home
 from brain.memory import usage
 from brain.memory.decay import Tier
 from brain.memory.graph import names_of
 from brain.memory.index import terms
-from brain.memory.index.database import index_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.memory.index.rows import SHIFT
 from brain.memory.search import ranking
 from brain.memory.search.query import keywords
 from brain.memory.search.ranking import Scores, Within
-from brain.vault.markdown.parse import without_quotations
+from brain.vault.markdown.quotations import without_quotations
 
 POOL, MESSAGE_MAX_CHARS, MAX_WORDS = 16, 4000, 8
 # Of the best score. A note that the message names needs none.
@@ -41,7 +40,7 @@ class RandomPick(NamedTuple):
     current: Row | None
 
 
-def related(home: Home, message: str) -> Related:
+def related(index: Index, message: str) -> Related:
     """From the index as it stands. Outside content, and the message's own entry, are left out."""
     asked = keywords(message[:MESSAGE_MAX_CHARS])
     stems = {terms.terms_of(word)[0] for word in asked}
@@ -49,7 +48,7 @@ def related(home: Home, message: str) -> Related:
 
     def find(db: Connection) -> Related:
         words = ranking.look_up(db, asked)
-        notes, days = (Within("kind = ?", [kind]) for kind in (NoteKind.NOTE, NoteKind.DAILY))
+        notes, days = (Within("kind = ?", [kind]) for kind in (NoteKind.NOTE, NoteKind.DATED))
         cards = ranking.named_scores(db, words, notes, POOL)
         cards |= ranking.section_scores(db, words[:MAX_WORDS], notes, POOL, 0)
         entries = ranking.section_scores(db, words[:MAX_WORDS], days, POOL, 0)
@@ -58,7 +57,7 @@ def related(home: Home, message: str) -> Related:
             best.setdefault(passage.path, passage)
         return Related(list(best.values()), _passages(db, entries, stems, message))
 
-    return index_of(home).read(find, refresh=False)
+    return index.read(find, refresh=False)
 
 
 def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> list[Passage]:
@@ -90,10 +89,10 @@ def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> li
 
 
 def random_archived(
-    home: Home, now: float, chance: random.Random | None = None
+    index: Index, now: float, chance: random.Random | None = None
 ) -> RandomPick | None:
     """A random archived note, and a current one to set beside it. It touches neither."""
-    chance, index = chance or random.Random(), index_of(home)
+    chance = chance or random.Random()
     ids = [i for (i,) in index.rows("SELECT id FROM notes WHERE kind = 'note'", refresh=False)]
     notes = index.rows(
         "SELECT * FROM notes WHERE id IN (SELECT value FROM json_each(?))"
@@ -101,7 +100,7 @@ def random_archived(
         json.dumps(chance.sample(ids, min(len(ids), SAMPLE))),
         refresh=False,
     )
-    ranks = usage.ranks(home, notes, now)
+    ranks = usage.ranks(index.store, index.vault, notes, now)
     archived, current = (
         [note for note in notes if ranks[note["path"]].tier is tier]
         for tier in (Tier.ARCHIVE, Tier.ACTIVE)

@@ -1,17 +1,15 @@
 """Search: by words, by days and, where embeddings are on, by meaning."""
 
 import json
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from sqlite3 import Connection, Row
 
-from brain.home import Home
 from brain.memory import usage
 from brain.memory.decay import Tier
 from brain.memory.index import terms
-from brain.memory.index.database import index_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.memory.index.rows import SHIFT
 from brain.memory.search import ranking
@@ -43,7 +41,7 @@ class Hit:
 
 
 def search(
-    home: Home,
+    index: Index,
     string: str,
     limit: int = 10,
     *,
@@ -52,20 +50,20 @@ def search(
     filters: Mapping[str, str] | None = None,
 ) -> list[Hit]:
     """`filters` are those of `Query`. Searching is no use of a note, so nothing is touched."""
-    now = time.time() if now is None else now
-    query = Query.parse(string, home.local(now).date(), **filters or {})
-    return index_of(home).read(_Search(home, query, min(limit, MAX_HITS), now).run, refresh=refresh)
+    now = index.clock.now() if now is None else now
+    query = Query.parse(string, index.clock.local(now).date(), **filters or {})
+    return index.read(_Search(index, query, min(limit, MAX_HITS), now).run, refresh=refresh)
 
 
 class _Search:
-    def __init__(self, home: Home, query: Query, limit: int, now: float) -> None:
-        self._home, self._text, self._limit, self._now = home, query.text, limit, now
-        today = home.local(now).date()
+    def __init__(self, index: Index, query: Query, limit: int, now: float) -> None:
+        self._index, self._text, self._limit, self._now = index, query.text, limit, now
+        today = index.clock.local(now).date()
         self._period = period_in(query.text, today)
         self._within = Within()
         if query.filters:
-            schema = Schema.readable(home.vault)
-            self._within = Within(*query.condition(schema, today, home.settings.tz))
+            schema = Schema.readable(index.vault)
+            self._within = Within(*query.condition(schema, today, index.clock.zone))
 
     def run(self, db: Connection) -> list[Hit]:
         scores = self._dated(db, self._period) if self._period else {}
@@ -86,7 +84,7 @@ class _Search:
         if not inside:
             return {}
         if period.relative:
-            text, others = period.rest, self._within.also("kind != ?", NoteKind.DAILY)
+            text, others = period.rest, self._within.also("kind != ?", NoteKind.DATED)
         else:
             text, others = self._text, self._within
         scores = self._matches(db, text, [dated, others]) if keywords(text) else {}
@@ -105,17 +103,17 @@ class _Search:
             pool = max(POOL, 2 * self._limit)
             scores |= ranking.section_scores(db, words, within, pool, self._limit)
         scores = ranking.with_note_scores(db, words, scores)
-        if self._home.settings.embeddings == "off":
+        if self._index.embeddings == "off":
             return scores
         from brain.memory.search.semantic import semantic_search_of
 
-        return semantic_search_of(self._home).added(db, text, places, scores)
+        return semantic_search_of(self._index).added(db, text, places, scores)
 
     def _latest(self, db: Connection, within: Within) -> Scores:
         """With no words to match: every daily entry, and each other note once, newest first."""
         rows = db.execute(
             f"SELECT sections.id FROM notes JOIN sections ON sections.id >= notes.id << {SHIFT}"
-            f" AND sections.id < (notes.id << {SHIFT}) + iif(kind = 'daily', 1 << {SHIFT}, 1)"
+            f" AND sections.id < (notes.id << {SHIFT}) + iif(kind = 'dated', 1 << {SHIFT}, 1)"
             f" WHERE {within.sql}"
             " ORDER BY coalesce(day, date(modified, 'unixepoch')) DESC, sections.id DESC LIMIT ?",
             [*within.values, self._limit],
@@ -133,10 +131,12 @@ class _Search:
         )
         notes = {row["id"]: row for row in rows}
         best = _contenders(self._weighed(scores, notes), self._limit)
-        ranks = usage.ranks(self._home, [notes[s >> SHIFT] for s in best], self._now)
+        ranks = usage.ranks(
+            self._index.store, self._index.vault, [notes[s >> SHIFT] for s in best], self._now
+        )
         for section in best:
             relevance, tier = ranks[notes[section >> SHIFT]["path"]]
-            best[section] += RELEVANCE_BONUS * (2 * relevance + (tier is Tier.CORE)) / 3
+            best[section] += RELEVANCE_BONUS * (2 * relevance + (1 if tier is Tier.CORE else 0)) / 3
         words = keywords(self._text) or all_words(self._text)
         wanted = {term for word in words for term in terms.terms_of(word)}
         hits = []
@@ -152,7 +152,7 @@ class _Search:
         shares: dict[int, float] = {}
         for section in sorted(scores, key=lambda section: -scores[section]):
             note = notes[section >> SHIFT]
-            if note["kind"] != NoteKind.DAILY:
+            if note["kind"] != NoteKind.DATED:
                 share = shares.get(
                     note["id"], TEMPLATE_WEIGHT if note["kind"] == NoteKind.TEMPLATE else 1
                 )

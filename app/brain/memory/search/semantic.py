@@ -12,8 +12,7 @@ from sqlite3 import Connection
 import numpy
 
 from brain.errors import BrainError
-from brain.home import Home
-from brain.memory.index.database import index_of, is_damage
+from brain.memory.index.database import Index, is_damage
 from brain.memory.index.rows import SHIFT, gist
 from brain.memory.search.embedder import Embedder, Vectors
 from brain.memory.search.embedder_process import EmbedderProcess
@@ -26,15 +25,15 @@ log = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=1)
-def semantic_search_of(home: Home) -> "SemanticSearch":
-    return SemanticSearch(home)
+def semantic_search_of(index: Index) -> "SemanticSearch":
+    return SemanticSearch(index)
 
 
 class SemanticSearch:
-    def __init__(self, home: Home) -> None:
-        self._home, self._name = home, home.settings.embeddings
-        self._file = home.settings.runtime_dir / f"vectors-{zlib.crc32(self._name.encode()):x}.db"
-        self._models = home.settings.runtime_dir / "models"
+    def __init__(self, index: Index) -> None:
+        self._index, self._name = index, index.embeddings
+        self._file = index.folder / f"vectors-{zlib.crc32(self._name.encode()):x}.db"
+        self._models = index.folder / "models"
         self._embedder = EmbedderProcess(self._name, self._models)
         self._digests = numpy.zeros(0, numpy.int64)
         self._matrix = numpy.zeros((0, 0), numpy.int8)
@@ -43,7 +42,7 @@ class SemanticSearch:
 
     def catch_up(self) -> int:
         """Embed the sections that have no vector, and return how many. It can stop at any time."""
-        index, done = index_of(self._home), 0
+        index, done = self._index, 0
         index.watch()
         with self._vectors() as db:
             held = {digest for (digest,) in db.execute("SELECT digest FROM vectors")}
@@ -90,7 +89,7 @@ class SemanticSearch:
     def _closeness(self, db: Connection, sections: set[int], cosines: Vectors) -> Scores:
         """A daily entry shares in its neighbours' closeness. What has no vector yet is middling."""
         rows = db.execute(
-            "SELECT sections.id, sections.digest, kind = 'daily' FROM sections"
+            "SELECT sections.id, sections.digest, kind = 'dated' FROM sections"
             f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
             " WHERE sections.id IN (SELECT value FROM json_each(?))",
             [json.dumps([section + step for section in sections for step in (-1, 0, 1)])],
@@ -115,7 +114,7 @@ class SemanticSearch:
         return {section: closeness(section) for section in sections}
 
     def _gists(self, digests: Sequence[int]) -> list[tuple[int, str]]:
-        rows = index_of(self._home).rows(
+        rows = self._index.rows(
             "SELECT sections.digest, path, kind, heading, text FROM sections"
             f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
             " WHERE sections.digest IN (SELECT value FROM json_each(?)) GROUP BY sections.digest",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from brain.memory.index.terms import of_piece
-from brain.vault.markdown.parse import without_quotations
+from brain.vault.markdown.quotations import is_quotation
 
 MAX_WORDS, LEAD_WORDS, MAX_CHARS, MAX_OCCURRENCES = 40, 5, 400, 4
 
@@ -50,6 +50,6 @@ def _quotes(text: str, start: int, end: int) -> bool:
         return False
     for line in text.split("\n"):
         first, place = place, place + len(line.split())
-        if first < end and place > start and line and not without_quotations(line):
+        if first < end and place > start and is_quotation(line):
             return True
     return False

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from sqlite3 import Row
 
-from brain.home import Home
 from brain.memory.graph import Graph, lines, names_of, properties_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind, listed
 from brain.memory.upkeep.merging import IDENTIFIERS, disputed, identifier
 from brain.memory.upkeep.repair import is_linkable, loosely
 from brain.vault.instructions import is_instructions
+from brain.vault.layout import is_standing
 from brain.vault.markdown import frontmatter
 from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
@@ -24,7 +25,7 @@ MAX_COPIES = 5
 _COPY = re.compile(
     r"(?:[ _-]+\(?(?:copy|duplicate|old|new|копия|kopya|nusxa)\)?)?(?: \(?\d\)?)?$", re.I
 )
-_STANDING = re.compile(r"memory\.md|goals/.*|(.*/)?(readme|_?index)\.md", re.I)
+_FOLDER_NOTE = re.compile(r"(.*/)?(readme|_?index)\.md", re.I)
 _SCAFFOLD = re.compile(r"^[ \t]*(#+ .*|[-*] \[ \].*|\S.*:[ \t]*)$|%%.*?%%|```.*?```", re.M)
 
 
@@ -43,8 +44,8 @@ class Duplicates:
 
 
 class Finder:
-    def __init__(self, home: Home, graph: Graph) -> None:
-        self._vault, self._graph, self._schema = home.vault, graph, Schema.readable(home.vault)
+    def __init__(self, index: Index, graph: Graph) -> None:
+        self._vault, self._graph, self._schema = index.vault, graph, Schema.readable(index.vault)
         self._notes = [note for note in graph.notes.values() if not note["fault"]]
         templates = (file for file in graph.files.values() if file["kind"] == NoteKind.TEMPLATE)
         self._templates = {file["digest"] for file in templates}
@@ -112,7 +113,8 @@ class Finder:
         sources = (self._graph.files[path] for path in self._graph.mentioning(paths))
         return not (
             any(note["core"] for note in notes)
-            or any(_STANDING.fullmatch(path) or not is_linkable(path) for path in paths)
+            or any(is_standing(path) or _FOLDER_NOTE.fullmatch(path) for path in paths)
+            or not all(map(is_linkable, paths))
             or any(map(is_instructions, paths))
             or any(source["fault"] for source in sources)
             or disputed([properties_of(note) for note in notes])

@@ -2,21 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
-from brain.home import Home
 from brain.memory.graph import BrokenLink, Graph, properties_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteFault
 from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
-from brain.vault.layout import SCHEMA
+from brain.vault.layout import MAPS, MEMORY, SCHEMA
 from brain.vault.schema import Schema
 
 POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
-HISTORY_DAYS = 90
 # Ways into the vault, which need no link to them.
-_ENTRANCE = re.compile(r"(.*/)?(memory|_?index|home|readme)\.md|moc/.*", re.I)
+_ENTRANCE = re.compile(r"(.*/)?(_?index|home|readme)\.md", re.I)
 _HARMLESS = (None, NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF)
 
 
@@ -37,7 +35,8 @@ class Health:
 
 
 def _is_entrance(path: str) -> bool:
-    return bool(_ENTRANCE.fullmatch(path)) or is_instructions(path)
+    is_ours = path.lower() == MEMORY.lower() or path.lower().startswith(f"{MAPS.lower()}/")
+    return is_ours or bool(_ENTRANCE.fullmatch(path)) or is_instructions(path)
 
 
 def orphans(graph: Graph) -> list[str]:
@@ -45,11 +44,11 @@ def orphans(graph: Graph) -> list[str]:
     return [path for path in graph.notes if path not in linked and not _is_entrance(path)]
 
 
-def check(home: Home, graph: Graph | None = None) -> Health:
-    graph = graph or Graph.of(home)
+def check(index: Index, graph: Graph | None = None) -> Health:
+    graph = graph or Graph.of(index)
     skipped = [Problem(path, file["fault"]) for path, file in graph.files.items() if file["fault"]]
     try:
-        schema = Schema.of(home.vault)
+        schema = Schema.of(index.vault)
     except VaultError as error:
         schema = Schema()
         skipped.append(Problem(SCHEMA, str(error)))
@@ -73,15 +72,3 @@ def check(home: Home, graph: Graph | None = None) -> Health:
     rounded = {part: round(value, 1) for part, value in points.items()}
     score = round(sum(points.values()), 1)
     return Health(score, rounded, len(graph.links), lonely, broken, invalid, skipped)
-
-
-def record(home: Home, health: Health, today: date) -> dict[str, float]:
-    """Keep today's score, and return the trend: the score of each recent day, oldest first."""
-    home.store.run(
-        "INSERT INTO health VALUES (?, ?)"
-        " ON CONFLICT DO UPDATE SET score = excluded.score WHERE score != excluded.score",
-        today.isoformat(),
-        health.score,
-    )
-    rows = home.store.rows("SELECT day, score FROM health ORDER BY day DESC LIMIT ?", HISTORY_DAYS)
-    return {day: score for day, score in reversed(rows)}  # noqa: C416

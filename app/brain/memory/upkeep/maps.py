@@ -9,15 +9,17 @@ from collections.abc import Iterator, Sequence
 from itertools import count, groupby
 from sqlite3 import Row
 
-from brain.home import Home
+from brain.locales import Translator
 from brain.memory.graph import Graph
+from brain.memory.index.database import Index
 from brain.memory.index.parse import MAP_MARK, NoteKind, digest_of
 from brain.memory.upkeep.repair import is_linkable
+from brain.text import escaped
+from brain.vault.layout import MAPS
 from brain.vault.markdown import frontmatter
 from brain.vault.names import numbered, safe_name
 from brain.vault.resolver import fold, name_of
 
-FOLDER = "MOC"
 MIN_NOTES, NOTES_PER_PAGE, DESCRIPTION_MAX_CHARS = 2, 1000, 160
 _SEAL = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)
 _LINK = re.compile(r"^- (\[\[[^\]\n]*\]\]|\[[^\]\n]*\]\(\S*\))", re.MULTILINE)
@@ -33,19 +35,19 @@ def is_ours(note: str) -> bool:
     return bool(_SEAL.search(frontmatter.split(note)[0])) and sealed(note) == note
 
 
-def changes(home: Home, graph: Graph) -> dict[str, str | None]:
+def changes(index: Index, i18n: Translator, graph: Graph) -> dict[str, str | None]:
     """The new text of each map that is missing or out of date, and None for each to be removed."""
     maps = (path for path, file in graph.files.items() if file["kind"] == NoteKind.MAP)
-    placed = (path for path in maps if fold(path).startswith(fold(f"{FOLDER}/{FOLDER}-")))
-    ours = {fold(p): (p, text) for p in placed if is_ours(text := home.vault.peek(p))}
+    placed = (path for path in maps if fold(path).startswith(fold(f"{MAPS}/{MAPS}-")))
+    ours = {fold(p): (p, text) for p in placed if is_ours(text := index.vault.peek(p))}
     taken = {fold(path) for path in graph.files} - ours.keys()
     wanted: dict[str, str | None] = {}
     for title, notes in _pages(graph):
-        names = (numbered(f"{FOLDER}/{safe_name(f'{FOLDER}-{title}.md')}", n) for n in count(1))
+        names = (numbered(f"{MAPS}/{safe_name(f'{MAPS}-{title}.md')}", n) for n in count(1))
         path = next(name for name in names if fold(name) not in taken)
         taken.add(fold(path))
         path, old = ours.pop(fold(path), (path, None))
-        if (text := _text(home, path, title, notes)) != old:
+        if (text := _text(index, i18n, path, title, notes)) != old:
             wanted[path] = text
     return wanted | {path: None for path, _ in ours.values()}
 
@@ -54,7 +56,7 @@ def _pages(graph: Graph) -> Iterator[tuple[str, Sequence[Row]]]:
     folders = defaultdict(list)
     for path, note in graph.notes.items():
         top, inside, _ = path.partition("/")
-        if inside and fold(top) != fold(FOLDER) and is_linkable(path):
+        if inside and fold(top) != fold(MAPS) and is_linkable(path):
             folders[top].append(note)
     for top, notes in folders.items():
         notes.sort(key=lambda note: (_group(note), fold(name_of(note["path"])), note["path"]))
@@ -69,16 +71,14 @@ def _group(note: Row) -> str:
     return " / ".join(note["path"].split("/")[1:-1])
 
 
-def _text(home: Home, path: str, title: str, notes: Sequence[Row]) -> str:
-    notice = home.i18n.gettext("This list keeps itself up to date, until you edit it.")
+def _text(index: Index, i18n: Translator, path: str, title: str, notes: Sequence[Row]) -> str:
+    notice = i18n.gettext("This list keeps itself up to date, until you edit it.")
     lines = ["---", "type: moc", f"{MAP_MARK}: ", "---", f"# {title}", "", f"*{notice}*"]
     for group, members in groupby(notes, _group):
         lines += ["", f"## {group}"] if group else [""]
         for note in members:
-            link = f"- {home.vault.link(note['path'], path, name_of(note['path']))}"
+            link = f"- {index.vault.link(note['path'], path, name_of(note['path']))}"
             # As text only: no link, tag, comment or markup of a description acts in the map.
-            about = re.sub(
-                r"([\\\[\]<#%`*_$=~])", r"\\\1", note["description"][:DESCRIPTION_MAX_CHARS]
-            )
+            about = escaped(note["description"][:DESCRIPTION_MAX_CHARS])
             lines.append(f"{link}: {about}" if about else link)
     return sealed("\n".join(lines) + "\n")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from brain.home import Home
+from brain.locales import Translator
 from brain.memory import usage
 from brain.memory.graph import Graph
+from brain.memory.index.database import Index
 from brain.memory.index.parse import BOOKKEEPING, digest_of, listed
 from brain.memory.upkeep.relinking import Relinker, transplanted
 from brain.vault.errors import VaultError
@@ -44,7 +45,7 @@ def disputed(cards: Sequence[Mapping[str, str | list[str]]]) -> bool:
 
 
 def merge_notes(
-    home: Home, writer: Writer, graph: Graph, groups: Sequence[Sequence[str]]
+    index: Index, i18n: Translator, writer: Writer, graph: Graph, groups: Sequence[Sequence[str]]
 ) -> dict[str, str]:
     """The first of each group takes in the others. Returns, by path, whatever went wrong.
 
@@ -54,50 +55,52 @@ def merge_notes(
     heirs: dict[str, str] = {}
     for heir, *others in groups:
         try:
-            _absorb(home, writer, graph, heir, others)
+            _absorb(index, i18n, writer, graph, heir, others)
             heirs |= dict.fromkeys(others, heir)
         except VaultError as error:
             failures[heir] = str(error)
-    _, left = Relinker(home, writer, graph, heirs).run()
+    _, left = Relinker(index, writer, graph, heirs).run()
     for path in heirs:
         try:
             if stuck := set(left).intersection(graph.mentioning([path])):
                 raise VaultError(f"It stays, since the link in {min(stuck)} cannot be changed.")
-            _text(home, graph, path)
+            _text(index, graph, path)
             writer.trash(path)
         except VaultError as error:
             failures[path] = str(error)
     return failures
 
 
-def _absorb(home: Home, writer: Writer, graph: Graph, heir: str, others: Sequence[str]) -> None:
-    texts = {path: _text(home, graph, path) for path in (heir, *others)}
+def _absorb(
+    index: Index, i18n: Translator, writer: Writer, graph: Graph, heir: str, others: Sequence[str]
+) -> None:
+    texts = {path: _text(index, graph, path) for path in (heir, *others)}
 
     def join(note: str) -> str:
         for path in others:
             same = graph.files[path]["digest"] == graph.files[heir]["digest"]
             other = transplanted(graph, texts[path], path, heir)
-            note = _joined(home, path, other, same, name_of(heir), note)
+            note = _joined(i18n, path, other, same, name_of(heir), note)
         return note
 
-    usage.keep_last_use(home.store, graph.files[heir])
+    usage.keep_last_use(index.store, graph.files[heir])
     writer.rewrite(heir, join)
     for path in others:
-        usage.copy_usage(home.store, path, heir)
+        usage.copy_usage(index.store, path, heir)
 
 
-def _text(home: Home, graph: Graph, path: str) -> str:
+def _text(index: Index, graph: Graph, path: str) -> str:
     if path not in graph.notes:
         raise VaultError(f"{path} is no note or card, so it cannot be merged.")
     if fault := graph.notes[path]["fault"]:
         raise VaultError(f"{path} cannot be merged: {fault}.")
-    text = home.vault.peek(path)
+    text = index.vault.peek(path)
     if digest_of(frontmatter.split(text)[1]) != graph.notes[path]["digest"]:
         raise VaultError(f"{path} has just been changed. Try again.")
     return text
 
 
-def _joined(home: Home, path: str, other: str, same_body: bool, name: str, note: str) -> str:
+def _joined(i18n: Translator, path: str, other: str, same_body: bool, name: str, note: str) -> str:
     own, theirs = frontmatter.properties(note), frontmatter.properties(other)
     if fold(name_of(path)) != fold(name):
         theirs["aliases"] = [*_as_list(theirs.get("aliases")), name_of(path)]
@@ -116,7 +119,7 @@ def _joined(home: Home, path: str, other: str, same_body: bool, name: str, note:
     body = frontmatter.split(other)[1].strip("\n")
     news = ["\n".join(differing), "" if same_body or body.strip() in note else body]
     if any(news):
-        heading = home.i18n.gettext("Merged from {name}", name=name_of(path))
+        heading = i18n.gettext("Merged from {name}", name=name_of(path))
         note = edits.append(note, "\n\n".join([f"## {heading}", *filter(None, news)]))
     return frontmatter.with_properties(note, changes)
 

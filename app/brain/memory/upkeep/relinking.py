@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from brain.home import Home
 from brain.memory import usage
 from brain.memory.graph import Graph
+from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteFault, NoteKind
 from brain.memory.upkeep import maps
 from brain.vault.errors import VaultError
@@ -28,19 +28,21 @@ class Moved(NamedTuple):
     left: list[str]  # Notes that may still hold the old link, since they cannot be changed.
 
 
-def move(home: Home, writer: Writer, path: str, target: str) -> Moved:
-    graph = Graph.for_move(home, path, target)
+def move(index: Index, writer: Writer, path: str, target: str) -> Moved:
+    graph = Graph.for_move(index, path, target)
     with writer.lock():
         target = writer.move(path, target)
-        usage.copy_usage(home.store, path, target)
-        return Moved(target, *Relinker(home, writer, graph, {path: target}).run())
+        usage.copy_usage(index.store, path, target)
+        return Moved(target, *Relinker(index, writer, graph, {path: target}).run())
 
 
 class Relinker:
     """`graph` is the vault before the files in `heirs` gave way to their heirs."""
 
-    def __init__(self, home: Home, writer: Writer, graph: Graph, heirs: Mapping[str, str]) -> None:
-        self._home, self._writer, self._graph, self._heirs = home, writer, graph, heirs
+    def __init__(
+        self, index: Index, writer: Writer, graph: Graph, heirs: Mapping[str, str]
+    ) -> None:
+        self._index, self._writer, self._graph, self._heirs = index, writer, graph, heirs
         self._after = Resolver({heirs.get(path, path) for path in graph.files})
         self._moved = {path for path, heir in heirs.items() if heir not in graph.files}
 
@@ -55,14 +57,14 @@ class Relinker:
             merged = source != path and source not in self._moved
             if merged or not (file["links"] or _is_canvas(source)):
                 continue
-            note = self._home.vault.peek(path)
+            note = self._index.vault.peek(path)
             if self._relinked(source, note) == note:
                 continue
             try:
                 if file["fault"] in _UNWRITABLE:
                     raise VaultError
-                usage.keep_last_use(self._home.store, file)
-                usage.copy_usage(self._home.store, source, path)
+                usage.keep_last_use(self._index.store, file)
+                usage.copy_usage(self._index.store, source, path)
                 if self._writer.rewrite(path, partial(self._relinked, source)):
                     changed.append(path)
             except VaultError:
@@ -73,7 +75,7 @@ class Relinker:
         """The text of the note at `source`, as it should be at its place now."""
         kind = self._graph.files[source]["kind"]
         # A daily entry is a record, and a merged note's name is still the right word for it.
-        keep_words = kind == NoteKind.DAILY or not self._moved
+        keep_words = kind == NoteKind.DATED or not self._moved
         place = self._heirs.get(source, source)
         choose = _chooser(self._graph, self._after, self._heirs, source, place)
         if _is_canvas(source):

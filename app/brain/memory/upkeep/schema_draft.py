@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from sqlite3 import Row
 
-from brain.home import Home
 from brain.memory.graph import Graph, properties_of
+from brain.memory.index.database import Index
 from brain.memory.index.parse import BOOKKEEPING, listed
 from brain.vault.schema import BUILT_IN, CardType, Schema
 
@@ -14,11 +14,11 @@ REQUIRED_SHARE, MIN_CARDS = 0.9, 3
 MAX_STATUSES = 12
 
 
-def draft(home: Home) -> Schema:
+def draft(index: Index) -> Schema:
     """Types that the present schema describes keep their descriptions and half-lives."""
     built_in = Schema.model_validate_json(BUILT_IN.read_bytes())
-    present, cards = Schema.readable(home.vault), defaultdict(list)
-    for note in Graph.of(home).notes.values():
+    present, cards = Schema.readable(index.vault), defaultdict(list)
+    for note in Graph.of(index).notes.values():
         if (kind := present.type_of(note["type"])) not in ("", "moc"):
             cards[kind].append(note)
     known = built_in.types | present.types

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from brain.home import Home
+from brain.locales import Translator
 from brain.memory import usage
 from brain.memory.graph import Graph
+from brain.memory.index.database import Index
 from brain.memory.upkeep import health, maps, repair
 from brain.memory.upkeep.duplicates import Duplicates, Finder
 from brain.memory.upkeep.health import Problem
@@ -33,34 +34,38 @@ class TidyReport:
     failed: list[Problem] = field(default_factory=list)
 
 
-def tidy(home: Home, writer: Writer | None = None) -> TidyReport:
+def tidy(index: Index, i18n: Translator, writer: Writer | None = None) -> TidyReport:
     """Without a writer it is a dry run. With one, all changes go into its changeset."""
-    done, graph = TidyReport(), Graph.of(home)
+    done, graph = TidyReport(), Graph.of(index)
     for _ in range(MAX_ROUNDS):
-        finder = Finder(home, graph)
+        finder = Finder(index, graph)
         groups = finder.exact()
         certain = [group for group in groups if group.certain]
         if writer is None:
             done.merged, done.repaired = certain, repair.repairs(graph)
             break
         before = len(done.merged) + len(done.repaired)
-        _merge(home, writer, graph, certain, done)
+        _merge(index, i18n, writer, graph, certain, done)
         if len(done.merged) + len(done.repaired) == before:
-            _repair(home, writer, graph, done)
+            _repair(index, writer, graph, done)
         if len(done.merged) + len(done.repaired) == before:
             break
-        graph = Graph.of(home)
+        graph = Graph.of(index)
     done.proposals = [group for group in groups if not group.certain] + finder.similar(groups)
-    done.maps = renew_maps(home, writer, graph, done.failed)
+    done.maps = renew_maps(index, i18n, writer, graph, done.failed)
     done.orphans = health.orphans(graph)
     done.failed = list(dict.fromkeys(done.failed))
     return done
 
 
 def renew_maps(
-    home: Home, writer: Writer | None, graph: Graph, failed: list[Problem] | None = None
+    index: Index,
+    i18n: Translator,
+    writer: Writer | None,
+    graph: Graph,
+    failed: list[Problem] | None = None,
 ) -> list[str]:
-    changes = maps.changes(home, graph)
+    changes = maps.changes(index, i18n, graph)
     if writer is None:
         return list(changes)
     renewed = []
@@ -81,20 +86,27 @@ def _if_ours(text: str, old: str) -> str:
 
 
 def _merge(
-    home: Home, writer: Writer, graph: Graph, groups: list[Duplicates], done: TidyReport
+    index: Index,
+    i18n: Translator,
+    writer: Writer,
+    graph: Graph,
+    groups: list[Duplicates],
+    done: TidyReport,
 ) -> None:
-    failures = merge_notes(home, writer, graph, [group.paths for group in groups]) if groups else {}
+    failures = (
+        merge_notes(index, i18n, writer, graph, [group.paths for group in groups]) if groups else {}
+    )
     done.merged += [group for group in groups if failures.keys().isdisjoint(group.paths)]
     done.failed += map(Problem._make, failures.items())
 
 
-def _repair(home: Home, writer: Writer, graph: Graph, done: TidyReport) -> None:
+def _repair(index: Index, writer: Writer, graph: Graph, done: TidyReport) -> None:
     by_note = defaultdict(list)
     for found in repair.repairs(graph):
         by_note[found.path].append(found)
     for path, repairs in by_note.items():
         fits = {found.target: found.found for found in repairs}
-        usage.keep_last_use(home.store, graph.files[path])
+        usage.keep_last_use(index.store, graph.files[path])
         with _noting(done.failed, path):
             if writer.rewrite(path, partial(repair.repaired, graph, path, fits)):
                 done.repaired += repairs

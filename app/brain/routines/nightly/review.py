@@ -1,18 +1,18 @@
 """The agent's part of the pass: batches go to the job session, each into a clean conversation."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
 
-from brain.home import Home
+from brain.locales import Translator
 from brain.routines import one_off
-from brain.routines.nightly import pending
-from brain.routines.nightly.pending import Item
-from brain.routines.nightly.state import PassState
-from brain.schedule.runs import Run, RunState
+from brain.routines.nightly.pending import Item, Pending
+from brain.routines.nightly.state import PASS_STATE, PassState
+from brain.schedule.runs import Run, Runs, RunState
+from brain.store import Store
 from brain.store.origin import Trust
 from brain.text import code, shorten
 from brain.vault.journal import Journal
+from brain.vault.layout import Vault
 
 BATCH_ITEMS, BATCH_CHARACTERS = 40, 24_000
 GIST_MAX_CHARS, GISTS_MAX_CHARS = 600, 16_000
@@ -24,7 +24,7 @@ MAX_FAILURES = 2
 
 
 def next_batch(items: Sequence[Item], strikes: Mapping[str, int]) -> list[Item]:
-    """The first items that share a day and a trust. Those that failed before go in fewer."""
+    """Return the first items that share a day and a trust. Those that failed before go in fewer."""
     first, room = items[0], BATCH_CHARACTERS
     struck = strikes.get(first.mark.key, 0)
     batch: list[Item] = []
@@ -41,40 +41,54 @@ def _alike(one: Item, other: Item) -> bool:
 
 
 class Review:
-    def __init__(self, home: Home, state: PassState, allow: Callable[[float], None]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        vault: Vault,
+        i18n: Translator,
+        job_seconds: float,
+        state: PassState,
+        allow: Callable[[float], None],
+    ) -> None:
         """`allow` is told how many seconds the next step may take."""
-        self._home, self._store, self._state, self._allow = home, home.store, state, allow
+        self._store, self._i18n, self._state, self._allow = store, i18n, state, allow
+        self._pending = Pending(store, vault)
         # A job may be ahead of us in the queue, and the owner may be asked something.
-        self._timeout = 3 * home.settings.cron_job_timeout + 600
+        self._timeout = 3 * job_seconds + 600
         self.faults: list[str] = []
+        self.has_given_up = False  # On an entry, which is news even if the last pass failed too.
 
     async def run(self) -> None:
-        state, today = self._state, self._home.local(time.time()).date()
+        state, today = self._state, self._store.clock.today()
         state.first_day = state.first_day or str(today - timedelta(days=FIRST_DAYS))
         if state.run:
             await self._settle(resumed=True)
-        items = pending.pending(self._home, date.fromisoformat(state.first_day), today)
+        items = self._pending.items(date.fromisoformat(state.first_day))
         keys = {item.mark.key for item in items}
         state.strikes = {key: count for key, count in state.strikes.items() if key in keys}
         failures = 0
         while items and failures < MAX_FAILURES:
             batch = next_batch(items, state.strikes)
             del items[: len(batch)]
-            self._send(batch, last=not (items and _alike(batch[0], items[0])))
-            stage = await self._settle()
-            failures = 0 if stage is RunState.DONE else failures + 1
-            if stage is RunState.HELD:
+            if not self._send(batch, last=not (items and _alike(batch[0], items[0]))):
+                continue
+            outcome = await self._settle()
+            failures = 0 if outcome is RunState.DONE else failures + 1
+            if outcome is RunState.HELD:
                 break
         if not self.faults:
             state.gists, state.cut_short = {}, []
 
-    def _send(self, batch: list[Item], last: bool) -> None:
-        state, prompt = self._state, self._prompt(batch, last)
-        with self._store.transaction():
-            state.run = one_off.request(self._home, prompt, batch[0].trust, state.changeset)
-            state.marks = [item.mark for item in batch]
-            pending.hold(self._store, state.marks, time.time() + self._timeout)
-            state.save(self._store)
+    def _send(self, batch: list[Item], last: bool) -> bool:
+        """Queue what is left of a batch for the job session; return whether anything was."""
+        state, store = self._state, self._store
+        with store.transaction():
+            if batch := self._pending.take(batch, until=store.clock.now() + self._timeout):
+                prompt = self._prompt(batch, last)
+                state.run = Runs(store).add_prompt(prompt, batch[0].trust, state.changeset)
+                state.marks = [item.mark for item in batch]
+                PASS_STATE.set(store, state)
+        return bool(batch)
 
     def _prompt(self, batch: list[Item], last: bool) -> str:
         note, trust = batch[0].mark.note, batch[0].trust
@@ -94,24 +108,24 @@ class Review:
         state, store = self._state, self._store
         assert state.run
         self._allow(self._timeout)
-        run = await one_off.outcome(self._home, state.run, self._timeout)
+        run = await one_off.outcome(store, self._i18n, state.run, self._timeout)
         with store.transaction():
-            if run.stage is RunState.DONE:
+            if run.state is RunState.DONE:
                 self._succeeded(run)
             else:
-                pending.hold(store, state.marks, time.time())
+                self._pending.release(state.marks)
                 changes = Journal(store).changes(run.changeset)
                 state.cut_short = list(dict.fromkeys(c.path for c in reversed(changes)))[:30]
                 # What a crash took down is about to be sent again.
                 if not resumed:
                     self._failed(run)
             state.run, state.marks = None, []
-            state.save(store)
-        return run.stage
+            PASS_STATE.set(store, state)
+        return run.state
 
     def _succeeded(self, run: Run) -> None:
         state = self._state
-        pending.record(self._store, state.marks, time.time(), filed=True)
+        self._pending.mark_reviewed(state.marks, filed=True)
         state.reviewed += len(state.marks)
         # By the trust that the turn ended with, so that outside words reach no clean session.
         key = f"{run.trust} {state.marks[0].note}"
@@ -120,13 +134,15 @@ class Review:
 
     def _failed(self, run: Run) -> None:
         self.faults.append(run.result)
+        if run.state is not RunState.FAILED:
+            return
         strikes = self._state.strikes
-        for mark in self._state.marks if run.stage is RunState.FAILED else ():
+        for mark in self._state.marks:
             strikes[mark.key] = strikes.get(mark.key, 0) + 1
             if strikes[mark.key] >= MAX_STRIKES:
-                pending.record(self._store, [mark], time.time(), filed=False)
-                self._state.told_of_failure = False
-                text = self._home.i18n.gettext(
+                self._pending.mark_reviewed([mark], filed=False)
+                self.has_given_up = True
+                text = self._i18n.gettext(
                     "One entry of {note} fails every time, and stays there as it is.",
                     note=code(mark.note),
                 )

@@ -1,19 +1,14 @@
 """What outlives a pass's process, and when another is wanted besides the one on the timer."""
 
-from typing import Self
-
 from pydantic import BaseModel
 
-from brain.store import Store, bell, requests
+from brain.store import Bell, Store
+from brain.store.facts import Fact
 from brain.store.origin import Address
-
-# The handler of /process, and the bell that a running pass holds.
-NIGHTLY = "nightly"
-# When a pass last ended with no fault.
-LAST_PASS = "nightly:done"
+from brain.store.requests import Requests
 
 
-class Mark(BaseModel, frozen=True):
+class Mark(BaseModel, frozen=True, defer_build=True):
     """What to record once the agent has been through an item."""
 
     note: str
@@ -38,21 +33,15 @@ class PassState(BaseModel):
     strikes: dict[str, int] = {}  # How often each item has been in a batch that failed.
     tries: int = 0
     retry_at: float | None = None
-    told_of_failure: bool = False
 
-    @classmethod
-    def of(cls, store: Store) -> Self:
-        return cls.model_validate(store.recall(NIGHTLY, {}))
 
-    def save(self, store: Store) -> None:
-        store.remember(NIGHTLY, self.model_dump(mode="json"))
+PASS_STATE = Fact[PassState | None]("nightly", None)
+# When a pass last ended with no fault.
+LAST_PASS = Fact[float | None]("nightly:done", None)
 
 
 def wanted_at(store: Store) -> float | None:
-    """When a pass is next due for /process, or after one that failed or crashed."""
-    due = 0 if requests.waiting(store, NIGHTLY) else PassState.of(store).retry_at
-    return None if due is None or is_running(store) else due
-
-
-def is_running(store: Store) -> bool:
-    return bell.ring(store.socket_dir / NIGHTLY)
+    """Return when a pass is next due for /process, or after one that failed or crashed."""
+    state = PASS_STATE.get(store) or PassState()
+    due = 0 if Requests(store).waiting(Bell.NIGHTLY) else state.retry_at
+    return None if due is None or store.has_listener(Bell.NIGHTLY) else due

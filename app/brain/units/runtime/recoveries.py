@@ -4,8 +4,7 @@ import asyncio
 import subprocess
 import time
 
-from brain import alerts
-from brain.home import Home
+from brain.alerts import Alerts
 
 EVERY_SECONDS = 5
 # A unit in a crash loop is up for a moment too.
@@ -15,14 +14,14 @@ _EXITED = "1"
 
 
 class Recoveries:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, alerts: Alerts) -> None:
+        self._alerts = alerts
 
     async def step(self) -> None:
         await asyncio.sleep(EVERY_SECONDS)
-        for unit in alerts.faults(self._home.store, "brain-"):
+        for unit in self._alerts.faults("brain-"):
             if has_recovered(await asyncio.to_thread(_state_of, unit), time.monotonic()):
-                alerts.clear(self._home, unit)
+                self._alerts.clear(unit)
 
 
 def has_recovered(state: dict[str, str], now: float) -> bool:

@@ -1,51 +1,71 @@
 """`brain run`: the units as children of one user, restarted as systemd would restart them."""
 
 import logging
+import math
 import os
 import signal
 import socket
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 
 from brain.agent.models import providers
+from brain.children import Child
 from brain.errors import BrainError, SetupError
 from brain.home import Home
-from brain.store import retry
+from brain.schedule import cron
+from brain.store import Store, retry
+from brain.store.facts import Fact
 from brain.store.lock import locked
-from brain.units import sync
-from brain.units.runtime.children import Daily, Process, end, spawn
+from brain.sync.loop import is_sync_wanted
 
-STABLE_SECONDS = 10
+_LAST_STARTED = Fact[float | None]("timer:{}", None)  # For each daily unit.
+
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Child:
-    unit: str
-    env: dict[str, str]
-    listener: socket.socket | None = None
-    process: Process | None = None
-    start_at: float = 0.0
-    crashes: int = 0
+class _Service:
+    """Keeps a unit running, as a systemd service does."""
 
-    def tend(self) -> None:
-        now = time.monotonic()
-        if self.process is None and now >= self.start_at:
-            self.start_at = now
-            self.process = spawn(self.unit, self.env, self.listener)
-        elif self.process and (code := self.process.poll()) is not None:
-            if code == SetupError.exit_code:
-                sys.exit(code)
-            log.warning("%s ended with status %d; starting it again", self.unit, code)
-            self.crashes = 0 if now - self.start_at > STABLE_SECONDS else self.crashes + 1
-            self.start_at = now + (retry.outage_delay(self.crashes, 3) if self.crashes > 1 else 0)
-            self.process = None
+    def __init__(
+        self, unit: str, env: Mapping[str, str], listener: socket.socket | None = None
+    ) -> None:
+        self._unit, self.child = unit, Child(["unit", unit], env, _backoff, listener)
 
-    def stop(self) -> None:
-        end(self.process)
+    def tend(self) -> float:
+        """Start it if need be; return the seconds until it must be looked at again."""
+        if (status := self.child.reap()) == SetupError.exit_code:
+            sys.exit(status)
+        if status is not None:
+            log.warning("%s ended with status %d; starting it again", self._unit, status)
+        self.child.start()
+        return math.inf if self.child.is_running else self.child.seconds_to_wait
+
+
+class _Timer:
+    """Starts a unit each day, as a persistent systemd timer does: missed days make one catch-up."""
+
+    def __init__(self, store: Store, unit: str, at: str) -> None:
+        """`at` is a time in the owner's zone, such as 21:00, or "off"."""
+        self._store, self._at, self._last = store, at, _LAST_STARTED.of(unit)
+        self.child = Child(["unit", unit])
+
+    def tend(self) -> float:
+        self.child.reap()
+        if self._at == "off" or self.child.is_running:
+            return math.inf
+        store, now = self._store, self._store.clock.now()
+        if (last := self._last.get(store)) is None:
+            self._last.set(store, last := now)
+        hour, minute = self._at.split(":")
+        due = cron.next_after(f"{int(minute)} {int(hour)} * * *", store.clock.zone, last)
+        if due <= now and self.child.start():
+            self._last.set(store, now)
+        return max(due - now, 0)
+
+
+def _backoff(crashes: int) -> float:
+    return retry.outage_delay(crashes, 3) if crashes > 1 else 0
 
 
 def run(home: Home, needed: Callable[[], bool] | None = None) -> None:
@@ -54,28 +74,23 @@ def run(home: Home, needed: Callable[[], bool] | None = None) -> None:
             stack.enter_context(locked(home.store.socket_dir, wait=False))
         except BlockingIOError:
             raise BrainError("Second Brain is already running for this vault.") from None
-        children = _children(home)
-        timers = [
-            Daily(home, "nightly", home.settings.nightly_time, os.environ),
-            Daily(home, "doctor", home.settings.doctor_time, os.environ),
+        units: list[_Service | _Timer] = [
+            *_services(home),
+            _Timer(home.store, "nightly", home.settings.nightly_time),
+            _Timer(home.store, "doctor", home.settings.doctor_time),
         ]
-        for stop in [child.stop for child in children] + [timer.stop for timer in timers]:
-            stack.callback(stop)
+        for unit in units:
+            stack.callback(unit.child.stop)
         stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
         signal.pthread_sigmask(signal.SIG_BLOCK, {*stops, signal.SIGCHLD})
         while needed is None or needed():
-            for child in children:
-                child.tend()
-            waiting = any(child.process is None for child in children)
-            seconds = min(
-                0.1 if waiting else 1 if needed else 60, *(timer.tend() for timer in timers)
-            )
+            seconds = min(1 if needed else 60, *(unit.tend() for unit in units))
             caught = signal.sigtimedwait({*stops, signal.SIGCHLD}, seconds)
             if caught and caught.si_signo in stops:
                 return
 
 
-def _children(home: Home) -> list[_Child]:
+def _services(home: Home) -> list[_Service]:
     settings = home.settings
     settings.pane_socket.unlink(missing_ok=True)
     pane = socket.create_server(str(settings.pane_socket), family=socket.AF_UNIX)
@@ -86,14 +101,14 @@ def _children(home: Home) -> list[_Child]:
         "TMUX_SOCKET": str(settings.tmux_socket),
     }
     ours = dict(os.environ)
-    children = [_Child("tmux", agent), _Child("pane", agent, pane)]
+    services = [_Service("tmux", agent), _Service("pane", agent, pane)]
     gateway = providers.gateway_keys(settings) and providers.gateway_python(settings).exists()
-    for unit in ["gateway"] * bool(gateway) + ["session", "jobs"]:
+    for unit in ["gateway", "session", "jobs"] if gateway else ["session", "jobs"]:
         port = socket.create_server(("127.0.0.1", 0))
         port.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if unit == "gateway":
             ours["GATEWAY_URL"] = f"http://127.0.0.1:{port.getsockname()[1]}"
-        children.append(_Child(unit, ours, port))
-    if sync.is_wanted(home):
-        children.append(_Child("sync", ours))
-    return [*children, _Child("bot", ours)] if settings.telegram_bot_token else children
+        services.append(_Service(unit, ours, port))
+    if is_sync_wanted(settings, home.store):
+        services.append(_Service("sync", ours))
+    return [*services, _Service("bot", ours)] if settings.telegram_bot_token else services

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 import pyromark
@@ -9,8 +10,7 @@ import pyromark
 from brain.vault.markdown.edits import in_style_of
 
 AGENT_KIND = "agent"
-_HEADING = r"## (\d\d:\d\d) \[([^\]\n]+)\][ \t\r]*$"
-_HEADINGS = re.compile(f"^\ufeff?{_HEADING}", re.MULTILINE)
+_HEADING = re.compile("^\ufeff?" + r"## (\d\d:\d\d) \[([^\]\n]+)\][ \t\r]*$", re.MULTILINE)
 _LOOKALIKE = re.compile(r"^([ \ufeff]{0,3})(?=##[ \t]+\d\d?:\d\d[ \t]+\[)", re.MULTILINE)
 _NEXT_SECTION = re.compile(r"\s*+(?:## |\Z)")
 _OPENER = re.compile(r"^( {0,3})(?=```|~~~|<)", re.MULTILINE)
@@ -20,15 +20,22 @@ _CODE_OR_PROSE = re.compile(
 )
 
 
-class Entry(NamedTuple):
+class DailyEntry(NamedTuple):
     time: str
     kind: str
     text: str
 
 
-def entries(note: str) -> list[Entry]:
-    pieces = _HEADINGS.split(note)[1:]
-    return list(map(Entry, pieces[::3], pieces[1::3], map(str.strip, pieces[2::3])))
+def entries(note: str) -> list[DailyEntry]:
+    pieces = _HEADING.split(note)[1:]
+    return list(map(DailyEntry, pieces[::3], pieces[1::3], map(str.strip, pieces[2::3])))
+
+
+def blocks(note: str) -> tuple[str, list[str]]:
+    """Return the text before the first entry, and each entry with its heading, unchanged."""
+    starts = [heading.start() for heading in _HEADING.finditer(note)]
+    head, *found = (note[a:b] for a, b in pairwise([0, *starts, len(note)]))
+    return head, found
 
 
 def format_entry(at: datetime, kind: str, text: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 _MAY_HOLD_CODE = re.compile(r"`|~~~|<!--|(?:\A|\n[ \t>]*\r?\n)[> ]*(?: {4}|\t)")
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S[^\r\n]*)", re.MULTILINE)
 _TAG = re.compile(r"#(?<![^\s]#)([\w/-]*[^\W\d][\w/-]*)")
-_QUOTED = re.compile(r"^[ \t]*>.*\n?", re.MULTILINE)
 # Stands for each character of code. It is no space, so that code cannot part a word from a `#`.
 BLANK = "\x00"
 
@@ -59,7 +58,3 @@ def headings(body: str, masked: str) -> list[Heading]:
 
 def tags(masked: str) -> list[str]:
     return _TAG.findall(masked)
-
-
-def without_quotations(text: str) -> str:
-    return _QUOTED.sub("", text)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
+from brain import http_client
 from brain.settings import Settings
 from brain.vault.errors import VaultError
 from brain.vault.resolver import fold
@@ -98,7 +99,6 @@ class ObsidianApi:
 
     @cached_property
     def _client(self) -> "httpx.Client":
-        import httpx
 
         verify = self._settings.obsidian_api_verify
         if verify is None:
@@ -106,7 +106,7 @@ class ObsidianApi:
             host = urlsplit(self._settings.obsidian_api_url).hostname
             verify = host not in ("127.0.0.1", "::1", "localhost")
         trust = ssl.create_default_context(cafile=verify) if isinstance(verify, Path) else verify
-        return httpx.Client(verify=trust, trust_env=False)
+        return http_client.client(READ_SECONDS, direct=True, verify=trust)
 
 
 def _media_type(path: str, content: bytes) -> str:

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import select
+import shlex
 import signal
 import socket
 import struct
@@ -20,39 +21,25 @@ from libtmux.exc import LibTmuxException
 
 from brain.agent.claude.pane import records, transcript
 
-FROZEN_SECONDS = 10
-VERBS = (
-    *("start", "stop", "status", "paste", "press", "screen"),
-    *("connections", "limit_reset", "thinking", "tokens"),
-)
+FROZEN_SECONDS = 12
+TMUX_VERBS = ("start", "stop", "status", "paste", "press", "screen")
+VERBS = (*TMUX_VERBS, "connections", "limit_reset", "thinking", "tokens")
 log = logging.getLogger(__name__)
 
 
-class _Tmux(libtmux.Server):
+class _Server(libtmux.Server):
     def cmd(self, cmd: str, *args: Any, target: str | int | None = None) -> tmux_cmd:
-        """Never starts a server, which would run outside its sandbox, and never hangs."""
-        timer = threading.Timer(FROZEN_SECONDS, self._kill_frozen_server)
-        timer.start()
-        try:
-            return super().cmd("-Nu", cmd, *(("-t", target) if target else ()), *args)
-        finally:
-            timer.cancel()
-
-    def _kill_frozen_server(self) -> None:
-        log.error("tmux does not answer; ending it, so that it is started afresh")
-        with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
-            probe.connect(str(self.socket_path))
-            peer = probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i"))
-            if (pid := struct.unpack("3i", peer)[0]) > 1:
-                os.kill(pid, signal.SIGKILL)
+        """Run a command with -N, so that no server is started here, outside its own sandbox."""
+        aim = ("-t", target) if target else ()
+        return tmux_cmd("-N", f"-S{self.socket_path}", cmd, *aim, *args)
 
 
 class Driver:
     def __init__(self, tmux_socket: Path, home: Path) -> None:
-        self._tmux = _Tmux(socket_path=tmux_socket)
+        self._tmux = _Server(socket_path=tmux_socket)
         self._home = home
         self._config = home / ".claude"
-        self._pids: dict[str, int] = {}
+        self._panes: dict[str, libtmux.Pane] = {}
         # From 3.7 on, tmux escapes what it pastes unless told not to.
         self._raw = ["-r", "-S"] if has_gte_version("3.7") else ["-r"]
 
@@ -74,27 +61,31 @@ class Driver:
         launch = [Path(__file__).with_name("launch.sh"), key_file, self._errors(name)]
         launch += [*(f"{variable}={value}" for variable, value in env.items()), *command]
         try:
-            self._run(
-                *("new-session", "-d", "-s", name, "-x", "200", "-y", "50"),
-                *("-c", cwd.replace("#", "##"), "bash", *launch),
+            self._tmux.new_session(
+                name,
+                x=200,
+                y=50,
+                start_directory=cwd.replace("#", "##"),
+                window_command=shlex.join(["exec", "bash", *map(str, launch)]),
             )
         except LibTmuxException:
             os.unlink(key_file)
             raise
 
     def stop(self, name: str) -> None:
-        if pid := self._pid(name):
-            _end(pid)
-            self._tmux.cmd("kill-session", target=f"={name}")
-            (self._config / f"sessions/{pid}.json").unlink(missing_ok=True)
-        self._pids.pop(name, None)
+        if pane := self._pane(name):
+            _end(_pid(pane))
+            self._status_file(pane).unlink(missing_ok=True)
+        if session := self._tmux.sessions.get(session_name=name, default=None):
+            with suppress(LibTmuxException):  # It may have just ended with its process.
+                session.kill()
 
     def status(self, name: str) -> str:
-        """dead, starting, or what Claude Code says of itself: idle, busy, shell or waiting."""
-        if not (pid := self._pid(name)):
+        """Return dead, starting, or Claude Code's own word: idle, busy, shell or waiting."""
+        if not (pane := self._pane(name)):
             return "dead"
         try:
-            return str(json.loads((self._config / f"sessions/{pid}.json").read_bytes())["status"])
+            return str(json.loads(self._status_file(pane).read_bytes())["status"])
         except (OSError, ValueError, KeyError):
             return "starting"
 
@@ -102,20 +93,17 @@ class Driver:
         with tempfile.NamedTemporaryFile() as file:
             file.write(text.encode())
             file.flush()
-            self._run(
-                *("load-buffer", "-b", name, file.name, ";"),
-                *("paste-buffer", "-b", name, "-d", *self._raw, "-t", f"={name}:"),
-            )
+            load = ["load-buffer", "-b", name, file.name]
+            self._chain(name, load, ["paste-buffer", "-b", name, "-d", *self._raw])
 
     def press(self, name: str, keys: list[str]) -> None:
         # In copy mode, tmux would take the keys for itself.
-        pane = ("-t", f"={name}:")
-        self._run("copy-mode", "-q", *pane, ";", "send-keys", *pane, *keys)
+        self._chain(name, ["copy-mode", "-q", "-t", f"={name}:"], ["send-keys", *keys])
 
     def screen(self, name: str) -> str:
-        """What is on the screen or, once the program has ended, its last complaint."""
-        if self._pid(name):
-            return "\n".join(self._run("capture-pane", "-p", "-t", f"={name}:"))
+        """Return what is on the screen or, once the program has ended, its last complaint."""
+        if pane := self._pane(name):
+            return "\n".join(pane.capture_pane())
         errors = self._errors(name)
         return errors.read_text(errors="replace")[-2000:] if errors.exists() else ""
 
@@ -152,32 +140,63 @@ class Driver:
     def _errors(self, name: str) -> Path:
         return self._home / f"{name}.errors"
 
-    def _pid(self, name: str) -> int | None:
-        if name not in self._pids:
-            found = self._tmux.cmd("list-panes", "-F", "#{pane_pid}", target=f"={name}:").stdout
-            if not found:
-                return None
-            self._pids[name] = int(found[0])
-        if not _alive(self._pids[name]):
-            del self._pids[name]
-        return self._pids.get(name)
+    def _status_file(self, pane: libtmux.Pane) -> Path:
+        return self._config / f"sessions/{pane.pane_pid}.json"
 
-    def _run(self, command: str, *arguments: object) -> list[str]:
-        result = self._tmux.cmd(command, *arguments)
+    def _pane(self, name: str) -> libtmux.Pane | None:
+        """Return the pane of this session if its program runs. tmux is asked only for a new one."""
+        if (pane := self._panes.get(name)) and _alive(_pid(pane)):
+            return pane
+        with suppress(LibTmuxException):  # The session may end between the two questions.
+            session = self._tmux.sessions.get(session_name=name, default=None)
+            if session and (pane := session.active_pane) and _alive(_pid(pane)):
+                self._panes[name] = pane
+                return pane
+        return None
+
+    def _chain(self, name: str, first: list[str], then: list[str]) -> None:
+        """Run two commands in one call, the second in this session's pane.
+
+        Each message waits for these, and `Pane.send_keys` would also fail in silence.
+        """
+        if not (pane := self._pane(name)):
+            raise LibTmuxException("the pane has gone")
+        result = self._tmux.cmd(*first, ";", then[0], "-t", pane.pane_id, *then[1:])
         if result.returncode:
             raise LibTmuxException(" ".join(result.stderr))
-        return result.stdout
+
+    def _kill_frozen_server(self) -> None:
+        log.error("tmux does not answer; ending it, so that it is started afresh")
+        with socket.socket(socket.AF_UNIX) as probe, suppress(OSError):
+            probe.connect(str(self._tmux.socket_path))
+            peer = probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i"))
+            if (pid := struct.unpack("3i", peer)[0]) > 1:
+                os.kill(pid, signal.SIGKILL)
+
+    def _call(self, verb: str, arguments: dict[str, Any]) -> object:
+        """Run a verb. libtmux has no time-outs, so a timer ends a server that does not answer."""
+        if verb not in VERBS:
+            raise ValueError(f"unknown verb {verb}")
+        timer = threading.Timer(FROZEN_SECONDS, self._kill_frozen_server)
+        if verb in TMUX_VERBS:
+            timer.start()
+        try:
+            return getattr(self, verb)(**arguments)
+        finally:
+            timer.cancel()
 
     def _answer(self, connection: socket.socket) -> None:
         with suppress(OSError), connection, connection.makefile("rwb") as stream:
             try:
                 request = json.loads(stream.readline())
-                if (verb := request.pop("verb")) not in VERBS:
-                    raise ValueError(f"unknown verb {verb}")
-                reply = {"result": getattr(self, verb)(**request)}
+                reply = {"result": self._call(request.pop("verb"), request)}
             except (LibTmuxException, OSError, ValueError) as error:
                 reply = {"error": str(error)}
             stream.write(json.dumps(reply).encode() + b"\n")
+
+
+def _pid(pane: libtmux.Pane) -> int:
+    return int(str(pane.pane_pid))
 
 
 def _signal(pid: int, number: int) -> bool:
@@ -189,7 +208,7 @@ def _signal(pid: int, number: int) -> bool:
 
 
 def _alive(pid: int) -> bool:
-    """tmux can miss the end of a pane's process, and the zombie that stays still takes signals."""
+    """Whether a process runs. tmux can leave a zombie, which still takes signals."""
     with suppress(OSError):
         if Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].startswith(b"Z"):
             return False
@@ -197,7 +216,7 @@ def _alive(pid: int) -> bool:
 
 
 def _end(pid: int) -> None:
-    """Ask first, so that Claude Code saves its transcript and ends its children."""
+    """End Claude Code, gently at first, so that it saves its transcript and ends its children."""
     for number in (signal.SIGTERM, signal.SIGKILL):
         _signal(pid, number)
         deadline = time.monotonic() + 2

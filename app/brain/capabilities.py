@@ -1,0 +1,44 @@
+"""The channels by name, and what each can carry and show.
+
+Every process may ask this table. The code that talks to a channel is in `channels/`, and only
+the process that serves the channel loads it.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class ChannelName(StrEnum):
+    TELEGRAM = "telegram"
+    TERMINAL = "terminal"
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    title: str
+    # A chat is one person's for good, and can be written to while they are away.
+    is_persistent: bool
+    # It shows each tool call and the whole reply as it grows, and has keys and commands of its own.
+    is_interactive: bool = False
+    max_upload_mb: int | None = None
+    max_download_mb: int | None = None
+    # The shortest and the longest piece into which its client cuts a long paste.
+    paste_pieces: tuple[int, int] | None = None
+    # Its flood rule for one chat: after a burst, one message in so many seconds.
+    burst: int = 1
+    seconds_per_message: float = 0
+
+
+CAPABILITIES = {
+    ChannelName.TELEGRAM: Capabilities(
+        "Telegram",
+        is_persistent=True,
+        max_upload_mb=50,
+        max_download_mb=20,
+        paste_pieces=(2000, 4096),
+        burst=3,
+        seconds_per_message=1,
+    ),
+    ChannelName.TERMINAL: Capabilities("The terminal", is_persistent=False, is_interactive=True),
+}
+PERSISTENT = [name for name, channel in CAPABILITIES.items() if channel.is_persistent]

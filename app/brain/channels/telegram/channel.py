@@ -1,0 +1,127 @@
+"""Telegram as a `Channel`: turns a row of the outbox into calls of the Bot API."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from brain.capabilities import ChannelName
+from brain.channels.protocol import Refused
+from brain.channels.telegram.api import BotApi, Json
+from brain.channels.telegram.best_effort import BestEffort
+from brain.channels.telegram.drafts import Drafts
+from brain.channels.telegram.lazy_aiogram import methods, types
+from brain.channels.telegram.rendering import render, render_folded
+from brain.channels.telegram.router import PRESS
+from brain.channels.telegram.splitting import Part
+from brain.locales import Translator
+from brain.store import Store
+from brain.store.outbox import Buttons, Outgoing
+from brain.store.requests import Request
+from brain.vault.names import safe_name
+
+PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png"}
+MAX_PHOTO_BYTES = 10 * 2**20
+CAPTION_MAX_CHARS, TOAST_MAX_CHARS = 900, 200
+SEND_SECONDS, UPLOAD_SECONDS = 30, 60
+Method = methods.TelegramMethod[Any]
+
+
+class TelegramChannel:
+    name = ChannelName.TELEGRAM
+
+    def __init__(
+        self, store: Store, i18n: Translator, vault_root: Path, api: BotApi, best_effort: BestEffort
+    ) -> None:
+        self._i18n, self._root, self._api, self._best_effort = i18n, vault_root, api, best_effort
+        self._drafts = Drafts(store, api)
+
+    def serves(self, chat: int) -> bool:
+        return True
+
+    def count_parts(self, message: Outgoing) -> int:
+        return len(_parts(message))
+
+    async def send(self, message: Outgoing, part: int) -> int:
+        parts, mark = _parts(message), ""
+        if message.unconfirmed:
+            mark = "\n\n" + self._i18n.gettext("(You may have had this message already.)")
+        common: Json = {"chat_id": message.chat}
+        if message.reply_to and part == 0:
+            common["reply_parameters"] = types.ReplyParameters(
+                message_id=message.reply_to, allow_sending_without_reply=True
+            )
+        if part == len(parts) - 1:
+            common["reply_markup"] = _keyboard(message.buttons)
+        if message.file:
+            forms = self._file_forms(self._root / message.file, parts[part].text + mark, common)
+            return await self._first_accepted(forms, UPLOAD_SECONDS)
+        return await self._first_accepted(_text_forms(parts[part], mark, common), SEND_SECONDS)
+
+    async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
+        keyboard = _keyboard(buttons)
+        self._best_effort.start(
+            methods.EditMessageReplyMarkup(
+                chat_id=chat, message_id=message_id, reply_markup=keyboard
+            )
+        )
+
+    async def acknowledge(self, press: Request, toast: str) -> None:
+        query, text = press.key.removeprefix(PRESS), toast[:TOAST_MAX_CHARS]
+        self._best_effort.start(methods.AnswerCallbackQuery(callback_query_id=query, text=text))
+
+    async def download(self, source: str) -> bytes:
+        return await self._api.download(source)
+
+    async def show_progress(self) -> float | None:
+        return await self._drafts.refresh()
+
+    def _file_forms(self, file: Path, caption: str, common: Json) -> list[Method]:
+        if not (os.path.isfile(file) and os.access(file, os.R_OK)):
+            text = self._i18n.gettext("I cannot send {name}: the file is gone.", name=file.name)
+            return [methods.SendMessage(text=text, **common)]
+        # aiogram puts the name into a header as it is.
+        upload = types.FSInputFile(file, safe_name(file.name))
+        forms: list[Method] = [methods.SendDocument(document=upload, caption=caption, **common)]
+        if file.suffix.lower() in PHOTO_SUFFIXES and file.stat().st_size <= MAX_PHOTO_BYTES:
+            forms.insert(0, methods.SendPhoto(photo=upload, caption=caption, **common))
+        return forms
+
+    async def _first_accepted(self, forms: list[Method], seconds: float) -> int:
+        """Try each form in turn, each plainer than the last; return the id of the message."""
+        form, *plainer = forms
+        try:
+            return int((await self._api.call(form, seconds))["message_id"])
+        except Refused:
+            if not plainer:
+                raise
+            return await self._first_accepted(plainer, seconds)
+
+
+def _text_forms(part: Part, mark: str, common: Json) -> list[Method]:
+    # A preview would make Telegram fetch an address that outside content chose.
+    common = common | {"link_preview_options": types.LinkPreviewOptions(is_disabled=True)}
+    plain = methods.SendMessage(text=part.unformatted() + mark, **common)
+    if not part.entities:
+        return [plain]
+    entities = [types.MessageEntity(**entity) for entity in part.entities]
+    return [methods.SendMessage(text=part.text + mark, entities=entities, **common), plain]
+
+
+def _keyboard(buttons: Buttons) -> types.InlineKeyboardMarkup | None:
+    rows = [
+        [types.InlineKeyboardButton(text=label, callback_data=command) for label, command in row]
+        for row in buttons
+    ]
+    return types.InlineKeyboardMarkup(inline_keyboard=rows) if rows else None
+
+
+def _parts(message: Outgoing) -> list[Part]:
+    if message.file:
+        return [Part(message.text[:CAPTION_MAX_CHARS], [])]
+    return _rendered(message.text, message.folded)
+
+
+@lru_cache(1)  # Each part of a long reply asks again.
+def _rendered(text: str, folded: bool) -> list[Part]:
+    return (render_folded if folded else render)(text)

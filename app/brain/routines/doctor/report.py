@@ -1,0 +1,66 @@
+"""Runs every check, and makes one report of what they found."""
+
+import asyncio
+import logging
+from typing import NamedTuple
+
+from brain import bot_api
+from brain.capabilities import ChannelName
+from brain.errors import BrainError
+from brain.locales import Translator
+from brain.owners import Owners
+from brain.routines.doctor.checks import Check, Checks
+from brain.settings import Settings
+from brain.store import Store
+from brain.store.facts import Fact
+
+_GREETED = Fact[bool]("doctor:greeted", False)
+
+log = logging.getLogger(__name__)
+
+
+class Report(NamedTuple):
+    healthy: bool
+    text: str
+
+
+class Doctor:
+    def __init__(self, settings: Settings, store: Store, i18n: Translator, owners: Owners) -> None:
+        self._settings, self._store, self._i18n, self._owners = settings, store, i18n, owners
+
+    async def examine(self) -> Report:
+        i18n, checks = self._i18n, Checks(self._settings, self._store, self._i18n, self._owners)
+        findings = await asyncio.gather(*(self._try(*check) for check in checks.all().items()))
+        faults = [line for well, line in findings if not well]
+        if faults:
+            title = i18n.ngettext(
+                "🔴 {count} thing needs your attention.",
+                "🔴 {count} things need your attention.",
+                len(faults),
+            )
+        else:
+            title = i18n.gettext("🟢 All is well.")
+        fine = [line for well, line in findings if well and line]
+        return Report(not faults, "\n".join([title, "", *faults, *fine]))
+
+    def send(self, report: str) -> None:
+        """Send it straight to Telegram, since the bot may be what is broken. The first greets."""
+        if (admin := self._owners.admin).channel is not ChannelName.TELEGRAM:
+            return
+        if not _GREETED.get(self._store):
+            hello = self._i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
+            report = f"{hello}\n\n{report}"
+        plain = report.replace("`", "")[:4000]
+        bot_api.call(self._settings, "sendMessage", chat_id=admin.chat, text=plain)
+        _GREETED.set(self._store, True)
+
+    async def _try(self, name: str, check: Check) -> tuple[bool, str]:
+        try:
+            found = await asyncio.to_thread(check)
+        except BrainError as error:
+            return False, f"🔴 {name}: {error}"
+        except Exception:
+            log.exception("the check %s failed", check.__name__)
+            reason = self._i18n.gettext("That did not work. The log says why.")
+            return False, f"🔴 {name}: {reason}"
+        return True, f"✓ {name}: {found}" if found else ""

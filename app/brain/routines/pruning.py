@@ -1,0 +1,35 @@
+"""Drops finished rows once a day, so that `state.db` does not grow without bound."""
+
+import asyncio
+
+from brain.routines.nightly.reviewed_lines import ReviewedLines
+from brain.schedule.runs import Runs
+from brain.store import Store
+from brain.store.entries import Entries
+from brain.store.facts import Fact
+from brain.store.outbox import Outbox
+from brain.store.requests import Requests
+from brain.store.table import KEEP_DAYS
+from brain.store.turns import Turns
+from brain.vault.journal import Journal
+
+LOOK_SECONDS = 60
+_LAST_DAY = Fact[str]("pruned", "")
+
+
+def prune(store: Store) -> None:
+    """Drop what is finished and old. The rows that belong to an entry or a turn go with it."""
+    before = store.clock.now() - KEEP_DAYS * 86400
+    for table in (Journal, Outbox, Requests, Runs, ReviewedLines, Turns, Entries):
+        table(store).prune(before)
+
+
+class Pruner:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def step(self) -> None:
+        await asyncio.sleep(LOOK_SECONDS)
+        if _LAST_DAY.get(self._store) != (today := str(self._store.clock.today())):
+            await asyncio.to_thread(prune, self._store)
+            _LAST_DAY.set(self._store, today)

@@ -1,0 +1,16 @@
+"""How the last sync went, and who waits for the next. Others read this without loading git."""
+
+from pydantic import BaseModel
+
+from brain.store.facts import Fact
+from brain.store.origin import Address
+
+
+class SyncStatus(BaseModel):
+    at: float | None  # Of the last success.
+    error: str | None = None  # Why the last one failed.
+
+
+STATUS = Fact[SyncStatus | None]("sync", None)
+# The chats that sent /sync.
+ASKERS = Fact[list[Address]]("sync:askers", [])

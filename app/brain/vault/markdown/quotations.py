@@ -1,0 +1,36 @@
+"""Tells which text of a note is known not to be the owner's.
+
+We write all outside text as a quotation. Entries of certain kinds count as outside throughout,
+since agent-second-brain, and our own first version for some kinds, wrote them with no marks.
+"""
+
+import re
+from collections.abc import Iterator
+
+from brain.vault.markdown import daily
+
+_QUOTED = re.compile(r"^[ \t]*>.*\n?", re.MULTILINE)
+_OUTSIDE_KINDS = ("forward", "contact", "venue", "story", "game", "invoice", "unknown")
+# How agent-second-brain began the entry of a forwarded photo or file.
+FORWARDED_MEDIA = "[переслано"
+
+
+def is_quotation(line: str) -> bool:
+    return _QUOTED.match(line) is not None
+
+
+def without_quotations(text: str) -> str:
+    return _QUOTED.sub("", text)
+
+
+def is_outside(entry: daily.DailyEntry) -> bool:
+    return entry.kind.startswith(_OUTSIDE_KINDS) or entry.text.startswith(FORWARDED_MEDIA)
+
+
+def marked_lines(note: str) -> Iterator[tuple[str, bool]]:
+    """Yield each line of a daily note, and whether it is outside text."""
+    head, blocks = daily.blocks(note)
+    for block in (head, *blocks):
+        outside = any(map(is_outside, daily.entries(block)))
+        for line in block.splitlines():
+            yield line, outside or is_quotation(line)

@@ -1,0 +1,119 @@
+"""Capture and delivery, through a channel that is neither Telegram nor a real terminal."""
+
+import asyncio
+import time
+
+import pytest
+
+from brain.capabilities import ChannelName
+from brain.capture.fetcher import Fetcher
+from brain.capture.message import Attachment, Message
+from brain.channels.delivery import MAX_REPEATS, Delivery
+from brain.channels.protocol import NotSent, PerhapsSent, Refused
+from brain.commands.retry_all import retry_all
+from brain.routines.doctor.checks import Checks
+from brain.routines.pruning import prune
+from brain.store.origin import ANY_TERMINAL, Address
+from brain.store.outbox import Outbox
+from brain.store.table import KEEP_DAYS
+
+PARTNER = Address(ChannelName.TERMINAL, 7)
+
+
+class Pager:
+    """It takes ten letters at a time. `faults` says how the chats that fail do so."""
+
+    name = ChannelName.TERMINAL
+
+    def __init__(self):
+        self.shown, self.faults = [], {}
+
+    def serves(self, chat):
+        return True
+
+    def count_parts(self, message):
+        return -(-len(message.text) // 10)
+
+    async def send(self, message, part):
+        if fault := self.faults.get(message.chat):
+            raise fault
+        self.shown.append((message.chat, message.text[10 * part :][:10]))
+
+    async def download(self, source):
+        return source.encode()
+
+    def text(self, to):
+        return "".join(text for chat, text in self.shown if chat == to.chat)
+
+
+@pytest.fixture
+def pager():
+    return Pager()
+
+
+@pytest.fixture
+def deliver(home, pager):
+    return lambda: asyncio.run(Delivery(home.store, home.i18n, home.alerts, pager).send_all())
+
+
+def queue_check(home):
+    return Checks(home.settings, home.store, home.i18n, home.owners).queue()
+
+
+def test_a_recording_is_downloaded_transcribed_and_shown_by_its_own_channel(home, pager, deliver):
+    async def transcribe(recording):
+        return f"heard {recording.read_text()}"
+
+    async def fetch():
+        fetcher = Fetcher(home.store, home.vault, home.i18n, pager.name, pager.download, transcribe)
+        while not Outbox(home.store).count_queued(pager.name):
+            await fetcher.step()
+
+    for origin, source in ((Address(ChannelName.TELEGRAM, 1), "theirs"), (PARTNER, "our audio")):
+        voice = Attachment(source=source, identity=source, kind="voice", speech=True)
+        message = Message(
+            origin=origin, id=1, sent_at=time.time(), kind="voice", attachments=[voice]
+        )
+        home.intake.accept(source, message)
+    asyncio.run(fetch())
+    deliver()
+    home.daily_writer.write()
+    assert pager.shown == [(7, "heard our "), (7, "audio")]
+    assert home.vault.peek(home.vault.daily_note(home.clock.today())).count("heard") == 1
+
+
+def test_a_chat_that_is_down_keeps_its_order_and_holds_up_no_other(home, now, pager, deliver):
+    pager.faults[7] = NotSent("down")
+    for to, text in ((PARTNER, "one"), (PARTNER, "two"), (ANY_TERMINAL, "other")):
+        Outbox(home.store).send(to, text)
+    deliver()
+    pager.faults, now.at = {}, time.time() + 60
+    deliver()
+    assert pager.shown == [(0, "other"), (7, "one"), (7, "two")]
+
+
+@pytest.mark.parametrize("fault", [Refused("blocked"), PerhapsSent("blocked"), KeyError("blocked")])
+def test_what_cannot_be_delivered_is_told_once_and_then_pruned(home, now, pager, deliver, fault):
+    pager.faults[7], now.at = fault, time.time()
+    for text in ("one", "two"):
+        Outbox(home.store).send(PARTNER, text)
+    for _ in range(2 * (MAX_REPEATS + 1)):
+        deliver()
+        now.at += 60
+    assert pager.text(ANY_TERMINAL).count("I could not deliver a message to chat 7") == 1
+    assert queue_check(home) == "nothing is overdue; not delivered in the last day: 2"
+    now.at += 2 * 86400
+    assert queue_check(home) == "nothing is overdue"
+    now.at += KEEP_DAYS * 86400
+    prune(home.store)
+    assert home.store.rows("SELECT * FROM outbox") == []
+
+
+def test_a_refused_notice_causes_no_other_and_retry_sends_all(home, pager, deliver):
+    pager.faults[0] = Refused("blocked")
+    Outbox(home.store).send(ANY_TERMINAL, "one")
+    deliver()
+    pager.faults = {}
+    assert retry_all(home.store) == 2
+    deliver()
+    assert pager.text(ANY_TERMINAL).startswith("oneI could not deliver")
