@@ -1,10 +1,9 @@
 """Calls the Bot API through httpx, for short-lived processes that must work with the bot dead."""
 
+import re
 import time
 from contextlib import suppress
 from typing import Any
-
-import httpx
 
 from brain import http_client
 from brain.errors import BrainError
@@ -14,24 +13,47 @@ from brain.settings import Settings
 RECONNECT_DELAYS = (0, 0.5, 1)
 
 
+class NotStarted(BrainError):
+    """The user has not pressed Start, or has blocked the bot."""
+
+
+def is_closed(description: str) -> bool:
+    """Whether Telegram's reason for a refusal is that the bot may not write first."""
+    return bool(re.search("chat not found|can't initiate|blocked by the user", description))
+
+
+def press_start(bot_name: str) -> str:
+    return f"A bot cannot write first. Open https://t.me/{bot_name} and press Start."
+
+
 def call(settings: Settings, method: str, **parameters: object) -> Any:
+    """Make a call and return its result. A `BrainError` gives Telegram's reason."""
     if not (token := settings.telegram_bot_token):
         raise BrainError("TELEGRAM_BOT_TOKEN is not set.")
     url = f"{settings.telegram_api_url}/bot{token.get_secret_value()}/{method}"
+    answer = _post(url, parameters)
+    if "result" in answer:
+        return answer["result"]
+    if is_closed(reason := str(answer.get("description"))):
+        raise NotStarted(press_start(call(settings, "getMe")["username"]))
+    raise BrainError(f"Telegram refuses: {reason}")
+
+
+def _post(url: str, parameters: dict[str, object]) -> dict[str, Any]:
+    import httpx  # The bot itself needs only the words above.
+
     try:
-        response = _post(url, parameters)
+        with http_client.client(20) as client:
+            for delay in RECONNECT_DELAYS:
+                with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                    response = client.post(url, data=parameters)
+                    break
+                time.sleep(delay)
+            else:
+                response = client.post(url, data=parameters)
         if response.status_code in (401, 404):
             raise BrainError("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN.")
-        return response.raise_for_status().json()["result"]
-    except (httpx.HTTPError, ValueError, KeyError) as error:
+        return dict(response.json())
+    except (httpx.HTTPError, ValueError, TypeError) as error:
         # The error's own text holds the URL, and with it the token.
         raise BrainError(f"Telegram cannot be reached ({type(error).__name__}).") from None
-
-
-def _post(url: str, parameters: dict[str, object]) -> httpx.Response:
-    with http_client.client(20) as client:
-        for delay in RECONNECT_DELAYS:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return client.post(url, data=parameters)
-            time.sleep(delay)
-        return client.post(url, data=parameters)

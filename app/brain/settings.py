@@ -59,6 +59,12 @@ def _matching(pattern: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _absolute(path: Path) -> Path:
+    if not path.is_absolute():
+        raise ValueError("relative")
+    return path
+
+
 def _host_zone() -> ZoneInfo:
     import tzlocal
 
@@ -99,6 +105,12 @@ class Settings(BaseModel):
     )
     telegram_api_url: Url = Field(
         "https://api.telegram.org", description="the http(s) base URL of a Bot API server"
+    )
+    telegram_files_dir: Annotated[Path, AfterValidator(_absolute)] | None = Field(
+        None, description="the full path of a self-hosted Bot API server's working folder"
+    )
+    telegram_drafts: bool = Field(
+        False, description="false, or true to stream replies as drafts, which hide Send on Android"
     )
 
     deepgram_api_key: Key | None = Field(None, description="a Deepgram API key")

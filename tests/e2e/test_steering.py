@@ -24,17 +24,12 @@ def release():
     event.set()
 
 
-def wait_draft(brain, fragment):
-    drafts = brain.telegram.calls["sendMessageDraft"]
-    return brain.telegram.wait(lambda: [d for d in drafts if fragment in d.get("text", "")])[0]
-
-
 def wait_written(brain):
     wait_for(lambda: not brain.telegram.pending)
     wait_for(lambda: not brain.query("SELECT 1 FROM entries WHERE written < revision"))
 
 
-def test_the_reply_streams_as_a_draft_and_a_message_during_it_gets_its_own_turn(brain, release):
+def test_a_slow_reply_is_shown_silently_and_a_message_during_it_gets_its_own_turn(brain, release):
     def stream(ask):
         yield "Once **upon** a time\n\n"
         release.wait(60)
@@ -43,13 +38,16 @@ def test_the_reply_streams_as_a_draft_and_a_message_during_it_gets_its_own_turn(
     brain.model.on("tell a story", stream)
     brain.model.on("one more thing", "Noted too.")
     story = brain.telegram.say("tell a story")
-    assert wait_draft(brain, "Once upon a time")["can_stop"]
+    assert brain.telegram.wait_silent("Once upon a time")["text"].endswith("⏳ Working…")
+    assert brain.telegram.calls["sendChatAction"]
+    assert not brain.telegram.calls["sendMessageDraft"]
 
     late = brain.telegram.say("one more thing")
     wait_written(brain)
     release.set()
     assert brain.telegram.wait_reply(story)["text"] == "Once upon a time\n\nThe end."
     assert brain.telegram.wait_reply(late)["text"] == "Noted too."
+    brain.telegram.wait(lambda: not brain.telegram.silent)
 
 
 def test_text_steers_a_running_turn_and_a_forward_waits(brain, release):
@@ -94,17 +92,18 @@ def test_long_work_is_shown_and_the_stop_button_ends_it_with_a_receipt(brain):
     brain.model.on("take ages", note, tool("Bash", command=f"echo $$ >{pid_file}; exec sleep 300"))
     slow = brain.telegram.say("take ages")
     brain.telegram.press(brain.telegram.wait_sent("sleep 300"), "Allow")
-    draft = wait_draft(brain, "Using Bash")
+    status = brain.telegram.wait_silent("Using Bash")
     sleeper = int(wait_for(lambda: pid_file.exists() and pid_file.read_text()))
 
     for user in (STRANGER, OWNER):
         assert alive(sleeper)
-        stop = {"chat": {"id": user, "type": "private"}, "draft_id": draft["draft_id"]}
-        brain.telegram.push(stopped_message_generation=stop)
+        press = brain.telegram.press(status, "Stop", user)
         brain.say("/status")
     stopped = brain.telegram.wait_sent("Stopped.\n\n🆕 Created thoughts/Half.md")
     assert stopped in brain.telegram.replies_to(slow)
     wait_for(lambda: not alive(sleeper))
+    answered = brain.telegram.calls["answerCallbackQuery"]
+    wait_for(lambda: press in [each["callback_query_id"] for each in answered])
 
 
 def test_the_reply_of_a_background_task_is_delivered(brain):

@@ -17,7 +17,7 @@ REACTIONS = {"👀", "👍", "👌", "✍", "🤔", "⚡", "🫡", "😴", "👎
 DOWNLOAD_LIMIT = 20 * 2**20
 UPLOAD_LIMITS = {"photo": 10 * 2**20, "document": 50 * 2**20}
 _KNOWN_UPDATES = {"message", "edited_message", "callback_query", "stopped_message_generation"}
-_SENDING = "reply_parameters reply_markup"
+_SENDING = "reply_parameters reply_markup message_thread_id disable_notification"
 # Of each method that we call, the parameters that it needs and those that it may have.
 METHODS = {
     "getMe": ("", ""),
@@ -26,10 +26,12 @@ METHODS = {
     "sendMessage": ("chat_id text", f"entities link_preview_options {_SENDING}"),
     "sendPhoto": ("chat_id photo", f"caption {_SENDING}"),
     "sendDocument": ("chat_id document", f"caption {_SENDING}"),
-    "sendMessageDraft": ("chat_id draft_id", "text entities can_stop"),
-    "sendChatAction": ("chat_id action", ""),
+    "sendMessageDraft": ("chat_id draft_id", "text entities can_stop message_thread_id"),
+    "sendChatAction": ("chat_id action", "message_thread_id"),
     "setMessageReaction": ("chat_id message_id", "reaction"),
     "editMessageReplyMarkup": ("chat_id message_id", "reply_markup"),
+    "editMessageText": ("chat_id message_id text", "entities link_preview_options reply_markup"),
+    "deleteMessage": ("chat_id message_id", ""),
     "answerCallbackQuery": ("callback_query_id", "text"),
     "setMyCommands": ("commands", "language_code"),
 }
@@ -44,12 +46,23 @@ def error(status, description, **parameters):
     return Response(body | ({"parameters": parameters} if parameters else {}), status)
 
 
+NOT_STARTED = error(400, "Bad Request: chat not found")
+BLOCKED = error(403, "Forbidden: bot was blocked by the user")
+
+
 class FakeTelegram(Fake):
     def __init__(self, port=0, token=TOKEN):
         super().__init__(port)
         self.token = token
         self.pending = []  # Updates that no offset has confirmed yet.
         self.calls = defaultdict(list)  # Method -> the parameters of each accepted call.
+        self.sent = []  # The texts that the bot sent, other than silent ones.
+        self.silent = {}  # Id -> a silent message as it now stands, until it is deleted.
+        self.closed = {}  # User -> NOT_STARTED or BLOCKED, until they write.
+        self.deleted_topics = set()
+        # A self-hosted server saves files here, and has no route for them. With `--local` it names
+        # them by their full path, and has no limit.
+        self.folder, self.is_local = None, True
         self.files = {}
         self.before = {}  # Method, or "download" -> a function of the parameters; it may block.
         self._faults = defaultdict(deque)
@@ -79,6 +92,7 @@ class FakeTelegram(Fake):
 
     def say(self, text=None, **fields):
         message = self.message(text, **fields)
+        self.closed.pop(message["chat"]["id"], None)
         self.push(message=message)
         return message
 
@@ -105,14 +119,17 @@ class FakeTelegram(Fake):
             "message": {"message_id": sent["message_id"], "chat": {"id": sent["chat_id"]}},
             "data": next(b["callback_data"] for b in buttons if label in b["text"]),
         }
+        if "message_thread_id" in sent:
+            query["message"]["message_thread_id"] = sent["message_thread_id"]
         self.push(callback_query=query)
         return query["id"]
 
     # What a test sees and arranges.
 
-    @property
-    def sent(self):
-        return self.calls["sendMessage"]
+    def wait_silent(self, fragment, seconds=60):
+        return self.wait(
+            lambda: [m for m in self.silent.values() if fragment in m["text"]], seconds
+        )[0]
 
     def wait_sent(self, fragment, seconds=60, after=0):
         """The first message, from number `after` on, that holds `fragment`."""
@@ -154,18 +171,29 @@ class FakeTelegram(Fake):
             raise fault
         if isinstance(fault, Response):
             return fault
+        if method == "download" and self.folder:
+            return error(404, "Not Found")
         if method == "download":
             return Response(self.files[parameters["file_id"]])
         with self.changed:
             serve = getattr(self, f"_{method}", lambda _: True)
-            result = _refusal(method, parameters) or serve(parameters)
+            result = _refusal(method, parameters) or self._no_place(parameters) or serve(parameters)
             if isinstance(result, Response):
                 return result
-            self.calls[method].append(parameters | {"at": time.perf_counter()})
+            self.calls[method].append(call := parameters | {"at": time.perf_counter()})
+            if method == "sendMessage" and call.get("disable_notification"):
+                self.silent[call["message_id"]] = call
+            elif method == "sendMessage":
+                self.sent.append(call)
             self.changed.notify_all()
         if fault is LOSE_ANSWER:
             raise Hangup
         return Response({"ok": True, "result": result})
+
+    def _no_place(self, parameters):
+        if parameters.get("message_thread_id") in self.deleted_topics:
+            return error(400, "Bad Request: message thread not found")
+        return self.closed.get(parameters.get("chat_id"))
 
     def _getUpdates(self, parameters):
         offset = parameters.get("offset", 0)
@@ -184,9 +212,15 @@ class FakeTelegram(Fake):
         file_id = parameters["file_id"]
         if file_id not in self.files:
             return error(400, "Bad Request: wrong file_id or the file is temporarily unavailable")
-        if len(self.files[file_id]) > DOWNLOAD_LIMIT:
+        is_local, path = self.folder and self.is_local, f"files/{file_id}"
+        if len(self.files[file_id]) > DOWNLOAD_LIMIT and not is_local:
             return error(400, "Bad Request: file is too big")
-        return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"files/{file_id}"}
+        if self.folder:
+            saved = self.folder / self.token / path
+            saved.parent.mkdir(parents=True, exist_ok=True)
+            saved.write_bytes(self.files[file_id])
+            path = str(saved) if is_local else path
+        return {"file_id": file_id, "file_unique_id": file_id, "file_path": path}
 
     def _setMessageReaction(self, parameters):
         if any(reaction["emoji"] not in REACTIONS for reaction in parameters.get("reaction", [])):
@@ -213,7 +247,23 @@ class FakeTelegram(Fake):
     def _sendMessageDraft(self, parameters):
         if not parameters["draft_id"] or (parameters.get("text") and fault_in(parameters)):
             return error(400, "Bad Request: invalid draft")
+        if sum(d["at"] > time.perf_counter() - 30 for d in self.calls["sendMessageDraft"]) >= 40:
+            return error(429, "Too Many Requests: retry after 3", retry_after=3)
         return True
+
+    def _editMessageText(self, parameters):
+        if not (old := self.silent.get(parameters["message_id"])):
+            return error(400, "Bad Request: message to edit not found")
+        # An edit that names no buttons takes them away.
+        new = old | {"reply_markup": {}} | parameters
+        if fault := fault_in(new) or (new == old and "message is not modified"):
+            return error(400, f"Bad Request: {fault}")
+        self.silent[new["message_id"]] = new
+        return {"message_id": new["message_id"]}
+
+    def _deleteMessage(self, parameters):
+        found = self.silent.pop(parameters["message_id"], None)
+        return bool(found) or error(400, "Bad Request: message to delete not found")
 
     def _answerCallbackQuery(self, parameters):
         return len(parameters.get("text", "")) <= 200 or error(400, "Bad Request: MESSAGE_TOO_LONG")

@@ -29,6 +29,7 @@ class FileFault(StrEnum):
     # These may yet pass.
     DELAYED = auto()
     CHANNEL_DOWN = auto()
+    BOT_API_FOLDER = auto()
     DEEPGRAM_DOWN = auto()
     DEEPGRAM_KEY = auto()
     DEEPGRAM_CREDIT = auto()
@@ -85,6 +86,10 @@ def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
             return i18n.gettext("The site has no such page, or does not show it to me.")
         case FileFault.CHANNEL_DOWN:
             return i18n.gettext("{channel} does not hand it over.", channel=channel.title)
+        case FileFault.BOT_API_FOLDER:
+            return i18n.gettext(
+                "Set TELEGRAM_FILES_DIR to the folder of your Bot API server, and let me read it."
+            )
         case FileFault.DEEPGRAM_DOWN:
             return i18n.gettext("Deepgram does not answer properly.")
         case FileFault.DEEPGRAM_KEY:

@@ -7,15 +7,27 @@ from collections import defaultdict
 from brain.alerts import Alerts
 from brain.capabilities import CAPABILITIES
 from brain.channels.pace import Pace
-from brain.channels.protocol import Channel, ChannelError, NotSent, PerhapsSent, Refused, RetryAfter
+from brain.channels.protocol import (
+    Channel,
+    ChannelError,
+    ChatClosed,
+    NotSent,
+    PerhapsSent,
+    Refused,
+    RetryAfter,
+)
 from brain.locales import Translator
 from brain.store import Bell, Store, retry
+from brain.store.facts import Fact
+from brain.store.origin import Address
 from brain.store.outbox import Outbox, Outgoing
-from brain.text import code
+from brain.text import code, escaped
 
 # A channel cannot tell a repeat, so a part that may have arrived is sent again only this often.
 MAX_REPEATS = 3
 MAX_DELAY_SECONDS = 30
+# For each closed chat, the messages that it is to get once it is opened.
+_WITHHELD = Fact[list[int]]("withheld:{}", [])
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +39,13 @@ class Delivery:
         self._paces: dict[int, Pace] = defaultdict(lambda: Pace(CAPABILITIES[channel.name]))
 
     def heard(self, chat: int) -> None:
+        """Take note that the user has written, so that what waited for that is sent now."""
         self._paces[chat].heard()
+        withheld = _withheld(Address(self._channel.name, chat))
+        if numbers := withheld.get(self._store):
+            with self._store.transaction():
+                self._outbox.queue_again(numbers)
+                withheld.clear(self._store)
 
     def next_due(self) -> float | None:
         return self._due(message) if (message := self._next()) else None
@@ -75,6 +93,9 @@ class Delivery:
                 self._postpone(message, error)
             else:
                 self._give_up(message, str(error))
+        except ChatClosed as error:
+            outbox.part_not_sent(message)
+            self._withhold(message, str(error))
         except Refused as error:
             outbox.part_not_sent(message)
             self._give_up(message, str(error))
@@ -85,6 +106,21 @@ class Delivery:
     def _postpone(self, message: Outgoing, error: ChannelError) -> None:
         log.warning("message %d was not delivered: %s", message.id, error)
         self._outbox.postpone(message, retry.outage_delay(message.failures + 1, MAX_DELAY_SECONDS))
+
+    def _withhold(self, message: Outgoing, reason: str) -> None:
+        """Mark a message failed until its chat is opened. The admin is told once."""
+        log.warning("message %d waits for its chat: %s", message.id, reason)
+        text = self._i18n.gettext(
+            "Messages for chat {chat} are waiting, and will be sent once I hear from it. {reason}",
+            chat=message.chat,
+            reason=escaped(reason),
+        )
+        withheld = _withheld(message.address)
+        with self._store.transaction():
+            self._outbox.mark_failed(message)
+            withheld.set(self._store, [*withheld.get(self._store), message.id])
+            if message.address != self._alerts.admin:
+                self._alerts.tell_once(_undelivered(message), {"closed": text})
 
     def _give_up(self, message: Outgoing, reason: str) -> None:
         """Mark a message failed. The admin is told once, until that chat takes one again."""
@@ -109,6 +145,10 @@ class DeliveryLoop:
             # Progress is shown from this loop, so that it never appears after its reply.
             due = self._delivery.next_due() or await self._channel.show_progress()
             await self._listener.wait(due)
+
+
+def _withheld(chat: Address) -> Fact[list[int]]:
+    return _WITHHELD.of(f"{chat.channel}:{chat.chat}")
 
 
 def _undelivered(message: Outgoing) -> str:

@@ -34,6 +34,10 @@ class Refused(ChannelError):
     """The same request would be refused again."""
 
 
+class ChatClosed(Refused):
+    """The user has not opened the chat, or has blocked it. Its text says how they open it."""
+
+
 class Channel(Protocol):
     name: ChannelName
 

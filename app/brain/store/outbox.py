@@ -31,7 +31,7 @@ Buttons = Sequence[Sequence[Button]]
 class OutboxState(StrEnum):
     QUEUED = "queued"  # Its next part goes no sooner than `due_at`.
     SENT = "sent"
-    FAILED = "failed"  # Given up at `due_at`. It holds up nothing, and only /retry sends it again.
+    FAILED = "failed"  # Given up at `due_at`. It holds up nothing, until it is queued again.
 
 
 class Outgoing(ChatRecord, frozen=True):
@@ -134,6 +134,13 @@ class Outbox(Table[Outgoing]):
             " WHERE approval_id = ?",
             approval_id,
         )
+
+    def queue_again(self, numbers: Sequence[int]) -> None:
+        """Make those of these messages that are FAILED due now."""
+        for number in numbers:
+            if message := self._first("id = ? AND state = 'failed'", number):
+                self._update(number, state=OutboxState.QUEUED, due_at=self._now())
+                self._store.ring(Bell.DELIVERY, message.address.reader)
 
     def retry_all(self) -> int:
         """Make every QUEUED or FAILED message due now; return how many there are."""

@@ -28,10 +28,11 @@ def main() -> None:
 async def _run(home: Home) -> None:
     if not (token := home.settings.telegram_bot_token):
         raise SetupError("TELEGRAM_BOT_TOKEN is not set. Set it to the token from @BotFather.")
-    api = BotApi(token.get_secret_value(), home.settings.telegram_api_url)
+    url, files_dir = home.settings.telegram_api_url, home.settings.telegram_files_dir
+    api = BotApi(token.get_secret_value(), url, files_dir)
     best_effort = BestEffort(api)
     best_effort.register_menu(home.i18n)
-    channel = TelegramChannel(home.store, home.i18n, home.vault.root, api, best_effort)
+    channel = TelegramChannel(home.settings, home.store, home.i18n, api, best_effort)
     delivery = Delivery(home.store, home.i18n, home.alerts, channel)
     poller = Poller(home.i18n, home.alerts, api, Router(home, best_effort, delivery.heard))
 

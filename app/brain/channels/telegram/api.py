@@ -1,9 +1,11 @@
-"""The Bot API through aiogram, with its errors named by what the caller should do."""
+"""Calls the Bot API through aiogram, and names its errors by what the caller should do."""
 
+import asyncio
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -21,6 +23,8 @@ from brain.channels.telegram.lazy_aiogram import (
 
 Json = dict[str, Any]
 CONNECT_SECONDS, DOWNLOAD_SECONDS = 10, 300
+# A self-hosted server takes files of 2 GB, and a file passes through memory.
+MAX_LOCAL_BYTES = 200 * 2**20
 
 
 class BadToken(NotSent):
@@ -44,7 +48,9 @@ class _HttpSession(AiohttpSession):
 
 
 class BotApi:
-    def __init__(self, token: str, url: str) -> None:
+    def __init__(self, token: str, url: str, files_dir: Path | None = None) -> None:
+        """`files_dir` is where a self-hosted server keeps its files, which it does not serve."""
+        self._files_dir, self._is_self_hosted = files_dir, url != "https://api.telegram.org"
         self._bot = Bot(token, _HttpSession(api=TelegramAPIServer.from_base(url)))
 
     async def call(self, method: methods.TelegramMethod[Any], seconds: float = 30) -> Any:
@@ -57,14 +63,34 @@ class BotApi:
     async def download(self, file_id: str) -> bytes:
         content = io.BytesIO()
         try:
-            file = await self.call(methods.GetFile(file_id=file_id))
+            path = (await self.call(methods.GetFile(file_id=file_id)))["file_path"]
+            if self._files_dir or path.startswith("/"):
+                return await asyncio.to_thread(self._read, path)
             with _translated():
-                await self._bot.download_file(file["file_path"], content, DOWNLOAD_SECONDS)
+                try:
+                    await self._bot.download_file(path, content, DOWNLOAD_SECONDS)
+                except aiohttp.ClientResponseError as error:
+                    if error.status == HTTPStatus.NOT_FOUND and self._is_self_hosted:
+                        raise TransientFailure(FileFault.BOT_API_FOLDER) from None
+                    raise
         except ChannelError as error:
             if "file is too big" in str(error).lower():
                 raise PermanentFailure(FileFault.OVER_DOWNLOAD_LIMIT) from None
             raise TransientFailure(FileFault.CHANNEL_DOWN) from None
         return content.getvalue()
+
+    def _read(self, path: str) -> bytes:
+        """Read a file that a self-hosted server has saved, and nothing outside its folder."""
+        if self._files_dir:
+            folder, token = self._files_dir.resolve(), self._bot.token
+            # It has a folder for each token. In a container, the path up to there is not ours.
+            file = (folder / token / path.rpartition(f"/{token}/")[2]).resolve()
+            with suppress(OSError):  # Its text holds the token.
+                if file.is_relative_to(folder) and file.is_file():
+                    if file.stat().st_size > MAX_LOCAL_BYTES:
+                        raise PermanentFailure(FileFault.TOO_COSTLY)
+                    return file.read_bytes()
+        raise TransientFailure(FileFault.BOT_API_FOLDER)
 
     async def close(self) -> None:
         await self._bot.session.close()

@@ -11,6 +11,7 @@ from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.locales import LANGUAGES, Translator
 
 SEEN = "👀"
+TOAST_MAX_CHARS = 200
 TIMEOUT_SECONDS, CONCURRENCY = 10, 8
 
 
@@ -23,6 +24,11 @@ class BestEffort:
     def react(self, chat: int, message_id: int) -> None:
         seen = types.ReactionTypeEmoji(emoji=SEEN)
         self.start(methods.SetMessageReaction(chat_id=chat, message_id=message_id, reaction=[seen]))
+
+    def answer_press(self, query: str, toast: str = "") -> None:
+        """End the spinner that a pressed button shows."""
+        text = toast[:TOAST_MAX_CHARS]
+        self.start(methods.AnswerCallbackQuery(callback_query_id=query, text=text))
 
     def register_menu(self, i18n: Translator) -> None:
         """Set the menu of commands. Telegram picks one by the language of the owner's client."""

@@ -5,24 +5,29 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from brain import bot_api
 from brain.capabilities import ChannelName
-from brain.channels.protocol import Refused
+from brain.channels.protocol import ChatClosed, Refused
 from brain.channels.telegram.api import BotApi, Json
 from brain.channels.telegram.best_effort import BestEffort
-from brain.channels.telegram.drafts import Drafts
 from brain.channels.telegram.lazy_aiogram import methods, types
+from brain.channels.telegram.markup import NO_PREVIEW, keyboard
+from brain.channels.telegram.progress import Progress
 from brain.channels.telegram.rendering import render, render_folded
 from brain.channels.telegram.router import PRESS
 from brain.channels.telegram.splitting import Part
+from brain.channels.telegram.topics import Topics
 from brain.locales import Translator
+from brain.settings import Settings
 from brain.store import Store
 from brain.store.outbox import Buttons, Outgoing
 from brain.store.requests import Request
+from brain.store.turns import Turns
 from brain.vault.names import safe_name
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png"}
 MAX_PHOTO_BYTES = 10 * 2**20
-CAPTION_MAX_CHARS, TOAST_MAX_CHARS = 900, 200
+CAPTION_MAX_CHARS = 900
 SEND_SECONDS, UPLOAD_SECONDS = 30, 60
 Method = methods.TelegramMethod[Any]
 
@@ -31,10 +36,16 @@ class TelegramChannel:
     name = ChannelName.TELEGRAM
 
     def __init__(
-        self, store: Store, i18n: Translator, vault_root: Path, api: BotApi, best_effort: BestEffort
+        self,
+        settings: Settings,
+        store: Store,
+        i18n: Translator,
+        api: BotApi,
+        best_effort: BestEffort,
     ) -> None:
-        self._i18n, self._root, self._api, self._best_effort = i18n, vault_root, api, best_effort
-        self._drafts = Drafts(store, api)
+        self._i18n, self._api, self._best_effort = i18n, api, best_effort
+        self._root, self._turns, self._topics = settings.vault_path, Turns(store), Topics(store)
+        self._progress = Progress(store, i18n, api, drafts=settings.telegram_drafts)
 
     def serves(self, chat: int) -> bool:
         return True
@@ -43,38 +54,55 @@ class TelegramChannel:
         return len(_parts(message))
 
     async def send(self, message: Outgoing, part: int) -> int:
+        topic = self._topic(message)
+        try:
+            return await self._send(message, part, topic)
+        except Refused as error:
+            if bot_api.is_closed(str(error)):
+                name = (await self._api.call(methods.GetMe()))["username"]
+                raise ChatClosed(bot_api.press_start(name)) from None
+            if topic is None:
+                raise
+        return await self._send(message, part, None)  # The topic may have been deleted.
+
+    def _topic(self, message: Outgoing) -> int | None:
+        """Return the topic of what a message answers or, for a notice, that of the open turn."""
+        about = message.reply_to
+        if not about and (turn := self._turns.current()) and turn.address == message.address:
+            about = turn.reply_to
+        return self._topics.of(message.chat, about)
+
+    async def _send(self, message: Outgoing, part: int, topic: int | None) -> int:
         parts, mark = _parts(message), ""
         if message.unconfirmed:
             mark = "\n\n" + self._i18n.gettext("(You may have had this message already.)")
-        common: Json = {"chat_id": message.chat}
+        common: Json = {"chat_id": message.chat, "message_thread_id": topic}
         if message.reply_to and part == 0:
             common["reply_parameters"] = types.ReplyParameters(
                 message_id=message.reply_to, allow_sending_without_reply=True
             )
         if part == len(parts) - 1:
-            common["reply_markup"] = _keyboard(message.buttons)
+            common["reply_markup"] = keyboard(message.buttons)
         if message.file:
             forms = self._file_forms(self._root / message.file, parts[part].text + mark, common)
             return await self._first_accepted(forms, UPLOAD_SECONDS)
         return await self._first_accepted(_text_forms(parts[part], mark, common), SEND_SECONDS)
 
     async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
-        keyboard = _keyboard(buttons)
         self._best_effort.start(
             methods.EditMessageReplyMarkup(
-                chat_id=chat, message_id=message_id, reply_markup=keyboard
+                chat_id=chat, message_id=message_id, reply_markup=keyboard(buttons)
             )
         )
 
     async def acknowledge(self, press: Request, toast: str) -> None:
-        query, text = press.key.removeprefix(PRESS), toast[:TOAST_MAX_CHARS]
-        self._best_effort.start(methods.AnswerCallbackQuery(callback_query_id=query, text=text))
+        self._best_effort.answer_press(press.key.removeprefix(PRESS), toast)
 
     async def download(self, source: str) -> bytes:
         return await self._api.download(source)
 
     async def show_progress(self) -> float | None:
-        return await self._drafts.refresh()
+        return await self._progress.refresh()
 
     def _file_forms(self, file: Path, caption: str, common: Json) -> list[Method]:
         if not (os.path.isfile(file) and os.access(file, os.R_OK)):
@@ -99,21 +127,12 @@ class TelegramChannel:
 
 
 def _text_forms(part: Part, mark: str, common: Json) -> list[Method]:
-    # A preview would make Telegram fetch an address that outside content chose.
-    common = common | {"link_preview_options": types.LinkPreviewOptions(is_disabled=True)}
+    common = common | {"link_preview_options": NO_PREVIEW}
     plain = methods.SendMessage(text=part.unformatted() + mark, **common)
     if not part.entities:
         return [plain]
     entities = [types.MessageEntity(**entity) for entity in part.entities]
     return [methods.SendMessage(text=part.text + mark, entities=entities, **common), plain]
-
-
-def _keyboard(buttons: Buttons) -> types.InlineKeyboardMarkup | None:
-    rows = [
-        [types.InlineKeyboardButton(text=label, callback_data=command) for label, command in row]
-        for row in buttons
-    ]
-    return types.InlineKeyboardMarkup(inline_keyboard=rows) if rows else None
 
 
 def _parts(message: Outgoing) -> list[Part]:

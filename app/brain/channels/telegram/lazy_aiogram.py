@@ -34,6 +34,7 @@ _USED: tuple[type[BaseModel], ...] = (
     *(methods.GetUpdates, methods.GetFile, methods.SetMyCommands, methods.SetMessageReaction),
     *(methods.SendMessage, methods.SendPhoto, methods.SendDocument, methods.SendMessageDraft),
     *(methods.SendChatAction, methods.AnswerCallbackQuery, methods.EditMessageReplyMarkup),
+    *(methods.EditMessageText, methods.DeleteMessage, methods.GetMe),
     *(types.MessageEntity, types.InlineKeyboardButton, types.InlineKeyboardMarkup),
     *(types.ReplyParameters, types.LinkPreviewOptions, types.BotCommand, types.ReactionTypeEmoji),
 )

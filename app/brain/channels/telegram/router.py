@@ -12,9 +12,12 @@ from brain.capabilities import ChannelName
 from brain.channels.telegram.api import Json
 from brain.channels.telegram.best_effort import BestEffort
 from brain.channels.telegram.parse import read_message, storable, unreadable
+from brain.channels.telegram.topics import Topics
 from brain.home import Home
 from brain.locales.detection import guess_language
+from brain.store import Bell
 from brain.store.origin import Address
+from brain.store.requests import Requests
 
 UPDATE_TYPES = ["message", "edited_message", "callback_query", "stopped_message_generation"]
 PRESS = "press:"
@@ -81,10 +84,14 @@ class Router:
     def _route(
         self, update_id: int, origin: Address, kind: str, body: Json
     ) -> Callable[[], None] | None:
+        Topics(self._store).remember(origin.chat, body.get("message", body))
         if kind == "callback_query":
             key, message_id = PRESS + body["id"], body["message"].get("message_id")
             text = f"/{body.get('data', '')}"
             commands.submit(self._home, key, origin, message_id, text, is_press=True)
+            # The command runner answers its own presses, with their outcome.
+            if key not in (each.key for each in Requests(self._store).waiting(Bell.COMMANDS)):
+                return partial(self._best_effort.answer_press, body["id"])
         elif kind == "stopped_message_generation":
             key = f"stop:{body['draft_id']}"
             commands.submit(self._home, key, origin, None, f"/stop {body['draft_id']}")

@@ -13,6 +13,7 @@ from brain.routines.doctor.checks import Check, Checks
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
+from brain.store.outbox import Outbox
 
 _GREETED = Fact[bool]("doctor:greeted", False)
 
@@ -51,7 +52,13 @@ class Doctor:
             hello = self._i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
             report = f"{hello}\n\n{report}"
         plain = report.replace("`", "")[:4000]
-        bot_api.call(self._settings, "sendMessage", chat_id=admin.chat, text=plain)
+        try:
+            bot_api.call(self._settings, "sendMessage", chat_id=admin.chat, text=plain)
+        except bot_api.NotStarted:
+            if not _GREETED.get(self._store):
+                Outbox(self._store).send(admin, report)  # The bot delivers it after Start.
+                _GREETED.set(self._store, True)
+            raise
         _GREETED.set(self._store, True)
 
     async def _try(self, name: str, check: Check) -> tuple[bool, str]:
