@@ -106,9 +106,9 @@ class Server(Device):
         values["VAULT_GIT_REMOTE"] = str(remote)
         self.home = Home.open(Settings.of(values, folder / ".env"), seed=seed)
 
-    def sync(self):
+    def sync(self, **options):
         try:
-            return self.home.sync.run()
+            return self.home.sync.run(**options)
         finally:
             self.home.sync.report_copies()
 

@@ -46,7 +46,7 @@ class Receipts:
     def _line(self, change: Change) -> str:
         i18n, note = self._i18n, code(change.path)
         match change.action:
-            case Action.CREATE | Action.ATTACH:
+            case Action.CREATE | Action.ATTACH | Action.COPY:
                 return i18n.gettext("🆕 Created {note}", note=note)
             case Action.MOVE:
                 place = code(change.target or "")

@@ -12,7 +12,7 @@ import pytest
 from brain.sync import apply, exchange, lfs, repository, service
 from brain.sync.git import SyncError
 from brain.sync.status import STATUS
-from brain.vault import disk
+from brain.vault import disk, verbatim
 from brain.vault.errors import VaultError
 from brain.vault.journal import AGENT
 from brain.vault.markdown import edits
@@ -20,35 +20,7 @@ from brain.vault.markdown.daily import entries, format_entry
 from brain.vault.resolver import fold
 from tests.devices import Phone, PluginPhone, Server, git, make_remote
 from tests.fakes.deepgram import FakeDeepgram
-
-NOTE = "---\ntype: note\n---\n" + "".join(f"Line {n} of the plan.\n" for n in range(9))
-DAY = "daily/2027-01-02.md"
-
-
-@pytest.fixture
-def remote(tmp_path):
-    return make_remote(tmp_path / "remote.git")
-
-
-@pytest.fixture
-def server(tmp_path, remote):
-    server = Server(tmp_path / "server", remote)
-    server.write("Plan.md", NOTE)
-    server.sync()
-    return server
-
-
-@pytest.fixture
-def phone(tmp_path, remote, server):
-    return Phone(tmp_path / "phone", remote)
-
-
-def converge(server, phone):
-    outcome = server.sync()
-    assert phone.pull().files == server.files
-    assert server.git("rev-parse", "HEAD") == phone.git("rev-parse", "HEAD")
-    assert server.git("status", "--porcelain", "--untracked-files=no") == ""
-    return outcome
+from tests.sync.conftest import DAY, NOTE, converge
 
 
 def copies(device):
@@ -280,7 +252,8 @@ def test_names_that_a_phone_takes_for_one_are_a_conflict(server, phone, ours, th
 def test_a_conflict_copy_is_no_twin_of_another(server):
     at = datetime(2027, 1, 2, 9, 14, tzinfo=UTC)
     server.write("plan (conflict 2027-01-02 0914).md", "earlier")
-    apply.Applier(server.home.writer("sync", AGENT), at).put("Plan.md", None, b"theirs")
+    writer = verbatim.VerbatimWriter(server.home.vault, server.home.store, "sync", AGENT)
+    apply.Applier(writer, at).put("Plan.md", None, b"theirs")
     assert server.read("Plan (conflict 2027-01-02 0914)-2.md") == NOTE
 
 
@@ -387,10 +360,10 @@ def test_a_whole_vault_leaves(server, phone):
 
 
 def test_a_whole_vault_arrives(server, phone):
-    for number in range(apply.FLUSHED_SINGLY + 20):
+    for number in range(verbatim.FLUSHED_SINGLY + 20):
         phone.write(f"{number % 7}/{number}.md", f"Note {number}")
     phone.push()
-    assert converge(server, phone).received == apply.FLUSHED_SINGLY + 20
+    assert converge(server, phone).received == verbatim.FLUSHED_SINGLY + 20
 
 
 def test_the_vault_is_not_locked_while_the_remote_thinks(server, remote, tmp_path):

@@ -6,11 +6,12 @@ from brain.agent.prompts import notices
 from brain.errors import BrainError
 from brain.home import Home
 from brain.schedule.jobs import Jobs
-from brain.store.changesets import UNDO
+from brain.store.changesets import UNDO, is_verbatim
 from brain.store.origin import Address
 from brain.text import code
 from brain.vault.journal import Journal, owner
 from brain.vault.undo import reverse
+from brain.vault.verbatim import VerbatimWriter
 
 
 class UndoResult(NamedTuple):
@@ -23,6 +24,8 @@ def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoRe
     i18n = home.i18n
     changeset = changeset or Journal(home.store).last_standing()
     writer = home.writer(f"{UNDO}{changeset}", owner(by), may_configure=True)
+    if is_verbatim(writer.changeset):
+        writer = VerbatimWriter(home.vault, home.store, writer.changeset, writer.author)
     undone, kept = reverse(writer, changeset) if changeset else ([], [])
     jobs = Jobs(home.store).reverse(changeset or "", home.clock.now())
     undone, kept = (

@@ -11,6 +11,7 @@ from pathlib import Path
 from brain.home import Home
 from brain.importer import history
 from brain.importer.report import ImportReport
+from brain.store.changesets import IMPORT
 from brain.store.facts import Fact
 from brain.sync.apply import Applier
 from brain.sync.repository import stays_here
@@ -20,6 +21,7 @@ from brain.vault.layout import SCHEMA, Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.open import STARTER
 from brain.vault.schema import Schema
+from brain.vault.verbatim import VerbatimWriter
 
 PROFILE = "About me.md"
 RULES = "CLAUDE.md"
@@ -104,7 +106,7 @@ class _Copier:
     def __init__(self, report: ImportReport, home: Home) -> None:
         self._report, self._home, self._root = report, home, home.vault.root
         self._brought = _BROUGHT.get(home.store)
-        self._writer = home.writer("import", owner(), may_configure=True)
+        self._writer = VerbatimWriter(home.vault, home.store, IMPORT, owner())
         self._applier = Applier(self._writer, home.clock.local())
         self._history, self._copied = history.History(home), 0
         if report.apply:
@@ -144,7 +146,7 @@ class _Copier:
 
     def finish(self) -> None:
         if self._report.apply:
-            self._applier.flush()
+            self._writer.flush()
             with self._home.store.transaction():
                 self._history.save()
                 _BROUGHT.set(self._home.store, self._brought)

@@ -10,6 +10,15 @@ from brain.clock import Clock
 # What the owner sent, and the notes of a new vault. Neither is a change to be undone.
 CAPTURE, STARTER = "capture", "starter"
 UNDO = "undo:"
+# A sync that the owner asked for, and one that ran by itself. A plain undo passes over the second:
+# it holds what they typed on another device, and they were shown no receipt for it.
+SYNC, PULL = "sync", "pull"
+IMPORT = "import"
+
+
+def is_verbatim(changeset: str) -> bool:
+    """Return whether a changeset, or the one that it undoes, brought files from elsewhere."""
+    return changeset.replace(UNDO, "").partition(":")[0] in (SYNC, PULL, IMPORT)
 
 
 def turn_changeset(turn: int) -> str:

@@ -20,11 +20,10 @@ from brain.sync.git import SyncError
 from brain.sync.lfs import MAX_POINTER, LargeFiles
 from brain.sync.remote import Remote, address
 from brain.sync.repository import Difference, Repository, check_filters, filters_in, stays_here
-from brain.vault.journal import SYNC
 from brain.vault.layout import Vault
 from brain.vault.open import seed_if_new
 from brain.vault.resolver import is_note
-from brain.vault.writer import Writer
+from brain.vault.verbatim import VerbatimWriter
 
 MAX_ROUNDS = 8
 LOCK_SECONDS = 90
@@ -78,7 +77,12 @@ class SyncResult:
 
 
 def exchange(
-    settings: Settings, vault: Vault, store: Store, outcome: SyncResult, pulse: Callable[[], None]
+    settings: Settings,
+    vault: Vault,
+    store: Store,
+    writer: VerbatimWriter,
+    outcome: SyncResult,
+    pulse: Callable[[], None],
 ) -> None:
     folder, keys = settings.runtime_dir / "sync", settings.runtime_dir / ".ssh"
     try:
@@ -88,7 +92,7 @@ def exchange(
             large = LargeFiles(repository.lfs_folder, MAX_FILE_BYTES)
             remote = Remote(repository.git.with_remote(url, keys), repository.branch, large)
             now = store.clock.local()
-            _Exchange(repository, remote, large, vault, store, outcome, now).run()
+            _Exchange(repository, remote, large, vault, store, writer, outcome, now).run()
     except OSError as error:
         raise SyncError(f"Cannot sync {error.filename or vault.root}: {error.strerror}.") from error
 
@@ -116,14 +120,18 @@ class _Exchange:
     large_files: LargeFiles
     vault: Vault
     store: Store
+    writer: VerbatimWriter
     outcome: SyncResult
     now: datetime
 
     def run(self) -> None:
-        self._exchange_commits()
-        # Last, so that no note waits for an attachment.
-        if _POINTERS.get(self.store):
-            self._fill_pointers()
+        try:
+            self._exchange_commits()
+            # Last, so that no note waits for an attachment.
+            if _POINTERS.get(self.store):
+                self._fill_pointers()
+        finally:
+            self.writer.flush()
 
     def _exchange_commits(self) -> None:
         repository = self.repository
@@ -192,13 +200,13 @@ class _Exchange:
                     _POINTERS.set(store, True)
                 return content
 
-            applier = Applier(Writer(self.vault, store, "sync", SYNC), self.now, moved, twins)
+            applier = Applier(self.writer, self.now, moved, twins)
             for change in changes:
-                if change.path not in done and applier.take(change, blob):
+                if change.path not in done and applier.apply(change, blob):
                     progress.done.append(change.path)
                     _PULLING.set(store, progress)
                 self.outcome.conflicts |= applier.conflicts
-        applier.flush()
+        self.writer.flush()
         self.outcome.received += len(changes)
         # Otherwise a file that is ignored here would be removed there.
         repository.adopt(changes)
@@ -221,15 +229,14 @@ class _Exchange:
             self.remote.fetch_large_files(head)
         except SyncError as error:
             failure = error
-        writer = Writer(self.vault, self.store, "sync", SYNC)
-        applier = Applier(writer, self.now)
+        applier = Applier(self.writer, self.now)
         for path in self.repository.files(head):
             self.repository.git.pulse()
             file = self.vault.root / path
             if file.is_file() and file.lstat().st_size <= MAX_POINTER and not stays_here(path):
                 pointer = file.read_bytes()
                 if (content := self.large_files.resolved(pointer)) != pointer:
-                    with writer.lock():
+                    with self.writer.lock():
                         applier.put(path, pointer, content)
         self._commit()
         if failure:

@@ -7,7 +7,7 @@ from brain.alerts import Alerts
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.settings import Settings
-from brain.store import Store
+from brain.store import Store, changesets
 from brain.store.facts import Fact
 from brain.store.outbox import Button
 from brain.sync.apply import Conflict
@@ -15,7 +15,9 @@ from brain.sync.exchange import MassRemoval, SyncResult, answer_removal, exchang
 from brain.sync.status import STATUS, SyncStatus
 from brain.text import code
 from brain.vault.conflicts import copies_in
+from brain.vault.journal import SYNC
 from brain.vault.layout import Vault
+from brain.vault.verbatim import VerbatimWriter
 
 FAULT, QUESTION = "sync", "sync question"
 # A remote that was reached before is given this long to come back before the owner hears of it.
@@ -43,11 +45,18 @@ class Sync:
         answer_removal(self._store, question, remove=remove)
         return True
 
-    def run(self, pulse: Callable[[], None] = lambda: None) -> SyncResult:
+    def run(
+        self, pulse: Callable[[], None] = lambda: None, *, is_asked: bool = False
+    ) -> SyncResult:
         """Sync with the git remote. `pulse` is called while it waits, to feed a watchdog."""
         store, result = self._store, SyncResult()
+        # To undo a first sync would empty the vault, so a plain undo never does.
+        has_synced = (status := STATUS.get(store)) and status.at
+        work = changesets.SYNC if is_asked and has_synced else changesets.PULL
+        changeset = changesets.changeset_for(work, store.clock)
+        writer = VerbatimWriter(self._vault, store, changeset, SYNC)
         try:
-            exchange(self._settings, self._vault, store, result, pulse)
+            exchange(self._settings, self._vault, store, writer, result, pulse)
         except BrainError as error:
             self._failed(error)
             raise

@@ -26,6 +26,8 @@ def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
     """
     found: set[str] = set()
     for author, change in journal.history(path):
+        if author.role is Role.SYNC:  # The owner typed it on another device.
+            continue
         sides = (change.before or b"", change.after or b"")
         before, after = (side.decode("utf-8-sig", errors="replace") for side in sides)
         gone, new = _difference(before, after)

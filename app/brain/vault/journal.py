@@ -8,7 +8,7 @@ place instead, so for a change that was handed to it, the note itself has to tel
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from sqlite3 import Row
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from brain.capabilities import ChannelName
 from brain.store import Store
-from brain.store.changesets import CAPTURE, STARTER, UNDO
+from brain.store.changesets import CAPTURE, PULL, STARTER, UNDO
 from brain.store.origin import Address
 from brain.vault import disk
 from brain.vault.markdown.merge import merge
@@ -33,6 +33,7 @@ class Action(StrEnum):
     MOVE = "move"
     TRASH = "trash"
     ATTACH = "attach"  # A file as it was sent; its content is not copied here.
+    COPY = "copy"  # A new file from sync or an import; `after` holds only its fingerprint.
     ENTRY = "entry"  # `before` and `after` hold one daily entry, not the whole note.
     JOB = "job"  # No file: `path` is a job's number, and `before` and `after` define the job.
 
@@ -98,7 +99,8 @@ class Journal:
         """Return the newest changeset that can be undone. An undo is passed over, not redone."""
         changeset: str | None = self._store.value(
             f"SELECT changeset FROM journal WHERE NOT undone AND {_REVERSIBLE}"
-            f" AND changeset NOT LIKE '{UNDO}%' ORDER BY id DESC LIMIT 1"
+            f" AND changeset NOT LIKE '{UNDO}%' AND changeset NOT LIKE '{PULL}:%'"
+            " ORDER BY id DESC LIMIT 1"
         )
         return changeset
 
@@ -132,9 +134,9 @@ class Journal:
         return [(_author(row), _change(row)) for row in rows]
 
     def last_written(self, path: str) -> bytes | None:
-        """Return what the newest change to this file left in it."""
-        sql = "SELECT after FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1"
-        after: bytes | None = self._store.value(sql, path)
+        """Return what the newest change to this file left in it, unless a pull made it."""
+        sql = "SELECT iif(author = ?, NULL, after) FROM journal WHERE path = ? ORDER BY id DESC"
+        after: bytes | None = self._store.value(f"{sql} LIMIT 1", Role.SYNC, path)
         return after
 
     def record(
@@ -142,7 +144,7 @@ class Journal:
     ) -> None:
         """Add a row. Without `pending` it is for a change to `state.db`, in its transaction."""
         channel, chat = author.address or (None, None)
-        columns = asdict(change) | {
+        columns = vars(change) | {
             "changeset": changeset,
             "at": self._store.clock.now(),
             "author": author.role,

@@ -4,6 +4,7 @@ from brain.vault.errors import VaultError
 from brain.vault.journal import Action, Change
 from brain.vault.layout import TRASH
 from brain.vault.markdown.merge import merge
+from brain.vault.verbatim import fingerprint
 from brain.vault.writer import Writer
 
 
@@ -39,8 +40,12 @@ def _reverse(writer: Writer, number: int, change: Change) -> None:
             writer.restore(now, change.path)
         case Action.MOVE | Action.TRASH:
             writer.move(now, change.path)
-        case Action.CREATE if trashed or writer.vault.read_bytes(now) is None:
+        case Action.CREATE | Action.COPY if trashed or writer.vault.read_bytes(now) is None:
             pass
+        case Action.COPY:
+            if fingerprint(writer.vault.read_bytes(now) or b"") != change.after:
+                raise VaultError("Somebody has changed this file.")
+            writer.trash(now)
         case Action.CREATE if writer.vault.read_bytes(now) == change.after:
             writer.trash(now)
         case Action.CREATE if writer.vault.day_of(now) is None:

@@ -21,7 +21,7 @@ RACE_ATTEMPTS = 5
 Plan = Callable[[bytes | None], tuple[bytes, Sequence[Change]]]
 
 
-class _Overtaken(Exception):
+class Overtaken(Exception):
     """Another program changed the file between our read and our write."""
 
 
@@ -107,7 +107,7 @@ class Writer:
                 path = self._vacant(path)
                 try:
                     self._swap(path, content, [Change(Action.ATTACH, path)], expected=None)
-                except _Overtaken:
+                except Overtaken:
                     raise _taken(path) from None
 
     def move(self, path: str, target: str) -> str:
@@ -120,9 +120,11 @@ class Writer:
             path = self._allowed(path)
             if (self.vault.root / TRASH).is_symlink():
                 raise VaultError(f"{TRASH} is a symlink, so nothing is put into it.")
-            places = (self.vault.locate(numbered(f"{TRASH}/{path}", n)) for n in count(1))
-            free = next(place for place in places if not os.path.lexists(self.vault.root / place))
-            return self._relocate(Action.TRASH, path, free)
+            return self._relocate(Action.TRASH, path, self._place_in_trash(path))
+
+    def _place_in_trash(self, path: str) -> str:
+        places = (self.vault.locate(numbered(f"{TRASH}/{path}", n)) for n in count(1))
+        return next(place for place in places if not os.path.lexists(self.vault.root / place))
 
     def restore(self, trashed: str, path: str) -> str:
         """Bring a file back out of the trash."""
@@ -153,7 +155,7 @@ class Writer:
                 return False
             if len(after) > NOTE_LIMIT:
                 raise VaultError(f"{path} would be over the limit of {NOTE_LIMIT >> 20} MB a note.")
-            with suppress(_Overtaken):
+            with suppress(Overtaken):
                 self._swap(path, after, changes, expected=before)
                 return True
         raise VaultError(f"Another program keeps changing {path}. Try again in a moment.")
@@ -166,7 +168,7 @@ class Writer:
             return
         with self._staged(file, content, changes, ".tmp") as temporary:
             if self.vault.read_bytes(path) != expected:
-                raise _Overtaken
+                raise Overtaken
             disk.rename(temporary, file)
 
     @contextmanager
@@ -201,7 +203,7 @@ class Writer:
             with self._staged(file, content, changes, HANDED_OVER) as temporary:
                 if self.vault.read_bytes(path) != expected:
                     self.journal.withdraw(str(temporary))
-                    raise _Overtaken
+                    raise Overtaken
                 obsidian.write(path, content)
                 if not file.is_file() or file.read_bytes() == expected:
                     raise Unavailable

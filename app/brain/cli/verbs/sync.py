@@ -28,7 +28,7 @@ def command(remove: bool | None, vault: Path | None) -> None:
     if remove is not None:
         home.sync.answer(home.sync.question, remove=remove)
     try:
-        outcome = home.sync.run()
+        outcome = home.sync.run(is_asked=True)
     except MassRemoval as removal:
         say_list("Removed or emptied on the remote", removal.paths, most=None)
         raise
