@@ -1,4 +1,4 @@
-"""Core cards: pinned with `tier: core`, and part of every conversation."""
+"""Finds the core cards: those with `tier: core`, which every conversation is given."""
 
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind, NoteParser
@@ -11,8 +11,12 @@ def is_core(note: str) -> bool:
 
 
 def core_cards(index: Index) -> list[str]:
-    """Notes that the index has yet to read are only glanced at, so that no start waits for it."""
-    reader = NoteParser(index.vault)
+    """Return the paths of the core cards.
+
+    Notes that the index has not read yet are checked directly, so that a new conversation never
+    waits for indexing.
+    """
+    parser = NoteParser(index.vault)
     stale, gone = index.pending()
     known = {path for (path,) in index.rows("SELECT path FROM notes WHERE core", refresh=False)}
     fresh = {
@@ -20,6 +24,6 @@ def core_cards(index: Index) -> list[str]:
         for path in filter(is_note, stale)
         if "tier" in (note := index.vault.peek(path))
         and is_core(note)
-        and reader.read(path, note.encode()).kind is NoteKind.NOTE
+        and parser.read(path, note.encode()).kind is NoteKind.NOTE
     }
     return sorted(known.difference(stale, gone) | fresh)

@@ -1,4 +1,4 @@
-"""How a note fades while nobody uses it. These numbers are computed, never written into notes."""
+"""Computes how a note fades while nobody uses it. The results are never written into notes."""
 
 import math
 from enum import StrEnum

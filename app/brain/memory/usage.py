@@ -11,7 +11,7 @@ from brain.store import Store
 from brain.vault.layout import Vault
 from brain.vault.schema import Schema
 
-# To read a note, edit it and cite it in one go is to use it once.
+# Uses this close together count as one, as when a turn reads a note, edits it and cites it.
 SAME_USE_SECONDS = 600
 # What `ranks` needs to know of a note.
 COLUMNS = "path, type, core, accesses, dated, modified"
@@ -40,22 +40,26 @@ def keep_last_use(store: Store, note: Row) -> None:
 
 
 def start_from(store: Store, path: str, count: int, at: float) -> None:
-    """Give a note this history, unless it has one."""
+    """Set a note's count of uses and the time of its last, unless it has some already."""
     store.run("INSERT OR IGNORE INTO touches VALUES (?, ?, ?)", path, count, at)
 
 
-def copy_usage(store: Store, path: str, heir: str) -> None:
+def copy_usage(store: Store, path: str, new_path: str) -> None:
     """Pass a note's history to its new name. The old name keeps it too, in case of an undo."""
     store.run(
         "INSERT INTO touches SELECT ?, count, at FROM touches WHERE path = ? ON CONFLICT DO UPDATE"
         " SET count = max(count, excluded.count), at = max(at, excluded.at)",
-        heir,
+        new_path,
         path,
     )
 
 
 def ranks(store: Store, vault: Vault, notes: Sequence[Row], now: float) -> dict[str, Rank]:
-    """Return each note's relevance and tier. A date in it beats the time of its file."""
+    """Return each note's relevance and tier.
+
+    Its last use is the later of the one recorded here and the date in its properties. Only if it
+    has neither does its file's time count.
+    """
     schema = Schema.readable(vault)
     rows = store.rows(
         "SELECT * FROM touches WHERE path IN (SELECT value FROM json_each(?))",

@@ -1,4 +1,4 @@
-"""What the index keeps of a note, as a function of its path and bytes."""
+"""Parses a note into what the index keeps of it."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ MAX_TIDY_BYTES = 2 * 2**20
 MAP_MARK = "generated"
 _TEMPLATE_FOLDER = re.compile(r"(^|/)[\W\d_]*(templates?|шаблоны|şablonlar|shablonlar)/", re.I)
 _PLACEHOLDER = re.compile(r"\{\{[^{}\n]*\}\}|<%")
-# What is left of a map without these is what the owner added to it.
+# The lines of a generated map. Any other line in one was added by the owner, and is indexed.
 _MAP_LINE = re.compile(r"^(- \[\[|- \[[^\]\n]*\]\(|#+ |[*_]\S|\|).*\n?", re.MULTILINE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PIECE = re.compile(
@@ -81,7 +81,7 @@ class ParsedNote:
     properties: dict[str, str | list[str]] = field(default_factory=dict)
     day: date | None = None  # The day that it is about, or was made.
     used: date | None = None  # The last day on which it says that it was used.
-    digest: str = ""  # Of the body, whatever its spacing.
+    digest: str = ""  # Of the body, ignoring blank lines and trailing spaces.
     sections: list[Section] = field(default_factory=list)
 
 
@@ -140,7 +140,7 @@ class NoteParser:
         )
 
     def _type(self, path: str, kind: NoteKind, written: Mapping[str, str | list[str]]) -> str:
-        """Return its own type. A daily note, and a dated one that has none, is `daily`."""
+        """Return the note's type. A daily note is `daily`, as is a dated note with no type."""
         own = "".join(listed(written.get("type"))[:1])
         is_daily = kind is NoteKind.DATED and (not own or self._vault.day_of(path))
         return DAILY if is_daily else own
@@ -170,7 +170,10 @@ def listed(value: str | list[str] | None) -> list[str]:
 
 
 def _plain(properties: Mapping[str, Any]) -> dict[str, str | list[str]]:
-    """Values as text or lists of it. What is nested is dropped: it can be endless."""
+    """Return the properties as text or lists of text.
+
+    Nested values are dropped, since YAML aliases can make them endless.
+    """
 
     def text(value: object) -> str:
         return "" if isinstance(value, dict | list | None) else str(value).strip()[:2000]
@@ -211,7 +214,7 @@ def _tags(written: Mapping[str, str | list[str]], masked: str) -> list[str]:
 
 
 def _summary(written: Mapping[str, str | list[str]]) -> str:
-    """The values of the properties, the description first."""
+    """Join the values of the properties into one line, the description first."""
     names = sorted((n for n in written if n not in BOOKKEEPING), key=lambda n: n != "description")
     return " · ".join(", ".join(listed(written[name])) for name in names)[: frontmatter.MAX_CHARS]
 
@@ -219,7 +222,11 @@ def _summary(written: Mapping[str, str | list[str]]) -> str:
 def _sections(
     kind: NoteKind, summary: str, body: str, headings: list[parse.Heading]
 ) -> list[Section]:
-    """The first stands for the note itself, so there is one even if the note is empty."""
+    """Split a note into the sections that are indexed.
+
+    The first also holds the properties and stands for the note itself, so even an empty note has
+    one.
+    """
     if kind is NoteKind.MAP:
         added = _MAP_LINE.sub("", body).strip()
         return [Section("", piece) for piece in _PIECE.findall(added)]

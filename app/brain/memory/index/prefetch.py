@@ -14,14 +14,17 @@ T = TypeVar("T")
 
 
 def prefetch(items: Iterator[T]) -> Generator[T, None, None]:
-    """Only for a process with one thread, since a fork could copy another's held lock."""
+    """Yield the items, which a forked child computes ahead of the caller.
+
+    Use it only in a process with one thread: a fork could copy a lock that another thread holds.
+    """
     ours, theirs = multiprocessing.Pipe()
     child = multiprocessing.get_context("fork").Process(target=_send, args=(items, ours, theirs))
     child.start()
     theirs.close()
     try:
-        while some := ours.recv():
-            yield from some
+        while batch := ours.recv():
+            yield from batch
     except EOFError:
         raise BrainError("The process that was reading the notes has ended.") from None
     finally:
@@ -36,6 +39,6 @@ def _send(items: Iterator[object], parents: Connection, own: Connection) -> None
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     while True:
-        own.send(some := list(islice(items, BATCH_SIZE)))
-        if not some:
+        own.send(batch := list(islice(items, BATCH_SIZE)))
+        if not batch:
             return

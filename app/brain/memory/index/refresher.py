@@ -1,4 +1,4 @@
-"""Keeps the index current inside a long-lived process, so that no question waits for it."""
+"""Keeps the index current inside a long-lived process, so that no search waits for it."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from brain.memory.index import terms
 from brain.memory.index.database import Index
 
 TICK_SECONDS, PAUSE_SECONDS, RETRY_SECONDS = 5, 60, 600
-# More reading than this goes to another process, which gives its memory back.
+# A larger change is indexed by a child process, so that the memory is freed when it ends.
 MAX_BYTES = 200_000
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Refresher:
             raise
 
     def tend(self) -> None:
-        """Take in a small change here, and start a worker for a large one or for embeddings."""
+        """Index a small change here. Start a child for a large one, or to compute embeddings."""
         terms.keep_caches_small()
         current = self._index.refresh_quickly(MAX_BYTES, patient=True)
         if self._worker.reap():

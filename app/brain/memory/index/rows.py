@@ -16,7 +16,7 @@ from brain.memory.index.terms import indexed
 from brain.vault.resolver import fold, name_of
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
-GIST_MAX_CHARS = 1000
+EMBEDDED_MAX_CHARS = 1000
 Rows = Mapping[int, Sequence[object]]
 _COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}
 _UNREAD = {
@@ -36,20 +36,20 @@ def sections_of(db: Connection, note: int) -> list[Section]:
 
 
 class Loaded(NamedTuple):
-    reading: ParsedNote
+    parsed: ParsedNote
     stamp: int
     modified: float = 0.0
 
 
-def load(reader: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
+def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
     if unread := _UNREAD.get(stamp):
         return Loaded(unread, stamp)
     try:
         content, status = scan.content_of(root, path)
     except OSError:
-        return Loaded(reader.read(path, None), stamp)
+        return Loaded(parser.read(path, None), stamp)
     stamp = scan.settled_stamp(status)
-    return Loaded(reader.read(path, content), stamp, status.st_mtime)
+    return Loaded(parser.read(path, content), stamp, status.st_mtime)
 
 
 class Indexer:
@@ -61,8 +61,8 @@ class Indexer:
         return row
 
     def put(self, path: str, loaded: Loaded, old: Row | None) -> Row:
-        reading, stamp, modified = loaded
-        values = self._values(reading) | {"path": path, "stamp": stamp, "modified": modified}
+        parsed, stamp, modified = loaded
+        values = self._values(parsed) | {"path": path, "stamp": stamp, "modified": modified}
         values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
         if old:
             # Not REPLACE: its savepoint would make FTS5 write out a segment for every note.
@@ -72,31 +72,31 @@ class Indexer:
         )
         new = self.row(path)
         assert new
-        self._replace_sections(old, new, reading.sections)
+        self._replace_sections(old, new, parsed.sections)
         return new
 
     def remove(self, old: Row) -> None:
         self._replace_sections(old, old, [])
         self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
 
-    def _values(self, reading: ParsedNote) -> dict[str, object]:
-        written, used = reading.properties, reading.used
+    def _values(self, parsed: ParsedNote) -> dict[str, object]:
+        written, used = parsed.properties, parsed.used
         accesses = str(written.get("access_count", ""))
         return {
-            "kind": reading.kind,
-            "fault": reading.fault,
-            "type": reading.type,
-            "title": reading.title,
+            "kind": parsed.kind,
+            "fault": parsed.fault,
+            "type": parsed.type,
+            "title": parsed.title,
             "description": " ".join(" ".join(listed(written.get("description"))).split()),
-            "aliases": "\n".join(reading.aliases),
-            "tags": "\n".join(reading.tags),
-            "links": "\n".join(target.replace("\n", " ") for target in reading.links),
+            "aliases": "\n".join(parsed.aliases),
+            "tags": "\n".join(parsed.tags),
+            "links": "\n".join(target.replace("\n", " ") for target in parsed.links),
             "properties": json.dumps(written, ensure_ascii=False),
-            "core": reading.kind is NoteKind.NOTE and str(written.get("tier")).lower() == "core",
+            "core": parsed.kind is NoteKind.NOTE and str(written.get("tier")).lower() == "core",
             "accesses": int(accesses[:9]) if accesses.isdecimal() else 0,
-            "day": reading.day and reading.day.isoformat(),
+            "day": parsed.day and parsed.day.isoformat(),
             "dated": used and datetime.combine(used, time(12), self._zone).timestamp(),
-            "digest": reading.digest,
+            "digest": parsed.digest,
         }
 
     def _replace_sections(self, old: Row | None, new: Row, sections: list[Section]) -> None:
@@ -111,7 +111,11 @@ class Indexer:
         self._db.executemany(
             "INSERT INTO sections VALUES (?, ?, ?, ?, ?)",
             [
-                (first + place, *section, _digest(gist(new["path"], new["kind"], *section[:2])))
+                (
+                    first + place,
+                    *section,
+                    _digest(text_to_embed(new["path"], new["kind"], *section[:2])),
+                )
                 for place, section in enumerate(sections[same:], same)
             ],
         )
@@ -120,7 +124,10 @@ class Indexer:
             self._replace_terms(table, gone, come)
 
     def _replace_terms(self, table: str, old: Rows, new: Rows) -> None:
-        """The tables keep no text, so a row is removed by giving its terms again."""
+        """Write the rows of a full-text table that differ between `old` and `new`.
+
+        These tables keep no text, so FTS5 needs a row's old terms in order to delete it.
+        """
         columns = _COLUMNS[table]
         marks = ", ?" * len(columns.split())
         for command, rows, others in (("'delete'", old, new), ("NULL", new, old)):
@@ -131,12 +138,12 @@ class Indexer:
                 )
 
 
-def gist(path: str, kind: str, heading: str, text: str) -> str:
-    """What is embedded of a section."""
+def text_to_embed(path: str, kind: str, heading: str, text: str) -> str:
+    """Return the text from which a section's vector is made."""
     return (
-        text[:GIST_MAX_CHARS]
+        text[:EMBEDDED_MAX_CHARS]
         if kind == NoteKind.DATED
-        else f"{name_of(path)}. {heading}\n{text[:GIST_MAX_CHARS]}"
+        else f"{name_of(path)}. {heading}\n{text[:EMBEDDED_MAX_CHARS]}"
     )
 
 
@@ -145,7 +152,7 @@ def _digest(text: str) -> int:
 
 
 def _terms(note: Row, sections: Sequence[Section]) -> tuple[Rows, Rows]:
-    """The rows of `section_terms` and of `note_terms`."""
+    """Return a note's rows for `section_terms` and for `note_terms`."""
     if not sections:
         return {}, {}
     first, texts = note["id"] << SHIFT, [indexed(section.text) for section in sections]

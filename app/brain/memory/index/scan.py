@@ -1,4 +1,4 @@
-"""Which files a vault holds, and which of them have changed."""
+"""Finds which files a vault holds, and which of them have changed."""
 
 import os
 import stat
@@ -12,7 +12,7 @@ from brain.vault.resolver import is_note
 
 # A stamp changes whenever its note does. These stand for files whose content is never read.
 OTHER_FILE, SYMLINK, BAD_NAME, CLOSED_FOLDER = 1, 2, 3, 4
-# Never equal to a stamp on disk, so the note is read again.
+# The stamp of a note that has only just changed. It matches no file, so the note is read again.
 UNSETTLED = 0
 # File times move in ticks, and a second change within one tick would leave no trace.
 TICK_NS = 20_000_000
@@ -25,11 +25,12 @@ def stamp(status: os.stat_result) -> int:
 
 
 def settled_stamp(status: os.stat_result) -> int:
+    """Return the stamp, or `UNSETTLED` if the file could change again and keep the same one."""
     return UNSETTLED if abs(time.time_ns() - status.st_ctime_ns) < TICK_NS else stamp(status)
 
 
 def scan(root: Path, entering: Callable[[str], None] = lambda folder: None) -> dict[str, int]:
-    """The stamp of every visible file. Symlinks are not followed."""
+    """Return the stamp of every visible file, by path. Symlinks are not followed."""
     found, folders = {}, [""]
     while folders:
         folder = folders.pop()
@@ -61,7 +62,7 @@ def scan(root: Path, entering: Callable[[str], None] = lambda folder: None) -> d
 
 
 def look_at(root: Path, paths: Iterable[str]) -> dict[str, int]:
-    """Like `scan`, for a few files."""
+    """Return the stamps of these files, as `scan` does for all."""
     found = {}
     for path in paths:
         with suppress(OSError):
@@ -74,7 +75,10 @@ def look_at(root: Path, paths: Iterable[str]) -> dict[str, int]:
 
 
 def content_of(root: Path, path: str) -> tuple[bytes | None, os.stat_result]:
-    """None for a note over the limit. The status is from before the read, so no edit is missed."""
+    """Return a note's bytes, or None if it is over the limit, and its status.
+
+    The status is taken before the read, so an edit during the read is noticed next time.
+    """
     with open(os.open(f"{root}/{path}", os.O_RDONLY | os.O_NOFOLLOW), "rb", buffering=0) as file:
         status = os.fstat(file.fileno())
         return file.read() if status.st_size <= NOTE_LIMIT else None, status
@@ -85,7 +89,10 @@ def _is_text(name: str) -> bool:
 
 
 class Watch:
-    """Spares a long-lived process the scan. The kernel queues an event before a write returns."""
+    """Follows changes with inotify, so that a long-lived process need not scan the vault.
+
+    It is never behind, since the kernel queues an event before a write returns.
+    """
 
     def __init__(self, root: Path) -> None:
         from inotify_simple import INotify, flags
@@ -93,7 +100,7 @@ class Watch:
         self._root, self._inotify = root, INotify()
         self._mask = flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE
         self._mask |= flags.MOVED_FROM | flags.MOVED_TO | flags.MOVE_SELF
-        self._wholesale = flags.ISDIR | flags.Q_OVERFLOW | flags.MOVE_SELF | flags.IGNORED
+        self._needs_scan = flags.ISDIR | flags.Q_OVERFLOW | flags.MOVE_SELF | flags.IGNORED
         self._folders: dict[int, str] = {}
         self._good_until = 0.0
 
@@ -107,12 +114,12 @@ class Watch:
         return time.monotonic() > self._good_until
 
     def changed(self) -> set[str] | None:
-        """The paths that changed since the last call, or None if only a scan can tell."""
+        """Return the paths that changed since the last call, or None if only a scan can tell."""
         paths, known = set(), self._good_until > 0
         for event in self._inotify.read(timeout=0):
             if event.name.startswith("."):
                 continue
-            if event.mask & self._wholesale or not _is_text(event.name):
+            if event.mask & self._needs_scan or not _is_text(event.name):
                 known = False
             elif event.wd in self._folders:
                 paths.add(self._folders[event.wd] + event.name)

@@ -1,7 +1,8 @@
-"""Words as the index knows them, with no language setting.
+"""Turns words into the terms that the index holds, with no language setting.
 
 A word gives two terms. One is its stem, Russian or English by its script. The other is its first
-five letters in plain Latin, which serves Turkish and Uzbek endings and joins the two scripts.
+five letters in plain Latin, which copes with Turkish and Uzbek endings and matches a word across
+the two scripts.
 """
 
 import re
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import Stemmer
 
-# Terms must be made again, exactly, to be taken out of the index.
+# Deleting a row takes the very terms that were put in, so a new stemmer needs a new index.
 VERSION = f"{Stemmer.version()} {unicodedata.unidata_version}"
 PREFIX_CHARS, WORD_MAX_CHARS = 5, 40
 CACHE_SIZE = 2**17
@@ -39,7 +40,7 @@ _stemming = threading.Lock()
 
 
 def words(text: str) -> Iterable[str]:
-    """Folded words. Scripts that have no spaces give each pair of characters."""
+    """Return the text's words, case folded. Scripts with no spaces give pairs of characters."""
     if text.isascii() and "'" not in text and "`" not in text:
         return _PLAIN_WORD.findall(text.lower())
     return _words(_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_FOLD))
@@ -64,7 +65,7 @@ def terms_of(word: str) -> tuple[str, ...]:
     word = _PLAIN_FORMS.get(word, word[:WORD_MAX_CHARS])
     latin = in_latin(word)
     stem = _stem("russian", word) if _CYRILLIC.match(word) else _stem("english", latin)
-    # Numbers that start alike have nothing in common.
+    # A number is kept whole: 100001 has nothing to do with 100002.
     return (stem, latin[:PREFIX_CHARS] if word.isalpha() else latin)
 
 
@@ -95,19 +96,22 @@ class _Pieces(dict[str, str]):
 
 
 _pieces = _Pieces()
-# The terms of a run of text that has no space in it.
+# Returns the terms of a run of text that has no space in it.
 of_piece = _pieces.__getitem__
 
 
 def keep_caches_small() -> None:
-    """For a process that lives long, and leaves all large reading to another."""
+    """Empty the caches once they have grown, to keep a long-lived process small.
+
+    Large caches only help with indexing many notes, which such a process leaves to a child.
+    """
     if len(_pieces) > CACHE_SIZE // 16 or terms_of.cache_info().currsize > CACHE_SIZE // 16:
         _pieces.clear()
         terms_of.cache_clear()
 
 
 def indexed(text: str) -> str:
-    """The terms of a text, between spaces."""
+    """Return a text's terms, joined by spaces."""
     return " ".join(map(of_piece, text.split()))
 
 

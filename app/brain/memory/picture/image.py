@@ -1,4 +1,4 @@
-"""A PNG of one note, with the notes that it links to and those that link to it."""
+"""Draws a PNG of one note, with the notes that it links to and those that link to it."""
 
 import io
 import math
@@ -14,11 +14,11 @@ from brain.vault.resolver import name_of
 
 MAX_NEIGHBOURS = 24
 # Drawn at twice the size and then halved, which smooths the lines.
-WIDTH, ROW, MARGIN, REACH, DOT, TYPE = 2560, 110, 170, 480, 22, 44
+WIDTH, ROW, MARGIN, RADIUS, DOT, FONT_SIZE = 2560, 110, 170, 480, 22, 44
 
 
 def neighbours(graph: Graph, path: str) -> list[str]:
-    """Notes before daily notes, and the best linked first."""
+    """Return the notes linked with this one: daily notes last, and the most linked to first."""
     linked = {*graph.links.get(path, ()), *graph.backlinks.get(path, ())} & graph.links.keys()
     return sorted(linked, key=lambda p: (p not in graph.notes, -len(graph.backlinks.get(p, ())), p))
 
@@ -32,33 +32,33 @@ def neighbourhood(index: Index, graph: Graph, path: str, now: float) -> bytes:
     for number, other in enumerate(around):
         rise = (number // 2 + 0.5) / rows * 2 - 1
         side = -1 if number % 2 else 1
-        across = side * REACH * math.sqrt(1 - 0.7 * rise**2)
+        across = side * RADIUS * math.sqrt(1 - 0.7 * rise**2)
         places[other] = (WIDTH / 2 + across, height / 2 + rise * (height / 2 - MARGIN))
     image = Image.new("RGB", (WIDTH, height), BACKGROUND)
-    pen, font = ImageDraw.Draw(image), _font()
+    draw, font = ImageDraw.Draw(image), _font()
     for one in around:
         for other in graph.links[one].intersection(around):
-            pen.line([places[one], places[other]], LINE, 2)
-        pen.line([places[path], places[one]], COLOURS[ranks[one].tier], 4)
+            draw.line([places[one], places[other]], LINE, 2)
+        draw.line([places[path], places[one]], COLOURS[ranks[one].tier], 4)
     for note, (x, y) in places.items():
         name = " ".join(name_of(note).split())
-        while font.getlength(name) > WIDTH / 2 - REACH - 3 * DOT:
+        while font.getlength(name) > WIDTH / 2 - RADIUS - 3 * DOT:
             name = f"{name[:-2]}…"
-        pen.circle((x, y), DOT * (2 if note == path else 1), COLOURS[ranks[note].tier])
+        draw.circle((x, y), DOT * (2 if note == path else 1), COLOURS[ranks[note].tier])
         if note == path:
             spot, anchor = (x, y + 4 * DOT), "mm"
         else:
             spot, anchor = ((x + 2 * DOT, y), "lm") if x > WIDTH / 2 else ((x - 2 * DOT, y), "rm")
-        pen.text(spot, name, INK, font, anchor, stroke_width=8, stroke_fill=BACKGROUND)
+        draw.text(spot, name, INK, font, anchor, stroke_width=8, stroke_fill=BACKGROUND)
     for number, (tier, colour) in enumerate(COLOURS.items()):
-        pen.text((WIDTH / 2 + (number - 2) * 260, height - 60), tier, colour, font, "mm")
+        draw.text((WIDTH / 2 + (number - 2) * 260, height - 60), tier, colour, font, "mm")
     image.reduce(2).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 
 def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font has no Cyrillic."""
+    """Load a system font if there is one, since Pillow's own has no Cyrillic."""
     for name in ("DejaVuSans.ttf", "Arial.ttf"):
         with suppress(OSError):
-            return ImageFont.truetype(name, TYPE)
-    return ImageFont.load_default(TYPE)
+            return ImageFont.truetype(name, FONT_SIZE)
+    return ImageFont.load_default(FONT_SIZE)

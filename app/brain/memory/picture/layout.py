@@ -1,7 +1,7 @@
-"""Places for the dots. A browser's own force layout would take minutes at 10,000 of them.
+"""Lays out the graph's dots. A browser's own force layout would take minutes for 10,000.
 
-Links pull their ends together and all dots push each other away. The push is worked out on a
-grid, by FFT, so a step takes time in proportion to the dots and not to their pairs.
+Links pull their ends together and all dots push each other away. The push is worked out on a grid,
+by FFT, so a step takes time in proportion to the dots and not to their pairs.
 """
 
 from collections.abc import Sequence
@@ -11,36 +11,40 @@ import numpy
 from numpy.typing import NDArray
 
 STEPS, GRAVITY, SPACING = 120, 0.6, 90
-# So few dots can afford to push each other exactly.
-FEW = 300
+# Up to this many dots, the push is computed exactly, pair by pair.
+MAX_EXACT = 300
 Points = NDArray[numpy.complex128]
 
 
 def layout(count: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The same for the same graph. Points are complex numbers here."""
+    """Return each dot's position, always the same for the same graph.
+
+    While they are moved, points are held as complex numbers.
+    """
     if not count:
         return []
-    chance, reach = numpy.random.default_rng(0), count**0.5
-    points = (chance.normal(size=count) + 1j * chance.normal(size=count)) * reach / 3
+    rng, radius = numpy.random.default_rng(0), count**0.5
+    points = (rng.normal(size=count) + 1j * rng.normal(size=count)) * radius / 3
     ends = numpy.array(edges, int).reshape(-1, 2)
     here, there = numpy.concatenate([ends, ends[:, ::-1]]).T
     degrees = numpy.bincount(here, minlength=count) + 1
     # A link to a hub says little about where a note belongs.
-    grip = 6 / numpy.sqrt(degrees[here] * degrees[there]) ** 0.5
-    inertia = numpy.bincount(here, grip, count) + GRAVITY + 1
+    strength = 6 / numpy.sqrt(degrees[here] * degrees[there]) ** 0.5
+    inertia = numpy.bincount(here, strength, count) + GRAVITY + 1
     for step in range(STEPS):
-        pulls = (points[there] - points[here]) * grip
+        pulls = (points[there] - points[here]) * strength
         force = numpy.bincount(here, pulls.real, count) + 1j * numpy.bincount(
             here, pulls.imag, count
         )
         move = (force + _push(points) - GRAVITY * points) / inertia
-        longest = reach / 4 * (1 - step / STEPS) + 0.05
+        longest = radius / 4 * (1 - step / STEPS) + 0.05
         points = points + move * numpy.minimum(1, longest / (abs(move) + 1e-9))
     return [(round(point.real), round(point.imag)) for point in (points * SPACING).tolist()]
 
 
 def _push(points: Points) -> Points:
-    if len(points) <= FEW:
+    """Return the force with which all the other dots push each one away."""
+    if len(points) <= MAX_EXACT:
         gaps = points[:, None] - points
         return numpy.asarray((gaps / (abs(gaps) ** 2 + 0.01)).sum(axis=1))
     side = 128 if len(points) < 3000 else 256
@@ -49,10 +53,10 @@ def _push(points: Points) -> Points:
     cells = (points - corner) / cell
     column, row = numpy.rint(cells.real).astype(int), numpy.rint(cells.imag).astype(int)
     # Twice as wide as the dots, so that the push does not wrap around.
-    crowd = numpy.bincount(column * 2 * side + row, minlength=4 * side**2).reshape(2 * side, -1)
-    field = numpy.fft.ifft2(numpy.fft.fft2(crowd.astype(numpy.float32)) * _kernel(2 * side))
-    # Dots that share a cell leave its middle.
-    within = (cells - column - 1j * row) * (crowd[column, row] - 1)
+    density = numpy.bincount(column * 2 * side + row, minlength=4 * side**2).reshape(2 * side, -1)
+    field = numpy.fft.ifft2(numpy.fft.fft2(density.astype(numpy.float32)) * _kernel(2 * side))
+    # The grid cannot tell apart dots in one cell, so those are pushed away from its middle.
+    within = (cells - column - 1j * row) * (density[column, row] - 1)
     return numpy.asarray((field[column, row] + within) / cell)
 
 

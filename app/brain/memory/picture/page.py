@@ -1,4 +1,4 @@
-"""One HTML file that shows the whole graph and asks the network for nothing."""
+"""Draws the whole graph as one HTML file, which asks the network for nothing."""
 
 import json
 from importlib.metadata import distribution
@@ -37,7 +37,7 @@ def page(index: Index, graph: Graph, now: float) -> str:
         background=picture.BACKGROUND,
         ink=picture.INK,
         line=picture.LINE,
-        # With no `<` in it, nothing that a note is called can end the element.
+        # `<` is escaped, so that a note's name cannot close the script element.
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         library=Path(str(distribution("pyvis").locate_file(LIBRARY))).read_text("utf-8"),
         script=(HERE / "page.js").read_text("utf-8"),

@@ -12,7 +12,10 @@ Vectors = NDArray[numpy.float32]
 
 
 class Embedder:
-    """`name` is one of fastembed's models, or a repository or folder with `onnx/model.onnx`."""
+    """Turns text into vectors of length 1.
+
+    `name` is one of fastembed's models, or a repository or folder with `onnx/model.onnx`.
+    """
 
     def __init__(self, name: str, cache: Path, *, download: bool) -> None:
         try:
@@ -34,16 +37,16 @@ class Embedder:
                 local_files_only=not download,
                 specific_model_path=name if Path(name).is_dir() else None,
             )
-        except Exception as error:  # fastembed passes on those of its hub client and its runtime.
+        except Exception as error:  # fastembed lets through the errors of several libraries.
             raise BrainError(f"Cannot load the EMBEDDINGS model {name}: {error}") from error
 
     def passages(self, texts: Sequence[str]) -> Vectors:
-        return _unit(numpy.array(list(self._model.passage_embed(texts, batch_size=8))))
+        return _normalised(numpy.array(list(self._model.passage_embed(texts, batch_size=8))))
 
     def query(self, text: str) -> Vectors:
-        return _unit(next(iter(self._model.query_embed(text))))
+        return _normalised(next(iter(self._model.query_embed(text))))
 
 
-def _unit(vectors: NDArray[numpy.number]) -> Vectors:
+def _normalised(vectors: NDArray[numpy.number]) -> Vectors:
     lengths = numpy.linalg.norm(vectors, axis=-1, keepdims=True)
     return numpy.asarray(vectors / numpy.maximum(lengths, 1e-9), numpy.float32)

@@ -1,4 +1,4 @@
-"""The days that a query names, in English, Russian, Turkish or Uzbek."""
+"""Finds the days that a query names, in English, Russian, Turkish or Uzbek."""
 
 import calendar
 import re
@@ -49,10 +49,11 @@ class Period(NamedTuple):
     first: date
     last: date
     rest: str = ""  # The text without the words that named the period.
-    relative: bool = False
+    relative: bool = False  # It was counted from today, as "last week" is.
 
 
 def period_in(text: str, today: date) -> Period | None:
+    """Return the first period that the text names, such as "last week" or "8 May", if any."""
     text = " ".join(text.lower().split())
     for pattern in (_ISO, _SPELT, *_RELATIVE):
         for match in re.finditer(rf"\b(?:{pattern})\b", text):
@@ -69,7 +70,8 @@ def _absolute(parts: dict[str, str], today: date) -> tuple[date, date] | None:
         return None  # "May" and "March" are ordinary words too.
     months = (number for number, names in enumerate(_MONTHS, 1) if re.fullmatch(names, name))
     month = int(name) if name.isdigit() else next(months)
-    year = int(parts["year"] or today.year - (month > today.month))
+    # With no year, a month that is still to come means last year's.
+    year = int(parts["year"] or (today.year - 1 if month > today.month else today.year))
     start = date(year, month, int(day or 1))
     return _whole("day" if day else "month", start)
 
@@ -82,7 +84,8 @@ def _relative(parts: dict[str, str], today: date) -> tuple[date, date]:
     unit = next(unit for unit, names in _UNITS.items() if re.fullmatch(names, word))
     if "span" in parts:
         return _back(unit, today, int(parts["span"] or 1)), today
-    return _whole(unit, _back(unit, today, int(parts.get("ago") or bool(parts.get("last")))))
+    back = int(parts.get("ago") or (1 if parts.get("last") else 0))
+    return _whole(unit, _back(unit, today, back))
 
 
 def _back(unit: str, day: date, count: int) -> date:
@@ -93,6 +96,7 @@ def _back(unit: str, day: date, count: int) -> date:
 
 
 def _whole(unit: str, day: date) -> tuple[date, date]:
+    """Return the first and last day of the day, week, month or year that holds `day`."""
     if unit == "week":
         monday = day - timedelta(day.weekday())
         return monday, monday + timedelta(6)

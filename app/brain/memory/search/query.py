@@ -1,4 +1,4 @@
-"""A search string, taken apart. None of it ever reaches SQL or FTS5 as syntax."""
+"""Splits a search string into words and filters. None of it reaches SQL or FTS5 as syntax."""
 
 import re
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ class Query:
 
     @classmethod
     def parse(cls, string: str, today: date, **given: str) -> "Query":
-        """Filters are written in the string, as in `tag:client`, or given beside it."""
+        """Parse a string. Filters may be in it, as in `tag:client`, or be `given` beside it."""
         if len(string) > QUERY_MAX_CHARS:
             raise BrainError(f"A search may have at most {QUERY_MAX_CHARS} characters.")
         filters = [(name, _clean(value)) for name, value in given.items() if value]
@@ -40,7 +40,7 @@ class Query:
         return cls(_FILTER.sub(take, _clean(string)).strip(), filters)
 
     def condition(self, schema: Schema, today: date, zone: tzinfo) -> tuple[str, list[object]]:
-        """The filters as SQL on `notes`, and its values."""
+        """Return the filters as an SQL condition on `notes`, and the values to bind to it."""
         clauses: list[str] = []
         values: list[object] = []
         for name, value in self.filters:
@@ -59,7 +59,8 @@ class Query:
                 values += [len(value.strip("/")) + 1, f"{value.strip('/')}/"]
             elif period := period_in(value, today):
                 sign, day = (">=", period.first) if name == "since" else ("<", period.last)
-                day += timedelta(name == "until" and day < date.max)
+                if name == "until" and day < date.max:
+                    day += timedelta(days=1)  # The last day is included.
                 clauses.append(f"iif(day IS NULL, modified {sign} ?, day {sign} ?)")
                 values += [datetime.combine(day, time(), zone).timestamp(), day.isoformat()]
         return " AND ".join(clauses), values

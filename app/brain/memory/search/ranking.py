@@ -16,7 +16,7 @@ MAX_WORDS = 24
 COMMON_WORD_NOTES = 1000
 # To look for a word in names alone is cheaper, but still means going through all its notes.
 COMMON_NAME_NOTES = 20_000
-_OWN = "{name text}"
+_OWN_COLUMNS = "{name text}"
 Scores = dict[int, float]
 
 
@@ -26,7 +26,7 @@ class Word(NamedTuple):
 
 
 class Within(NamedTuple):
-    """A condition on `notes`."""
+    """An SQL condition on `notes`, which limits where a search looks."""
 
     sql: str = ""
     values: Sequence[object] = ()
@@ -36,7 +36,10 @@ class Within(NamedTuple):
 
 
 def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
-    """The words that the vault holds, the rarest first. An unknown one may be how one begins."""
+    """Return those of the words that the vault holds, the rarest first.
+
+    A word that it does not hold is tried as the start of a longer one.
+    """
     found = {}
     for word in words:
         pair = terms_of(word)
@@ -49,11 +52,11 @@ def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
         if count:
             found[pair] = Word(count, phrases)
     ordered = sorted(found.values())[:MAX_WORDS]
-    # What most notes of a large vault say, such as the text of a template, tells none apart.
-    most = max(
+    # Drop words that are in a third of a large vault, as a template's are: they rank nothing.
+    max_notes = max(
         COMMON_WORD_NOTES, db.execute("SELECT count(*) FROM note_terms_docsize").fetchone()[0] // 3
     )
-    return ordered[:1] + [word for word in ordered[1:] if word.notes <= most]
+    return ordered[:1] + [word for word in ordered[1:] if word.notes <= max_notes]
 
 
 def _count(db: Connection, phrase: str) -> int:
@@ -63,53 +66,66 @@ def _count(db: Connection, phrase: str) -> int:
 def section_scores(
     db: Connection, words: Sequence[Word], within: Within, pool: int, enough: int
 ) -> Scores:
-    """The best `pool` sections, by id, from the narrowest choice that gives `enough`."""
+    """Return the scores of the best `pool` sections, by id.
+
+    Scoring is slow, so it starts with a few candidates, and takes more only if it finds fewer than
+    `enough`.
+    """
     scores: Scores = {}
-    for choice in _choices(words):
-        scores = _scores(db, _any_of(words), choice, within, pool)
+    for candidates in _candidate_queries(words):
+        scores = _scores(db, _any_of(words), candidates, within, pool)
         if len(scores) >= enough:
             break
     return scores
 
 
 def named_scores(db: Connection, words: Sequence[Word], within: Within, pool: int) -> Scores:
-    """The sections with one of the words in their name or heading, scored by that alone."""
+    """Score the sections that have one of the words in their name or heading, by that alone."""
     words = _rarest(words, COMMON_NAME_NOTES)
     return _scores(db, f"name: ({_any_of(words, once=True)})", "", within, pool) if words else {}
 
 
-def _scores(db: Connection, query: str, choice: str, within: Within, pool: int) -> Scores:
+def _scores(db: Connection, query: str, candidates: str, within: Within, pool: int) -> Scores:
     chosen = "+rowid IN (SELECT rowid FROM section_terms(?))"
     inside = f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {within.sql})"
     rows = db.execute(
         f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
-        f" FROM section_terms(?) AS found WHERE {chosen if choice else 1}"
+        f" FROM section_terms(?) AS found WHERE {chosen if candidates else 1}"
         f" AND {inside if within.sql else 1} ORDER BY 2 DESC LIMIT ?",
-        [query, *filter(None, [choice]), *within.values, pool],
+        [query, *filter(None, [candidates]), *within.values, pool],
     )
     return dict(rows)
 
 
-def _choices(words: Sequence[Word]) -> Iterator[str]:
-    """Which sections to score. Neighbours add to an entry's score, but do not make it a hit."""
+def _candidate_queries(words: Sequence[Word]) -> Iterator[str]:
+    """Yield FTS5 queries for the sections to score, from the narrowest to the widest.
+
+    They match only a section's own name and text. Neighbouring entries add to a hit's score, but do
+    not make an entry a hit.
+    """
     if not words:
         return
     if not (rare := _rarest(words, COMMON_WORD_NOTES)):
         both = " AND ".join(word.phrases[0] for word in words[:2])
-        yield f"name: {words[0].phrases[0]}" + (f" OR {_OWN}: ({both})" if words[1:] else "")
+        yield f"name: {words[0].phrases[0]}" + (
+            f" OR {_OWN_COLUMNS}: ({both})" if words[1:] else ""
+        )
     elif len(rare) < len(words):
-        yield f"{_OWN}: ({_any_of(rare, once=True)})"
-    yield f"{_OWN}: ({_any_of(words, once=True)})"
+        yield f"{_OWN_COLUMNS}: ({_any_of(rare, once=True)})"
+    yield f"{_OWN_COLUMNS}: ({_any_of(words, once=True)})"
 
 
 def _rarest(words: Sequence[Word], notes: int) -> list[Word]:
-    """As many as, between them, stand in no more than this many notes."""
+    """Return the rarest words, as many as together are in no more than `notes` notes."""
     totals = accumulate(word.notes for word in words)
     return [word for word, total in zip(words, totals, strict=True) if total <= notes]
 
 
 def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) -> Scores:
-    """Scaled so that the best section has 1, and the best note adds `NOTE_SHARE`."""
+    """Add a share of its note's score to each section's.
+
+    Both are scaled first, so that the best section has 1 and the best note adds `NOTE_SHARE`.
+    """
     if not sections:
         return {}
     rows = db.execute(
@@ -126,7 +142,7 @@ def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) ->
 
 def _any_of(words: Sequence[Word], once: bool = False) -> str:
     phrases = [phrase for word in words for phrase in word.phrases]
-    # A short word is both of its terms. Said twice, it weighs as much as the others.
+    # A short word's two terms are the same. Both are kept, so that it weighs as much as a long one.
     return " OR ".join(dict.fromkeys(phrases) if once or len(words) == 1 else phrases)
 
 

@@ -1,4 +1,4 @@
-"""The notes that a message is about, and now and then one that it is not."""
+"""Finds the notes that a message is about, and picks a random card from the archive."""
 
 import json
 import random
@@ -18,7 +18,7 @@ from brain.memory.search.ranking import Scores, Within
 from brain.vault.markdown.quotations import without_quotations
 
 POOL, MESSAGE_MAX_CHARS, MAX_WORDS = 16, 4000, 8
-# Of the best score. A note that the message names needs none.
+# A passage needs this share of the best score, unless the message names its note in full.
 MIN_SCORE_SHARE = 0.4
 SAMPLE = 300
 
@@ -41,7 +41,10 @@ class RandomPick(NamedTuple):
 
 
 def related(index: Index, message: str) -> Related:
-    """From the index as it stands. Outside content, and the message's own entry, are left out."""
+    """Return the cards and daily entries that match a message, without refreshing the index.
+
+    Text that is marked as outside is left out, and so is the message's own entry.
+    """
     asked = keywords(message[:MESSAGE_MAX_CHARS])
     stems = {terms.terms_of(word)[0] for word in asked}
     stems |= {terms.in_latin(word[: terms.WORD_MAX_CHARS]) for word in asked}
@@ -61,7 +64,11 @@ def related(index: Index, message: str) -> Related:
 
 
 def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> list[Passage]:
-    """Best first, with the notes that the message names in full before all."""
+    """Return the sections that are worth showing, best first.
+
+    Notes that the message names in full come before all others. A section whose text is part of
+    `known` is left out.
+    """
     rows = db.execute(
         "SELECT sections.id, path, title, aliases, description, heading, text FROM sections"
         f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
@@ -89,15 +96,15 @@ def _passages(db: Connection, scores: Scores, stems: set[str], known: str) -> li
 
 
 def random_archived(
-    index: Index, now: float, chance: random.Random | None = None
+    index: Index, now: float, rng: random.Random | None = None
 ) -> RandomPick | None:
-    """A random archived note, and a current one to set beside it. It touches neither."""
-    chance = chance or random.Random()
+    """Pick a random archived note, and an active one to show beside it. Neither counts as used."""
+    rng = rng or random.Random()
     ids = [i for (i,) in index.rows("SELECT id FROM notes WHERE kind = 'note'", refresh=False)]
     notes = index.rows(
         "SELECT * FROM notes WHERE id IN (SELECT value FROM json_each(?))"
         " AND (description != '' OR type != '' OR links != '' OR title != '')",
-        json.dumps(chance.sample(ids, min(len(ids), SAMPLE))),
+        json.dumps(rng.sample(ids, min(len(ids), SAMPLE))),
         refresh=False,
     )
     ranks = usage.ranks(index.store, index.vault, notes, now)
@@ -107,4 +114,4 @@ def random_archived(
     )
     if not archived:
         return None
-    return RandomPick(chance.choice(archived), chance.choice(current) if current else None)
+    return RandomPick(rng.choice(archived), rng.choice(current) if current else None)

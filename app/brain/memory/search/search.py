@@ -1,4 +1,4 @@
-"""Search: by words, by days and, where embeddings are on, by meaning."""
+"""Searches notes by words, by days and, where embeddings are on, by meaning."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -22,9 +22,9 @@ from brain.vault.schema import Schema
 
 POOL = 40
 MAX_HITS = 1000
-# Beside a best match of 1.5. Relevance is small enough to settle only what is nearly a tie.
+# Added to scores, of which the best is 1.5. The bonus for relevance can only settle a near tie.
 DATE_BONUS, NAME_BONUS, RELEVANCE_BONUS = 0.5, 0.5, 0.02
-# People write of a day in the week after it.
+# A search for a date also covers the week after it, when people often write about that day.
 DAYS_AFTER = timedelta(7)
 # Each further section of one note counts for less, so that a long note does not fill the list.
 REPEAT_WEIGHT, TEMPLATE_WEIGHT = 0.8, 0.5
@@ -49,7 +49,7 @@ def search(
     refresh: bool = True,
     filters: Mapping[str, str] | None = None,
 ) -> list[Hit]:
-    """`filters` are those of `Query`. Searching is no use of a note, so nothing is touched."""
+    """Return the best hits. `filters` are those of `Query`. Being found is not a use of a note."""
     now = index.clock.now() if now is None else now
     query = Query.parse(string, index.clock.local(now).date(), **filters or {})
     return index.read(_Search(index, query, min(limit, MAX_HITS), now).run, refresh=refresh)
@@ -74,7 +74,11 @@ class _Search:
         return self._hits(db, scores)
 
     def _dated(self, db: Connection, period: Period) -> Scores:
-        """Nothing if the period holds nothing, and then its words are taken as words."""
+        """Score a query that names a period.
+
+        If nothing in the period matches, return no scores. The caller then searches for the
+        period's words as it would for any others.
+        """
         end = (
             period.last if period.relative else min(period.last, date.max - DAYS_AFTER) + DAYS_AFTER
         )
@@ -110,7 +114,7 @@ class _Search:
         return semantic_search_of(self._index).added(db, text, places, scores)
 
     def _latest(self, db: Connection, within: Within) -> Scores:
-        """With no words to match: every daily entry, and each other note once, newest first."""
+        """Score by date alone, newest first: every daily entry, and each other note once."""
         rows = db.execute(
             f"SELECT sections.id FROM notes JOIN sections ON sections.id >= notes.id << {SHIFT}"
             f" AND sections.id < (notes.id << {SHIFT}) + iif(kind = 'dated', 1 << {SHIFT}, 1)"
@@ -130,7 +134,7 @@ class _Search:
             [json.dumps([section >> SHIFT for section in scores])],
         )
         notes = {row["id"]: row for row in rows}
-        best = _contenders(self._weighed(scores, notes), self._limit)
+        best = _candidates(self._weighed(scores, notes), self._limit)
         ranks = usage.ranks(
             self._index.store, self._index.vault, [notes[s >> SHIFT] for s in best], self._now
         )
@@ -148,6 +152,7 @@ class _Search:
         return hits
 
     def _weighed(self, scores: Scores, notes: Mapping[int, Row]) -> Scores:
+        """Return the scores with a bonus for an exact name, and less for templates and repeats."""
         asked, weighed = terms.indexed(self._text), dict(scores)
         shares: dict[int, float] = {}
         for section in sorted(scores, key=lambda section: -scores[section]):
@@ -163,17 +168,17 @@ class _Search:
         return weighed
 
 
-def _contenders(scores: Scores, limit: int) -> Scores:
-    """The sections that relevance could still lift into the first `limit`."""
+def _candidates(scores: Scores, limit: int) -> Scores:
+    """Return the sections that the bonus for relevance could still lift into the first `limit`."""
     last = min(sorted(scores.values())[-limit:], default=0)
     return {key: score for key, score in scores.items() if score >= last - RELEVANCE_BONUS}
 
 
 def _asks_what_happened(text: str) -> bool:
-    return set(keywords(text)) <= _ASKING
+    return set(keywords(text)) <= _WHAT_HAPPENED_WORDS
 
 
-_ASKING = set(
+_WHAT_HAPPENED_WORDS = set(
     terms.words(
         "happen happened done say said write wrote notes entries show делал делала случилось "
         "произошло записи заметки oldu yaptım notlar bo'ldi qildim yozuvlar"

@@ -1,4 +1,4 @@
-"""Search by meaning. Vectors are kept by the digest of their text, in a file for each model."""
+"""Searches by meaning. Vectors are kept by the digest of their text, in a file for each model."""
 
 import json
 import logging
@@ -13,7 +13,7 @@ import numpy
 
 from brain.errors import BrainError
 from brain.memory.index.database import Index, is_damage
-from brain.memory.index.rows import SHIFT, gist
+from brain.memory.index.rows import SHIFT, text_to_embed
 from brain.memory.search.embedder import Embedder, Vectors
 from brain.memory.search.embedder_process import EmbedderProcess
 from brain.memory.search.ranking import FAR_WEIGHT, NEAR_WEIGHT, Scores, Within
@@ -56,7 +56,9 @@ class SemanticSearch:
             embedder = Embedder(self._name, self._models, download=True)
             for start in range(0, len(missing), BATCH):
                 # Texts of like length are embedded together, which spares padding.
-                texts = sorted(self._gists(missing[start : start + BATCH]), key=lambda t: len(t[1]))
+                texts = sorted(
+                    self._texts_to_embed(missing[start : start + BATCH]), key=lambda t: len(t[1])
+                )
                 vectors = embedder.passages([text for _, text in texts])
                 with db:
                     for (digest, _), vector in zip(texts, vectors, strict=True):
@@ -66,7 +68,11 @@ class SemanticSearch:
         return done
 
     def added(self, db: Connection, text: str, places: Sequence[Within], scores: Scores) -> Scores:
-        """Keyword scores plus closeness, from 0 to 1. Without vectors or a model, just `scores`."""
+        """Return the keyword scores, each with its closeness in meaning (from 0 to 1) added.
+
+        Sections that are close but share no word are added too. With no vectors or no model,
+        `scores` is returned as it is.
+        """
         try:
             self._load()
             if not len(self._digests):
@@ -87,7 +93,11 @@ class SemanticSearch:
         return {s: scores.get(s, 0) + (closeness[s] - low) / span for s in found}
 
     def _closeness(self, db: Connection, sections: set[int], cosines: Vectors) -> Scores:
-        """A daily entry shares in its neighbours' closeness. What has no vector yet is middling."""
+        """Return each section's cosine with the query.
+
+        A daily entry's is blended with its neighbours'. A section with no vector yet gets the
+        median.
+        """
         rows = db.execute(
             "SELECT sections.id, sections.digest, kind = 'dated' FROM sections"
             f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
@@ -101,10 +111,10 @@ class SemanticSearch:
             if self._digests[place] == digest
         }
         entries = {section for section, _, daily in rows if daily}
-        middling = float(numpy.median([own[s] for s in sections if s in own] or [0]))
+        median = float(numpy.median([own[s] for s in sections if s in own] or [0]))
 
         def closeness(section: int) -> float:
-            here = own.get(section, middling)
+            here = own.get(section, median)
             before, after = (own.get(section + step, here) for step in (-1, 1))
             blend = (here + NEAR_WEIGHT * before + FAR_WEIGHT * after) / (
                 1 + NEAR_WEIGHT + FAR_WEIGHT
@@ -113,14 +123,14 @@ class SemanticSearch:
 
         return {section: closeness(section) for section in sections}
 
-    def _gists(self, digests: Sequence[int]) -> list[tuple[int, str]]:
+    def _texts_to_embed(self, digests: Sequence[int]) -> list[tuple[int, str]]:
         rows = self._index.rows(
             "SELECT sections.digest, path, kind, heading, text FROM sections"
             f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
             " WHERE sections.digest IN (SELECT value FROM json_each(?)) GROUP BY sections.digest",
             json.dumps(digests),
         )
-        return [(digest, gist(*columns)) for digest, *columns in rows]
+        return [(digest, text_to_embed(*columns)) for digest, *columns in rows]
 
     def _load(self) -> None:
         changed = self._file.stat().st_mtime_ns if self._file.exists() else 0

@@ -1,4 +1,4 @@
-"""The part of a section that shows why it was found."""
+"""Picks the part of a section that shows why it was found."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ MAX_WORDS, LEAD_WORDS, MAX_CHARS, MAX_OCCURRENCES = 40, 5, 400, 4
 
 
 def snippet(text: str, wanted: set[str]) -> tuple[str, bool]:
-    """The stretch that holds the most wanted terms, on one line, and whether it quotes."""
+    """Return the stretch with the most wanted terms, on one line, and whether any is quoted."""
     pieces = text.split()
     start = _best_start(pieces, wanted) if len(text) > MAX_CHARS or len(pieces) > MAX_WORDS else 0
     end = min(start + MAX_WORDS, len(pieces))
@@ -33,7 +33,11 @@ def _best_start(pieces: list[str], wanted: set[str]) -> int:
 
 
 def _places(pieces: list[str], wanted: set[str]) -> Iterator[tuple[int, str]]:
-    """The first few pieces that hold each term. A line for each piece lets `find` do the work."""
+    """Yield the position of the first few pieces that hold each term, with that term.
+
+    The pieces' terms are joined into one string, a line for each piece, because `str.find` is much
+    faster than a loop.
+    """
     lines = " " + " \n ".join(map(of_piece, pieces)) + " "
     for term in wanted:
         at = 0
