@@ -48,5 +48,5 @@ def serving(reader):
 
 
 def test_a_reader_is_held_to_its_memory_and_its_time():
-    assert serving("lambda: bytearray(200 << 20)").stdout == b"hopeless\ntoo_costly"
+    assert serving("lambda: bytearray(200 << 20)").stdout == b"permanent\ntoo_costly"
     assert -serving("lambda: __import__('time').sleep(60)").returncode in process.OVER_A_LIMIT

@@ -83,6 +83,7 @@ class Attachments:
 
 
 def file_name(wanted: str) -> str:
+    """Return a name that is safe to link to and to sync, and is not read as instructions."""
     name = PurePosixPath(safe_name(wanted))
     stem, suffix = (name.stem, name.suffix) if len(name.suffix.encode()) < 16 else (name.name, "")
     short = safe_name(stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore") + suffix)

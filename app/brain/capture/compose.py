@@ -16,7 +16,7 @@ class Composer:
     """Composes one entry. Whatever is not the owner's own words becomes a quotation."""
 
     def __init__(self, i18n: Translator, files: Sequence[File], link: Callable[[str], str]) -> None:
-        """`link` turns a path into a link from the entry's note."""
+        """Set up for an entry's `files`. `link` turns a path into a link from the entry's note."""
         self._i18n, self._link = i18n, link
         self._files = {(file.message_id, file.kind, file.identity): file for file in files}
 

@@ -1,4 +1,7 @@
-"""Why a file, a transcript or a text version is missing. Short-lived readers import this too."""
+"""The reasons why a file, a transcript or a text version is missing.
+
+The short-lived reader processes import this too, so it must stay quick to import.
+"""
 
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
@@ -26,7 +29,7 @@ class FileFault(StrEnum):
     NOT_PUBLIC = auto()
     UNREACHABLE = auto()
     WITHHELD = auto()
-    # These may yet pass.
+    # The rest are temporary, so the work is tried again.
     DELAYED = auto()
     CHANNEL_DOWN = auto()
     BOT_API_FOLDER = auto()
@@ -44,11 +47,11 @@ class FileFailure(Exception):
 
 
 class PermanentFailure(FileFailure):
-    """Another try would end the same way."""
+    """A failure that another try would only repeat."""
 
 
 class TransientFailure(FileFailure, BrainError):
-    """It is worth another try."""
+    """A failure that is worth another try."""
 
 
 def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:

@@ -33,7 +33,7 @@ CONCURRENCY = {
     FileStep.CONVERT: 1,
     FileStep.COPY_PAGE: 2,
 }
-# It must fit one message, for a reply to it to be known as a correction.
+# A transcript must fit one message, so that a reply to it is recognised as a correction.
 SHOWN_MAX_CHARS = 3500
 
 log = logging.getLogger(__name__)
@@ -69,13 +69,13 @@ class Fetcher:
                     running[file.id] = asyncio.create_task(self._advance(step, file))
         if self._has_worked and not any(self._running.values()):
             self._has_worked = False
-            _give_back_memory()
+            _release_memory()
         await self._listener.wait(min(later, default=None))
 
     async def _advance(self, step: FileStep, file: File) -> None:
-        work = {FileStep.DOWNLOAD: self._save, FileStep.TRANSCRIBE: self._listen}
+        work = {FileStep.DOWNLOAD: self._download_file, FileStep.TRANSCRIBE: self._transcribe_file}
         try:
-            await work.get(step, self._read)(file)
+            await work.get(step, self._make_text)(file)
         except PermanentFailure as error:
             log.info("%s of file %d is given up: %s", step, file.id, error.fault)
             self._give_up(file, error.fault)
@@ -91,14 +91,16 @@ class Fetcher:
             self._has_worked = True
         self._store.ring(Bell.FETCHER, self._channel)
 
-    async def _save(self, file: File) -> None:
-        path = await asyncio.to_thread(self._keep, file, await self._download(file.source))
+    async def _download_file(self, file: File) -> None:
+        path = await asyncio.to_thread(
+            self._write_to_vault, file, await self._download(file.source)
+        )
         with self._store.transaction():
             self._attachments.plan_text_version(file, path)
             self._files.mark_saved(file)
             self._entries.file_changed(file.entry_id)
 
-    async def _listen(self, file: File) -> None:
+    async def _transcribe_file(self, file: File) -> None:
         transcript = await self._transcribe(self._vault.root / file.path)
         is_long = len(transcript) > SHOWN_MAX_CHARS
         shown = f"{transcript[:SHOWN_MAX_CHARS]}…" if is_long else transcript
@@ -109,7 +111,8 @@ class Fetcher:
             self._files.mark_transcribed(file, transcript, shown_in)
             self._entries.file_changed(file.entry_id)
 
-    async def _read(self, file: File) -> None:
+    async def _make_text(self, file: File) -> None:
+        """Make a document's text version, or the copy of a page."""
         root, source = self._vault.root, file.source
         # After a crash the copy may be there already, and the page may read differently by now.
         if not (root / file.path).is_file():
@@ -119,12 +122,12 @@ class Fetcher:
                 text = await process.read("document", path=str(root / source))
                 source = f"[[{source}]]"
             note = f"---\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n{text.strip()}\n"
-            await asyncio.to_thread(self._keep, file, note.encode())
+            await asyncio.to_thread(self._write_to_vault, file, note.encode())
         with self._store.transaction():
             self._files.mark_saved(file)
             self._entries.file_changed(file.entry_id)
 
-    def _keep(self, file: File, content: bytes) -> str:
+    def _write_to_vault(self, file: File, content: bytes) -> str:
         writer = Writer(self._vault, self._store, CAPTURE, owner(file.address))
         with writer.lock():
             path = self._attachments.place_for(file, content)
@@ -141,13 +144,13 @@ class Fetcher:
             elif file.step is FileStep.CONVERT:
                 text = i18n.gettext("The file is saved, but I cannot make a text version of it.")
             else:
-                # A video may well be silent, and many pages are closed. The entry says so.
+                # Silent videos and closed pages are common, so only the entry mentions them.
                 return
             self._tell(file, f"{text} {self._explain(file, fault)}")
 
     def _postpone(self, file: File, reason: str) -> None:
         failures, i18n = file.failures + 1, self._i18n
-        # The message waits for its page, which is not worth more than the quick tries.
+        # Filing waits for the copy of a page, so a page gets only the first, quick tries.
         if failures >= retry.REPORT_AT and file.step is FileStep.COPY_PAGE:
             self._give_up(file, FileFault.UNREACHABLE)
             return
@@ -172,8 +175,11 @@ class Fetcher:
         return Outbox(self._store).send(file.address, text, reply_to=file.message_id, folded=folded)
 
 
-def _give_back_memory() -> None:
-    """Free the last few files, which would stay in HTTP clients' cycles and then on the heap."""
+def _release_memory() -> None:
+    """Return the memory of the last few files to the system.
+
+    HTTP clients' reference cycles keep the files alive, and then malloc keeps the space.
+    """
     gc.collect()
     with suppress(AttributeError):  # Only glibc has it.
         ctypes.CDLL(None).malloc_trim(0)

@@ -39,7 +39,7 @@ class File(ChatRecord, frozen=True):
 
     @property
     def holds_up_entry(self) -> bool:
-        """An entry waits for its files or, once they are set aside, only for essential ones."""
+        """Whether its entry must wait for it. Once set aside, only an essential file counts."""
         return self.step is not None and (self.essential or self.fault is None)
 
 

@@ -8,7 +8,7 @@ COMMENT_SECONDS = 1
 
 
 def wait_for_more(message: Message) -> float:
-    """How long the agent should wait for the rest of this message."""
+    """Return how many seconds the agent should wait for further parts of this message."""
     if message.album:
         return ALBUM_SECONDS
     return PASTE_SECONDS if _may_be_cut(message) else 0
@@ -26,10 +26,10 @@ def follows_comment(first: Message, last: Message, message: Message) -> bool:
 
 
 def separator(last: Message, message: Message) -> str:
-    """What stands between two messages of an entry."""
+    """Return the white space to put between two messages of an entry."""
     if not continues_paste(last, message):
         return "\n\n"
-    # The client drops the white space at which it cut. A full piece was cut where there was none.
+    # The client cuts at white space, and drops it. A piece of full length was cut mid-word instead.
     pieces = last.origin.capabilities.paste_pieces
     return "" if pieces and last.length >= pieces[1] else "\n"
 

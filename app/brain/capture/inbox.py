@@ -48,6 +48,6 @@ class Inbox(Table[Received]):
         return self._latest_with("album", album, chat)
 
     def _latest_with(self, column: str, value: object, chat: Address) -> Received | None:
-        # The plus keeps SQLite from going through the whole chat by its index.
+        # `+channel` stops SQLite from using the chat's index, which would scan the whole chat.
         condition = f"{column} = ? AND +channel = ? AND chat = ? ORDER BY id DESC"
         return self._first(condition, value, *chat)

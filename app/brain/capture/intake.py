@@ -22,7 +22,7 @@ class Intake:
         self._attachments = Attachments(store, vault)
 
     def accept(self, key: str, message: Message, raw: str | None = None) -> int | None:
-        """Return the id of its entry, or None if the message came before or changes nothing."""
+        """Store a message; return its entry's id, or None if it is a repeat or changes nothing."""
         with self._store.transaction():
             if self._inbox.has(key):
                 return None
@@ -91,7 +91,10 @@ class Intake:
         return None
 
     def _filled_in(self, quote: Quote, quoted: Received | None) -> Quote:
-        """Have a reply to a recording or a file quote its entry, with the transcript and path."""
+        """Return the quote. For a recording or a file, its text becomes that of the entry.
+
+        The entry has the transcript and the file's path, which the channel's own quote lacks.
+        """
         if quote.selected or not quoted or not quoted.message.attachments:
             return quote
         if not (entry := self._entries.get(quoted.entry_id)).text:

@@ -1,4 +1,4 @@
-"""Taking over from agent-second-brain or ORION. The old install is only ever read."""
+"""Imports an install of agent-second-brain or ORION. The old install is only ever read."""
 
 import tempfile
 from pathlib import Path
@@ -15,7 +15,10 @@ from brain.vault.layout import Vault
 def import_install(
     folder: Path, *, vault: Path | None, jobs_file: Path | None, apply: bool
 ) -> ImportReport:
-    """Without `apply`, the report is the same and nothing is written."""
+    """Import the install in `folder`, and return the report.
+
+    Without `apply`, the report is the same but nothing is written.
+    """
     report = ImportReport(Source.at(folder, jobs_file), apply)
     settings = configuration.take(report, vault)
     with tempfile.TemporaryDirectory() as scratch:

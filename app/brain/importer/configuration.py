@@ -1,4 +1,4 @@
-"""The old `.env`, added to our settings. What is already set here stays."""
+"""Adds the old `.env` to our settings. What is already set here stays."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from brain.errors import BrainError, SetupError
 from brain.importer.report import ImportReport
 from brain.settings import Settings
 
-USUAL_VAULT = "~/SecondBrain"
+DEFAULT_VAULT = "~/SecondBrain"
 _RENAMED = {
     "TELEGRAM_ALLOWED_CHAT_IDS": "ALLOWED_USER_IDS",
     "ORION_PROVIDER": "MODEL_PROVIDER",
@@ -21,19 +21,19 @@ _RENAMED = {
 }
 # ORION reaches Claude with an API key, where our `claude` is a subscription.
 _PROVIDERS = {"claude": "anthropic", "google": "gemini"}
-_OLD_PLACES = ("VAULT_PATH", "OBSIDIAN_VAULT", "RUNTIME_DIR")
+_OLD_FOLDER_SETTINGS = ("VAULT_PATH", "OBSIDIAN_VAULT", "RUNTIME_DIR")
 
 
 def take(report: ImportReport, vault: Path | None) -> Settings:
-    """Return the settings as they are after the import."""
-    present, file = _ours(report)
+    """Import the old settings, and return ours as they then are."""
+    present, file = _current_settings(report)
     new = {"VAULT_PATH": str(_destination(report, present, file, vault))}
     chosen = Settings.of(present | new, file)
     if report.source.holds(file) or report.source.holds(chosen.runtime_dir):
         raise BrainError("BRAIN_SETTINGS and RUNTIME_DIR must lie outside the old install.")
     unknown = []
     for old_name, value in report.source.env.items():
-        if (name := _RENAMED.get(old_name, old_name)) in _OLD_PLACES:
+        if (name := _RENAMED.get(old_name, old_name)) in _OLD_FOLDER_SETTINGS:
             continue
         if name not in Settings.names():
             unknown.append(name)
@@ -54,8 +54,11 @@ def take(report: ImportReport, vault: Path | None) -> Settings:
     return chosen
 
 
-def _ours(report: ImportReport) -> tuple[dict[str, str], Path]:
-    """A `.env` in the working folder may be the old install's, or another project's."""
+def _current_settings(report: ImportReport) -> tuple[dict[str, str], Path]:
+    """Return our own settings' values and file.
+
+    A `.env` in the working folder is skipped if it is the old install's, or another project's.
+    """
     file = settings.find_file() or settings.user_file()
     is_local = file.parent == Path.cwd() and "BRAIN_SETTINGS" not in os.environ
     if is_local and (report.source.holds(file) or "VAULT_PATH" not in settings.read_file(file)):
@@ -66,14 +69,15 @@ def _ours(report: ImportReport) -> tuple[dict[str, str], Path]:
 def _destination(
     report: ImportReport, present: dict[str, str], file: Path, vault: Path | None
 ) -> Path:
+    """Return the folder that the vault will be in after the import."""
     source = report.source
-    usual = Settings.of(present, file).vault_path if "VAULT_PATH" in present else None
-    if vault and usual and vault.resolve() != usual:
-        raise BrainError(f"VAULT_PATH is already {usual}. Change it, or leave --vault out.")
-    # ORION works in a vault that the owner had before, and leaves no rules in it.
+    configured = Settings.of(present, file).vault_path if "VAULT_PATH" in present else None
+    if vault and configured and vault.resolve() != configured:
+        raise BrainError(f"VAULT_PATH is already {configured}. Change it, or leave --vault out.")
+    # ORION's vault can stay where it is: it is the owner's own, and holds nothing of ORION's.
     stays = source.is_orion and not source.vault.is_relative_to(source.folder)
     place = (
-        vault or usual or (source.vault if stays else Path(USUAL_VAULT).expanduser())
+        vault or configured or (source.vault if stays else Path(DEFAULT_VAULT).expanduser())
     ).resolve()
     overlaps = source.holds(place) or source.vault.is_relative_to(place)
     if overlaps and not (source.is_orion and place == source.vault):

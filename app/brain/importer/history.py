@@ -1,7 +1,7 @@
-"""What agent-second-brain wrote into notes about them: their use, their pins, what it processed.
+"""Reads what agent-second-brain recorded in notes: their use, core pins, and processed entries.
 
-The index reads `access_count`, `last_accessed` and `tier: core` where they stand. But the old
-decay script leaves properties that are not valid YAML, and those need help.
+The index reads `access_count`, `last_accessed` and `tier: core` straight from the notes. But the
+old decay script leaves properties that are not valid YAML, so those are repaired or read here.
 """
 
 import json
@@ -21,11 +21,13 @@ _DAY_MARK = re.compile(r"^---\s*\nprocessed:.*?^---", re.MULTILINE | re.DOTALL)
 # Reading properties is most of what an import costs, so only those that may matter are read.
 _PIN = re.compile(rb"\ntier\W+core", re.IGNORECASE)
 _USE = re.compile(r"\n(access_count|last_accessed|tier)\b")
-_WAITING = f"Unprocessed entries, which nightly passes take up {pending.OWED_NOTES} days at a time"
+_WAITING = (
+    f"Unprocessed entries, which nightly passes take up {pending.BACKLOG_NOTES} days at a time"
+)
 
 
 def readable(path: str, content: bytes) -> bytes:
-    """The file as it is, unless it is pinned by properties that cannot be read."""
+    """Return a file's content, with its properties repaired if that reveals `tier: core`."""
     if path.endswith(".md") and _PIN.search(content):
         with suppress(UnicodeDecodeError):
             if not is_core(note := content.decode()) and is_core(better := mended(note)):
@@ -34,7 +36,7 @@ def readable(path: str, content: bytes) -> bytes:
 
 
 def mended(note: str) -> str:
-    """With quotes around each value that keeps the properties from being YAML."""
+    """Return the note with quotes around each value that makes its properties invalid YAML."""
     source = frontmatter.split(note)[0]
     if not source or frontmatter.readable_properties(note):
         return note
@@ -49,12 +51,12 @@ def mended(note: str) -> str:
 
 
 class History:
-    """Gathered note by note, for the report and for `state.db`."""
+    """Gathers the history note by note, counts it for the report, and saves it in `state.db`."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._passed: dict[str, list[str]] = {}
-        self._owed: dict[str, list[str]] = {}
+        self._processed: dict[str, list[str]] = {}
+        self._backlog: dict[str, list[str]] = {}
         self._touches: list[tuple[str, int, float]] = []
         self.counts: Counter[str] = Counter()
 
@@ -71,27 +73,27 @@ class History:
         store = self._home.store
         review = pending.Pending(store, self._home.vault)
         with store.transaction():
-            for path, lines in self._passed.items():
-                review.pass_over(path, lines)
-            review.owe(self._owed)
+            for path, lines in self._processed.items():
+                review.skip(path, lines)
+            review.add_backlog(self._backlog)
             for touch in self._touches:
                 usage.start_from(store, *touch)
 
     def _read_day(self, path: str, note: str, age: int) -> None:
         done, waiting = processed(note)
         if age <= pending.MAX_DAYS:
-            self._passed[path] = done.splitlines()
+            self._processed[path] = done.splitlines()
         if any(waiting):
-            self._owed[path] = "\n".join(waiting).splitlines()
+            self._backlog[path] = "\n".join(waiting).splitlines()
         self.counts[_WAITING] += len(waiting)
 
     def _read_card(self, path: str, note: str) -> None:
-        is_sound = bool(written := frontmatter.readable_properties(note))
+        is_valid = bool(written := frontmatter.readable_properties(note))
         written = written or frontmatter.readable_properties(mended(note))
         uses = str(written.get("access_count", ""))
         is_pinned = str(written.get("tier")).strip().lower() == "core"
         self.counts.update({"Core pins": int(is_pinned), "Access counts": int(uses.isdecimal())})
-        if not (is_sound or is_pinned):
+        if not (is_valid or is_pinned):
             with suppress(ValueError):
                 used = datetime.fromisoformat(str(written.get("last_accessed")))
                 at = used.replace(tzinfo=self._home.settings.tz).timestamp()
@@ -99,7 +101,7 @@ class History:
 
 
 def processed(note: str) -> tuple[str, list[str]]:
-    """The text that the old nightly pass has been through, and the entries that it has not."""
+    """Return the text that the old nightly pass has been through, and the entries it has not."""
     end = max((mark.end() for mark in _DAY_MARK.finditer(note)), default=0)
     done, waiting = [note[:end]], list[str]()
     for entry in daily.entries(note[end:]):

@@ -1,4 +1,4 @@
-"""agent-second-brain's `jobs.json` and ORION's `schedule.json`, taken one job at a time."""
+"""Imports agent-second-brain's `jobs.json` or ORION's `schedule.json`, one job at a time."""
 
 from datetime import UTC, datetime
 from datetime import time as clock
@@ -24,7 +24,7 @@ _MACROS = {
     "@monthly": "0 0 1 * *",
     **dict.fromkeys(("@yearly", "@annually"), "0 0 1 1 *"),
 }
-_BROUGHT = Fact[list[str]]("import:jobs", [])
+_IMPORTED = Fact[list[str]]("import:jobs", [])
 _TASKS = {"daily_note": "daily-note", "vault_tidy": "inbox", "backlink_check": "links"}
 
 
@@ -41,7 +41,7 @@ class _Progress(BaseModel):
     last_status: str | None = None
 
 
-class _Prompted(BaseModel, coerce_numbers_to_str=True):
+class _SecondBrainJob(BaseModel, coerce_numbers_to_str=True):
     """A job of agent-second-brain's."""
 
     name: str = Field(alias="id")
@@ -57,7 +57,7 @@ class _Prompted(BaseModel, coerce_numbers_to_str=True):
         return self.schedule.kind == "at" and succeeded and not self.state.next_run
 
     @property
-    def pause(self) -> str:
+    def pause_reason(self) -> str:
         if not self.enabled:
             return "it was never delivered" if self.schedule.kind == "at" else "it was disabled"
         return "" if self.state.next_run else "it had no next run"
@@ -71,15 +71,15 @@ class _Prompted(BaseModel, coerce_numbers_to_str=True):
         schedule, due = self.schedule, self.next_run
         expression = (schedule.expr or "").strip()
         times = {
-            # Any time to come will do for the check: one that has passed is still owed.
+            # A placeholder, since a past time would be refused. The real one is put in below.
             "at": "+1h",
             "every": str(schedule.every_seconds or ""),
             "cron": _MACROS.get(expression.lower(), expression),
         }
         # Only an expression depends on the zone, and the old scheduler's own was UTC.
         zone = schedule.tz or ("UTC" if schedule.kind == "cron" else "")
-        order = {"prompt": self.prompt, "tz": zone, schedule.kind: times[schedule.kind]}
-        job = JobRequest.model_validate(order).job(home.vault, home.clock.zone, now)
+        request = {"prompt": self.prompt, "tz": zone, schedule.kind: times[schedule.kind]}
+        job = JobRequest.model_validate(request).job(home.vault, home.clock.zone, now)
         if schedule.kind == "at" and not due:
             if not (at := schedule.at):
                 raise BrainError("It has no time.")
@@ -89,7 +89,7 @@ class _Prompted(BaseModel, coerce_numbers_to_str=True):
         return job.model_copy(update={"timing": timing, "asked_by": asked_by})
 
 
-class _Task(BaseModel, coerce_numbers_to_str=True):
+class _OrionJob(BaseModel, coerce_numbers_to_str=True):
     """A job of ORION's."""
 
     name: str
@@ -98,7 +98,7 @@ class _Task(BaseModel, coerce_numbers_to_str=True):
     enabled: bool = True
 
     @property
-    def pause(self) -> str:
+    def pause_reason(self) -> str:
         return "" if self.enabled else "it was disabled"
 
     def job(self, home: Home, now: float) -> Job:
@@ -126,20 +126,20 @@ def take(report: ImportReport, home: Home) -> None:
             _take_one(report, home, _parsed(report, written))
 
 
-def _parsed(report: ImportReport, written: object) -> _Prompted | _Task:
+def _parsed(report: ImportReport, written: object) -> _SecondBrainJob | _OrionJob:
     try:
-        return (_Task if report.source.is_orion else _Prompted).model_validate(written)
+        return (_OrionJob if report.source.is_orion else _SecondBrainJob).model_validate(written)
     except ValidationError as error:
         first = error.errors()[0]
         raise BrainError(f"{'.'.join(map(str, first['loc']))} {first['msg']}.".strip()) from None
 
 
-def _take_one(report: ImportReport, home: Home, old: _Prompted | _Task) -> None:
+def _take_one(report: ImportReport, home: Home, old: _SecondBrainJob | _OrionJob) -> None:
     store, now = home.store, home.clock.now()
-    key = old.name if isinstance(old, _Prompted) else f"{old.name} {old.task} {old.at}"
-    if key in (brought := _BROUGHT.get(store)):
+    key = old.name if isinstance(old, _SecondBrainJob) else f"{old.name} {old.task} {old.at}"
+    if key in (imported := _IMPORTED.get(store)):
         return
-    if isinstance(old, _Prompted) and old.is_over:
+    if isinstance(old, _SecondBrainJob) and old.is_over:
         report.left.append(f"Job {old.name}: it has been delivered.")
         return
     job = old.job(home, now).model_copy(update={"old_id": old.name})
@@ -147,12 +147,14 @@ def _take_one(report: ImportReport, home: Home, old: _Prompted | _Task) -> None:
     if report.apply:
         with store.transaction():
             number = Jobs(store).add(job, now).id
-            if old.pause:
+            if old.pause_reason:
                 Jobs(store).switch(number, JobState.PAUSED, now)
-            elif isinstance(old, _Prompted):
+            elif isinstance(old, _SecondBrainJob):
                 Jobs(store).set_next_run(number, old.next_run)
-            _BROUGHT.set(store, [*brought, key])
+            _IMPORTED.set(store, [*imported, key])
         label += f", as number {number}"
-    report.taken.append(f"{label}, paused since {old.pause}." if old.pause else f"{label}.")
+    report.taken.append(
+        f"{label}, paused since {old.pause_reason}." if old.pause_reason else f"{label}."
+    )
     if job.asked_by and job.asked_by not in home.owners.allowed:
         report.left.append(f"The chat of job {old.name} is not let in, so it goes to the admin.")

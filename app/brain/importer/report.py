@@ -1,3 +1,5 @@
+"""Collects what an import took, what it left, and what failed."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,7 +21,7 @@ class ImportReport:
 
     @contextmanager
     def catching(self, subject: str = "") -> Iterator[None]:
-        """One thing that cannot be taken holds up no other."""
+        """Record a failure as a fault, so that the rest of the import goes on."""
         lead = f"{subject}: " if subject else ""
         try:
             yield

@@ -1,4 +1,4 @@
-"""The old install's MCP servers, added to `mcp-config.json` beside our settings."""
+"""Adds the old install's MCP servers to `mcp-config.json`, beside our settings."""
 
 import json
 import re
@@ -31,7 +31,7 @@ def take(report: ImportReport, home: Home) -> None:
         return
     for name, server in new.items():
         config["mcpServers"][name] = server = _filled(server, report.source.env)
-        report.taken.append(f"MCP server {name}.{_objection(name, server)}")
+        report.taken.append(f"MCP server {name}.{_warning(name, server)}")
     if new and report.apply:
         temporary = target.with_suffix(".tmp")
         disk.stage(temporary, json.dumps(config, indent=2).encode(), like=target)
@@ -40,7 +40,10 @@ def take(report: ImportReport, home: Home) -> None:
 
 
 def _filled(value: Any, env: dict[str, str]) -> Any:
-    """The old session inherited the `.env`. Ours inherits nothing, so the values are put in."""
+    """Return the value with each `${NAME}` filled in from the old `.env`.
+
+    The old session inherited those variables, but ours inherits none.
+    """
     if isinstance(value, dict):
         return {name: _filled(item, env) for name, item in value.items()}
     if isinstance(value, list):
@@ -50,7 +53,8 @@ def _filled(value: Any, env: dict[str, str]) -> Any:
     return value
 
 
-def _objection(name: str, server: object) -> str:
+def _warning(name: str, server: object) -> str:
+    """Return what the owner must still do before this server works, if anything."""
     try:
         checked_server(name, server)
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""The old install: which product it is, and where its files are."""
+"""Finds out which product the old install is, and where its files are."""
 
 import json
 import os
@@ -51,7 +51,7 @@ class Source:
 
 def read_json(file: Path) -> Any:
     try:
-        # Given bytes, `json` takes a BOM and UTF-16 in its stride.
+        # Given bytes, `json` handles a BOM and UTF-16 by itself.
         return json.loads(file.read_bytes())
     except json.JSONDecodeError as error:
         fault = f"line {error.lineno}: {error.msg}" if error.doc.strip() else "it is empty"

@@ -29,7 +29,7 @@ class BuiltIns:
 
     def carry_out(self, run: Run) -> None:
         if run.state is RunState.RUNNING:
-            # The process that began it was ended, by its time limit or otherwise.
+            # An earlier process began this run and died, perhaps at its time limit.
             self._outcomes.failed(run, self._i18n.gettext("It was cut short."))
             return
         Runs(self._store).begin(run)

@@ -1,6 +1,6 @@
-"""Cron expressions that mean what classic cron means by them, also when the clocks change.
+"""Checks cron expressions and finds their times, as classic cron does when the clocks change.
 
-croniter is only ever shown the wall clock, since it fires twice in a repeated hour.
+croniter is only ever given wall-clock times, since with a zone it fires twice in a repeated hour.
 """
 
 import re
@@ -18,7 +18,7 @@ _NAMES = ("jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed th
 
 
 def checked(expression: str) -> str:
-    """The expression in the form to keep."""
+    """Check an expression, and return it in the form in which it is stored."""
     fields = expression.lower().split()
     if len(fields) != 5:
         raise BrainError(
@@ -41,7 +41,11 @@ def checked(expression: str) -> str:
 
 
 def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
-    """A fixed time fires once on any day; `*` as minute or hour follows the clock as it passes."""
+    """Return the expression's first time after `after`.
+
+    When the clocks change, a fixed time still fires exactly once. An expression with `*` as its
+    minute or hour fires whenever the clock matches it.
+    """
     fixed = not any(field.startswith("*") for field in expression.split()[:2])
     # If the clocks are about to go back, times that have just passed will come again.
     offset = min(_offset(zone, after), _offset(zone, after + MAX_CLOCK_CHANGE))
@@ -57,13 +61,14 @@ def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
 
 
 def first_instant(wall: datetime, zone: ZoneInfo) -> float:
-    """When the clocks first show this time or, if they skip it, when they have done so."""
+    """Return when the clocks first show this time or, if they skip it, when the gap ends."""
     while not (instants := _instants(wall, zone)):
         wall = wall.replace(second=0, microsecond=0) + timedelta(minutes=1)
     return instants[0]
 
 
 def _instants(wall: datetime, zone: ZoneInfo) -> list[float]:
+    """Return when the clocks show this time: never if it is skipped, twice if it repeats."""
     first, second = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
     return [] if first > second else sorted({first, second})
 
@@ -73,7 +78,7 @@ def _offset(zone: ZoneInfo, instant: float) -> timedelta:
 
 
 def _collapsed(span: re.Match[str]) -> str:
-    """croniter takes `9-9` for the whole cycle."""
+    """Turn a range such as `9-9` into `9`, since croniter would take it for every value."""
     return span[1] if _number(span[1]) == _number(span[2]) else span[0]
 
 

@@ -29,7 +29,7 @@ class Job(BaseModel, frozen=True):
     context: str = ""
     notes: tuple[str, ...] = ()
     old_id: str = ""  # What it was called in the install that it was imported from.
-    asked_by: Address | None = None  # None for a terminal, which is long gone when it runs.
+    asked_by: Address | None = None  # None for a terminal, which may be closed by then.
 
     def once_at(self, at: float) -> Self:
         return self.model_copy(update={"timing": Timing(zone=self.timing.zone, at=at)})
@@ -80,8 +80,8 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
             old_id=old.old_id if old else "",
         )
 
-    def _timing(self, usual: ZoneInfo, now: float, old: Timing | None) -> Timing:
-        zone = zone_named(self.tz) if self.tz else old.zone if old else usual
+    def _timing(self, default_zone: ZoneInfo, now: float, old: Timing | None) -> Timing:
+        zone = zone_named(self.tz) if self.tz else old.zone if old else default_zone
         at, every, cron = self.at, self.every, self.cron
         if old and not (at or every or cron):
             if not self.start:

@@ -35,7 +35,7 @@ class StoredJob(BaseModel, frozen=True):
 
     @classmethod
     def sides(cls, change: Change) -> tuple[Self | None, Self | None]:
-        """The job before and after a change in the journal."""
+        """Return the job as it was before and after a change in the journal."""
         before, after = (
             cls.model_validate_json(side) if side else None
             for side in (change.before, change.after)
@@ -51,7 +51,7 @@ class StoredJob(BaseModel, frozen=True):
 
 class Jobs:
     def __init__(self, store: Store, journal_as: tuple[str, Author] | None = None) -> None:
-        """`journal_as` is a changeset and its author. Without it, changes leave no trace."""
+        """Journal each change under `journal_as`, a changeset and its author, if that is given."""
         self._store, self._journal_as = store, journal_as
         self._runs, self._journal = Runs(store), Journal(store)
 
@@ -80,7 +80,7 @@ class Jobs:
         self._store.run("UPDATE jobs SET next_run = ? WHERE id = ?", at, number)
 
     def mark_succeeded(self, number: int) -> None:
-        """End its run of failures. A one-shot has then done its work, and is removed."""
+        """Reset its count of failures. A one-shot has then done its work, and is removed."""
         self._store.run("UPDATE jobs SET failures = 0 WHERE id = ?", number)
         sql = "DELETE FROM jobs WHERE id = ? AND next_run IS NULL AND state = ?"
         self._store.run(sql, number, JobState.ACTIVE)
@@ -95,7 +95,7 @@ class Jobs:
         return list(map(StoredJob.of, self._store.rows(sql, count, skip)))
 
     def add(self, job: Job, now: float, number: int | None = None) -> StoredJob:
-        """Store a job. The very same one is never kept twice, so a retried turn makes no twin."""
+        """Store a job. If the very same one exists, return that, so a retried turn adds no copy."""
         text, first = job.model_dump_json(), _upcoming(job, now)
         with self._store.transaction():
             if row := self._store.row(
@@ -112,7 +112,7 @@ class Jobs:
         with self._store.transaction():
             old = self.get(number)
             new = old.model_copy(update={"job": job})
-            # A run that waits is of the old job. A recurring one goes on from its next time.
+            # Drop any waiting run, which holds the old job. The next time is then set afresh.
             waited = self._runs.withdraw(number)
             if old.state is JobState.ACTIVE and (waited or job.timing != old.readable.timing):
                 new = new.model_copy(update={"next_run": _upcoming(job, now)})
@@ -193,5 +193,5 @@ class Jobs:
 
 
 def _upcoming(job: Job, now: float) -> float | None:
-    """Return its next time. A one-shot whose time has passed is still owed."""
+    """Return its next time. A one-shot whose time has passed keeps that time, and runs late."""
     return job.timing.next_after(now) or job.timing.at

@@ -29,7 +29,7 @@ class Reminders:
         self._owners, self._job_text = owners, job_text
 
     def send(self, run: Run) -> None:
-        """Send it with its context, which a reply then quotes and takes into the conversation."""
+        """Send a reminder with its context and notes, which a reply then quotes to the agent."""
         i18n, job = self._i18n, run.job
         parts = [f"⏰ {escaped(job.text)}", escaped(job.context)]
         parts += ["\n".join(map(self._note, job.notes)), self._job_text.lateness(run)]

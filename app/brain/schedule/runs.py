@@ -104,6 +104,7 @@ class Runs(Table[Run]):
         self._update(run.id, state=RunState.RUNNING, turn_id=turn)
 
     def distrust(self, run: Run) -> None:
+        """Record that the run has read outside text."""
         self._update(run.id, trust=Trust.OUTSIDE)
 
     def postpone(self, run: Run, until: float) -> None:

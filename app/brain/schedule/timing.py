@@ -1,4 +1,4 @@
-"""When a job is due: once, at an interval, or by a cron expression."""
+"""Works out when a job is due: once, at an interval, or by a cron expression."""
 
 import re
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ def zone_named(name: str) -> ZoneInfo:
 
 
 def duration(text: str) -> int:
-    """Seconds, from `90`, `15m` or `1h30m`."""
+    """Parse a length of time, such as `90`, `15m` or `1h30m`, into seconds."""
     text = text.strip().lower()
     if not re.fullmatch(r"[0-9]{1,12}|([0-9]{1,12} ?[wdhms] ?)+", text):
         raise BrainError(f"{text} is not a length of time. Write seconds, or 15m, 2h or 1d.")
@@ -85,7 +85,10 @@ def duration(text: str) -> int:
 
 
 def moment(text: str, zone: ZoneInfo, now: float, *, whole_day: bool = False) -> float:
-    """From ISO 8601, which is in `zone` unless it has an offset, or from `+20m`."""
+    """Parse ISO 8601, or a delay such as `+20m`, into a timestamp.
+
+    A time with no offset is in `zone`. A bare date is refused, unless `whole_day` is set.
+    """
     text = text.strip()
     if text.startswith("+"):
         return now + duration(text[1:])

@@ -20,7 +20,7 @@ def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
     with suppress(PermissionError):  # A hardened unit refuses this.
         os.nice(5)
-    with suppress(OSError):  # If the machine runs out of memory, this goes and the bot stays.
+    with suppress(OSError):  # If memory runs out, the kernel kills this and not the bot.
         Path("/proc/self/oom_score_adj").write_text("1000")
     with redirect_stdout(sys.stderr):
         answer = _outcome(read)
@@ -33,9 +33,9 @@ def _outcome(read: Callable[..., str]) -> bytes:
         if len(text) > TEXT_MEGABYTES << 20:
             raise PermanentFailure(FileFault.LONG_TEXT)
     except PermanentFailure as error:
-        return f"hopeless\n{error.fault}".encode()
+        return f"permanent\n{error.fault}".encode()
     except MemoryError:
-        return f"hopeless\n{FileFault.TOO_COSTLY}".encode()
+        return f"permanent\n{FileFault.TOO_COSTLY}".encode()
     except TransientFailure as error:
-        return f"passing\n{error.fault}".encode()
+        return f"transient\n{error.fault}".encode()
     return b"done\n" + text

@@ -1,4 +1,4 @@
-"""The text of an office document, as Markdown."""
+"""Converts an office document to Markdown."""
 
 import io
 from contextlib import suppress
@@ -21,7 +21,7 @@ def convert(content: bytes) -> str:
         if sum(part.file_size for part in archive.infolist()) > UNPACKED_MEGABYTES << 20:
             raise PermanentFailure(FileFault.EXPANDS)
     try:
-        # Its other choice of OCR would upload the document.
+        # OCR is off, because anydoc would upload the document for it.
         text = anydoc.to_markdown_bytes(content, ocr="reject")
     except anydoc.EncryptedError:
         raise PermanentFailure(FileFault.LOCKED) from None

@@ -1,4 +1,4 @@
-"""The readable part of a web page, as Markdown. Only public addresses are ever contacted."""
+"""Fetches the readable part of a web page, as Markdown. It contacts only public addresses."""
 
 import socket
 import time
@@ -42,7 +42,7 @@ def read(link: str) -> str:
 
 
 def fetch(link: str) -> tuple[bytes, httpx.Response, str]:
-    """The content, the answer that held it, and the address that the redirects led to."""
+    """Return a page's content, its response, and the address that any redirects led to."""
     deadline = time.monotonic() + FETCH_SECONDS
     try:
         url = httpx.URL(link)
@@ -84,7 +84,10 @@ def is_public(text: str) -> bool:
 
 @contextmanager
 def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
-    """Connects to the very address that was checked: a second look-up could give another."""
+    """Request a URL from the very IP address that was checked to be public.
+
+    A second look-up of the name could give another address.
+    """
     *others, last = public_addresses(url)
     with http_client.client(max(deadline - time.monotonic(), 0.1), direct=True) as client:
         for address in (*others, last):

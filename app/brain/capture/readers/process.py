@@ -12,7 +12,7 @@ from subprocess import DEVNULL, PIPE
 from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.settings import Settings
 
-# The first ends a reader whose time is up; native code that is refused memory raises the second.
+# SIGALRM ends a reader whose time is up, and SIGABRT one whose native code is refused memory.
 OVER_A_LIMIT = (signal.SIGALRM, signal.SIGABRT)
 log = logging.getLogger(__name__)
 
@@ -36,9 +36,9 @@ async def read(reader: str, **arguments: str) -> str:
     match process.returncode, status:
         case 0, "done":
             return text
-        case 0, "hopeless":
+        case 0, "permanent":
             raise PermanentFailure(FileFault(text))
-        case 0, "passing":
+        case 0, "transient":
             raise TransientFailure(FileFault(text))
         case code, _ if code and -code in OVER_A_LIMIT:
             raise PermanentFailure(FileFault.TOO_COSTLY)

@@ -1,4 +1,4 @@
-"""Speech to text on this machine, with faster-whisper."""
+"""Transcribes speech on this machine, with faster-whisper."""
 
 import os
 
@@ -14,7 +14,7 @@ def read(path: str, model: str, language: str, cache: str) -> str:
 
     try:
         audio = decode_audio(path)
-    except (FFmpegError, IndexError):  # The second means that there is no sound track.
+    except (FFmpegError, IndexError):  # IndexError means that there is no sound track.
         raise PermanentFailure(FileFault.UNREADABLE) from None
     options = {"device": "cpu", "compute_type": "int8"}
     try:

@@ -24,18 +24,20 @@ from brain.vault.markdown import frontmatter
 from brain.vault.markdown.quotations import FORWARDED_MEDIA, marked_lines
 from brain.vault.writer import Writer
 
-# The journal tells our lines from typed ones, so this stays within its memory.
+# Only the journal tells our lines from typed ones, so look back less far than it is kept.
 MAX_DAYS = KEEP_DAYS - 10
-# What is filed already is there only for the summary, the goals and memory.
+# An entry that is filed already is cut shorter: it only feeds the summary, the goals and memory.
 FILED_MAX_CHARS, ITEM_MAX_CHARS, BLOCK_MAX_CHARS = 1200, 12_000, 4000
-# Digests of the lines that another bot never got to, by note, and how many notes a pass takes up.
-_OWED = Fact[dict[str, list[str]]]("nightly:owed", {})
-OWED_NOTES = 7
+# The backlog from an import: digests of the lines that the old bot never processed, by note.
+_BACKLOG = Fact[dict[str, list[str]]]("nightly:owed", {})
+BACKLOG_NOTES = 7  # How many of those notes one pass takes.
 _HEADING = re.compile(r"#{1,6}\s")
 
 
 @dataclass(frozen=True)
 class Item:
+    """One thing to review: an entry, or a block of typed lines."""
+
     mark: Mark
     trust: Trust
     line: str  # As the agent reads it: JSON, so that no text can pass for another item.
@@ -47,13 +49,15 @@ class Pending:
         self._entries, self._reviewed = Entries(store), ReviewedLines(store)
 
     def items(self, first_day: date) -> list[Item]:
-        """Return the owner's own words first, then outside content; each by day."""
+        """Return all that awaits review: the owner's words, then outside text, each by day."""
         vault, today = self._vault, self._store.clock.today()
-        items = [self._entry(entry) for entry in self._entries.unreviewed() if _is_ours(entry)]
+        items = [
+            self._entry(entry) for entry in self._entries.unreviewed() if _is_reviewable(entry)
+        ]
         days = range(min((today - first_day).days, MAX_DAYS), -1, -1)
         notes = [vault.daily_note(today - timedelta(days=back)) for back in days]
         items += [item for note in notes for item in self._typed(note)]
-        items += self._owed(besides=notes)
+        items += self._backlog(besides=notes)
         return sorted(items, key=lambda item: (-item.trust, vault.day_of(item.mark.note) or today))
 
     def take(self, batch: Sequence[Item], until: float) -> list[Item]:
@@ -66,7 +70,8 @@ class Pending:
             if item.mark.entry is None:
                 taken.append(item)
             elif (
-                _is_ours(entry := self._entries.get(item.mark.entry)) and entry.trust is item.trust
+                _is_reviewable(entry := self._entries.get(item.mark.entry))
+                and entry.trust is item.trust
             ):
                 taken.append(self._entry(entry))
                 if entry.state is not EntryState.FILED:
@@ -85,31 +90,31 @@ class Pending:
                 self._entries.mark_reviewed(mark.entry, mark.revision, filed=filed)
             self._reviewed.add(mark.note, mark.lines)
 
-    def pass_over(self, note: str, lines: Sequence[str]) -> None:
-        """Count as reviewed some text that was dealt with before the vault came to us."""
+    def skip(self, note: str, lines: Sequence[str]) -> None:
+        """Mark lines as reviewed, because the old bot processed them before the import."""
         self._reviewed.add(note, map(digest, lines))
 
-    def owe(self, notes: Mapping[str, Sequence[str]]) -> None:
-        """Have these lines reviewed, however old their daily notes are."""
+    def add_backlog(self, notes: Mapping[str, Sequence[str]]) -> None:
+        """Add lines to the backlog, which is reviewed however old its daily notes are."""
         new = {note: list(map(digest, lines)) for note, lines in notes.items()}
         with self._store.transaction():
-            _OWED.set(self._store, _OWED.get(self._store) | new)
+            _BACKLOG.set(self._store, _BACKLOG.get(self._store) | new)
 
-    def _owed(self, besides: Collection[str]) -> list[Item]:
-        """Return the newest few days of what is owed, and strike off those with nothing left."""
+    def _backlog(self, besides: Collection[str]) -> list[Item]:
+        """Return the backlog's newest few days, and drop from it the days with nothing left."""
         store = self._store
-        owed, items, done = _OWED.get(store), [], set()
-        days = sorted(owed, key=lambda note: self._vault.day_of(note) or date.min, reverse=True)
+        backlog, items, done = _BACKLOG.get(store), [], set()
+        days = sorted(backlog, key=lambda note: self._vault.day_of(note) or date.min, reverse=True)
         for note in (note for note in days if note not in besides):
-            if not (found := list(self._typed(note, only=owed[note]))):
+            if not (found := list(self._typed(note, only=backlog[note]))):
                 done.add(note)
             items += found
-            if len({item.mark.note for item in items}) == OWED_NOTES:
+            if len({item.mark.note for item in items}) == BACKLOG_NOTES:
                 break
         if done:
             with store.transaction():
-                _OWED.set(
-                    store, {n: lines for n, lines in _OWED.get(store).items() if n not in done}
+                _BACKLOG.set(
+                    store, {n: lines for n, lines in _BACKLOG.get(store).items() if n not in done}
                 )
         return items
 
@@ -134,6 +139,7 @@ class Pending:
         )
 
     def _typed(self, note: str, only: Collection[str] | None = None) -> Iterator[Item]:
+        """Yield the lines that were typed into a daily note and not reviewed yet, in blocks."""
         # The note is read before the journal, so that an entry being written now is known as one.
         if not (text := frontmatter.split(self._vault.peek(note))[1]):
             return
@@ -164,14 +170,17 @@ class Pending:
             yield Item(Mark(note=note, lines=tuple(map(digest, lines))), trust, told)
 
 
-def _is_ours(entry: Entry) -> bool:
-    """Whether the pass may have it. The chat keeps what it is still to file: it can answer."""
+def _is_reviewable(entry: Entry) -> bool:
+    """Whether the pass may review this entry: it is filed, or the chat has set it aside.
+
+    Any other is left to the chat, which can also reply to it.
+    """
     is_free = entry.is_set_aside and entry.state is not EntryState.FILING
     return entry.written == entry.revision and (entry.state is EntryState.FILED or is_free)
 
 
 def _shape(line: str) -> str:
-    """Return a template's line without the time that was filled into it."""
+    """Return a line's words with each number as 0, so that it matches its template at any time."""
     return re.sub(r"\d+", "0", " ".join(tokens_of(line)))
 
 

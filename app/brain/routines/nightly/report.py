@@ -19,7 +19,7 @@ _LINK = re.compile(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]")
 
 
 def open_tasks(index: Index, i18n: Translator) -> str:
-    """List those with a date first, then those in the notes that changed last."""
+    """List the open tasks: those with a date first, then those in the notes that changed last."""
     today = str(index.clock.today())
     rows = index.rows(
         f"SELECT path FROM sections JOIN notes ON notes.id = sections.id >> {SHIFT}"
@@ -73,7 +73,8 @@ def random_card(index: Index, i18n: Translator) -> str:
         "SELECT * FROM notes WHERE kind = 'note' AND description != '' AND NOT core"
         f" AND path NOT LIKE '{GOALS}/%' AND path NOT LIKE '{MAPS}/%' ORDER BY random() LIMIT 1"
     )
-    for card in [found.archived] if found else index.rows(any_card, refresh=False):
-        about = escaped(clipped(card["description"], 2 * LINE_MAX_CHARS))
-        return i18n.gettext("**Recall:** {note} {about}", note=code(card["path"]), about=about)
-    return ""
+    cards = [found.archived] if found else index.rows(any_card, refresh=False)
+    if not cards:
+        return ""
+    about = escaped(clipped(cards[0]["description"], 2 * LINE_MAX_CHARS))
+    return i18n.gettext("**Recall:** {note} {about}", note=code(cards[0]["path"]), about=about)

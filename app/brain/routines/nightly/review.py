@@ -1,4 +1,4 @@
-"""The agent's part of the pass: batches go to the job session, each into a clean conversation."""
+"""Runs the agent's part of the pass: sends each batch to a new conversation of the job session."""
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, timedelta
@@ -16,21 +16,26 @@ from brain.vault.layout import Vault
 
 BATCH_ITEMS, BATCH_CHARACTERS = 40, 24_000
 GIST_MAX_CHARS, GISTS_MAX_CHARS = 600, 16_000
-# What the first pass looks back over. Older daily notes came with the vault.
+# How many days the first pass looks back. Older daily notes came with the vault.
 FIRST_DAYS = 7
-# Each failure quarters a batch, so by then the item has failed alone.
+# An item is given up after this many failures. Each quarters its batch, so by then it is alone.
 MAX_STRIKES = 5
+# The review stops after this many batches in a row have failed.
 MAX_FAILURES = 2
 
 
 def next_batch(items: Sequence[Item], strikes: Mapping[str, int]) -> list[Item]:
-    """Return the first items that share a day and a trust. Those that failed before go in fewer."""
-    first, room = items[0], BATCH_CHARACTERS
-    struck = strikes.get(first.mark.key, 0)
+    """Return the first items that share a day and a trust.
+
+    `strikes` counts each item's failures. The more often the first has failed, the smaller the
+    batch.
+    """
+    first, chars_left = items[0], BATCH_CHARACTERS
+    failures = strikes.get(first.mark.key, 0)
     batch: list[Item] = []
-    for item in items[: max(1, BATCH_ITEMS // 4**struck)]:
-        room -= len(item.line)
-        if batch and not (_alike(first, item) and room > 0):
+    for item in items[: max(1, BATCH_ITEMS // 4**failures)]:
+        chars_left -= len(item.line)
+        if batch and not (_alike(first, item) and chars_left > 0):
             break
         batch.append(item)
     return batch
@@ -50,13 +55,13 @@ class Review:
         state: PassState,
         allow: Callable[[float], None],
     ) -> None:
-        """`allow` is told how many seconds the next step may take."""
+        """Set up the review. `allow` is told how many seconds each next step may take."""
         self._store, self._i18n, self._state, self._allow = store, i18n, state, allow
         self._pending = Pending(store, vault)
         # A job may be ahead of us in the queue, and the owner may be asked something.
         self._timeout = 3 * job_seconds + 600
         self.faults: list[str] = []
-        self.has_given_up = False  # On an entry, which is news even if the last pass failed too.
+        self.has_given_up = False  # On an entry. That is reported even after a failed pass.
 
     async def run(self) -> None:
         state, today = self._state, self._store.clock.today()
@@ -105,6 +110,7 @@ class Review:
         return "\n".join([*lines, "", *(item.line for item in batch)])
 
     async def _settle(self, resumed: bool = False) -> RunState:
+        """Wait for the batch that is with the agent, record how it ended, and return that."""
         state, store = self._state, self._store
         assert state.run
         self._allow(self._timeout)
@@ -116,7 +122,7 @@ class Review:
                 self._pending.release(state.marks)
                 changes = Journal(store).changes(run.changeset)
                 state.cut_short = list(dict.fromkeys(c.path for c in reversed(changes)))[:30]
-                # What a crash took down is about to be sent again.
+                # After a crash this is no failure of the batch, which is about to be sent again.
                 if not resumed:
                     self._failed(run)
             state.run, state.marks = None, []
@@ -127,7 +133,7 @@ class Review:
         state = self._state
         self._pending.mark_reviewed(state.marks, filed=True)
         state.reviewed += len(state.marks)
-        # By the trust that the turn ended with, so that outside words reach no clean session.
+        # Keyed by the turn's final trust, so that outside text never reaches a trusted batch.
         key = f"{run.trust} {state.marks[0].note}"
         gist = shorten(" ".join(run.result.split()), GIST_MAX_CHARS)
         state.gists[key] = f"{state.gists.get(key, '')}\n- {gist}"[-GISTS_MAX_CHARS:]

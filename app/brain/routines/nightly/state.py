@@ -1,4 +1,4 @@
-"""What outlives a pass's process, and when another is wanted besides the one on the timer."""
+"""Keeps a pass's progress across restarts, and says when an extra pass is due."""
 
 from pydantic import BaseModel
 
