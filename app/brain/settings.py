@@ -82,7 +82,7 @@ Price = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=2,
 
 
 class Settings(BaseModel):
-    """Each description completes "Set it to ...", in error messages and in the manual."""
+    """Every setting. Each description completes "Set it to ...", in errors and in the manual."""
 
     model_config = ConfigDict(frozen=True, alias_generator=str.upper, hide_input_in_errors=True)
 
@@ -243,18 +243,21 @@ class Settings(BaseModel):
 
     @classmethod
     def names(cls) -> dict[str, str]:
-        """What each setting that an owner may write should be set to."""
+        """Return the name and description of each setting that an owner may write."""
         return {n.upper(): f.description for n, f in cls.model_fields.items() if f.description}
 
     @classmethod
     def of(cls, values: Mapping[str, str], file: Path) -> Self:
-        """Check `values`; relative paths in them start beside `file`, which need not exist."""
+        """Check `values`, and return them as settings.
+
+        Relative paths start from the folder of `file`, which need not exist.
+        """
         if "VAULT_PATH" not in values:
-            raise cls._complaint("VAULT_PATH", "is not set")
+            raise cls._error("VAULT_PATH", "is not set")
         try:
             return cls.model_validate({**values, **cls._folders(values, file)})
         except ValidationError as error:
-            raise cls._complaint(str(error.errors()[0]["loc"][0]), "is not valid") from None
+            raise cls._error(str(error.errors()[0]["loc"][0]), "is not valid") from None
 
     @classmethod
     def _folders(cls, values: Mapping[str, str], file: Path) -> dict[str, Path]:
@@ -276,9 +279,9 @@ class Settings(BaseModel):
         }
         for name, place in folders.items():
             if os.path.isfile(place):
-                raise cls._complaint(name, "is a file")
+                raise cls._error(name, "is a file")
             if name != "VAULT_PATH" and place.is_relative_to(vault):
-                raise cls._complaint(name, "is inside the vault")
+                raise cls._error(name, "is inside the vault")
         return folders | {
             "PANE_SOCKET": path("PANE_SOCKET", sockets / "pane.sock"),
             "TMUX_SOCKET": path("TMUX_SOCKET", sockets / "tmux.sock"),
@@ -287,7 +290,7 @@ class Settings(BaseModel):
         }
 
     @classmethod
-    def _complaint(cls, name: str, fault: str) -> SetupError:
+    def _error(cls, name: str, fault: str) -> SetupError:
         return SetupError(f"{name} {fault}. Set it to {cls.names()[name]}.")
 
 
@@ -300,13 +303,13 @@ def user_file() -> Path:
 
 
 def find_file() -> Path | None:
-    """The one settings file in force. Files are never merged."""
+    """Return the one settings file that is in force, if any. Files are never merged."""
     if chosen := os.environ.get("BRAIN_SETTINGS"):
         return Path(chosen).absolute()
     here = Path(".env").absolute()
     found = [path for path in (here, user_file(), SERVER_FILE) if os.access(path, os.R_OK)]
     found = [path for path in found if path.is_file()]
-    # Any project may have a .env. It beats our own only if it is about a vault.
+    # A .env in this folder may be another project's. It wins only if it sets VAULT_PATH.
     if len(found) > 1 and found[0] == here and "VAULT_PATH" not in read_file(here):
         return found[1]
     return next(iter(found), None)
@@ -333,7 +336,10 @@ def _credentials() -> dict[str, str]:
 def gather(
     overrides: Mapping[str, str] | None = None, file: Path | None = None
 ) -> tuple[dict[str, str], Path]:
-    """The raw values and their file: the environment, then systemd credentials, then the file."""
+    """Return the unchecked values, and the settings file.
+
+    Overrides win over the environment, that over systemd credentials, and those over the file.
+    """
     # A file that is named here need not exist yet.
     read = find_file() if file is None else file if file.exists() else None
     names = Settings.names()

@@ -33,7 +33,7 @@ def main() -> None:
     # Notes and settings name files in UTF-8, whatever the locale is.
     if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
-    # Pydantic's hunt for plugins, and collecting garbage among imports, slow every short command.
+    # Short commands start faster with no search for pydantic plugins, and less garbage collection.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

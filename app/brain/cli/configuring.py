@@ -1,4 +1,4 @@
-"""Showing and changing the settings file."""
+"""Shows and changes the settings file."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from brain.text import printable
 
 
 def listing(everything: bool) -> Iterator[str]:
-    """It shows settings that are wrong too: that is when it is wanted."""
+    """Yield the lines of `brain config show`. Values are not checked, so wrong ones show too."""
     values, file = settings.gather()
     yield f"# {file}" + ("" if file.exists() else " does not exist. Run `brain config init`.")
     for name, description in Settings.names().items():
@@ -30,7 +30,7 @@ def listing(everything: bool) -> Iterator[str]:
 
 
 def change(name: str, value: str | None) -> None:
-    """An empty value unsets it, and None asks for one. A wrong one changes nothing."""
+    """Check one setting and save it. An empty value unsets it, and None asks for a value."""
     if name not in Settings.names():
         raise SetupError("There is no such setting. `brain config show --all` lists them.")
     if value is None:
@@ -43,7 +43,7 @@ def change(name: str, value: str | None) -> None:
         raise SetupError(f"{name} must be one line of text.")
     if value:
         known, file = settings.gather()
-        # Alone, so that another wrong setting neither hides this one nor stands in its way.
+        # Check it alone, so that another wrong setting neither hides its fault nor blocks it.
         Settings.of({"VAULT_PATH": known.get("VAULT_PATH", "vault"), name: value}, file)
     file = own_file()
     for written in dotenv_values(file, encoding="utf-8-sig"):
@@ -57,7 +57,7 @@ def change(name: str, value: str | None) -> None:
 
 
 def own_file() -> Path:
-    """The file to write, made private if it is new."""
+    """Return the settings file to write to. A new one is readable only by its owner."""
     file = settings.find_file() or settings.user_file()
     if file == settings.SERVER_FILE:
         raise SetupError("Ansible writes this server's settings. Change the inventory and deploy.")

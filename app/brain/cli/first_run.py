@@ -1,4 +1,4 @@
-"""The questions of the first run."""
+"""Asks for the first settings, on the first run."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""For the commands that work on any vault, with no service and no key."""
+"""Options and output for the commands that work on any vault, with no service and no key."""
 
 import json
 from collections.abc import Sequence
@@ -23,17 +23,17 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def open_vault(vault: Path | None) -> "Home":
-    """The vault as it is: nothing is made or furnished."""
+    """Open an existing vault, without creating it or adding the starter notes."""
     from brain import settings
     from brain.home import Home
 
     values, file = settings.gather()
     if vault:
-        usual = (
+        configured = (
             file.parent / Path(values.get("VAULT_PATH", vault.absolute())).expanduser()
         ).resolve()
-        if usual != vault.resolve():
-            # That folder holds another vault's journal and history.
+        if configured != vault.resolve():
+            # RUNTIME_DIR holds the configured vault's journal and history, not this one's.
             values.pop("RUNTIME_DIR", None)
         values["VAULT_PATH"] = str(vault.absolute())
     chosen = settings.Settings.of(values, file)
@@ -61,7 +61,7 @@ def say_json(value: object) -> None:
 
 
 def _plain(value: Any) -> Any:
-    """Named tuples and dataclasses become objects."""
+    """Return the value with its named tuples and dataclasses as dictionaries, for JSON."""
     if hasattr(value, "_asdict"):
         return value._asdict()
     if isinstance(value, list):

@@ -16,7 +16,10 @@ workspace_option = click.option(
 
 
 def enter_workspace(home: "Home", folder: Path | None) -> None:
-    """The units pass over a wrong WORKSPACE, so this is where the owner hears of one."""
+    """Add `folder` to the workspace or, with none, check the WORKSPACE setting.
+
+    The units silently skip a wrong WORKSPACE, so this is where the owner hears of one.
+    """
     from brain.workspace.folders import Workspace
 
     if folder:

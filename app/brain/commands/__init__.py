@@ -83,7 +83,7 @@ def submit(
     requests = Requests(home.store)
     with home.store.transaction():
         if requests.find(key):
-            # It never runs twice. But a command that is edited into plain words is a message.
+            # Seen before, so it is not run again. If edited into plain words, it is a message.
             return not is_edit or parse(text) is not None
         turn = Turns(home.store, CHAT).current()
         if turn and _is_stop_word(text):

@@ -1,4 +1,4 @@
-"""What every command is made of."""
+"""The types that define a command and its reply."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Reply:
     buttons: Buttons = ()
     file: str | None = None  # A path in the vault, or an absolute one.
     toast: str = ""  # Shown briefly over the button that was pressed.
-    spent: bool = False  # The pressed button and its neighbours are of no more use.
+    spent: bool = False  # Remove the buttons of the message in which one was pressed.
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Takes up at once all the work that waits after a failure."""
+"""Retries at once all the work that is waiting after a failure."""
 
 from brain.agent.chat.pause import PAUSE
 from brain.capture.files import Files

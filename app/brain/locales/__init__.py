@@ -1,4 +1,4 @@
-"""The words that the product itself says, in the owner's language."""
+"""Translates what the product itself says into the owner's language."""
 
 import gettext
 import io
@@ -44,6 +44,7 @@ class Translator:
             self.follow(locale[:2])
 
     def for_client(self, language: str) -> "Translator":
+        """Return a translator into a client's language, unless BRAIN_LANG names one."""
         return Translator(self._store, language) if self._setting == "auto" else self
 
     def gettext(self, text: str, **values: object) -> str:

@@ -1,4 +1,4 @@
-"""Which of our four languages a message is in. The detectors that know Uzbek are very large."""
+"""Guesses which of our four languages a message is in. Libraries that know Uzbek are too large."""
 
 import re
 
@@ -12,7 +12,7 @@ _LATIN = {
 
 
 def guess_language(text: str) -> str | None:
-    """None unless the text gives good evidence: a name or an "ok" changes nothing."""
+    """Return the text's language, or None if it is unclear, as with a name or an "ok"."""
     text = re.sub(r"\S*[/@]\S*", "", text[:2000]).lower()
     cyrillic, latin = len(re.findall("[а-яёўқғҳ]", text)), len(re.findall("[a-z]", text))
     if cyrillic > max(latin / 2, 3):

@@ -13,7 +13,7 @@ SWEEP_SECONDS = 10.0
 
 
 class Bell(StrEnum):
-    """Who is woken. Where there are several of a kind, the comment says what tells them apart."""
+    """The loops that can be woken. Where there are several, the comment says how they differ."""
 
     DAILY_WRITER = "daily"  # The channel.
     FETCHER = "fetcher"  # The channel.

@@ -1,3 +1,5 @@
+"""Locks a file or folder, across threads and processes."""
+
 import fcntl
 import os
 from collections.abc import Iterator

@@ -18,7 +18,10 @@ class Address(NamedTuple):
 
     @property
     def reader(self) -> str:
-        """Who delivers to it: one process for a whole persistent channel, or else its own."""
+        """The name of the process that delivers to it.
+
+        A persistent channel has one process for all its chats. A terminal is its own.
+        """
         return self.channel if self.capabilities.is_persistent else f"{self.channel}-{self.chat}"
 
 

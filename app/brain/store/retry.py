@@ -6,10 +6,10 @@ REPORT_AT = 3
 
 
 def next_try(failures: int, now: float) -> float | None:
-    """When to try again after this many failures; None once only the owner can ask for it."""
+    """Return when to try again after this many failures, or None if only /retry should."""
     return now + DELAYS[failures - 1] if failures <= len(DELAYS) else None
 
 
 def outage_delay(failures: int, longest: float = 300) -> float:
-    """How long to wait for a service that is down for everyone. This never gives up."""
+    """Return how many seconds to wait for a service that is down. This never gives up."""
     return min(DELAYS[min(failures, len(DELAYS)) - 1], longest)

@@ -46,7 +46,7 @@ async def _run(home: Home) -> None:
         from brain.units.runtime.heartbeat import Heartbeat  # It brings a second HTTP client.
 
         loops.append(Heartbeat(home.store, monitor.get_secret_value(), poller.is_listening))
-    # What has been made so far lives for good, and each full collection would stall on it.
+    # These objects live as long as the process. Freezing them keeps garbage collection short.
     gc.freeze()
     try:
         await run_loops(loops, status)

@@ -1,4 +1,4 @@
-"""`brain-doctor`: the daily report."""
+"""`brain-doctor`: runs the daily checks, and sends their report."""
 
 import asyncio
 

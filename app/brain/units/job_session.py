@@ -16,10 +16,12 @@ from brain.units.runtime.sessions import build_session
 from brain.units.runtime.sockets import inherited_listener
 
 
-class _Guarded(Runner):
+class _RunnerWithWatchdog(Runner):
+    """A runner whose process ends if a step hangs. The jobs unit then starts another."""
+
     async def step(self) -> None:
         await super().step()
-        # Its watchdog. The signal ends a process that hangs, and the jobs unit starts another.
+        # Put off the alarm, whose signal ends the process.
         signal.alarm(STEP_SECONDS)
 
 
@@ -34,7 +36,7 @@ def main() -> None:
 async def _run(home: Home) -> None:
     listener = inherited_listener()
     endpoint = endpoint_of(listener, home.store, JOBS)
-    runner = _Guarded(
+    runner = _RunnerWithWatchdog(
         home.settings,
         home.store,
         home.i18n,

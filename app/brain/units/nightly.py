@@ -1,4 +1,7 @@
-"""`brain-nightly`: one nightly pass. Its timer starts it; for /process or a retry, `brain-jobs`."""
+"""`brain-nightly`: runs one nightly pass.
+
+Its timer starts it each night. `brain-jobs` starts it for /process and for a retry.
+"""
 
 import asyncio
 import logging
@@ -18,11 +21,11 @@ from brain.units.runtime.notify import Notifier
 log = logging.getLogger(__name__)
 
 
-class _Pulse:
-    """Beats, and so feeds the watchdog, while the pass keeps to its deadlines."""
+class _DeadlineLoop:
+    """A loop that stalls once the pass is past its deadline, so that the watchdog is not fed."""
 
-    def __init__(self, night: NightlyPass) -> None:
-        self._night = night
+    def __init__(self, nightly: NightlyPass) -> None:
+        self._night = nightly
 
     async def step(self) -> None:
         await asyncio.sleep(1)
@@ -43,7 +46,7 @@ def main() -> None:
             Notifier().ready("a pass is running already")
             return
         stack.enter_context(closing(home.store.listen(Bell.NIGHTLY)))
-        night = NightlyPass(
+        nightly = NightlyPass(
             home.settings,
             home.store,
             home.i18n,
@@ -54,10 +57,10 @@ def main() -> None:
             home.daily_writer,
             home.sync,
         )
-        asyncio.run(run_loops([_Pulse(night)], lambda: night.status, _run(night)))
+        asyncio.run(run_loops([_DeadlineLoop(nightly)], lambda: nightly.status, _run(nightly)))
 
 
-async def _run(night: NightlyPass) -> None:
+async def _run(nightly: NightlyPass) -> None:
     await asyncio.sleep(0)  # Lets READY=1 go out first.
-    if not await night.run():
+    if not await nightly.run():
         raise Reported("The nightly pass failed. Its report says why.")

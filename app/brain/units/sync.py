@@ -14,7 +14,7 @@ from brain.units.runtime.notify import Notifier
 def main() -> None:
     home = Home.open(settings.load())
     start_logging("sync", home.settings.secrets)
-    # As an exception, so that a running git is ended too.
+    # Turn SIGTERM into an exception, so that a running git is ended too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     notifier = Notifier()
     loop = SyncLoop(home.settings, home.store, home.i18n, home.sync, notifier.alive_if_due)

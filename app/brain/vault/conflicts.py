@@ -1,4 +1,4 @@
-"""The copies that sync programs leave when two devices changed one file."""
+"""Finds and names the copies that sync programs leave when two devices changed one file."""
 
 import os
 import re
@@ -28,6 +28,7 @@ def copies_in(root: Path) -> list[str]:
 
 
 def copy_of(path: str, at: datetime) -> str:
+    """Return the path for our own conflict copy of a file."""
     file = PurePosixPath(path)
     stem = safe_name(file.stem.encode(errors="replace").decode())
     return str(file.with_name(f"{stem} (conflict {at:%Y-%m-%d %H%M}){file.suffix[:12]}"))

@@ -1,6 +1,8 @@
+"""Recognises the files that an agent reads as instructions, such as `CLAUDE.md`."""
+
 import re
 
-# In any case for the names that are read as instructions, but `Claude Monet.md` is a card.
+# The exact names match in any case. A longer one needs capitals, since `Claude Monet.md` is a card.
 _NAME = re.compile(r"CLAUDE.*\.md|(?i:claude(\.local)?\.md|agents\.md)")
 
 

@@ -1,4 +1,4 @@
-"""The workspace's part of a search. Every file is read afresh, by the ripgrep in Claude Code."""
+"""Searches the workspace's files. Each is read afresh, by the ripgrep inside Claude Code."""
 
 import math
 import os
@@ -15,9 +15,9 @@ from brain.memory.search.query import keywords
 from brain.workspace.folders import read_text
 
 TIMEOUT_SECONDS, MAX_FILE_BYTES, LINE_MAX_CHARS, MAX_WORDS = 30, 2**25, 200, 8
-# So many files for each hit wanted are opened here, to judge their best lines.
+# For each hit that is wanted, this many files are opened to score their best lines.
 FILES_PER_HIT = 4
-# So many paths fit on a command line.
+# This many paths fit on a command line.
 PATHS_PER_COMMAND = 2000
 OPTIONS = (
     *("--no-config", "--no-ignore-parent", "--no-ignore-global"),
@@ -39,7 +39,7 @@ class CodeLine(NamedTuple):
 
 
 class CodeSearch:
-    """A file must hold every word, in its text or its name."""
+    """Finds the files that hold every word of a query, in their text or their name."""
 
     def __init__(self, folders: Sequence[Path], vault: Path, query: str) -> None:
         self._folders, self._vault = list(map(str, folders)), f"{vault}/"
@@ -55,7 +55,11 @@ class CodeSearch:
         return nlargest(limit, filter(None, (self._line(p, weights[p]) for p in paths)))
 
     def _weights(self) -> dict[str, float]:
-        """Each word narrows the files that the next one is sought in. Long words are rarer."""
+        """Return a rough score for each file that holds every word.
+
+        Each word is sought only in the files that held the ones before it. The longest goes first,
+        as it is likely to be the rarest.
+        """
         first, *others = sorted(self._patterns, key=lambda word: -len(word.pattern))
         everything = self._count(first.pattern, self._folders)
         weights = {
@@ -83,12 +87,12 @@ class CodeSearch:
         return {file: counts.get(file, 0) for file in files}
 
     def _count(self, pattern: str, places: list[str]) -> dict[str, int]:
-        """How many lines match in each file."""
+        """Return how many lines match in each file."""
         command = ["rg", *OPTIONS, "--regexp", pattern, "--", *places]
         try:
             done = subprocess.run(
                 command,
-                executable=claude_binary(),  # Under that name, it is ripgrep and nothing else.
+                executable=claude_binary(),  # Started under the name `rg`, it acts as ripgrep.
                 env={},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -103,24 +107,30 @@ class CodeSearch:
         return {path: int(count) for path, count in rows}
 
     def _line(self, path: str, weight: float) -> CodeLine | None:
-        """Only what we read ourselves is shown: a file may have become a link meanwhile."""
+        """Return the file's best line, or None if the file no longer matches.
+
+        The file is read again here, with no symlink followed: it may have become one since ripgrep
+        saw it.
+        """
         text, name = read_text(Path(path), MAX_FILE_BYTES), os.path.basename(path)
         if text is None or not all(w.search(name) or w.search(text) for w in self._patterns):
             return None
         lines = text.split("\n")
         any_word = re.compile("|".join(self._words), re.IGNORECASE)
-        merits = {n: self._merit(line) for n, line in enumerate(lines) if any_word.search(line)}
-        at = max(merits, key=merits.__getitem__, default=0)
+        scores = {
+            n: self._line_score(line) for n, line in enumerate(lines) if any_word.search(line)
+        }
+        at = max(scores, key=scores.__getitem__, default=0)
         line = lines[at].strip()
         start = (
             max(first.start() - LINE_MAX_CHARS // 2, 0) if (first := any_word.search(line)) else 0
         )
-        score = 0.7 * merits.get(at, 0.5) + 0.3 * weight / (9 * len(self._words))
+        score = 0.7 * scores.get(at, 0.5) + 0.3 * weight / (9 * len(self._words))
         shown = line[start : start + LINE_MAX_CHARS] if len(line) > LINE_MAX_CHARS else line
         return CodeLine(round(score, 4), path, at + 1, shown)
 
-    def _merit(self, line: str) -> float:
-        """Most for holding every word, then for whole words, then for being a definition."""
+    def _line_score(self, line: str) -> float:
+        """Score a line: most for holding every word, then for whole words and for a definition."""
         held = sum(bool(word.search(line)) for word in self._patterns)
         names = set(re.findall(r"\w+", line[:1000].lower()))
         whole = sum(word.lower() in names for word in self._words)

@@ -16,7 +16,7 @@ _PASS_THROUGH = getattr(os, "O_PATH", os.O_RDONLY)
 
 
 def secrets(settings: Settings) -> list[Path]:
-    """What the agent may not read, nor anything that holds it."""
+    """Return the paths that the agent may not read. No folder that holds one may be added."""
     return [
         *(settings.runtime_dir, settings.agent_home, settings.handover_dir),
         *(settings.settings_file, settings.settings_dir / "mcp-config.json"),
@@ -30,7 +30,7 @@ class Workspace:
 
     @property
     def folders(self) -> list[Path]:
-        """The main one comes first. One that has gone, or is no longer allowed, is left out."""
+        """The workspace's folders, the main one first, less any that are gone or not allowed."""
         usable = []
         for folder in [*self._added(), *filter(None, [self._settings.workspace])]:
             with suppress(BrainError):
@@ -58,7 +58,7 @@ class Workspace:
             raise BrainError("That folder is WORKSPACE. Remove it from the settings.")
 
     def check(self, given: Path) -> Path:
-        """The folder's real path, if it may be part of the workspace."""
+        """Return the folder's real path, or raise if it may not be part of the workspace."""
         settings = self._settings
         if "\0" in str(given):
             raise BrainError("That is not a folder's path.")
@@ -91,10 +91,10 @@ class Workspace:
         disk.rename(staged, self._file)
 
 
-def read_text(path: Path, most: int) -> str | None:
-    """The start of a text file, given its real path.
+def read_text(path: Path, max_bytes: int) -> str | None:
+    """Return the start of a text file, given its real path, or None if it cannot be read.
 
-    No link is followed: the agent can plant one, and we can read more than it may.
+    No symlink is followed: the agent can plant one, and we can read more than it may.
     """
     held = os.open("/", os.O_RDONLY)
     try:
@@ -102,19 +102,19 @@ def read_text(path: Path, most: int) -> str | None:
             inner = os.open(part, _PASS_THROUGH | os.O_NOFOLLOW | os.O_DIRECTORY, dir_fd=held)
             os.close(held)
             held = inner
-        return read_text_in(held, path.name, most)
+        return read_text_in(held, path.name, max_bytes)
     except OSError:
         return None
     finally:
         os.close(held)
 
 
-def read_text_in(folder: int, name: str, most: int) -> str | None:
+def read_text_in(folder: int, name: str, max_bytes: int) -> str | None:
     with suppress(OSError):
         descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
         try:
             if stat.S_ISREG(os.fstat(descriptor).st_mode):
-                content = os.read(descriptor, most)
+                content = os.read(descriptor, max_bytes)
                 return None if b"\0" in content else content.decode("utf-8-sig", "replace")
         finally:
             os.close(descriptor)

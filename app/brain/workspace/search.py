@@ -48,6 +48,6 @@ def find(
     code, limit = CodeSearch(folders, index.vault.root, query), min(limit, MAX_HITS)
     lines = code.best(max(limit // 2, limit - len(notes)))
     notes = notes[: limit - len(lines)]
-    scale = notes[-1].score if notes else 1  # So that scores fall down the list.
+    scale = notes[-1].score if notes else 1  # So that no code scores above a note.
     hits = [CodeHit(c.path, f"line {c.number}", c.text, round(c.score * scale, 4)) for c in lines]
     return SearchResults([*notes, *hits], code.is_whole)

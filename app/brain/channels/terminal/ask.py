@@ -1,4 +1,4 @@
-"""One turn, or one command, through the running session."""
+"""`brain ask`: sends one message or command to the running session, and prints the answer."""
 
 import os
 import sys
@@ -21,12 +21,14 @@ from brain.text import printable
 
 
 class Waiting(BrainError):
-    """The text is saved, and will be filed later."""
+    """Raised when the text is saved, but cannot be answered yet."""
 
     exit_code = os.EX_TEMPFAIL
 
 
 class Unapproved(BrainError):
+    """Raised when a step was denied because there was no terminal to ask in."""
+
     exit_code = os.EX_NOPERM
 
 
@@ -59,7 +61,7 @@ class Ask:
             is_done = request().done
             self._deliver()
             if is_done:
-                sys.exit(request().failed)
+                sys.exit(1 if request().failed else 0)
             if not self._connection.is_served:
                 raise Waiting("Nothing is running, so this waits. Start `brain run`.")
             self._connection.listener.block(0.5)

@@ -1,4 +1,4 @@
-"""Which terminals are open, and units that run for as long as one of them needs them."""
+"""Tracks which terminals are open, and runs the units for as long as one needs them."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -27,10 +27,11 @@ def open_connection(home: Home) -> Iterator[Connection]:
     """Connect at the lowest free address, so that a reopened terminal takes up its own turn."""
     with ExitStack() as stack:
         for number in count(1):
-            seat = home.store.socket_dir / f"seat-{number}"
-            seat.touch()
+            # Each open terminal holds the lock on one of these files.
+            lock = home.store.socket_dir / f"seat-{number}"
+            lock.touch()
             with suppress(BlockingIOError):
-                stack.enter_context(locked(seat, wait=False))
+                stack.enter_context(locked(lock, wait=False))
                 break
         connection = stack.enter_context(
             closing(Connection(home, Address(ChannelName.TERMINAL, number)))

@@ -23,7 +23,7 @@ class Incoming(NamedTuple):
     buttons: list[Button]
     is_reply: bool  # It ends a turn.
     question: int | None  # The number of the approval that it asks for.
-    takes_words: bool
+    takes_words: bool  # The question can be answered in words, and not only by a button.
 
 
 class TerminalChannel:
@@ -38,7 +38,7 @@ class TerminalChannel:
         *,
         adopts: bool = False,
     ) -> None:
-        """A terminal that `adopts` also shows what was sent to those that are closed."""
+        """Deliver to `address`. With `adopts`, also show what was sent to closed terminals."""
         self._store, self._root, self._address = store, vault_root, address
         self._show, self._adopts = show, adopts
 

@@ -33,9 +33,9 @@ from brain.store.entries import Entries
 from brain.text import encodable
 from brain.workspace.folders import Workspace
 
-# Nobody rings for what is sent to a closed terminal, such as a reminder.
-LOOK_SECONDS = 1
-# A turn begins within this time, even if the units have to start first.
+# How often to look for messages to closed terminals, such as reminders. No bell rings for those.
+POLL_SECONDS = 1
+# An early Ctrl-C stops a turn that begins within this time, which lets the units start first.
 STOP_SECONDS = 20
 YES_AND_NO = {"y": 1, "yes": 1, "n": 2, "no": 2}
 
@@ -47,7 +47,7 @@ class TerminalChat:
         self._keep_served, self._view = keep_served, View(home, connection, channel.serves)
         self._typed: asyncio.Queue[tuple[str, Incoming | None]] = asyncio.Queue()
         self._prompt = ANSI("› ")
-        self._stop_until = 0.0  # Ctrl-C came before the turn that it means had begun.
+        self._stop_until = 0.0  # Set when Ctrl-C is pressed before the turn has begun.
         self._box: PromptSession[None] = PromptSession(
             lambda: self._prompt,
             multiline=True,
@@ -97,7 +97,7 @@ class TerminalChat:
             await self._redraw(self._view.progress())
             if self._view.turn and time.monotonic() < self._stop_until:
                 self._stop()
-            await self._connection.listener.wait(self._home.clock.now() + LOOK_SECONDS)
+            await self._connection.listener.wait(self._home.clock.now() + POLL_SECONDS)
 
     async def _show_message(self, message: Incoming) -> None:
         await self._redraw(await self._view.message(message))
@@ -116,13 +116,14 @@ class TerminalChat:
             if text.lower() in ("/exit", "/quit"):
                 return
             try:
-                await self._take(text, question)
+                await self._handle_input(text, question)
             except BrainError as error:
                 await self._show(screen.plain(str(error), "red"))
             self._typed.task_done()
             self._home.store.ring(Bell.DELIVERY, self._connection.address.reader)
 
-    async def _take(self, text: str, question: Incoming | None) -> None:
+    async def _handle_input(self, text: str, question: Incoming | None) -> None:
+        """Act on what was typed: an answer, a button's number, a command or a message."""
         i18n, view = self._i18n, self._view
         name, _, argument = text.partition(" ")
         with suppress(OSError):  # The terminal may have just been closed.
@@ -176,11 +177,11 @@ class TerminalChat:
 
     def _box_height(self) -> Dimension:
         """Keep the box low, so that a long paste scrolls inside it."""
-        most = max(min(BOX_LINES, self._box.output.get_size().rows - 3), 1)
-        return Dimension(min=most if self._box.default_buffer.complete_state else 1, max=most)
+        lines = max(min(BOX_LINES, self._box.output.get_size().rows - 3), 1)
+        return Dimension(min=lines if self._box.default_buffer.complete_state else 1, max=lines)
 
     def _accept(self, buffer: Buffer) -> bool:
-        _mend(buffer)
+        _replace_invalid_bytes(buffer)
         if text := buffer.text.strip():
             self._stop_until = 0
             # Bound now to the question on the screen, so that it cannot answer a later one.
@@ -208,7 +209,7 @@ class TerminalChat:
             if self._view.turn:
                 self._stop()
             elif event.current_buffer.text:
-                _mend(event.current_buffer)
+                _replace_invalid_bytes(event.current_buffer)
                 event.current_buffer.reset(append_to_history=True)
             else:
                 self._stop_until = time.monotonic() + STOP_SECONDS
@@ -247,7 +248,7 @@ class TerminalChat:
         return screen.plain(f"{self._home.models.name} · {state} ───", "dim")
 
 
-def _mend(buffer: Buffer) -> None:
+def _replace_invalid_bytes(buffer: Buffer) -> None:
     """Replace each byte that is not text, which could not be written to the history."""
     buffer.text = encodable(buffer.text)
 
@@ -257,7 +258,7 @@ def _full_path(path: str) -> str:
 
 
 def _choice(question: Incoming, text: str) -> int | None:
-    """Return the button meant, by number or label. To allow or deny, y and n do too."""
+    """Return the number of the button that the text names. For an approval, y and n work too."""
     labels = [button.label.casefold() for button in question.buttons]
     names = {name: n for n, label in enumerate(labels, 1) for name in (str(n), label)}
     if question.takes_words:

@@ -1,4 +1,4 @@
-"""Completion in the input box: `/command` and `@file`."""
+"""Completes `/command` and `@file` in the input box."""
 
 import difflib
 import os
@@ -16,7 +16,10 @@ from brain.workspace.folders import Workspace
 
 
 def check_command(home: Home, text: str) -> None:
-    """Keep a mistyped command out of the daily note. "/tmp is full" is a message."""
+    """Raise if the text looks like a mistyped command, to keep it out of the daily note.
+
+    Text that is not close to any command, such as "/tmp is full", is a message.
+    """
     if match := re.match(r"/([\w-]{1,40})(\s|$)", text):
         names = _menu(home)
         if match[1] not in names and (near := difflib.get_close_matches(match[1], names, 1, 0.75)):

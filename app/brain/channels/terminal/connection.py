@@ -51,7 +51,7 @@ class Connection:
         return any(each.id == question.question for each in asked)
 
     def repeat_open_questions(self) -> None:
-        """Ask again what an earlier terminal at this address was closed before it answered."""
+        """Ask again the questions that were open when the last terminal at this address closed."""
         for approval in Approvals(self._store).open_in(self.address):
             Outbox(self._store).ask_again(approval.id)
 

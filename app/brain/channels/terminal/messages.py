@@ -21,8 +21,8 @@ def new_address() -> Address:
 def capture(home: Home, text: str, origin: Address = ANY_TERMINAL, outside_text: str = "") -> Entry:
     """Store the text and write it to the daily note; return its entry.
 
-    `outside_text` follows it as a quotation. Those who wait for no reply share an address, so
-    that their messages can share a turn.
+    `outside_text` follows it as a quotation. Callers that wait for no reply, such as `brain add`,
+    all use the default address, so that their messages can be filed in one turn.
     """
     language = guess_language(text[:TEXT_MAX_CHARS])
     if outside_text.strip():

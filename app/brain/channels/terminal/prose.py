@@ -1,4 +1,4 @@
-"""Markdown as styled text. Slow to import, so the chat opens without it."""
+"""Renders Markdown as styled text. It is slow to import, so the chat opens without it."""
 
 from typing import ClassVar
 
@@ -18,7 +18,7 @@ _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inl
 
 class _Code(CodeBlock):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """With no frame of blank lines, and in the terminal's own colours."""
+        """Render code in the terminal's own colours, with no blank lines around it."""
         code = str(self.text).rstrip()
         yield Syntax(code, self.lexer_name, theme="ansi_dark", word_wrap=True, padding=(0, 0, 0, 2))
 
@@ -29,7 +29,7 @@ class _Heading(Heading):
 
 class _Table(TableElement):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """A narrow terminal wraps a cell, and does not cut it."""
+        """Render a table whose cells wrap in a narrow terminal, where rich would cut them."""
         for table in super().__rich_console__(console, options):
             assert isinstance(table, Table)
             for column in table.columns:
@@ -38,7 +38,7 @@ class _Table(TableElement):
 
 
 class Prose(Markdown):
-    """A link shows its address, and a line ends where it was written to, as in Telegram."""
+    """Markdown that shows each link's address and keeps line breaks, as Telegram does."""
 
     elements: ClassVar = Markdown.elements | {
         "fence": _Code,
@@ -56,7 +56,10 @@ class Prose(Markdown):
                     child.type = "hardbreak"
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """Without rich's padding, which a copy would hold and a narrowed window would wrap."""
+        """Render without the spaces with which rich pads each line.
+
+        They would be copied along with the text, and would wrap when the window is narrowed.
+        """
         segments: list[Segment] = []
         for part in super().__rich_console__(console, options):
             segments += [part] if isinstance(part, Segment) else console.render(part, options)
@@ -70,7 +73,7 @@ class Prose(Markdown):
 
 
 def finished_part(text: str) -> str:
-    """The start of a growing text that nothing to come can change: all but its last block."""
+    """Return all but the last block of a growing text. Nothing still to come can change that."""
     lines = text.split("\n")
     starts = [t.map[0] for t in _BLOCKS.parse(printable(text)) if t.map and t.level == 0]
     # After a blank line, so that a table's head is not taken for a paragraph.
@@ -79,9 +82,14 @@ def finished_part(text: str) -> str:
 
 
 def ending(block: str, count: int) -> str:
-    """Its last lines, as Markdown of the same kind."""
+    """Return a block's last `count` lines, after its opening fence or table head if it has one."""
     lines = block.split("\n")
-    head = 1 if block.startswith(("```", "~~~")) else 2 * block.startswith("|")
+    if block.startswith(("```", "~~~")):
+        head = 1
+    elif block.startswith("|"):
+        head = 2
+    else:
+        head = 0
     return "\n".join(lines[:head] + lines[head:][-count:])
 
 

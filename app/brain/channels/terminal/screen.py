@@ -1,4 +1,4 @@
-"""What the chat prints, as styled text. Whatever it holds, it cannot drive the terminal."""
+"""Styles what the chat prints. It removes control characters, so no text can drive the terminal."""
 
 import os
 import re
@@ -47,7 +47,7 @@ def plain(text: str, style: str = "") -> Text:
     return Text(printable(text).expandtabs(4), style)
 
 
-def owners(text: str) -> Text:
+def owner_message(text: str) -> Text:
     return plain("\n› " + text.replace("\n", "\n  "), "bold")
 
 

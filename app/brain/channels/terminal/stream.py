@@ -1,4 +1,4 @@
-"""A message that is shown as it is written, each part of it once."""
+"""Shows a message while it is being written, printing each part of it only once."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,10 @@ class Stream:
         return self._text[len(self._shown) :]
 
     def grow(self, draft: str) -> Iterator[RenderableType]:
-        """The blocks that are now finished. A draft that does not go on is a new message."""
+        """Take the latest draft, and yield the blocks that are now finished.
+
+        A draft that does not continue the last one starts a new message.
+        """
         from brain.channels.terminal.prose import finished_part
 
         if (draft := draft.strip()) != self._text:
@@ -27,11 +30,15 @@ class Stream:
             yield from self._show(finished_part(self.rest))
 
     def flush(self) -> Iterator[RenderableType]:
-        """All that has come, since something else is to be printed under it."""
+        """Yield all that has come so far, because something else is to be printed under it."""
         return self._show(self.rest)
 
     def end(self, whole: str = "") -> Iterator[RenderableType]:
-        """What is left of it. If it was cut off, `whole` is other words, such as "Stopped"."""
+        """Yield the rest of the message, given its `whole` text.
+
+        If the message was cut off, `whole` is some other text, such as "Stopped", and is shown
+        after it.
+        """
         if not (whole := whole.strip()).startswith(self._text):
             yield from self.flush()
             self._shown = ""

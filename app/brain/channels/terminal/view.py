@@ -1,4 +1,4 @@
-"""What `brain chat` shows: all that is new since it last looked, and the turn in progress."""
+"""Draws what `brain chat` shows: all that is new since it last looked, and the open turn."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -26,7 +26,7 @@ ECHO_LINES, ECHO_MAX_CHARS = 12, 1500
 
 class View:
     def __init__(self, home: Home, connection: Connection, serves: Callable[[int], bool]) -> None:
-        """`serves` says whether this terminal shows what is meant for a chat."""
+        """Set up the view. `serves` says whether this terminal shows what is meant for a chat."""
         self._store, self._i18n, self._pane_socket = (
             home.store,
             home.i18n,
@@ -80,19 +80,19 @@ class View:
         from brain.channels.terminal.prose import ending
 
         size = shutil.get_terminal_size()
-        room = max(size.lines - BOX_LINES - 2, 1)
-        texts = [ending(self._stream.rest.strip(), room), self.turn.activity or ""]
+        max_lines = max(size.lines - BOX_LINES - 2, 1)
+        texts = [ending(self._stream.rest.strip(), max_lines), self.turn.activity or ""]
         if self._live[:2] != (texts, size.columns):
             parts = (part for text in texts if text for part in ("", screen.markdown(text)))
             self._live = texts, size.columns, screen.ansi(*parts)
-        return "".join(self._live[2].splitlines(True)[-room:])
+        return "".join(self._live[2].splitlines(True)[-max_lines:])
 
     def echo(self, text: str) -> list[RenderableType]:
         """Draw what the owner sent. A long paste is folded, or it would fill the screen."""
         start = "\n".join(text[:ECHO_MAX_CHARS].split("\n")[:ECHO_LINES])
         if start == text:
-            return [screen.owners(text)]
-        return [screen.owners(start), screen.plain(f"  … {self._fold(text)}", "dim")]
+            return [screen.owner_message(text)]
+        return [screen.owner_message(start), screen.plain(f"  … {self._fold(text)}", "dim")]
 
     def unfold(self, number: str) -> RenderableType:
         place = int(number) if number.isdecimal() and len(number) < 9 else 0

@@ -35,7 +35,7 @@ def run(home: Home, request: Request) -> Reply:
 
 
 def _removal(folder: Path) -> str:
-    """A path may not fit in a button."""
+    """Return the argument that removes a folder: a checksum, as a path may not fit a button."""
     return f"remove {zlib.crc32(bytes(folder))}"
 
 

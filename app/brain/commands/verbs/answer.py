@@ -1,4 +1,4 @@
-"""A press on a button under an approval or a question."""
+"""Records a press on a button under an approval or a question."""
 
 from brain.commands.base import Command, Reply
 from brain.home import Home

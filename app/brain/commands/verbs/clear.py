@@ -1,3 +1,5 @@
+"""Declares /clear, which `agent/chat/controls.py` carries out."""
+
 from brain.commands.base import Command
 
 COMMAND = Command(None, lambda i18n: i18n.gettext("Start a new conversation"))

@@ -1,3 +1,5 @@
+"""Declares /compact, which `agent/chat/controls.py` carries out."""
+
 from brain.commands.base import Command
 
 COMMAND = Command(None, lambda i18n: i18n.gettext("Shorten the conversation so far"))

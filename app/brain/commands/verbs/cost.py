@@ -1,3 +1,5 @@
+"""Shows the conversation's tokens and cost, and how much of the plan's limits is used."""
+
 import asyncio
 from collections.abc import Iterator
 

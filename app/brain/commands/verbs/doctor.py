@@ -1,3 +1,5 @@
+"""Runs the doctor's checks now, and replies with the report."""
+
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request

@@ -1,4 +1,4 @@
-"""The Done button under a reminder."""
+"""Handles the Done button under a reminder."""
 
 from brain.commands.base import Command, Reply
 from brain.home import Home

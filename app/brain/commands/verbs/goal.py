@@ -1,3 +1,5 @@
+"""Lists /goal in the menu. It is a skill, so the agent carries it out."""
+
 from brain.commands.base import Command
 
 COMMAND = Command(

@@ -1,3 +1,5 @@
+"""Sends a picture of a note and its neighbours."""
+
 from pathlib import Path
 
 from brain.commands.base import Command, Reply

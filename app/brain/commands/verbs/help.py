@@ -1,3 +1,5 @@
+"""Lists the commands, with a short introduction for the channel."""
+
 from brain import commands
 from brain.commands.base import Command, Reply
 from brain.home import Home

@@ -1,3 +1,5 @@
+"""Shows `MEMORY.md` and lists the core cards, which every conversation is given."""
+
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request

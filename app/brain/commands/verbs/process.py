@@ -1,4 +1,4 @@
-"""Has the nightly pass run now."""
+"""Starts the nightly pass now."""
 
 from brain.commands.base import Command, Reply
 from brain.home import Home

@@ -1,3 +1,5 @@
+"""Declares /resume, which `agent/chat/controls.py` carries out."""
+
 from brain.commands.base import Command
 
 COMMAND = Command(

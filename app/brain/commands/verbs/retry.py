@@ -1,3 +1,5 @@
+"""Retries at once whatever is waiting after a failure."""
+
 from brain.commands.base import Command, Reply
 from brain.commands.retry_all import retry_all
 from brain.home import Home

@@ -1,3 +1,5 @@
+"""Searches notes and workspace code, without the model."""
+
 import re
 
 from brain.commands.base import Command, Reply

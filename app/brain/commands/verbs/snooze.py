@@ -1,4 +1,4 @@
-"""The Snooze buttons under a reminder."""
+"""Handles the Snooze buttons under a reminder."""
 
 from brain.commands.base import Command, Reply
 from brain.home import Home

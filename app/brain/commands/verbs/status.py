@@ -1,3 +1,5 @@
+"""Shows what the session is doing, what is waiting, and any faults."""
+
 from brain.agent.chat.pause import PAUSE
 from brain.agent.claude.hooks import Cause
 from brain.commands.base import Command, Reply

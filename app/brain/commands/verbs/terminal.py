@@ -1,3 +1,5 @@
+"""Answers those of Claude Code's own commands that need a shell, such as /login."""
+
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request

@@ -1,3 +1,5 @@
+"""Lists the agent's tools, and the owner's skills and MCP servers."""
+
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request
@@ -11,10 +13,10 @@ def run(home: Home, request: Request) -> Reply:
     from brain.agent.tools import TOOLS
 
     i18n, extensions = home.i18n, Extensions.of(home.settings, home.vault)
-    reach = HostAccess.of(home.settings, home.settings.handover_dir)
+    access = HostAccess.of(home.settings, home.settings.handover_dir)
     groups = {
         i18n.gettext("Second Brain's tools"): [tool.name for tool in TOOLS],
-        i18n.gettext("Claude Code's tools"): built_in_tools(home.models.model, reach),
+        i18n.gettext("Claude Code's tools"): built_in_tools(home.models.model, access),
         i18n.gettext("Your skills"): [f"/{name}" for name in extensions.skills],
         i18n.gettext("Your MCP servers"): list(extensions.servers),
     }

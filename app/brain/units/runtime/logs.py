@@ -1,4 +1,4 @@
-"""Logging with journal levels, and without secrets or the owner's words."""
+"""Sets up logging, with the journal's levels and without secrets or the owner's words."""
 
 import logging
 import os

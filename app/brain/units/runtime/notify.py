@@ -1,4 +1,4 @@
-"""What a unit tells systemd. Without systemd it does nothing."""
+"""Tells systemd that a unit is ready and alive. Without systemd it does nothing."""
 
 import os
 import time

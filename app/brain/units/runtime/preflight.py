@@ -1,4 +1,4 @@
-"""What must hold before the units start."""
+"""Checks, before the units start, that they have what they need."""
 
 import shutil
 

@@ -9,8 +9,10 @@ from brain.alerts import Alerts
 EVERY_SECONDS = 5
 # A unit in a crash loop is up for a moment too.
 STEADY_SECONDS = 30
-_ASKED = "LoadState,ActiveState,ActiveEnterTimestampMonotonic,Restart,ExecMainCode,ExecMainStatus"
-_EXITED = "1"
+_PROPERTIES = (
+    "LoadState,ActiveState,ActiveEnterTimestampMonotonic,Restart,ExecMainCode,ExecMainStatus"
+)
+_EXITED = "1"  # The ExecMainCode of a process that ended by itself, and not by a signal.
 
 
 class Recoveries:
@@ -35,7 +37,7 @@ def has_recovered(state: dict[str, str], now: float) -> bool:
 
 
 def _state_of(unit: str) -> dict[str, str]:
-    command = ["systemctl", "show", "--property", _ASKED, f"{unit}.service"]
+    command = ["systemctl", "show", "--property", _PROPERTIES, f"{unit}.service"]
     # With the unit's own environment, systemctl would speak on its notify socket.
     lines = subprocess.check_output(command, env={}, text=True, timeout=30).splitlines()
     return dict(line.split("=", 1) for line in lines)

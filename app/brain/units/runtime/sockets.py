@@ -1,12 +1,15 @@
+"""Gives a unit the listening socket that it was started with."""
+
 import socket
 
 from brain.errors import SetupError
 
 
 def inherited_listener() -> socket.socket:
-    """The listening socket on standard input, from a socket unit or from `brain run`.
+    """Return the listening socket on standard input.
 
-    They hold it open, so that callers wait while this unit restarts.
+    A socket unit or `brain run` passes it in and holds it open, so that callers wait while this
+    unit restarts.
     """
     try:
         return socket.socket(fileno=0)

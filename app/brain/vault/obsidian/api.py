@@ -1,4 +1,4 @@
-"""Obsidian's Local REST API: a note that is written through it changes in the open app at once."""
+"""Writes through Obsidian's Local REST API, so that a note changes in the open app at once."""
 
 import os
 import ssl
@@ -20,20 +20,20 @@ READ_SECONDS, WRITE_SECONDS = 2, 20
 
 
 class Unavailable(Exception):
-    """Obsidian is closed or, with a `setting` to blame, will not serve us."""
+    """Obsidian is closed, or refuses us. `setting` names the setting to blame, if there is one."""
 
     def __init__(self, setting: str | None = None) -> None:
         self.setting = setting
 
 
 class _Frozen(Unavailable):
-    """Obsidian may yet do what it was asked."""
+    """Obsidian did not answer in time, and may still do what it was asked."""
 
 
 class ObsidianApi:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        # A link to the file that it was last asked to write, until it answers or is closed.
+        # While a write is unanswered, this symlink names its note. It outlives our process.
         self._unanswered = settings.runtime_dir / "obsidian-writing"
 
     def wrong_setting(self) -> str | None:
@@ -44,7 +44,7 @@ class ObsidianApi:
         return None
 
     def has(self, root: Path) -> bool:
-        """Whether the vault that is open can be this one, by the names at its top."""
+        """Whether the vault that is open in Obsidian can be this one, by its top-level names."""
         response = self._ask("GET", "", READ_SECONDS)
         try:
             # An empty vault has no listing.
@@ -64,7 +64,7 @@ class ObsidianApi:
         return response.content if response.is_success else None
 
     def write(self, path: str, content: bytes) -> None:
-        """Only after a `read` that was answered."""
+        """Write a note. Call this only after a `read` that Obsidian answered."""
         self._unanswered.symlink_to(path)
         if not self._ask("PUT", path, WRITE_SECONDS, content).is_success:
             raise Unavailable
@@ -99,7 +99,6 @@ class ObsidianApi:
 
     @cached_property
     def _client(self) -> "httpx.Client":
-
         verify = self._settings.obsidian_api_verify
         if verify is None:
             # The plugin signs its own certificate, and loopback traffic never leaves the machine.
@@ -110,6 +109,10 @@ class ObsidianApi:
 
 
 def _media_type(path: str, content: bytes) -> str:
-    """The plugin decodes text, which would drop a BOM and spoil any other encoding."""
+    """Return the type under which to send a file, so that its bytes arrive unchanged.
+
+    The plugin decodes whatever is sent as text, which would drop a BOM and spoil any other
+    encoding.
+    """
     survives = path.endswith(".md") and content.decode("utf-8-sig", "replace").encode() == content
     return "text/markdown" if survives else "application/octet-stream"

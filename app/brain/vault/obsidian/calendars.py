@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Calendar(NamedTuple):
-    """Names are parted by spaces, and weekdays start on Monday."""
+    """One language's names for months and weekdays, and its rule for weeks.
+
+    Each list of names is separated by spaces. Those of weekdays start on Monday.
+    """
 
     months: str
     short_months: str
@@ -14,7 +17,7 @@ class Calendar(NamedTuple):
     shortest_weekdays: str
     ordinal: Callable[[int], str] = str
     first_weekday: int = 0
-    in_first_week: int = 4  # This day of January.
+    in_first_week: int = 4  # Week 1 is the one that holds this day of January.
     months_after_day: str = ""
     short_months_after_day: str = ""
 
@@ -37,7 +40,7 @@ ENGLISH = Calendar(
 CALENDARS = {
     "en": ENGLISH,
     "en-gb": ENGLISH._replace(first_weekday=0, in_first_week=4),
-    # With the week that the Calendar plugin makes of "start on Monday".
+    # English as the Calendar plugin changes it, when set to start the week on Monday.
     "en-monday": ENGLISH._replace(first_weekday=0),
     "de": Calendar(
         "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",

@@ -1,4 +1,4 @@
-"""Dates in the notation of Moment.js, which Obsidian's settings and templates use."""
+"""Writes and reads dates in the notation of Moment.js, as Obsidian's settings and templates do."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from functools import cache
 
 from brain.vault.obsidian.calendars import CALENDARS, ENGLISH, Calendar
 
-# In any language, so that one that we do not know can be noticed: `Sep.`, `9月`, `terça-feira`.
+# A month or weekday in any language, even one that we do not know: `Sep.`, `9月`, `terça-feira`.
 _WORD = r"\d{0,2}[^\W\d]+(?:-feira|\.)?"
 _MONTHS = {
     name.rstrip("."): number
@@ -25,7 +25,7 @@ def _weekday(at: datetime, calendar: Calendar) -> int:
 
 
 def _anchor(at: datetime, calendar: Calendar) -> datetime:
-    """The day whose year this week belongs to."""
+    """Return the day of this week that decides which year the week belongs to."""
     return at + timedelta(7 - calendar.in_first_week - _weekday(at, calendar))
 
 
@@ -91,7 +91,7 @@ def write(notation: str, at: datetime, calendar: Calendar = ENGLISH) -> str:
 
 
 def is_local(notation: str) -> bool:
-    """Whether what it writes depends on the language."""
+    """Whether dates in this notation depend on the language."""
     return any(token in _LOCAL for token, _ in _split(notation))
 
 
@@ -101,7 +101,7 @@ def fits(notation: str, text: str) -> bool:
 
 
 def read(notation: str, text: str) -> date | None:
-    """The day that `text` names in this notation, if it names one."""
+    """Return the day that `text` names in this notation, if it names one."""
     pattern, tokens = _reader(notation)
     if not (match := pattern.fullmatch(text)):
         return None
@@ -122,7 +122,7 @@ def read(notation: str, text: str) -> date | None:
 
 @cache
 def _split(notation: str) -> list[tuple[str, str]]:
-    """Pairs of a token and a literal, one of which is empty."""
+    """Split a notation into pairs of a token and a literal, one of which is empty."""
     pieces = []
     for bracketed, escaped, token, other in _PIECE.findall(notation):
         if token in _SHORTHANDS:
