@@ -17,7 +17,7 @@ from brain.vault.errors import VaultError
 from brain.vault.journal import AGENT
 from brain.vault.markdown import edits
 from brain.vault.markdown.daily import entries, format_entry
-from brain.vault.resolver import fold
+from brain.vault.names import fold
 from tests.devices import Phone, PluginPhone, Server, git, make_remote
 from tests.fakes.deepgram import FakeDeepgram
 from tests.sync.conftest import DAY, NOTE, converge

@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 from brain.errors import BrainError
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
-from brain.vault.resolver import Resolver, fold, name_of
+from brain.vault.names import fold
+from brain.vault.resolver import Resolver, name_of
 
 # Whose links count. Those of a generated map would hide every orphan.
 WRITTEN = (NoteKind.NOTE, NoteKind.DATED)

@@ -10,7 +10,8 @@ from brain.sync.git import SyncError
 from brain.sync.merge_file import Joined, join
 from brain.sync.repository import Difference, stays_here
 from brain.vault.conflicts import copy_of
-from brain.vault.resolver import fold, is_note
+from brain.vault.names import collision_key
+from brain.vault.resolver import is_note
 from brain.vault.verbatim import VerbatimWriter
 from brain.vault.writer import RACE_ATTEMPTS
 
@@ -34,8 +35,8 @@ def twins_of(ours: Iterable[str], theirs: Sequence[Difference]) -> dict[str, str
     moved = {each.old_path for each in theirs if each.old_path != each.path}
     new = [each.path for each in theirs if each.new and (not each.old or each.old_path in moved)]
     taken = moved.union(new)
-    here = {fold(path): path for path in ours if path not in taken} if new else {}
-    return {path: twin for path in new if (twin := here.get(fold(path)))}
+    here = {collision_key(path): path for path in ours if path not in taken} if new else {}
+    return {path: twin for path in new if (twin := here.get(collision_key(path)))}
 
 
 class Applier:
@@ -118,7 +119,7 @@ class Applier:
         folder = (vault.root / path).parent
         # Two copies from one minute must not differ in case alone.
         siblings = os.listdir(folder) if vault.is_reachable(path) and folder.is_dir() else []
-        copy = vault.free_name(copy_of(path, self._now), taken=set(map(fold, siblings)))
+        copy = vault.free_name(copy_of(path, self._now), taken=set(map(collision_key, siblings)))
         if not self._writer.put(copy, content, expected=None):
             raise SyncError(f"Another program has just made {copy}.")
         if "/." in f"/{copy}":

@@ -1,4 +1,4 @@
-"""Where things are in a vault, and which paths belong to it."""
+"""Finds and reads the files of a vault, and names its special ones."""
 
 import os
 import posixpath
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from brain.vault.errors import VaultError
+from brain.vault.names import fold, spelling_of
 from brain.vault.obsidian.settings import ObsidianSettings, settings_of
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _DEFAULT_SETTINGS = ObsidianSettings()
 
 
 def is_standing(path: str) -> bool:
-    """Whether this is MEMORY.md or a goal: a note that stands behind every conversation."""
+    """Return whether this is MEMORY.md or a goal, which every conversation is given."""
     return path.lower() == MEMORY.lower() or path.lower().startswith(f"{GOALS}/")
 
 
@@ -41,12 +42,11 @@ class Vault:
     """Finds and reads files. Paths are strings relative to `root`, with forward slashes."""
 
     root: Path
-    obsidian: "ObsidianApi | None" = field(
-        default=None, compare=False
-    )  # The writer goes through it.
+    # The open app, if the writer is to go through it.
+    obsidian: "ObsidianApi | None" = field(default=None, compare=False)
 
     def locate(self, path: str) -> str:
-        """The one true spelling of `path`, with `..` and symlinks followed."""
+        """Return `path` with `..` and symlinks followed, and its new names composed (NFC)."""
         try:
             real = Path(os.path.realpath(self.root / path))
         except ValueError:
@@ -54,19 +54,36 @@ class Vault:
         if real == self.root or not real.is_relative_to(self.root):
             raise VaultError(f"{path} is not inside the vault.")
         relative = real.relative_to(self.root).as_posix()
-        return relative if os.path.lexists(real) else unicodedata.normalize("NFC", relative)
+        if relative.isascii():
+            return relative
+        known = next(place for place in (real, *real.parents) if os.path.lexists(place))
+        new = unicodedata.normalize("NFC", real.relative_to(known).as_posix())
+        return (known / new).relative_to(self.root).as_posix()
+
+    def find(self, path: str) -> str:
+        """Locate a path whose case or Unicode form may differ from the disk's."""
+        return self.locate(self._as_on_disk(self.locate(path)))
 
     def locate_note(self, path: str) -> str:
-        """Like `locate`, but `.md` may be left out, as it is in links."""
-        found = self.locate(path)
-        if PurePosixPath(found).suffix.lower() in TEXT_SUFFIXES or os.path.isfile(
-            self.root / found
-        ):
-            return found
-        return self.locate(f"{found}.md")
+        """Find a file as `find` does, but `.md` may be left out, as it is in links."""
+        return self.find(self.with_suffix(path))
+
+    def with_suffix(self, path: str) -> str:
+        """Add `.md` to a path, unless it names another file or has a text file's suffix."""
+        found = self.find(path)
+        is_text = PurePosixPath(found).suffix.lower() in TEXT_SUFFIXES
+        return path if is_text or os.path.isfile(self.root / found) else f"{self.locate(path)}.md"
+
+    def _as_on_disk(self, path: str) -> str:
+        if os.path.lexists(self.root / path):
+            return path
+        found = PurePosixPath()
+        for name in PurePosixPath(path).parts:
+            found /= spelling_of(self.root / found / name) or name
+        return str(found)
 
     def read_bytes(self, path: str) -> bytes | None:
-        """None if there is no such file."""
+        """Return a file's content, or None if there is no such file."""
         try:
             with (self.root / self.locate(path)).open("rb") as file:
                 if os.fstat(file.fileno()).st_size > NOTE_LIMIT:
@@ -78,9 +95,9 @@ class Vault:
             raise VaultError(f"Cannot read {path}: {error.strerror}.") from error
 
     def peek(self, path: str) -> str:
-        """A note's text to show, never to write back. Empty if it cannot be read."""
+        """Return a note's text to show, never to write back. It is empty if it cannot be read."""
         try:
-            return (self.read_bytes(path) or b"").decode("utf-8-sig", errors="replace")
+            return (self.read_bytes(self.find(path)) or b"").decode("utf-8-sig", errors="replace")
         except VaultError:
             return ""
 
@@ -89,10 +106,11 @@ class Vault:
         return settings_of(self.root)
 
     def daily_note(self, day: date) -> str:
-        return self.settings.daily_note(day)
+        found = self._as_on_disk(path := self.settings.daily_note(day))
+        return found if self.day_of(found) else path
 
     def day_of(self, path: str) -> date | None:
-        """The day whose daily note this is. Those from before the owner chose a folder count."""
+        """Return the day whose daily note this is. Those in the default folder count too."""
         return self.settings.day_of(path) or _DEFAULT_SETTINGS.day_of(path)
 
     def date_of(self, path: str) -> date | None:
@@ -107,7 +125,7 @@ class Vault:
         return self.day_of(path)
 
     def new_daily_note(self, path: str, at: time) -> str:
-        """What a daily note that is made at this time starts as: the owner's template, if any."""
+        """Return the first text of a daily note made at this time: the owner's template, if any."""
         settings, day = self.settings, self.day_of(path)
         if not (day and settings.daily_template):
             return ""
@@ -115,7 +133,10 @@ class Vault:
         return settings.fill(template, datetime.combine(day, at))
 
     def attachment_folder(self, day: date) -> str:
-        """Always under a folder named `attachments`, which marks a file whatever is set later."""
+        """Return the folder for a day's files.
+
+        It is always under one named `attachments`, which marks a file whatever is set later.
+        """
         settings = self.settings
         beside = (
             posixpath.dirname(settings.daily_note(day)) if settings.attachments_beside_note else ""
@@ -123,18 +144,18 @@ class Vault:
         folders = [part for part in f"{beside}/{settings.attachment_folder}".split("/") if part]
         if ATTACHMENTS not in map(str.lower, folders):
             folders.append(ATTACHMENTS)
-        return "/".join([*folders, day.isoformat()])
+        return self._as_on_disk("/".join([*folders, day.isoformat()]))
 
     def is_attachment(self, path: str) -> bool:
-        """Whether this is a file that was sent to us or clipped, and so not the owner's words."""
+        """Return whether this file was sent to us or clipped, and so is not the owner's words."""
         if ATTACHMENTS in path.lower().split("/")[:-1]:
             return True
         # The owner's folder may hold their own notes too.
         folder = "" if path.endswith(".md") else self.settings.attachment_folder
-        return bool(folder) and f"/{folder}/" in f"/{path}"
+        return bool(folder) and fold(f"/{folder}/") in fold(f"/{path}")
 
     def link(self, path: str, source: str, label: str = "") -> str:
-        """A link from the note at `source`, in the owner's style. A `!` before it embeds."""
+        """Return a link from the note at `source`, in the owner's style. A `!` before it embeds."""
         settings, target = self.settings, path
         if settings.relative_links:
             target = posixpath.relpath(path, posixpath.dirname(source) or ".")

@@ -1,9 +1,10 @@
-"""File names that work in links and on every device that Obsidian syncs to."""
+"""Compares file names, and makes ones that work in links and on every device."""
 
 import os
 import posixpath
 import re
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
 # Well under the usual 255, to leave room for the suffix of a sync conflict.
@@ -12,8 +13,22 @@ _FORBIDDEN = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\u202a-\u202e\u2066-\u20
 _RESERVED = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)", re.IGNORECASE)
 
 
+def fold(text: str) -> str:
+    """Return the key by which Obsidian matches names: case and Unicode form do not count."""
+    # The lower case of Σ depends on what follows it, and so on whether `.md` does.
+    return unicodedata.normalize("NFC", text).lower().replace("ς", "σ")
+
+
+def collision_key(name: str) -> str:
+    """Return the key of names that some device cannot keep apart in one folder.
+
+    It is wider than `fold`: a link to `Masse` does not find `Maße`, but a Mac has room for one.
+    """
+    return fold(name).casefold()
+
+
 def safe_name(name: str) -> str:
-    """The nearest portable name. A name that is fine comes back unchanged."""
+    """Return the nearest portable name. A name that is fine comes back unchanged."""
     name = _FORBIDDEN.sub("-", unicodedata.normalize("NFC", name)).strip(". ") or "file"
     if _RESERVED.match(name):
         name = f"_{name}"
@@ -25,20 +40,32 @@ def safe_name(name: str) -> str:
 
 
 def twin_of(file: Path) -> str | None:
-    """The name of whatever in this file's folder a phone or a Mac would take for it."""
+    """Return the name of whatever in this file's folder a phone or a Mac would take for it."""
+    return next(iter(_namesakes(file, collision_key)), None)
+
+
+def spelling_of(file: Path) -> str | None:
+    """Return how the disk spells this file's name, or None unless exactly one file fits."""
+    names = _namesakes(file, fold)
+    if len(names) > 1:
+        wanted = unicodedata.normalize("NFC", file.name)
+        names = [name for name in names if unicodedata.normalize("NFC", name) == wanted]
+    return names[0] if len(names) == 1 else None
+
+
+def _namesakes(file: Path, key: Callable[[str], str]) -> list[str]:
     if os.path.lexists(file):
-        return file.name
-    siblings = os.listdir(file.parent) if file.parent.is_dir() else []
+        return [file.name]
+    try:
+        siblings = os.listdir(file.parent)
+    except OSError:
+        return []
     # Folded all at once, since a day's folder may get hundreds of photos.
-    twins = dict(zip(_fold("/".join(siblings)).split("/"), siblings, strict=False))
-    return twins.get(_fold(file.name))
-
-
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    keys, wanted = key("/".join(siblings)).split("/"), key(file.name)
+    return [name for name, found in zip(siblings, keys, strict=False) if found == wanted]
 
 
 def numbered(path: str, number: int) -> str:
-    """`a/b.md`, `a/b-2.md`, `a/b-3.md`, ..."""
+    """Return the path with a number: `a/b.md`, `a/b-2.md`, `a/b-3.md`, ..."""
     stem, suffix = posixpath.splitext(path)
     return path if number == 1 else f"{stem}-{number}{suffix}"

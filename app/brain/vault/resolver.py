@@ -1,19 +1,15 @@
-"""Which file a link leads to, by Obsidian's rules."""
+"""Finds the file that a link leads to, by Obsidian's rules."""
 
 import posixpath
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
 from brain.vault.markdown.links import Link
-
-
-def fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text).lower()
+from brain.vault.names import fold
 
 
 def name_of(path: str) -> str:
-    """What a link calls the file: its name, less `.md`."""
+    """Return what a link calls the file: its name, less `.md`."""
     name = path.rpartition("/")[2]
     return name[:-3] if is_note(name) else name
 
@@ -31,7 +27,7 @@ class Resolver:
             self._named[fold(path.rpartition("/")[2])].append(path)
 
     def resolve(self, target: str, source: str) -> str | None:
-        """The path that `target` means in the note at `source`. An alias is no name."""
+        """Return the path that `target` means in the note at `source`. An alias is no name."""
         if sure := self._sure.get(target):
             return sure
         wanted = fold(target)
@@ -56,7 +52,7 @@ class Resolver:
         return min(fits)[-1] if fits else None
 
     def shortest(self, path: str) -> str:
-        """A target that leads to `path` from anywhere."""
+        """Return a target that leads to `path` from anywhere."""
         name = name_of(path)
         alone = self._named.get(fold(path.rpartition("/")[2])) == [path]
         if alone and self.resolve(name, "") == path:
@@ -64,7 +60,7 @@ class Resolver:
         return path[: path.rfind("/") + 1] + name
 
     def spell(self, path: str, source: str, like: Link) -> str:
-        """A target that leads from `source` to `path`, in the manner of an existing link."""
+        """Return a target that leads from `source` to `path`, in the style of an existing link."""
         if like.target.startswith(("./", "../")) or not (like.wiki or "/" in like.target):
             target = posixpath.relpath(path, posixpath.dirname(source) or ".")
             if not target.startswith("../") and like.target.startswith("."):

@@ -1,4 +1,4 @@
-"""`schema.json`: the types of card, what each must have, and how fast each fades."""
+"""Reads `schema.json`: the types of card, what each must have, and how fast each fades."""
 
 import json
 import os
@@ -32,7 +32,7 @@ class Schema(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, vault: Vault) -> "Schema":
-        """The vault's own schema, or the built-in one if it has none."""
+        """Return the vault's own schema, or the built-in one if it has none."""
         try:
             exists = os.path.lexists(f"{vault.root}/{SCHEMA}")
             return _parsed((exists and vault.read_bytes(SCHEMA)) or b"")
@@ -47,7 +47,7 @@ class Schema(BaseModel, frozen=True):
 
     @classmethod
     def readable(cls, vault: Vault) -> "Schema":
-        """For search and upkeep, which a broken schema must not stop. Health reports it."""
+        """Return the schema, or an empty one if it is invalid. Health reports that."""
         try:
             return cls.of(vault)
         except VaultError:
@@ -74,7 +74,7 @@ class Schema(BaseModel, frozen=True):
         return days.get(self.type_of(card_type)) or days.get("default", 35.0)
 
     def problems(self, properties: Mapping[str, Any]) -> list[str]:
-        """What is wrong with a card. A note of no known type has nothing wrong with it."""
+        """List what is wrong with a card. A note of no known type has nothing wrong with it."""
         card = self.types.get(self.type_of(properties.get("type")))
         if card is None:
             return []
@@ -99,7 +99,7 @@ def _without_comments(data: Any) -> Any:
 
 
 def _from_autograph(data: dict[str, Any]) -> dict[str, Any]:
-    """agent-second-brain's format. Its straight line crosses one half after `0.5 / rate` days."""
+    """Convert agent-second-brain's format. Its linear decay halves in `0.5 / rate` days."""
     folders = {kind: folder for folder, kind in reversed(data.get("path_type_hints", {}).items())}
     decay = data.get("decay", {})
     rates = {"default": decay.get("rate")} | decay.get("domain_rates", {})

@@ -16,8 +16,7 @@ from brain.vault import disk
 from brain.vault.errors import VaultError
 from brain.vault.journal import Action, Author, Change
 from brain.vault.layout import TRASH, Vault
-from brain.vault.names import numbered
-from brain.vault.resolver import fold
+from brain.vault.names import fold, numbered
 from brain.vault.writer import Overtaken, Writer
 
 MAX_NAME_BYTES = 255

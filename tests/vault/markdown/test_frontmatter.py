@@ -104,3 +104,17 @@ def test_any_properties_are_changed_as_asked_or_refused(lines, changes, newline)
     assert changed.startswith(f"---{newline}# first{newline}")
     assert changed.endswith(f"{newline}---{newline}Body")
     assert "z" not in wanted or f"z: last # too{newline}" in changed
+
+
+@pytest.mark.parametrize(
+    "text", ["0891234567", "08540", "12e45", "01067", "+49", "1E3", "0o17", "0x1F", "-.5", "09."]
+)
+def test_text_that_obsidian_would_read_as_a_number_is_quoted(text):
+    quoted = f'---\na: "{text}"\nb:\n  - "{text}"\n---\n'
+    for note in ("", f"---\na: {text}\nb: [{text}]\n---\n", quoted):
+        assert with_properties(note, {"a": text, "b": [text]}) == quoted
+
+
+def test_a_comment_outlives_the_value_beside_it():
+    assert "title: Hedgehog  # stays\n" in with_properties(NOTE, {"title": "Hedgehog"})
+    assert "title:  # stays\n  - a\n" in with_properties(NOTE, {"title": ["a"]})

@@ -1,5 +1,6 @@
 """The tools that change notes."""
 
+import posixpath
 import re
 from abc import abstractmethod
 from typing import Any
@@ -149,7 +150,12 @@ class MoveNote(_NoteTool, frozen=True):
 
     def _target(self, context: ToolContext) -> str:
         vault = context.vault
-        return (vault.locate_note if self._path(context).endswith(".md") else vault.locate)(self.to)
+        is_note = self._path(context).endswith(".md")
+        # The new name stays as it was typed, since it may differ from the old only in case.
+        folder, name = posixpath.split(
+            vault.locate(vault.with_suffix(self.to) if is_note else self.to)
+        )
+        return vault.locate(f"{vault.find(folder)}/{name}") if folder else name
 
     def effect(self, context: ToolContext) -> Effect:
         paths = [self._path(context), self._target(context)]

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from brain.memory.index import scan
 from brain.memory.index.parse import NoteFault, NoteKind, NoteParser, ParsedNote, Section, listed
 from brain.memory.index.terms import indexed
-from brain.vault.resolver import fold, name_of
+from brain.vault.names import fold
+from brain.vault.resolver import name_of
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
 EMBEDDED_MAX_CHARS = 1000

@@ -17,8 +17,8 @@ from brain.memory.upkeep.repair import is_linkable
 from brain.text import escaped
 from brain.vault.layout import MAPS
 from brain.vault.markdown import frontmatter
-from brain.vault.names import numbered, safe_name
-from brain.vault.resolver import fold, name_of
+from brain.vault.names import fold, numbered, safe_name
+from brain.vault.resolver import name_of
 
 MIN_NOTES, NOTES_PER_PAGE, DESCRIPTION_MAX_CHARS = 2, 1000, 160
 _SEAL = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)

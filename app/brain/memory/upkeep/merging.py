@@ -12,7 +12,8 @@ from brain.memory.index.parse import BOOKKEEPING, digest_of, listed
 from brain.memory.upkeep.relinking import Relinker, transplanted
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits, frontmatter
-from brain.vault.resolver import fold, name_of
+from brain.vault.names import fold
+from brain.vault.resolver import name_of
 from brain.vault.writer import Writer
 
 IDENTIFIERS = ("email", "phone", "telegram")

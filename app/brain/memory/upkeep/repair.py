@@ -7,7 +7,8 @@ from typing import NamedTuple
 from brain.memory.graph import WRITTEN, Graph, names_of
 from brain.memory.index.parse import NoteKind
 from brain.vault.markdown.links import Link, retarget
-from brain.vault.resolver import fold, name_of
+from brain.vault.names import fold
+from brain.vault.resolver import name_of
 
 
 class Repair(NamedTuple):

@@ -1,4 +1,4 @@
-"""A note's properties: read as Obsidian reads them, and changed by splicing lines."""
+"""Reads a note's properties as Obsidian does, and changes them by splicing lines."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -13,13 +13,16 @@ MAX_CHARS = 64 * 2**10
 MAX_DEPTH = 50
 _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 
+# What Obsidian's YAML 1.2 takes for a number. PyYAML's 1.1 would leave `08540` and `12e45` bare.
+_NUMBER = re.compile(r"(0o[0-7]+|0x[\da-fA-F]+|[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?)\Z", re.A)
+
 
 class InvalidFrontmatter(VaultError):
     pass
 
 
 class _Loader(yaml.CSafeLoader):
-    """YAML 1.2 scalars: `no`, `12:30`, `010` and dates stay the text that they are."""
+    """Reads only plain scalars: `no`, `12:30`, `010` and dates stay the text that they are."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
     yaml_constructors = {  # noqa: RUF012
@@ -54,6 +57,7 @@ def _scalar(name: str, pattern: str, value_of: Callable[[str], object]) -> None:
     _Loader.yaml_constructors[tag] = lambda loader, node: value_of(loader.construct_scalar(node))
 
 
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", _NUMBER, None)
 _scalar("null", "~|null|Null|NULL|", lambda _: None)
 _scalar("bool", "true|True|TRUE|false|False|FALSE", lambda text: text.lower() == "true")
 _scalar("int", "-?(0|[1-9][0-9]{0,30})", int)
@@ -61,7 +65,7 @@ _scalar("float", r"-?[0-9]+\.[0-9]+(e[-+][0-9]+)?", float)
 
 
 def split(note: str) -> tuple[str, str]:
-    """The YAML between the two `---` lines, and the body after them."""
+    """Return the YAML between the two `---` lines, and the body after them."""
     block = _BLOCK.match(note)
     return (block[1], note[block.end() :]) if block else ("", note.removeprefix("\ufeff"))
 
@@ -86,7 +90,7 @@ def properties(note: str) -> dict[str, Any]:
 
 
 def _check_shape(source: str) -> None:
-    """libyaml recurses in C, and a few aliases can stand for a value without end."""
+    """Refuse YAML that is too deep or large. libyaml recurses in C, and aliases can multiply."""
     size, anchored = 0, dict[str | None, int]()
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(source, _Loader):
@@ -113,7 +117,7 @@ def _too_large() -> InvalidFrontmatter:
 
 
 def readable_properties(note: str) -> dict[str, Any]:
-    """For readers, to whom a note with broken properties is a note with none."""
+    """Return the properties, or none if they are invalid."""
     try:
         return properties(note)
     except InvalidFrontmatter:
@@ -130,7 +134,7 @@ def with_properties(note: str, changes: Mapping[str, Any]) -> str:
     changes = {
         name: value
         for name, value in changes.items()
-        if (name in present if value is None else not _same(present.get(name), value))
+        if (name in present if value is None else not _is_written_as(present.get(name), value))
     }
     if not changes:
         return note
@@ -145,9 +149,14 @@ def with_properties(note: str, changes: Mapping[str, Any]) -> str:
     raise InvalidFrontmatter(f"Cannot set {names} without disturbing other properties.")
 
 
-def _same(one: object, other: object) -> bool:
-    """To Python, `true` equals 1."""
-    return one == other and isinstance(one, bool) == isinstance(other, bool)
+def _is_written_as(present: object, wanted: object) -> bool:
+    """Return whether Obsidian surely reads the present value as the wanted one."""
+    if isinstance(present, list) and isinstance(wanted, list):
+        return len(present) == len(wanted) and all(map(_is_written_as, present, wanted))
+    # We read `08540` as text even without its quotes. And to Python, `true` equals 1.
+    may_lack_quotes = isinstance(wanted, str) and _NUMBER.match(wanted)
+    same_type = isinstance(present, bool) == isinstance(wanted, bool)
+    return present == wanted and same_type and not may_lack_quotes
 
 
 def _splice(note: str, changes: Mapping[str, Any]) -> str:
@@ -156,24 +165,24 @@ def _splice(note: str, changes: Mapping[str, Any]) -> str:
         start = int(note.startswith("\ufeff"))
         return _splice(f"{note[:start]}---{newline}---{newline}{note[start:]}", changes)
     source, spans = block[1], _spans(block[1])
-    places = {name: spans.get(name, (len(source), len(source))) for name in changes}
+    places = {name: spans.get(name, (len(source), len(source), "")) for name in changes}
     pieces, done = [], 0
     for name in sorted(places, key=places.__getitem__):
-        pieces += [source[done : places[name][0]], _line(name, changes[name], newline)]
-        done = places[name][1]
+        start, end, comment = places[name]
+        lines = "" if changes[name] is None else as_yaml({name: changes[name]})
+        lines = lines.replace("\n", f"{comment}\n", 1)
+        pieces += [source[done:start], lines.replace("\n", newline)]
+        done = end
     return "".join([note[: block.start(1)], *pieces, source[done:], note[block.end(1) :]])
 
 
-def _line(name: str, value: Any, newline: str) -> str:
-    if value is None:
-        return ""
-    return yaml.dump(
-        {name: value}, Dumper=_Dumper, allow_unicode=True, width=2**20, line_break=newline
-    )
+def as_yaml(values: Mapping[str, Any]) -> str:
+    """Return these properties as lines of YAML."""
+    return yaml.dump(values, Dumper=_Dumper, allow_unicode=True, width=2**20, sort_keys=False)
 
 
-def _spans(source: str) -> dict[str, tuple[int, int]]:
-    """The whole lines that hold each property."""
+def _spans(source: str) -> dict[str, tuple[int, int, str]]:
+    """Return where the lines of each property start and end, and the comment after its value."""
     mapping, spans = yaml.compose(source, _Loader), {}
     for key, value in mapping.value if isinstance(mapping, yaml.MappingNode) else []:
         # A block collection ends where the next key begins, comments included.
@@ -181,5 +190,7 @@ def _spans(source: str) -> dict[str, tuple[int, int]]:
             last = value.value[-1]
             value = last[1] if isinstance(last, tuple) else last
         end = source.index("\n", max(value.end_mark.index, key.end_mark.index, 1) - 1) + 1
-        spans[key.value] = source.rfind("\n", 0, key.start_mark.index) + 1, end
+        start = source.rfind("\n", 0, key.start_mark.index) + 1
+        rest = source[value.end_mark.index : end].rstrip()
+        spans[key.value] = start, end, rest if re.fullmatch(r"[ \t]+#.*", rest) else ""
     return spans

@@ -1,4 +1,4 @@
-"""The links in a note, in both of Obsidian's notations, and how to point one elsewhere."""
+"""Finds the links in a note, in both of Obsidian's notations, and points them elsewhere."""
 
 import re
 from bisect import bisect
@@ -25,7 +25,7 @@ _TABLE = re.compile(
 
 
 class Link(NamedTuple):
-    """`start` and `end` enclose the target as it is written, without heading or label."""
+    """One link. `start` and `end` enclose its target as written, without heading or label."""
 
     target: str
     start: int
@@ -36,7 +36,7 @@ class Link(NamedTuple):
 
 
 def links_in(note: str, masked_body: str | None = None) -> list[Link]:
-    """Links to other files, in order. `masked_body` saves a second parse."""
+    """Return the links to other files, in order. `masked_body` saves a second parse."""
     body = frontmatter.split(note)[1]
     offset = len(note) - len(body)
     text = note[:offset] + (parse.prose(body) if masked_body is None else masked_body)

@@ -1,4 +1,4 @@
-"""Which parts of a note are prose, and the headings and tags in them."""
+"""Finds which parts of a note are prose, and the headings and tags in them."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class Heading(NamedTuple):
 
 
 def prose(body: str) -> str:
-    """The body with its code and HTML comments blanked, and every offset unchanged."""
+    """Return the body with its code and HTML comments blanked, and every offset unchanged."""
     if not _MAY_HOLD_CODE.search(body):
         return body
     source, pieces, done = body.encode(), [], 0
@@ -49,7 +49,7 @@ def _code_spans(body: str, source: bytes) -> Iterator[tuple[int, int]]:
 
 
 def headings(body: str, masked: str) -> list[Heading]:
-    """`masked` is `prose(body)`."""
+    """Return the headings. `masked` is `prose(body)`."""
     return [
         Heading(*match.span(), len(match[1]), body[match.start(2) : match.end()].strip())
         for match in _HEADING.finditer(masked)

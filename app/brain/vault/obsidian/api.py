@@ -10,7 +10,7 @@ from urllib.parse import quote, urlsplit
 from brain import http_client
 from brain.settings import Settings
 from brain.vault.errors import VaultError
-from brain.vault.resolver import fold
+from brain.vault.names import fold
 
 if TYPE_CHECKING:
     import httpx

@@ -1,4 +1,4 @@
-"""A vault's own ways, as its owner has set them in Obsidian."""
+"""Reads the settings that the owner has chosen in Obsidian."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from brain.vault.names import safe_name
+from brain.vault.names import fold, safe_name
 from brain.vault.obsidian import moment
 from brain.vault.obsidian.calendars import CALENDARS, ENGLISH, Calendar
 
@@ -38,6 +38,7 @@ class ObsidianSettings:
     attachments_beside_note: bool = False
     markdown_links: bool = False
     relative_links: bool = False
+    excluded: tuple[re.Pattern[str], ...] = ()
     unusable: tuple[str, ...] = ()  # Settings files that could not be followed.
     unknown_language: bool = False  # In the names of daily notes, so that ours go elsewhere.
 
@@ -46,13 +47,17 @@ class ObsidianSettings:
         return f"{self.daily_folder}/{name}.md".lstrip("/")
 
     def day_of(self, path: str) -> date | None:
-        folder = f"{self.daily_folder}/".lstrip("/")
-        if not (path.startswith(folder) and path.endswith(".md")):
+        folder, path = f"{self.daily_folder}/".lstrip("/"), unicodedata.normalize("NFC", path)
+        if fold(path[: len(folder)]) != fold(folder) or path[-3:].lower() != ".md":
             return None
         return moment.read(self.daily_format, path[len(folder) : -3])
 
+    def is_excluded(self, path: str) -> bool:
+        """Return whether the owner has listed this path under Obsidian's "Excluded files"."""
+        return any(pattern.search(unicodedata.normalize("NFC", path)) for pattern in self.excluded)
+
     def in_words(self) -> str:
-        """For the agent, which writes links of its own."""
+        """Describe the settings for the agent, which writes links of its own."""
         text = f"The daily note of {_SOME_DAY} would be {self.daily_note(_SOME_DAY)}."
         if self.markdown_links:
             text += " In notes, write links as [Name](folder/My%20Name.md), not as [[Name]]."
@@ -61,7 +66,7 @@ class ObsidianSettings:
         return text
 
     def fill(self, template: str, at: datetime) -> str:
-        """A daily template with its `{{variables}}` filled in, as Obsidian does it."""
+        """Fill in the `{{variables}}` of a daily template, as Obsidian does."""
 
         def value(match: re.Match[str]) -> str:
             name, count, unit, notation = match[1].lower(), *match.groups("")[1:]
@@ -76,7 +81,7 @@ class ObsidianSettings:
 
 
 def settings_of(root: Path) -> ObsidianSettings:
-    """Read again whenever the settings change, since a sync may bring new ones at any time."""
+    """Return the present settings. A sync may bring new ones at any time, so each call checks."""
     # On a phone, our `daily` and the owner's `Daily` would be one folder.
     is_capital = os.path.isdir(f"{root}/Daily") and not os.path.isdir(f"{root}/daily")
     stamps = tuple(_stamp(f"{root}/{file}") for file in _FILES)
@@ -88,7 +93,7 @@ def settings_of(root: Path) -> ObsidianSettings:
 
 @lru_cache(maxsize=8)
 def _in_its_language(root: Path, settings: ObsidianSettings, look: float) -> ObsidianSettings:
-    """Obsidian words dates in the app's language, which only the names of the notes give away."""
+    """Add the language in which Obsidian spells dates, which only the notes' names give away."""
     folder, notation = root / settings.daily_folder, settings.daily_format
     files = folder.glob(
         "*/" * settings.daily_note(_SOME_DAY).count("/", len(settings.daily_folder) + 1) + "*.md"
@@ -126,7 +131,7 @@ def _stamp(file: str) -> object:
 
 @lru_cache(maxsize=8)
 def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
-    """Never raises: a message is better kept in the default place than held up."""
+    """Parse the settings files. A bad one gives the defaults, so that no message is held up."""
     unusable = []
 
     def load(file: str) -> dict[str, Any] | None:
@@ -158,12 +163,30 @@ def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
         chosen |= {"attachment_folder": folder, "attachments_beside_note": setting[:2] == "./"}
     else:
         unusable.append(APP)
+    filters = app.get("userIgnoreFilters")
+    excluded = [_exclusion(text) for text in filters] if isinstance(filters, list) else []
     return ObsidianSettings(
         **chosen,
         markdown_links=app.get("useMarkdownLinks") is True,
         relative_links=app.get("newLinkFormat") == "relative",
+        excluded=tuple(filter(None, excluded)),
         unusable=tuple(unusable),
     )
+
+
+def _exclusion(setting: object) -> re.Pattern[str] | None:
+    """Compile one excluded-files filter: a `/regular expression/`, or else how a path starts.
+
+    As in Obsidian, case does not count, and an empty or invalid filter excludes nothing.
+    """
+    text = unicodedata.normalize("NFC", str(setting or "")).strip()
+    if not (len(text) > 2 and text[0] == text[-1] == "/"):
+        return re.compile(f"^{re.escape(text)}", re.IGNORECASE) if text else None
+    try:
+        # JavaScript spells a named group without the P.
+        return re.compile(re.sub(r"\(\?<(?=\w+>)", "(?P<", text[1:-1]), re.IGNORECASE)
+    except re.error:
+        return None
 
 
 def _path(setting: object) -> str:
