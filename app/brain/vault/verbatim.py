@@ -16,7 +16,7 @@ from brain.vault import disk
 from brain.vault.errors import VaultError
 from brain.vault.journal import Action, Author, Change
 from brain.vault.layout import TRASH, Vault
-from brain.vault.names import fold, numbered
+from brain.vault.names import collision_key, numbered
 from brain.vault.writer import Overtaken, Writer
 
 MAX_NAME_BYTES = 255
@@ -65,7 +65,9 @@ class VerbatimVault(Vault):
             folder, _, name = path.rpartition("/")
             path = os.path.join(os.path.dirname(folder), name)
         names = (numbered(path, number) for number in count(1))
-        return next(n for n in names if self.is_free(n) and fold(os.path.basename(n)) not in taken)
+        return next(
+            n for n in names if self.is_free(n) and collision_key(os.path.basename(n)) not in taken
+        )
 
 
 class VerbatimWriter(Writer):
@@ -143,7 +145,11 @@ class VerbatimWriter(Writer):
         vault = self.vault
         if vault.is_free(path):
             return True
-        is_respelt = moving and fold(moving) == fold(path) and vault.read_bytes(path) is not None
+        is_respelt = (
+            moving
+            and collision_key(moving) == collision_key(path)
+            and vault.read_bytes(path) is not None
+        )
         return bool(is_respelt and (vault.root / path).samefile(f"{vault.root}/{moving}"))
 
 
