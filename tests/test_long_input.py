@@ -15,7 +15,7 @@ PARSERS = {
     "retarget": lambda text: links.retarget(text, lambda link: "B", keep_words=True),
     "append": lambda text: edits.append(text, "a", "Log"),
     "entry": lambda text: daily.format_entry(NOW, "text", f"$${text}a$${' ' * len(text)}"),
-    "revision": lambda text: daily.with_entry(text, "a", "b"),
+    "revision": lambda text: daily.revise(text, {"1": "a"}, "1", "b") or daily.append(text, "b"),
     "inert": inert,
     "reply": render,
     "typing": frames,

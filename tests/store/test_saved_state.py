@@ -92,6 +92,20 @@ def test_unsent_messages_and_open_questions_go_on(tmp_path):
     assert Approvals(store).press(OWNER, 1, 0) == "Allow"
 
 
+def test_its_edits_moves_and_trashings_can_be_undone(tmp_path):
+    old = "".join(f"line {n}\n" for n in range(2000))
+    changes = f"""INSERT INTO journal (changeset, at, action, path, target, before, after) VALUES
+        ('turn:9', 0, 'edit', 'a.md', NULL, CAST('{old}' AS BLOB), CAST('{old}new\n' AS BLOB)),
+        ('turn:9', 0, 'move', 'a.md', 'b.md', NULL, NULL),
+        ('turn:9', 0, 'trash', 'c.md', '.trash/c.md', NULL, NULL)"""
+    home, root = migrated(tmp_path, changes), tmp_path / "vault"
+    (root / ".trash").mkdir()
+    (root / ".trash/c.md").write_text("c")
+    (root / "b.md").write_text(f"mine\n{old}new\n")
+    assert undo(home, None).whole
+    assert [(root / name).read_text() for name in ("a.md", "c.md")] == [f"mine\n{old}", "c"]
+
+
 def test_outside_text_stays_outside(tmp_path):
     changes = (
         "UPDATE inbox SET message = json_set(message, '$.borrowed', json('true')) WHERE id = 2"

@@ -1,16 +1,18 @@
-"""Undo, and its report, for the chat and the shell."""
+"""Undoes a changeset and words the outcome, for the chat and the shell."""
 
 from typing import NamedTuple
 
 from brain.agent.prompts import notices
 from brain.errors import BrainError
 from brain.home import Home
-from brain.schedule.jobs import Jobs
+from brain.locales import Translator
+from brain.receipts import MAX_LINES
+from brain.schedule.jobs import Jobs, StoredJob
 from brain.store.changesets import UNDO, is_verbatim
 from brain.store.origin import Address
 from brain.text import code
 from brain.vault.journal import Journal, owner
-from brain.vault.undo import reverse
+from brain.vault.undo import Obstacle, reverse
 from brain.vault.verbatim import VerbatimWriter
 
 
@@ -20,28 +22,65 @@ class UndoResult(NamedTuple):
 
 
 def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoResult:
-    """Reverse a changeset: by default, the newest that still stands."""
-    i18n = home.i18n
-    changeset = changeset or Journal(home.store).last_standing()
+    """Reverse a changeset, whole or not at all. The default is the newest that still stands."""
+    i18n, journal, jobs = home.i18n, Journal(home.store), Jobs(home.store)
+    if not (changeset := changeset or journal.last_standing()) or not journal.standing(changeset):
+        raise BrainError(i18n.gettext("There is nothing to undo."))
     writer = home.writer(f"{UNDO}{changeset}", owner(by), may_configure=True)
     if is_verbatim(writer.changeset):
         writer = VerbatimWriter(home.vault, home.store, writer.changeset, writer.author)
-    undone, kept = reverse(writer, changeset) if changeset else ([], [])
-    jobs = Jobs(home.store).reverse(changeset or "", home.clock.now())
-    undone, kept = (
-        [*map(code, paths), *(home.job_text.name(job.id, job.job) for job in stored)]
-        for paths, stored in zip((undone, kept), jobs, strict=True)
-    )
-    if not undone and not kept:
-        raise BrainError(i18n.gettext("There is nothing to undo."))
+    with writer.lock():
+        with home.store.dry_run():
+            _, changed_jobs = jobs.reverse(changeset, home.clock.now())
+        obstacles = dict.fromkeys(_names(home, changed_jobs), Obstacle.CHANGED)
+        if not obstacles:
+            files = reverse(writer, changeset)
+            obstacles = {code(path): why for path, why in files.obstacles.items()}
+        if obstacles:
+            return _refuse(home, changeset, obstacles)
+        undone_jobs, _ = jobs.reverse(changeset, home.clock.now())
     lines = []
-    if undone:
-        notices.add(home.store, f"The owner undid the changes to: {', '.join(undone)}.")
-        lines.append(i18n.gettext("Undone: {notes}", notes=", ".join(undone)))
-    if kept:
+    if undone := _listed(i18n, [*_names(home, undone_jobs), *map(code, files.undone)]):
+        notices.add(home.store, f"The owner undid the changes to: {undone}.")
+        lines.append(i18n.gettext("Undone: {notes}", notes=undone))
+    if already := _listed(i18n, list(map(code, files.already))):
         text = i18n.gettext(
-            "Not undone, because later changes are in the way: {notes}",
-            notes=", ".join(kept),
+            "Left alone, since already removed, renamed or changed back: {notes}", notes=already
         )
         lines.append(text)
-    return UndoResult("\n".join(lines), whole=not kept)
+    if not lines:  # Another undo got there first.
+        raise BrainError(i18n.gettext("There is nothing to undo."))
+    return UndoResult("\n".join(lines), whole=not already)
+
+
+def _refuse(home: Home, changeset: str, obstacles: dict[str, Obstacle]) -> UndoResult:
+    """Say what is in the way, and let the next plain undo go on to the change before."""
+    i18n, journal = home.i18n, Journal(home.store)
+    reasons = {
+        Obstacle.CHANGED: i18n.gettext("Later changes are in the way:"),
+        Obstacle.MISSING: i18n.gettext("Renamed or removed since:"),
+        Obstacle.NOT_IN_TRASH: i18n.gettext("No longer in the trash:"),
+        Obstacle.REPLACED: i18n.gettext("Rewritten since, or another note now has this name:"),
+        Obstacle.NAME_TAKEN: i18n.gettext("Another note has taken the old name:"),
+    }
+    lines = [i18n.gettext("Nothing was undone.")]
+    for obstacle, reason in reasons.items():
+        if names := sorted(name for name, why in obstacles.items() if why is obstacle):
+            lines.append(f"{reason} {_listed(i18n, names)}")
+    journal.pass_over(changeset)
+    text = i18n.gettext(
+        "The next undo passes over this change. To try it again, give its name: {name}",
+        name=code(changeset),
+    )
+    return UndoResult("\n".join([*lines, text]), whole=False)
+
+
+def _names(home: Home, jobs: list[StoredJob]) -> list[str]:
+    return [home.job_text.name(stored.id, stored.job) for stored in jobs]
+
+
+def _listed(i18n: Translator, names: list[str]) -> str:
+    if (more := len(names) - MAX_LINES) > 0:
+        rest = i18n.ngettext("… and {count} more change", "… and {count} more changes", more)
+        return f"{', '.join(names[:MAX_LINES])} {rest}"
+    return ", ".join(names)

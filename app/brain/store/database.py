@@ -85,6 +85,16 @@ class Store:
         db.execute("RELEASE part")
 
     @contextmanager
+    def dry_run(self) -> Iterator[None]:
+        """Run a transaction and roll it back, to learn what it would do."""
+        db = self._connection.db
+        db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+        finally:
+            db.rollback()
+
+    @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Have several reads see one state of the database. It holds up no writer."""
         db = self._connection.db

@@ -1,4 +1,4 @@
-"""Which lines of a note are the owner's own, and a writer that cannot remove those."""
+"""Tells who wrote each line of a note, and keeps unattended work from removing the owner's."""
 
 import re
 from collections import Counter
@@ -31,7 +31,8 @@ def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
         sides = (change.before or b"", change.after or b"")
         before, after = (side.decode("utf-8-sig", errors="replace") for side in sides)
         gone, new = _difference(before, after)
-        new = list(set(new).difference(map(str.strip, before.splitlines())))
+        repeated = change.excerpts.repeated if change.excerpts else []
+        new = list(set(new).difference(map(str.strip, before.splitlines()), repeated))
         carries_text = author.role is Role.OWNER and change.action is not Action.ENTRY
         if carries_text or author.role not in roles:
             # Such as upkeep or an undo: a line that they reword stays whose it was.
@@ -51,18 +52,18 @@ def lost_lines(before: str, after: str, ours: set[str]) -> list[str]:
 
 
 class ProtectiveWriter(Writer):
-    """The agent's writer in work that nobody watches. It refuses to remove the owner's text."""
+    """A writer that refuses to remove the owner's text, for the agent's unattended work."""
 
     def __init__(self, vault: Vault, store: Store, changeset: str) -> None:
         super().__init__(vault, store, changeset, AGENT)
         self._store = store
 
     def rewrite(self, path: str, change: Callable[[str], str]) -> bool:
-        def spared(before: str) -> str:
+        def checked(before: str) -> str:
             self._check(path, before, after := change(before))
             return after
 
-        return super().rewrite(path, spared)
+        return super().rewrite(path, checked)
 
     def trash(self, path: str) -> str:
         with self.lock():
@@ -86,7 +87,7 @@ class ProtectiveWriter(Writer):
 
 
 def _difference(before: str, after: str) -> tuple[list[str], list[str]]:
-    """The lines that went, and those that came, each in their order."""
+    """Return the lines that went, and those that came, each in their order."""
     old, new = (
         [line.strip("\ufeff").strip() for line in text.splitlines()] for text in (before, after)
     )

@@ -8,7 +8,7 @@ place instead, so for a change that was handed to it, the note itself has to tel
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from sqlite3 import Row
@@ -19,10 +19,12 @@ from brain.store import Store
 from brain.store.changesets import CAPTURE, PULL, STARTER, UNDO
 from brain.store.origin import Address
 from brain.vault import disk
+from brain.vault.excerpts import Excerpts, cut
+from brain.vault.fingerprint import Fingerprint
 from brain.vault.markdown.merge import merge
 
 _REVERSIBLE = f"changeset NOT IN ('{CAPTURE}', '{STARTER}') AND pending IS NULL"
-_COLUMNS = "id, action, path, before, after, target, key"
+_COLUMNS = "id, action, path, before, after, target, key, excerpts, fingerprint"
 # Ends the name of a file whose content is being sent to Obsidian.
 HANDED_OVER = ".sent.tmp"
 
@@ -33,7 +35,7 @@ class Action(StrEnum):
     MOVE = "move"
     TRASH = "trash"
     ATTACH = "attach"  # A file as it was sent; its content is not copied here.
-    COPY = "copy"  # A new file from sync or an import; `after` holds only its fingerprint.
+    COPY = "copy"  # A new file from sync or an import; its content is not copied either.
     ENTRY = "entry"  # `before` and `after` hold one daily entry, not the whole note.
     JOB = "job"  # No file: `path` is a job's number, and `before` and `after` define the job.
 
@@ -60,12 +62,20 @@ def owner(address: Address | None = None) -> Author:
 
 @dataclass(frozen=True)
 class Change:
+    """One change. Once stored, an edit of a long note has excerpts in `before` and `after`."""
+
     action: Action
     path: str
     before: bytes | None = None
     after: bytes | None = None
     target: str | None = None
     key: str | None = None
+    excerpts: Excerpts | None = None
+    fingerprint: Fingerprint | None = None  # Of the file, as this change left it.
+
+    def left(self, content: bytes) -> bool:
+        """Return whether the change left its file with exactly this content."""
+        return self.fingerprint is not None and self.fingerprint.matches(content)
 
 
 class Journal:
@@ -79,7 +89,7 @@ class Journal:
         return next(iter(self._select("key = ? ORDER BY id DESC LIMIT 1", key).values()), None)
 
     def newest(self, changeset: str, path: str) -> int | None:
-        """The number of the changeset's last change to this file."""
+        """Return the number of the changeset's last change to this file."""
         number: int | None = self._store.value(
             "SELECT id FROM journal WHERE changeset = ? AND path = ? ORDER BY id DESC LIMIT 1",
             *(changeset, path),
@@ -87,25 +97,31 @@ class Journal:
         return number
 
     def standing(self, changeset: str) -> dict[int, Change]:
-        """The changes that can still be undone, by their number."""
+        """Return the changes that can still be undone, by their number."""
         return self._select(
             f"changeset = ? AND NOT undone AND {_REVERSIBLE} ORDER BY id", changeset
         )
 
-    def mark_undone(self, number: int) -> None:
-        self._store.run("UPDATE journal SET undone = 1 WHERE id = ?", number)
+    def mark_undone(self, *numbers: int, undone: bool = True) -> None:
+        sql = "UPDATE journal SET undone = ?1 WHERE id = ?2 AND undone != ?1"
+        for number in numbers:
+            self._store.run(sql, undone, number)
+
+    def pass_over(self, changeset: str) -> None:
+        """Have `last_standing` skip a changeset. It can still be undone by its name."""
+        self._store.run("UPDATE journal SET passed_over = 1 WHERE changeset = ?", changeset)
 
     def last_standing(self) -> str | None:
-        """Return the newest changeset that can be undone. An undo is passed over, not redone."""
+        """Return the newest changeset to undo. It is no undo, pull or one passed over."""
         changeset: str | None = self._store.value(
             f"SELECT changeset FROM journal WHERE NOT undone AND {_REVERSIBLE}"
             f" AND changeset NOT LIKE '{UNDO}%' AND changeset NOT LIKE '{PULL}:%'"
-            " ORDER BY id DESC LIMIT 1"
+            " AND NOT passed_over ORDER BY id DESC LIMIT 1"
         )
         return changeset
 
     def recent(self, count: int) -> list[tuple[str, float, bool]]:
-        """The newest changesets: name, time, and whether all of it is undone."""
+        """Return the newest changesets: name, time, and whether all of it is undone."""
         rows = self._store.rows(
             f"SELECT changeset, max(at), min(undone) FROM journal WHERE {_REVERSIBLE}"
             " GROUP BY changeset ORDER BY max(id) DESC LIMIT ?",
@@ -114,7 +130,7 @@ class Journal:
         return [(name, at, bool(undone)) for name, at, undone in rows]
 
     def whereabouts(self, path: str, since: int) -> str:
-        """Where our later moves have taken the file that was at `path` after change `since`."""
+        """Return where our moves after change `since` have taken the file that was at `path`."""
         while move := self._store.row(
             "SELECT id, target FROM journal WHERE path = ? AND target IS NOT NULL AND id > ?"
             " ORDER BY id LIMIT 1",
@@ -133,18 +149,34 @@ class Journal:
         )
         return [(_author(row), _change(row)) for row in rows]
 
-    def last_written(self, path: str) -> bytes | None:
-        """Return what the newest change to this file left in it, unless a pull made it."""
-        sql = "SELECT iif(author = ?, NULL, after) FROM journal WHERE path = ? ORDER BY id DESC"
-        after: bytes | None = self._store.value(f"{sql} LIMIT 1", Role.SYNC, path)
-        return after
+    def wrote(self, path: str, content: bytes) -> bool:
+        """Return whether the newest change to this file left this content, and was no pull."""
+        sql = f"SELECT {_COLUMNS}, author FROM journal WHERE path = ? ORDER BY id DESC LIMIT 1"
+        row = self._store.row(sql, path)
+        return row is not None and row["author"] != Role.SYNC and _change(row).left(content)
+
+    def entries_in(self, path: str) -> dict[str, str]:
+        """Return the newest wording of each entry of a daily note, by key, in the note's order."""
+        entries: dict[str, str] = {}
+        for key, is_appended, wording in self._store.rows(
+            "SELECT key, before IS NULL, after FROM journal"
+            " WHERE path = ? AND key IS NOT NULL AND pending IS NULL ORDER BY id",
+            path,
+        ):
+            if is_appended:
+                entries.pop(key, None)
+            entries[key] = wording.decode()
+        return entries
 
     def record(
         self, changeset: str, author: Author, change: Change, pending: Path | None = None
     ) -> None:
         """Add a row. Without `pending` it is for a change to `state.db`, in its transaction."""
         channel, chat = author.address or (None, None)
+        change = _compact(change)
         columns = vars(change) | {
+            "excerpts": change.excerpts and change.excerpts.model_dump_json(),
+            "fingerprint": change.fingerprint and change.fingerprint.model_dump_json(),
             "changeset": changeset,
             "at": self._store.clock.now(),
             "author": author.role,
@@ -161,14 +193,14 @@ class Journal:
         self._store.run("DELETE FROM journal WHERE at < ?", before)
 
     def gather(self, changeset: str, into: str) -> None:
-        """Have these changes shown and undone with those of another changeset."""
+        """Move these changes into another changeset, to be shown and undone with it."""
         self._store.run("UPDATE journal SET changeset = ? WHERE changeset = ?", into, changeset)
 
     @contextmanager
     def recording(
         self, changeset: str, author: Author, changes: Sequence[Change], renamed: Path
     ) -> Iterator[None]:
-        """Surround the rename of `renamed`, with the vault's lock held."""
+        """Journal the changes around the rename of `renamed`, with the vault's lock held."""
         with self._store.transaction():
             for change in changes:
                 self.record(changeset, author, change, pending=renamed)
@@ -214,11 +246,32 @@ def _author(row: Row) -> Author:
 
 
 def _change(row: Row) -> Change:
-    return Change(Action(row[1]), *row[2:7])
+    change = Change(Action(row[1]), *row[2:7])
+    if row["fingerprint"]:
+        excerpts = row["excerpts"] and Excerpts.model_validate_json(row["excerpts"])
+        fingerprint = Fingerprint.model_validate_json(row["fingerprint"])
+        return replace(change, excerpts=excerpts, fingerprint=fingerprint)
+    return _fingerprinted(change)
+
+
+def _fingerprinted(change: Change) -> Change:
+    """Add the fingerprint to a change that holds its whole note, as the released version's do."""
+    if change.action in (Action.CREATE, Action.EDIT) and change.after is not None:
+        return replace(change, fingerprint=Fingerprint.of(change.after))
+    return change
+
+
+def _compact(change: Change) -> Change:
+    """Return a change as it is stored: with its fingerprint, and an edit cut down to excerpts."""
+    change = _fingerprinted(change)
+    if change.action is not Action.EDIT or change.before is None or change.after is None:
+        return change
+    before, after, excerpts = cut(change.before, change.after)
+    return replace(change, before=before, after=after, excerpts=excerpts)
 
 
 def _conclude(staged: Path, changes: Sequence[Change]) -> None:
-    """Take the staged file away if Obsidian has made the change, or had begun to."""
+    """Finish a change that Obsidian has made or begun, so that its staged file is gone."""
     file = staged.with_name(changes[0].path.rpartition("/")[2])
     if not file.is_file():
         return
@@ -230,7 +283,7 @@ def _conclude(staged: Path, changes: Sequence[Change]) -> None:
 
 
 def _shows(change: Change, wanted: bytes, found: bytes) -> bool:
-    """Whether the change is in a file that the owner may have typed in since."""
+    """Return whether the change is in a file that the owner may have typed in since."""
     before, after, planned, note = (
         (text or b"").decode(errors="replace").replace("\r\n", "\n")
         for text in (change.before, change.after, wanted, found)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from brain.vault.errors import VaultError
-from brain.vault.names import fold, spelling_of
+from brain.vault.names import fold, spelling_of, twin_of
 from brain.vault.obsidian.settings import ObsidianSettings, settings_of
 
 if TYPE_CHECKING:
@@ -81,6 +81,11 @@ class Vault:
         for name in PurePosixPath(path).parts:
             found /= spelling_of(self.root / found / name) or name
         return str(found)
+
+    def occupant(self, path: str) -> str | None:
+        """Return the file that has this name on some device, whatever its view of case."""
+        twin = twin_of(self.root / path)
+        return twin and posixpath.join(posixpath.dirname(path), twin)
 
     def read_bytes(self, path: str) -> bytes | None:
         """Return a file's content, or None if there is no such file."""

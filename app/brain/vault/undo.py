@@ -1,61 +1,206 @@
-"""Reverses one changeset, and keeps whatever was changed after it."""
+"""Reverses one changeset, whole or not at all, and keeps whatever was changed after it."""
+
+import os
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
 
 from brain.vault.errors import VaultError
+from brain.vault.excerpts import merged_back
+from brain.vault.fingerprint import Finder, digest_of, head_of
 from brain.vault.journal import Action, Change
 from brain.vault.layout import TRASH
-from brain.vault.markdown.merge import merge
-from brain.vault.verbatim import fingerprint
 from brain.vault.writer import Writer
 
+_CREATIONS = (Action.CREATE, Action.ATTACH, Action.COPY)
 
-def reverse(writer: Writer, changeset: str) -> tuple[list[str], list[str]]:
-    """Return the paths that were restored, and those that had to be left as they are."""
-    undone: list[str] = []
-    kept: list[str] = []
+
+class Obstacle(Enum):
+    """Why the change to a file cannot be undone."""
+
+    CHANGED = auto()  # The same lines were changed again, or a new note was added to.
+    MISSING = auto()  # It was renamed or removed.
+    NOT_IN_TRASH = auto()  # The trash was emptied.
+    REPLACED = auto()  # The file that has its name now may be another one.
+    NAME_TAKEN = auto()  # Another file has the name that it would go back to.
+
+
+class Reversal(NamedTuple):
+    """What an undo did. If there are obstacles, it did nothing."""
+
+    undone: list[str]
+    already: list[str]  # These had been removed or changed back by somebody else.
+    obstacles: dict[str, Obstacle]
+
+
+@dataclass(eq=False)
+class _File:
+    """A file that the changeset touched, as the steps planned so far will leave it."""
+
+    path: str  # Where it is on the disk.
+    changes: dict[int, Change] = field(default_factory=dict)  # Newest first.
+    place: str = ""
+    content: bytes = b""
+
+
+class _Step(NamedTuple):
+    """Reverses one change: by a move to `place`, or else by turning `old` into `new`."""
+
+    number: int
+    file: _File
+    place: str | None = None
+    old: bytes = b""
+    new: bytes = b""
+
+
+class _Blocked(Exception):
+    def __init__(self, obstacle: Obstacle, path: str | None = None) -> None:
+        self.obstacle, self.path = obstacle, path
+
+
+def reverse(writer: Writer, changeset: str) -> Reversal:
+    """Undo a changeset's changes to files. Every step is planned before the first is taken."""
     with writer.lock():
+        plan = _Plan(writer, changeset)
+        if plan.obstacles:
+            return Reversal([], [], plan.obstacles)
+        _carry_out(writer, plan.steps)
+        for file in plan.files:
+            writer.journal.mark_undone(*file.changes)
+    changed = {step.file for step in plan.steps}
+    return Reversal(
+        sorted({_name(file) for file in changed}),
+        sorted({_name(file) for file in plan.files if file not in changed}),
+        {},
+    )
+
+
+class _Plan:
+    """Works out the steps that reverse a changeset, or the obstacles. It changes nothing."""
+
+    def __init__(self, writer: Writer, changeset: str) -> None:
+        self._vault, self._finder = writer.vault, Finder(writer.vault.root)
+        self.steps: list[_Step] = []
+        self.obstacles: dict[str, Obstacle] = {}
+        files: dict[str, _File] = {}
+        order: list[tuple[int, _File]] = []
         for number, change in reversed(writer.journal.standing(changeset).items()):
-            if change.action is Action.JOB:
-                continue
-            # A note goes back step by step, so it stops at the first step that cannot.
-            if {change.path, change.target} & set(kept):
-                kept.append(change.path)
-                continue
+            if change.action is not Action.JOB:
+                path = writer.journal.whereabouts(change.target or change.path, since=number)
+                file = files.setdefault(path, _File(path, place=path))
+                file.changes[number] = change
+                order.append((number, file))
+        self.files = list(files.values())
+        # The names that the planned moves fill (True) or free (False).
+        self._filled: dict[str, bool] = {}
+        finished: set[_File] = set()
+        for number, file in order:
             try:
-                _reverse(writer, number, change)
-            except VaultError:
-                kept.append(change.path)
-            else:
-                writer.journal.mark_undone(number)
-                undone.append(change.path)
-    return sorted(set(undone) - set(kept)), sorted(set(kept))
+                if number == next(iter(file.changes)) and not self._load(file):
+                    finished.add(file)
+                if file not in finished:
+                    self._add_step(number, file)
+            except _Blocked as blocked:
+                self.obstacles.setdefault(blocked.path or _name(file), blocked.obstacle)
+                finished.add(file)
+
+    def _load(self, file: _File) -> bool:
+        """Read a file and check that it is ours; return False if it was new and has gone again."""
+        newest, *_ = changes = list(file.changes.values())
+        root, fingerprint = self._vault.root, newest.fingerprint
+        is_trashed = file.path.startswith(f"{TRASH}/") and newest.action is not Action.TRASH
+        if is_trashed or not (root / file.path).is_file():
+            is_renamed = not is_trashed and fingerprint and self._finder.has(fingerprint)
+            if changes[-1].action in _CREATIONS and not is_renamed:
+                return False
+            is_emptied = newest.action is Action.TRASH
+            raise _Blocked(Obstacle.NOT_IN_TRASH if is_emptied else Obstacle.MISSING)
+        file.content = content = head_of(root / file.path)
+        # A move that the released version journalled has no fingerprint.
+        if not fingerprint or fingerprint.matches(content) or _is_reverted(newest, content):
+            return True
+        if not fingerprint.resembles(content) or self._finder.has(fingerprint):
+            raise _Blocked(Obstacle.REPLACED)
+        return True
+
+    def _add_step(self, number: int, file: _File) -> None:
+        change = file.changes[number]
+        if change.target:
+            if file.place != change.path:
+                self._check_vacant(change.path, file)
+                self._add_move(number, file, change.path)
+        elif change.action in _CREATIONS and change.left(file.content):
+            self._add_move(number, file, TRASH)
+        elif change.action in _CREATIONS and not self._vault.day_of(file.place):
+            raise _Blocked(Obstacle.CHANGED)
+        elif (content := _without(change, file.content)) != file.content:
+            self.steps.append(_Step(number, file, old=file.content, new=content))
+            file.content = content
+
+    def _add_move(self, number: int, file: _File, place: str) -> None:
+        self.steps.append(_Step(number, file, place))
+        self._filled |= {file.place: False, place: True}
+        file.place = place
+
+    def _check_vacant(self, path: str, file: _File) -> None:
+        twin = self._vault.occupant(path)
+        is_taken = twin is not None and twin != file.place and self._filled.get(twin, True)
+        if is_taken or self._filled.get(path):
+            raise _Blocked(Obstacle.NAME_TAKEN, path)
 
 
-def _reverse(writer: Writer, number: int, change: Change) -> None:
-    now = writer.journal.whereabouts(change.target or change.path, since=number)
-    trashed = now.startswith(f"{TRASH}/")
-    match change.action:
-        case Action.MOVE | Action.TRASH if now == change.path:
-            pass
-        case Action.TRASH if trashed:
-            writer.restore(now, change.path)
-        case Action.MOVE | Action.TRASH:
-            writer.move(now, change.path)
-        case Action.CREATE | Action.COPY if trashed or writer.vault.read_bytes(now) is None:
-            pass
-        case Action.COPY:
-            if fingerprint(writer.vault.read_bytes(now) or b"") != change.after:
-                raise VaultError("Somebody has changed this file.")
-            writer.trash(now)
-        case Action.CREATE if writer.vault.read_bytes(now) == change.after:
-            writer.trash(now)
-        case Action.CREATE if writer.vault.day_of(now) is None:
-            raise VaultError("Somebody has built on this note.")
-        case _:
-            writer.rewrite(now, lambda note: _without(change, note))
+def _name(file: _File) -> str:
+    """Return the name that the file had before the changeset."""
+    return next(reversed(file.changes.values())).path
 
 
-def _without(change: Change, note: str) -> str:
-    merged = merge((change.after or b"").decode(), (change.before or b"").decode(), note)
-    if merged is None:
-        raise VaultError("The same lines were changed again.")
+def _is_reverted(change: Change, content: bytes) -> bool:
+    return (
+        digest_of(content) == change.excerpts.base if change.excerpts else content == change.before
+    )
+
+
+def _without(change: Change, content: bytes) -> bytes:
+    """Return a note's content with one change taken out of it."""
+    before, after, excerpts = change.before or b"", change.after or b"", change.excerpts
+    if _is_reverted(change, content):
+        return content
+    if excerpts and change.left(content):
+        return excerpts.restore(before, content)
+    is_ambiguous = excerpts and not excerpts.are_distinct_in(before, after, content)
+    if is_ambiguous or (merged := merged_back(before, after, content)) is None:
+        raise _Blocked(Obstacle.CHANGED)
     return merged
+
+
+def _carry_out(writer: Writer, steps: list[_Step]) -> None:
+    """Take every step. If one fails, as on a full disk, take back those before it."""
+    inverses: list[_Step] = []
+    try:
+        for step in steps:
+            inverses.append(_take(writer, step))
+            # After a crash, the next undo goes on from here.
+            writer.journal.mark_undone(step.number)
+    except (VaultError, OSError) as failure:
+        try:
+            for step in reversed(inverses):
+                _take(writer, step)
+                writer.journal.mark_undone(step.number, undone=False)
+        except (VaultError, OSError) as error:
+            reason = os.strerror(error.errno or 0) + "." if isinstance(error, OSError) else error
+            text = f"Only a part was undone. {reason} Undo again to finish."
+            raise VaultError(text) from failure
+        raise
+
+
+def _take(writer: Writer, step: _Step) -> _Step:
+    """Take a step; return its inverse."""
+    file = step.file
+    if step.place is None:
+        writer.replace(file.path, step.new, expected=step.old)
+        return step._replace(old=step.new, new=step.old)
+    inverse = step._replace(place=file.path)
+    file.path = (
+        writer.trash(file.path) if step.place == TRASH else writer.restore(file.path, step.place)
+    )
+    return inverse

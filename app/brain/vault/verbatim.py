@@ -3,7 +3,6 @@
 These may be hidden, binary, large or oddly named, and each name is taken exactly as it is spelt.
 """
 
-import hashlib
 import os
 import stat
 from collections.abc import Container
@@ -14,6 +13,7 @@ from pathlib import Path
 from brain.store import Store
 from brain.vault import disk
 from brain.vault.errors import VaultError
+from brain.vault.fingerprint import Fingerprint
 from brain.vault.journal import Action, Author, Change
 from brain.vault.layout import TRASH, Vault
 from brain.vault.names import collision_key, numbered
@@ -24,11 +24,6 @@ MAX_NAME_BYTES = 255
 MAX_JOURNALLED_BYTES = 2 * 2**20
 # Flushing each file would be most of the time that a whole vault takes to arrive.
 FLUSHED_SINGLY = 200
-
-
-def fingerprint(content: bytes) -> bytes:
-    """Return what the journal keeps of a file whose content it does not hold."""
-    return hashlib.sha256(content).hexdigest().encode()
 
 
 class VerbatimVault(Vault):
@@ -99,7 +94,7 @@ class VerbatimWriter(Writer):
         elif _is_text(content):
             change = Change(Action.CREATE, path, after=content)
         else:
-            change = Change(Action.COPY, path, after=fingerprint(content))
+            change = Change(Action.COPY, path, fingerprint=Fingerprint.of(content))
         with suppress(Overtaken):
             self._swap(self._allowed(path), content, [change], expected)
             return True
@@ -118,7 +113,7 @@ class VerbatimWriter(Writer):
         """Make a file now and journal it later. It replaces nothing, so a crash loses nothing."""
         if is_free := self.vault.is_free(path):
             disk.place_unflushed(f"{self.vault.root}/{path}", content, f"{self._temporary}.tmp")
-            self._unflushed.append(Change(Action.COPY, path, after=fingerprint(content)))
+            self._unflushed.append(Change(Action.COPY, path, fingerprint=Fingerprint.of(content)))
         return is_free
 
     def _relocate(self, action: Action, path: str, target: str) -> str:

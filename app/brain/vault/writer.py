@@ -12,6 +12,7 @@ from brain.store import Store
 from brain.store.lock import locked
 from brain.vault import disk
 from brain.vault.errors import VaultError
+from brain.vault.fingerprint import Fingerprint, head_of
 from brain.vault.journal import HANDED_OVER, Action, Author, Change, Journal
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault
 from brain.vault.markdown import daily
@@ -37,7 +38,7 @@ class Writer:
         *,
         may_configure: bool = False,
     ) -> None:
-        """`may_configure` opens `.claude/`, for a call that the owner approved."""
+        """With `may_configure` it may write in `.claude/`, for a call that the owner approved."""
         self.vault = vault
         self.changeset, self.author = changeset, author
         self.journal = Journal(store)
@@ -76,37 +77,44 @@ class Writer:
         with self.lock():
             return self._write(path, plan)
 
+    def replace(self, path: str, content: bytes, expected: bytes) -> None:
+        """Replace a file's bytes, unless they are no longer those that were expected."""
+        path = self._allowed(path)
+
+        def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
+            if before != expected:
+                raise VaultError(f"{path} has just been changed. Try again.")
+            return content, [Change(Action.EDIT, path, before, content)]
+
+        with self.lock():
+            self._write(path, plan)
+
     def put_entries(self, path: str, entries: Mapping[str, str]) -> None:
-        """Have each keyed entry stand once in a daily note, in its newest wording.
+        """Write each keyed entry into a daily note once, in its newest wording.
 
         If the owner has since changed the old wording by hand, that stays and the new one is added.
         """
         path = self._allowed(path)
 
         def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
-            # Whatever the note's encoding, its bytes pass through unchanged.
-            note = (before or b"").decode(errors="surrogateescape")
+            note, encoding = _decoded(path, before or b"")
             if before is None and (first := daily.entries("".join(entries.values()))):
                 note = self.vault.new_daily_note(path, time.fromisoformat(first[0].time))
-            changes = []
-            for key, entry in entries.items():
-                old = last.after if (last := self.journal.latest(key)) else None
-                if old != entry.encode():
-                    note = daily.with_entry(note, old.decode() if old else None, entry)
-                    changes.append(Change(Action.ENTRY, path, old, entry.encode(), key=key))
-            return note.encode(errors="surrogateescape"), changes
+            note, changes = self._with_entries(path, note, entries)
+            return note.encode(encoding, "surrogateescape"), changes
 
         with self.lock():
             self._write(path, plan)
 
     def attach(self, path: str, content: bytes) -> None:
-        """Keep a file as it was sent. Safe to repeat."""
+        """Save a file as it was sent. Safe to repeat."""
         with self.lock():
             file = self.vault.root / self._allowed(path)
             if not (file.is_file() and file.read_bytes() == content):
                 path = self._vacant(path)
+                change = Change(Action.ATTACH, path, fingerprint=Fingerprint.of(content))
                 try:
-                    self._swap(path, content, [Change(Action.ATTACH, path)], expected=None)
+                    self._swap(path, content, [change], expected=None)
                 except Overtaken:
                     raise _taken(path) from None
 
@@ -126,14 +134,18 @@ class Writer:
         places = (self.vault.locate(numbered(f"{TRASH}/{path}", n)) for n in count(1))
         return next(place for place in places if not os.path.lexists(self.vault.root / place))
 
-    def restore(self, trashed: str, path: str) -> str:
-        """Bring a file back out of the trash."""
+    def restore(self, path: str, former: str) -> str:
+        """Move a file back to a name that it had, which may be in the trash or not portable."""
         with self.lock():
-            return self._relocate(Action.MOVE, self.vault.locate(trashed), self._vacant(path))
+            path, former = self.vault.locate(path), self.vault.locate(former)
+            if (occupant := self.vault.occupant(former)) not in (None, path):
+                raise _taken(occupant)
+            action = Action.TRASH if former.startswith(f"{TRASH}/") else Action.MOVE
+            return self._relocate(action, path, former)
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Keep every other writer out, also across several changes."""
+        """Lock the vault against other writers. It may nest, to span several changes."""
         if self._holding:
             yield
             return
@@ -146,6 +158,27 @@ class Writer:
             raise VaultError(f"Cannot write to the vault: {error.strerror}.") from error
         finally:
             self._holding = False
+
+    def _with_entries(
+        self, path: str, note: str, entries: Mapping[str, str]
+    ) -> tuple[str, list[Change]]:
+        written = self.journal.entries_in(path) if any(map(self.journal.latest, entries)) else {}
+        changes, added = [], []
+        for key, entry in entries.items():
+            old = written.get(key)
+            if old and (entry := daily.with_time_of(old, entry)) == old:
+                continue
+            if old and (revised := daily.revise(note, written, key, entry)):
+                note, shown = revised
+                written[key] = entry
+                changes.append(Change(Action.ENTRY, path, old.encode(), entry.encode(), key=key))
+                if shown != entry:
+                    # Its links have followed a move. Unjournalled, those lines would seem typed.
+                    changes.append(Change(Action.ENTRY, path, entry.encode(), shown.encode()))
+            else:
+                added.append(entry)
+                changes.append(Change(Action.ENTRY, path, after=entry.encode(), key=key))
+        return daily.append(note, "".join(added)) if added else note, changes
 
     def _write(self, path: str, plan: Plan) -> bool:
         for _ in range(RACE_ATTEMPTS):
@@ -190,7 +223,7 @@ class Writer:
     def _through_obsidian(
         self, path: str, content: bytes, changes: Sequence[Change], expected: bytes | None
     ) -> bool:
-        """Have the open app make the change, if it is asked to; return whether it did."""
+        """Write through Obsidian's REST API, if that is set up; return whether it worked."""
         if (obsidian := self.vault.obsidian) is None:
             return False
         from brain.vault.obsidian.api import Unavailable
@@ -216,9 +249,8 @@ class Writer:
         file = self.vault.root / path
         if not file.is_file():
             raise _missing(path)
-        with self.journal.recording(
-            self.changeset, self.author, [Change(action, path, target=target)], file
-        ):
+        change = Change(action, path, target=target, fingerprint=Fingerprint.of(head_of(file)))
+        with self.journal.recording(self.changeset, self.author, [change], file):
             disk.rename(file, self.vault.root / target)
         return target
 
@@ -241,6 +273,18 @@ class Writer:
         if twin and (twin == name or str(place / twin) != moving):
             raise _taken(str(place / twin))
         return self._allowed(str(place / _portable(name)))
+
+
+def _decoded(path: str, content: bytes) -> tuple[str, str]:
+    """Return a note's text, and the encoding in which its bytes pass through unchanged."""
+    wide = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+    encoding = next((name for name in wide if content.startswith("\ufeff".encode(name))), "utf-8")
+    try:
+        return content.decode(
+            encoding, "surrogateescape" if encoding == "utf-8" else "strict"
+        ), encoding
+    except UnicodeDecodeError:
+        raise VaultError(f"{path} is damaged {encoding} text. Save it as UTF-8.") from None
 
 
 def _portable(name: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.vault.markdown.daily import DailyEntry, entries, format_entry, with_entry
+from brain.vault.markdown.daily import DailyEntry, append, entries, format_entry, revise
 
 NINE = datetime(2027, 1, 2, 9, tzinfo=UTC)
 PIECES = ["## 09:00 [voice]", "\n", "\r", "```", "````", "~~~", "- ", "> ", "  ", "%%", "$$", "a"]
@@ -55,11 +55,47 @@ def test_a_revision_changes_only_its_entry(old, new, newline):
         return whole.replace("\n", newline)
 
     old, new = f"x{old}x", f"y{new}y"
-    revised = with_entry(note(old), *(format_entry(NINE, "text", text) for text in (old, new)))
-    assert revised == note(new)
+    written = {"1": format_entry(NINE, "text", old)}
+    assert revise(note(old), written, "1", format_entry(NINE, "text", new))[0] == note(new)
 
 
-def test_an_entry_that_the_owner_changed_stays():
-    old, new = format_entry(NINE, "text", "at 3"), format_entry(NINE, "text", "at 4")
-    note = old.replace("at 3", "at 3, bring the X-ray")
-    assert with_entry(note, old, new) == note + new
+@given(st.lists(st.sampled_from(["ok", "ok\nmore", "[[A]]", "[[B]]"]), min_size=1), st.data())
+def test_among_like_entries_of_one_minute_the_right_one_is_revised(texts, data):
+    written = {str(n): format_entry(NINE, "text", text) for n, text in enumerate(texts)}
+    key, new = data.draw(st.sampled_from(list(written))), format_entry(NINE, "text", "new")
+    note, wanted = (
+        "".join(w.values()).replace("[[A", "[[x/A") for w in (written, written | {key: new})
+    )
+    assert revise(note, written, key, new)[0] == wanted
+
+
+@pytest.mark.parametrize(
+    ("sent", "note"),
+    [
+        (["at 3"], ["at 3, bring the X-ray"]),
+        (["ok", "ok"], ["ok!", "ok"]),
+        (["ok", "ok\nmore"], ["ok\nmore"]),
+        (["![[a.jpg]]", "![[b.jpg]]"], ["![[b.jpg]]"]),
+    ],
+)
+def test_an_entry_that_the_owner_changed_or_removed_is_not_taken_for_another(sent, note):
+    written = {str(n): format_entry(NINE, "text", text) for n, text in enumerate(sent)}
+    note = "".join(format_entry(NINE, "text", text) for text in note)
+    assert revise(note, written, "0", format_entry(NINE, "text", "new")) is None
+
+
+@pytest.mark.parametrize(
+    ("note", "closer"),
+    [
+        *[
+            ("```py\nx", "```\n"),
+            ("~~~~\n```", "~~~~\n"),
+            ("<!-- x", "-->\n"),
+            ("<pre>", "</pre>\n"),
+        ],
+        *[("a %% b", "%%\n"), ("$$\nx", "$$\n"), ("```\n%%\n```", ""), ("`%%`", ""), ("5 $$", "")],
+    ],
+)
+def test_what_the_owner_left_open_is_closed_before_an_entry(note, closer):
+    entry = format_entry(NINE, "text", "hi")
+    assert append(note, entry) == f"{note}\n{closer}{entry}"

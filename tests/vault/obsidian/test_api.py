@@ -41,9 +41,9 @@ def test_changes_go_through_obsidian_then_the_disk_and_share_one_journal(open_ho
     assert home.vault.peek(path) == "one\ntwo\n"
     assert home.sync.report_settings() == []
     obsidian.start()
-    assert reverse(home.writer("undo", AGENT), "closed") == ([path], [])
+    assert reverse(home.writer("undo", AGENT), "closed").undone == [path]
     assert (home.vault.peek(path), obsidian.requests[-1]) == ("one\n", ("PUT", path))
-    assert reverse(home.writer("undo", AGENT), "open") == ([path], [])
+    assert reverse(home.writer("undo", AGENT), "open").undone == [path]
     assert list((home.vault.root / "Идеи").iterdir()) == []
 
 
@@ -115,7 +115,7 @@ def test_an_edit_is_made_once_and_can_be_undone_if_obsidian_dies(open_home, obsi
     typed = "Typed\n" * (aftermath == "typed in")
     assert home.vault.peek("A.md") == f"{typed}one\ntwo\nmore\nthree\n"
     obsidian.stop()
-    assert reverse(home.writer("undo", AGENT), "turn") == (["A.md"], [])
+    assert reverse(home.writer("undo", AGENT), "turn").undone == ["A.md"]
     assert (home.vault.peek("A.md"), os.listdir(home.vault.root)) == (typed + old, ["A.md"])
     obsidian.start()
 

@@ -116,7 +116,7 @@ class AppendNote(_TextTool, frozen=True):
             return edits.append(note, self.text, self.heading)
         text = edits.append("", self.text, self.heading)
         entry = daily.format_entry(context.store.clock.local(), daily.AGENT_KIND, text)
-        return daily.with_entry(note, None, entry)
+        return daily.append(note, entry)
 
     def run(self, context: ToolContext) -> str:
         path = self._path(context)

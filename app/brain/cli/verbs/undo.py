@@ -10,7 +10,7 @@ from brain.cli.common import open_home
 def command(change: str | None) -> None:
     """Undo the last change, or the one that `brain log` names CHANGE.
 
-    Later edits are kept. The exit status is 1 if some of it could not be undone.
+    Later edits are kept. If any part cannot be undone, nothing is, and the exit status is 1.
     """
     from brain.commands.undoing import undo
 

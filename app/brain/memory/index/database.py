@@ -19,6 +19,7 @@ from brain.memory.index.parse import NoteKind, NoteParser
 from brain.memory.index.rows import Indexer, Loaded, load
 from brain.store import Store
 from brain.store.lock import locked
+from brain.vault.errors import VaultError
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
@@ -59,7 +60,7 @@ class Index:
         self._suspects: set[str] | None = None  # Paths that may have changed; None for all.
 
     def watch(self) -> None:
-        """For a process that will ask again: from now on, look only at the files that change."""
+        """Watch the vault, so that later refreshes look only at the files that change."""
         with self._threads, suppress(ImportError, OSError, AttributeError):  # Not Linux.
             self._watch = self._watch or scan.Watch(self.vault.root)
 
@@ -100,7 +101,7 @@ class Index:
         return self._healing(work)
 
     def pending(self) -> Changes:
-        """What a refresh would do."""
+        """Return what a refresh would do."""
         return self._healing(self._changes)
 
     def discard(self) -> None:
@@ -203,7 +204,7 @@ class Index:
         return Changes(stale, gone)
 
     def _weight(self, changes: Changes, enough: int) -> int:
-        """Roughly, the bytes to read. Each file counts for some, however small it is."""
+        """Estimate the bytes to read. Each file counts for some, however small it is."""
         weight = FILE_WEIGHT * (len(changes.stale) + len(changes.gone))
         if weight > enough:
             return weight
@@ -222,10 +223,10 @@ class Index:
 
             notes = prefetch(notes)
         with closing(notes):
-            self._take_in(db, changes.gone, notes)
+            self._index_files(db, changes.gone, notes)
         self._suspects = set()
 
-    def _take_in(
+    def _index_files(
         self, db: Connection, gone: list[str], notes: Iterator[tuple[str, Loaded]]
     ) -> None:
         indexer = Indexer(db, self.clock.zone)
@@ -241,17 +242,17 @@ class Index:
                     if loaded:
                         new = indexer.put(path, loaded, old)
                         if new["kind"] == NoteKind.NOTE:
-                            self._notice(old, new, former)
+                            self._record_use(old, new, former)
                     elif old:
                         former[old["digest"]] = path
                         indexer.remove(old)
 
-    def _notice(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
-        """The owner's own edits are use, and their renames keep a note's history."""
+    def _record_use(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
+        """Count the owner's own edit as a use, and carry a note's uses over their rename."""
         store, path = self.store, new["path"]
         if old is None and new["digest"] in former:
             usage.copy_usage(store, former[new["digest"]], path)
         elif old and (old["digest"], old["properties"]) != (new["digest"], new["properties"]):
-            ours = Journal(store).last_written(path)
-            if ours is None or ours.decode("utf-8-sig", "replace") != self.vault.peek(path):
-                usage.touch(store, [path], new["modified"])
+            with suppress(VaultError):
+                if not Journal(store).wrote(path, self.vault.read_bytes(path) or b""):
+                    usage.touch(store, [path], new["modified"])

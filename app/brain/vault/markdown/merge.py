@@ -11,7 +11,7 @@ Hunk = tuple[int, int, list[str]]  # Lines [start, end) of the base become these
 
 
 def merge(base: str, ours: str, theirs: str) -> str | None:
-    """Both sides' changes to `base`, or None if they changed the same lines differently."""
+    """Return both sides' changes to `base`, or None if they changed the same lines differently."""
     if base in (ours, theirs):
         return ours if base == theirs else theirs
     lines = _lines(base)
@@ -42,6 +42,6 @@ def _hunks(base: list[str], side: list[str]) -> Iterator[Hunk]:
 
 
 def _shared(one: list[str], other: list[str]) -> int:
-    """How many lines the two begin with alike."""
+    """Return how many lines the two begin with alike."""
     differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))
