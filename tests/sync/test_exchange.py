@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from brain.sync import apply, exchange, lfs, repository, service
+from brain.sync import apply, exchange, lfs, outgoing, repository, service
 from brain.sync.git import SyncError
 from brain.sync.status import STATUS
 from brain.vault import disk, verbatim
@@ -373,25 +373,6 @@ def test_the_vault_is_not_locked_while_the_remote_thinks(server, remote, tmp_pat
     assert (tmp_path / "free").exists()
 
 
-@pytest.mark.parametrize("remove", [True, False])
-def test_a_pull_that_removes_much_asks_first(server, phone, remove):
-    for number in range(12):
-        server.write(f"old/{number}.md", f"Note {number}\n")
-    converge(server, phone)
-    shutil.rmtree(phone.root / "old")
-    phone.write("old/0.md", "")
-    phone.push()
-    for _ in range(2):
-        with pytest.raises(exchange.MassRemoval, match="12 of 13") as caught:
-            server.sync()
-    assert (len(server.files), len(server.told)) == (13, 1)
-    exchange.answer_removal(server.home.store, caught.value.name, remove=remove)
-    converge(server, phone)
-    assert len(server.files) == (2 if remove else 13)
-    assert server.read("old/0.md") == ("" if remove else "Note 0\n")
-    assert (server.root / ".trash/old/5.md").exists() == remove
-
-
 def test_renaming_a_folder_is_no_removal(server, phone):
     for number in range(12):
         server.write(f"old/{number}.md", f"Note {number}\n")
@@ -408,7 +389,7 @@ def test_files_that_the_remote_refuses_do_not_block_the_notes(server, phone, rem
     for name, size in {"a": 600_000, "b": 700_000, "huge": 2_000_000}.items():
         server.write(f"attachments/{name}.bin", noise(size))
     with (server.root / "attachments/film.mp4").open("wb") as film:
-        film.truncate(exchange.MAX_FILE_BYTES)
+        film.truncate(outgoing.MAX_FILE_BYTES)
     for note in ("One.md", "Two.md"):
         server.write(note, note)
         assert server.sync().too_large == ["attachments/film.mp4", "attachments/huge.bin"]

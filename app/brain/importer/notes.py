@@ -14,7 +14,7 @@ from brain.importer.report import ImportReport
 from brain.store.changesets import IMPORT
 from brain.store.facts import Fact
 from brain.sync.apply import Applier
-from brain.sync.repository import stays_here
+from brain.sync.repository import is_local_only
 from brain.vault import disk
 from brain.vault.journal import owner
 from brain.vault.layout import SCHEMA, Vault
@@ -70,7 +70,7 @@ def _files(report: ImportReport) -> Iterator[str]:
             return
         for entry in entries:
             name, path = entry.name, folder + entry.name
-            if stays_here(path) or name == "__pycache__" or entry.is_symlink():
+            if is_local_only(path) or name == "__pycache__" or entry.is_symlink():
                 if entry.is_symlink() or name in (".git", ".trash") or name.startswith(".env"):
                     report.left.append(f"{path}: links, history, trash and secrets are not copied.")
             elif entry.is_dir():

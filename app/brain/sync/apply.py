@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, time
 from enum import StrEnum
 
 from brain.sync.git import SyncError
 from brain.sync.merge_file import Joined, join
-from brain.sync.repository import Difference, stays_here
+from brain.sync.repository import Difference, is_local_only
 from brain.vault.conflicts import copy_of
+from brain.vault.markdown import daily
 from brain.vault.names import collision_key
 from brain.vault.resolver import is_note
 from brain.vault.verbatim import VerbatimWriter
@@ -56,8 +58,8 @@ class Applier:
 
     def apply(self, change: Difference, blob: Callable[[str], bytes]) -> bool:
         """Apply one change; return whether it was merged with ours, and so must not be repeated."""
-        base = blob(change.old) if change.old and not stays_here(change.old_path) else None
-        theirs = blob(change.new) if change.new and not stays_here(change.path) else None
+        base = blob(change.old) if change.old and not is_local_only(change.old_path) else None
+        theirs = blob(change.new) if change.new and not is_local_only(change.path) else None
         with self._writer.lock():
             if theirs is None:
                 if base is not None:
@@ -86,8 +88,7 @@ class Applier:
                 return True
             joined = Joined(theirs)
             if ours is not None and ours != base:
-                is_daily = self._vault.day_of(path) is not None
-                joined = join(path, base, ours, theirs, is_daily=is_daily)
+                joined = join(path, base, ours, theirs, template=self._template(path, ours))
                 if joined.copy:
                     self._write_conflict_copy(path, ours)
             if joined.content == ours or self._writer.put(path, joined.content, expected=ours):
@@ -95,6 +96,16 @@ class Applier:
                     self.conflicts[path] = Conflict.DOUBLED if joined.doubled else Conflict.KEPT
                 return ours != base
         raise SyncError(f"Another program keeps changing {path}.")
+
+    def _template(self, path: str, ours: bytes) -> str | None:
+        """Return what our daily note began as, or None if this is no daily note."""
+        if self._vault.day_of(path) is None:
+            return None
+        # It was made for its first entry, and the template may show the time.
+        entries = daily.entries(ours.decode(errors="replace"))
+        with suppress(IndexError, ValueError):
+            return self._vault.new_daily_note(path, time.fromisoformat(entries[0].time))
+        return self._vault.new_daily_note(path, time())
 
     def _follow_move(self, old_path: str, path: str, base: bytes) -> bytes | None:
         """Move our file as they moved theirs; return what the file at `path` grew from."""

@@ -33,7 +33,7 @@ _CONFIG = {
     "http.lowSpeedTime": "60",
 }
 # The owner's ways of logging in are kept. Any other GIT_ variable could aim git elsewhere.
-_KEPT = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM")
+_INHERITED = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM")
 
 
 class SyncError(BrainError):
@@ -48,7 +48,10 @@ class Git:
     pulse: Callable[[], None] = lambda: None  # Called at least every second while git works.
 
     def with_remote(self, url: str, keys: Path) -> "Git":
-        """The address may hold a token, so it goes on no command line and into no file."""
+        """Return a git that knows the remote as `vault`.
+
+        The address may hold a token, so it goes on no command line and into no file.
+        """
         env = dict(self.env)
         if (key := keys / "deploy-key").is_file():
             options = (
@@ -60,19 +63,19 @@ class Git:
         return replace(self, env=env, config={**self.config, "remote.vault.url": url})
 
     def __call__(self, *arguments: str, feed: bytes = b"", seconds: float = TIMEOUT_SECONDS) -> str:
-        code, output, complaint = self._run(arguments, feed, seconds)
+        code, output, stderr = self._run(arguments, feed, seconds)
         if code:
-            raise SyncError(f"git {arguments[0]} failed: {_gist(complaint)}")
+            raise SyncError(f"git {arguments[0]} failed: {_summary(stderr)}")
         return output
 
     def ask(self, *arguments: str) -> str | None:
-        """For a command whose failure is an answer."""
+        """Run a command whose failure is an answer; return None if it fails."""
         code, output, _ = self._run(arguments, b"", TIMEOUT_SECONDS)
         return None if code else output
 
     @contextmanager
     def blobs(self, names: Iterable[str]) -> Iterator[Callable[[str], bytes]]:
-        """A reader of file contents by id, in this order. Any of them may be passed over."""
+        """Give a reader of file contents by id, in this order. Any of them may be passed over."""
         listing = "".join(f"{name}\n" for name in names).encode()
         with self._started(("cat-file", "--batch", "--buffer"), listing) as process:
 
@@ -83,7 +86,7 @@ class Git:
                     name, _, size = (process.stdout.readline().split() + [b""] * 3)[:3]
                     content = process.stdout.read(int(size)) if size else b""
                     if not size or process.stdout.read(1) != b"\n":
-                        raise SyncError("The vault's repository is damaged. Run `git fsck` in it.")
+                        raise SyncError(f"The vault's repository lacks the object {wanted}.")
                     if name.decode() == wanted:
                         return content
 
@@ -95,15 +98,15 @@ class Git:
             while time.monotonic() < deadline:
                 self.pulse()
                 with suppress(subprocess.TimeoutExpired):
-                    output, complaint = map(os.fsdecode, process.communicate(timeout=1))
-                    return process.returncode, output.removesuffix("\n"), complaint
+                    output, stderr = map(os.fsdecode, process.communicate(timeout=1))
+                    return process.returncode, output.removesuffix("\n"), stderr
         raise SyncError(f"git {arguments[0]} did not finish in {seconds:.0f} seconds.")
 
     @contextmanager
     def _started(
         self, arguments: tuple[str, ...], feed: bytes
     ) -> Iterator[subprocess.Popen[bytes]]:
-        env = {n: v for n, v in os.environ.items() if n[:4] != "GIT_" or n.startswith(_KEPT)}
+        env = {n: v for n, v in os.environ.items() if n[:4] != "GIT_" or n.startswith(_INHERITED)}
         env |= {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", **self.env}
         for role in ("AUTHOR", "COMMITTER"):
             env |= {f"GIT_{role}_NAME": NAME, f"GIT_{role}_EMAIL": EMAIL}
@@ -136,7 +139,7 @@ class Git:
                         os.killpg(process.pid, signal.SIGTERM)
 
 
-def _gist(complaint: str) -> str:
-    lines = [line for line in complaint.splitlines() if not line.startswith(("hint:", "Warning:"))]
+def _summary(stderr: str) -> str:
+    lines = [line for line in stderr.splitlines() if not line.startswith(("hint:", "Warning:"))]
     text = " ".join(re.split("Please make sure|Errors logged to", " ".join(lines))[0].split())
     return re.sub(r"(?<=://)[^/\s]*@", "", text)[:400]

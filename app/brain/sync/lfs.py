@@ -1,11 +1,11 @@
-"""Git LFS. `git-lfs` stores and carries the files; as with git, it never writes in the vault."""
+"""Carries files through Git LFS. `git-lfs` stores them but, like git, never writes in the vault."""
 
 import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from brain.sync.git import Git
+from brain.sync.git import Git, SyncError
 
 _POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n"
@@ -18,8 +18,12 @@ def is_installed() -> bool:
     return bool(shutil.which("git-lfs"))
 
 
+def lfs_failure(cause: SyncError) -> SyncError:
+    return SyncError(f"The notes are in sync, but some files in Git LFS are not. {cause}")
+
+
 class LargeFiles:
-    """The content that pointers stand for, as far as it is on this machine."""
+    """Finds the content that pointers stand for, as far as it is on this machine."""
 
     def __init__(self, folder: Path, largest: int) -> None:
         """A file of `largest` bytes stays a pointer."""
@@ -31,7 +35,7 @@ class LargeFiles:
         return self._objects.is_dir() and any(self._objects.iterdir())
 
     def run(self, git: Git, *arguments: str, feed: bytes = b"") -> None:
-        """A command of git-lfs that talks to the remote."""
+        """Run a command of git-lfs that talks to the remote."""
         # A remote that is a folder would take these variables for its own.
         env = {n: v for n, v in git.env.items() if n not in ("GIT_DIR", "GIT_WORK_TREE")}
         # A failure is logged with the remote's address, which may hold a token.

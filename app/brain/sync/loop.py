@@ -12,7 +12,7 @@ from brain.memory.index.scan import Watch
 from brain.settings import Settings
 from brain.store import Bell, Store, retry
 from brain.store.origin import Address
-from brain.store.outbox import Outbox
+from brain.sync.questions import Question
 from brain.sync.service import Sync
 from brain.sync.status import ASKERS, STATUS
 from brain.text import code
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def is_sync_wanted(settings: Settings, store: Store) -> bool:
-    """Whether there is a remote, or a sign that another program syncs the vault."""
+    """Return whether there is a remote, or a sign that another program syncs the vault."""
     signs = (settings.vault_path / sign for sign in (SYNCTHING, ".git", APP))
     chosen = settings.vault_git_remote or settings.obsidian_transport == "rest"
     # The status of a remote that is no longer set has to be cleared.
@@ -40,11 +40,12 @@ class SyncLoop:
         store: Store,
         i18n: Translator,
         sync: Sync,
+        reply: Callable[[Address, str, str], None],
         alive: Callable[[str], None],
     ) -> None:
-        """`alive` is called often, with a line of status, for as long as the loop gets on."""
+        """`reply` sends a text with a receipt. `alive` is called often, with a line of status."""
         self._settings, self._store, self._i18n = settings, store, i18n
-        self._sync, self._alive = sync, alive
+        self._sync, self._reply, self._alive = sync, reply, alive
         self._listener = store.listen(Bell.SYNC)
         self._status = "starting"
         self._failures = 0
@@ -61,28 +62,35 @@ class SyncLoop:
             askers = self._take_askers()
             # First, so that the watch sees whatever changes during the sync.
             self._watch_afresh()
-            answer = self._sync_once()
+            self._sync_once(askers)
             self._sync.report_copies()
             self._sync.report_settings()
-            for asker in askers:
-                Outbox(self._store).send(asker, answer)
             self._wait()
 
-    def _sync_once(self) -> str:
-        i18n = self._i18n
+    def _sync_once(self, askers: list[Address]) -> None:
+        """Sync, and tell each chat that asked for it how that went."""
+        i18n, changeset, open_question = self._i18n, "", self._sync.question
         if not self._settings.vault_git_remote:
             self._status = "watching for conflict copies"
-            return i18n.gettext("There is no git remote. Set VAULT_GIT_REMOTE to sync.")
-        try:
-            self._sync.run(lambda: self._alive(self._status))
-        except BrainError as error:
-            self._failures += 1
-            self._status = "failing; `brain sync` says why"
-            if self._failures == 1:
-                log.warning("sync is %s", self._status)
-            return i18n.gettext("Sync failed. {reason}", reason=code(str(error)))
-        self._failures, self._status = 0, "in sync"
-        return i18n.gettext("In sync.")
+            text = i18n.gettext("There is no git remote. Set VAULT_GIT_REMOTE to sync.")
+        else:
+            try:
+                result = self._sync.run(lambda: self._alive(self._status), is_asked=bool(askers))
+            except Question as question:
+                self._failures, self._status = 0, "waiting for an answer; `brain sync` asks"
+                self._sync.ask_again(question, askers, is_new=question.name != open_question)
+                return
+            except BrainError as error:
+                self._failures += 1
+                self._status = "failing; `brain sync` says why"
+                if self._failures == 1:
+                    log.warning("sync is %s", self._status)
+                text = i18n.gettext("Sync failed. {reason}", reason=code(str(error)))
+            else:
+                self._failures, self._status = 0, "in sync"
+                text, changeset = i18n.gettext("In sync."), result.changeset
+        for asker in askers:
+            self._reply(asker, text, changeset)
 
     def _wait(self) -> None:
         began, pause = time.monotonic(), self._settings.sync_seconds

@@ -1,15 +1,19 @@
-"""What becomes of a file that both sides changed, as a function of its three versions."""
+"""Decides what becomes of a file that both sides changed, as a function of its three versions."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
-from brain.vault.markdown import daily, frontmatter
+from brain.vault.markdown import daily, frontmatter, parse
 from brain.vault.markdown.merge import merge
 
 MAX_BYTES = 2 * 2**20
+BOM = "\ufeff"
+# Names an entry on both sides: its place in the base or, for a new one, its text and occurrence.
+_Key = int | tuple[str, int]
 
 
 class Joined(NamedTuple):
@@ -18,37 +22,47 @@ class Joined(NamedTuple):
     doubled: bool = False  # A passage now stands twice, in each side's wording.
 
 
-def join(path: str, base: bytes | None, ours: bytes, theirs: bytes, *, is_daily: bool) -> Joined:
-    """Where the two cannot be one, theirs keeps the name: it is what the owner typed."""
+def join(
+    path: str, base: bytes | None, ours: bytes, theirs: bytes, *, template: str | None
+) -> Joined:
+    """Merge two versions. Where they cannot be one, theirs keeps the name: the owner typed it.
+
+    `template` is what a daily note starts as, which may be nothing. It is None for other files.
+    """
     apart = Joined(theirs, copy=True)
     # Two changes to JSON can each be sound and break it together, so only notes are merged.
     if not path.lower().endswith(".md") or max(len(ours), len(theirs)) > MAX_BYTES:
         return apart
     try:
-        old, mine, other = ((text or b"").decode() for text in (base, ours, theirs))
+        old, mine, other = (_normalised((text or b"").decode()) for text in (base, ours, theirs))
     except UnicodeDecodeError:
         return apart
-    # An editor that rewrote every line ending has changed no line.
-    newline = frontmatter.newline_of(other)
-    old, mine, other = (text.replace("\r\n", "\n") for text in (old, mine, other))
-    if is_daily:
-        joined = _days(old, mine, other, began_apart=base is None)
+    if template is not None:
+        if base is None and _began_from(template := _normalised(template), mine, other):
+            old = template
+        text, copy, doubled = _join_daily(old, mine, other)
     elif base is None and mine and other and mine != other:
         return apart
+    elif (merged := merge(old, other, mine)) and _is_sound(merged, mine, other):
+        text, copy, doubled = merged, False, False
     else:
-        merged = merge(old, other, mine)
-        joined = Joined(merged.encode()) if merged and _sound(merged, mine, other) else apart
-    if joined is apart:
         return apart
-    return joined._replace(content=joined.content.replace(b"\n", newline.encode()))
+    mark = BOM if theirs.startswith(BOM.encode()) else ""
+    text = mark + text.replace("\n", frontmatter.newline_of(theirs.decode()))
+    return Joined(text.encode(), copy, doubled)
 
 
-def _sound(merged: str, *sides: str) -> bool:
-    """Lines that merge can still make properties that Obsidian cannot read."""
-    return _has_good_properties(merged) or not all(map(_has_good_properties, sides))
+def _normalised(note: str) -> str:
+    """Drop the byte order mark and CRs: an editor that rewrote only those has changed no line."""
+    return note.removeprefix(BOM).replace("\r\n", "\n")
 
 
-def _has_good_properties(note: str) -> bool:
+def _is_sound(merged: str, *sides: str) -> bool:
+    """Return whether Obsidian can read the merged properties, if it could read each side's."""
+    return _has_valid_properties(merged) or not all(map(_has_valid_properties, sides))
+
+
+def _has_valid_properties(note: str) -> bool:
     try:
         frontmatter.properties(note)
     except frontmatter.InvalidFrontmatter:
@@ -57,63 +71,127 @@ def _has_good_properties(note: str) -> bool:
     return len(names) == len(set(names))
 
 
-def _days(old: str, mine: str, other: str, *, began_apart: bool) -> Joined:
-    """Each entry stands once, whole and in order of time, under what the owner typed above them."""
-    (old_head, olds), (my_head, mines), (other_head, others) = map(_blocks, (old, mine, other))
+def _began_from(template: str, *notes: str) -> bool:
+    """Return whether each note shows a trace of the template: a line that starts as one of its own.
+
+    Otherwise a note that never had the template's lines would seem to have removed them.
+    """
+    lines = (line.partition("<%")[0].strip() for line in template.splitlines())
+    traces = tuple(line for line in lines if re.search(r"\w", line))
+    return not traces or all(
+        any(line.strip().startswith(traces) for line in note.splitlines()) for note in notes
+    )
+
+
+def _join_daily(old: str, mine: str, other: str) -> tuple[str, bool, bool]:
+    """Join a daily note. Return its text, whether ours needs a copy, and whether lines doubled."""
+    if daily.append(old, "") == old and len(daily.entries(mine)) > len(daily.entries(old)):
+        # Code or a comment that they have left open would swallow our new entries.
+        other = daily.append(other, "")
+    heads, entries = zip(*map(_split_entries, (old, mine, other)), strict=True)
     # The properties stay first, so they are merged apart from the text below them.
-    tops, intros = zip(*map(_top, (old_head, my_head, other_head)), strict=True)
-    top = merge(tops[0], tops[2], tops[1]) if tops[0] or not all(tops[1:]) else None
-    top = tops[1] if tops[1] == tops[2] else top
-    apart = top is None or not _sound(top, *tops[1:])
-    intro = None if began_apart else merge(intros[0], intros[2], intros[1])
-    doubled = intro is None and not began_apart
-    head = (tops[2] if apart else top or "") + (_both(*intros[:0:-1]) if intro is None else intro)
-
-    dropped = (Counter(olds) - Counter(mines)) | (Counter(olds) - Counter(others))
-    kept = list(((Counter(others) | Counter(mines)) - dropped).elements())
-    for before in (Counter(olds) - Counter(mines)) & (Counter(olds) - Counter(others)):
-        # Both sides changed this entry. Usually one has only typed on below it.
-        heirs = [_heir(before, olds, side) for side in (others, mines)]
-        if heirs[0] in kept and heirs[1] in kept and heirs[0] != heirs[1]:
-            if merged := merge(before, heirs[0], heirs[1]):
-                kept.remove(heirs[1])
-                kept[kept.index(heirs[0])] = merged.rstrip("\n")
-            else:
-                doubled = True
-    kept.sort(key=lambda block: block[:8])
-    head = head.rstrip("\n") + "\n" if head.strip() else ""
-    return Joined((head + "".join(f"\n{block}\n" for block in kept)).encode(), apart, doubled)
+    (old_top, my_top, other_top), intros = zip(*map(_split_properties, heads), strict=True)
+    top = merge(old_top, other_top, my_top) if old_top else _union(other_top, my_top)
+    if copy := top is None or not _is_sound(top, my_top, other_top):
+        top = other_top
+    old_intro, my_intro, other_intro = intros
+    intro = merge(old_intro, other_intro, my_intro) if old_intro else None
+    blocks, doubled = _join_entries(*entries)
+    if intro is None:
+        intro, doubled = _union(other_intro, my_intro), doubled or bool(old_intro)
+    return f"{top}{intro}{''.join(blocks)}", copy, doubled
 
 
-def _heir(before: str, olds: list[str], side: list[str]) -> str:
-    """What this side made of an entry: the most similar new one under the same heading."""
-    heading = before.partition("\n")[0]
-    new = [block for block in side if block.startswith(heading) and block not in olds]
-    lines = set(before.splitlines())
-    return max(new, key=lambda block: len(lines & set(block.splitlines())), default="")
+def _join_entries(olds: list[str], mines: list[str], others: list[str]) -> tuple[list[str], bool]:
+    """Return each entry once, and whether one of them has to stand in both wordings."""
+    mine, other = _identify(olds, mines), _identify(olds, others)
+    texts, doubled = dict[_Key, str](), False
+    for key in other | mine:
+        old = olds[key] if isinstance(key, int) else None
+        versions = [side[key] for side in (other, mine) if key in side]
+        if old is None:
+            texts[key] = versions[0]
+        elif changed := [text for text in versions if text.strip() != old.strip()]:
+            merged = merge(old, *changed) if len(changed) == 2 else changed[0]
+            texts[key], doubled = merged or "".join(changed), doubled or not merged
+        elif len(versions) == 2:
+            texts[key] = versions[0]
+    # If only we have rearranged the entries, our order leads.
+    sides = (
+        (mine, other) if _is_in_old_order(other) and not _is_in_old_order(mine) else (other, mine)
+    )
+    first, second = ([key for key in side if key in texts] for side in sides)
+    return [texts[key] for key in _interleave(first, second, texts)], doubled
 
 
-def _blocks(note: str) -> tuple[str, list[str]]:
-    """The text before the first entry, and each entry with its heading."""
-    head, blocks = daily.blocks(note)
-    return head.rstrip("\n") + "\n" if head.strip() else "", [b.rstrip("\n") for b in blocks]
+def _identify(olds: list[str], side: list[str]) -> dict[_Key, str]:
+    """Key one side's entries. An edited one is the likest new one under an old one's heading."""
+    places = {key: place for place, key in enumerate(_occurrences(olds))}
+    keys: list[_Key] = [places.pop(key, key) for key in _occurrences(side)]
+    new = {n: side[n].strip().split("\n") for n, key in enumerate(keys) if not isinstance(key, int)}
+    for (text, _), place in places.items():
+        lines = text.split("\n")
+        likeness = {n: len({*lines} & {*each}) for n, each in new.items() if each[0] == lines[0]}
+        if likeness:
+            edited = max(likeness, key=likeness.__getitem__)
+            keys[edited] = place
+            del new[edited]
+    return dict(zip(keys, side, strict=True))
 
 
-def _top(head: str) -> tuple[str, str]:
+def _occurrences(entries: list[str]) -> list[tuple[str, int]]:
+    """Number equal entries, so that each has a key of its own."""
+    seen, keys = Counter[str](), []
+    for text in map(str.strip, entries):
+        seen[text] += 1
+        keys.append((text, seen[text]))
+    return keys
+
+
+def _is_in_old_order(side: dict[_Key, str]) -> bool:
+    places = [key for key in side if isinstance(key, int)]
+    return places == sorted(places)
+
+
+def _interleave(first: list[_Key], second: list[_Key], texts: dict[_Key, str]) -> list[_Key]:
+    """Keep each side's order. Only where both added entries at one place does the time decide."""
+    order, place, in_first, in_second = list(first), 0, set(first), set(second)
+    times = {key: text.lstrip()[: len("## 09:14")] for key, text in texts.items()}
+    for key in second:
+        if key in in_first:
+            place = order.index(key)
+        else:
+            added = [times[k] for k in takewhile(lambda k: k not in in_second, order[place:])]
+            place += bisect_right(added, times[key]) if added == sorted(added) else len(added)
+            order.insert(place, key)
+        place += 1
+    return order
+
+
+def _split_entries(note: str) -> tuple[str, list[str]]:
+    """Return the text before the first entry, and each entry with the blank lines above it."""
+    # What looks like an entry's heading inside code is none.
+    head, blocks = daily.blocks(parse.prose(note))
+    pieces, start, gap = [], 0, ""
+    for size in map(len, (head, *blocks)):
+        piece, start = note[start : start + size], start + size
+        text = piece.rstrip("\n") + "\n" if piece.strip("\n") else ""
+        pieces.append(gap + text)
+        gap = piece[len(text) :]
+    return pieces[0], pieces[1:]
+
+
+def _split_properties(head: str) -> tuple[str, str]:
     body = frontmatter.split(head)[1]
     return head[: len(head) - len(body)], body
 
 
-def _both(first: str, second: str) -> str:
-    """Every line of the two, and what they share only once."""
-
-    def lines() -> Iterator[str]:
-        one, other = first.splitlines(keepends=True), second.splitlines(keepends=True)
-        for tag, start, end, other_start, other_end in SequenceMatcher(
-            a=one, b=other
-        ).get_opcodes():
-            yield from one[start:end]
-            if tag != "equal":
-                yield from other[other_start:other_end]
-
-    return "".join(lines())
+def _union(first: str, second: str) -> str:
+    """Return every line of the two in its order, and what they share only once."""
+    one, other = first.splitlines(keepends=True), second.splitlines(keepends=True)
+    lines = []
+    for tag, start, end, other_start, other_end in SequenceMatcher(a=one, b=other).get_opcodes():
+        lines += one[start:end]
+        if tag != "equal":
+            lines += other[other_start:other_end]
+    return "".join(lines)

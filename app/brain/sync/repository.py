@@ -1,4 +1,4 @@
-"""The vault's own repository: its branch, and the commits that we add to it.
+"""Reads the vault's own repository, and adds commits to its branch.
 
 History lives in the vault's `.git`. The index and the settings that git works by are our own,
 outside the vault, so the hooks and commands that a repository can name are never seen.
@@ -24,7 +24,7 @@ FILE_MODES = ("100644", "100755")
 STALE_LOCK_SECONDS = 600
 PACK_FROM_FILES = 200
 # Secrets, scraps, and what belongs to one device. These travel in neither direction.
-_STAYS_HERE = re.compile(
+_LOCAL_ONLY = re.compile(
     r"(^|/)(\.\.?|\.git|\.env(\.[^/]*)?|\.trash|\.stfolder|\.stversions|\.stignore|\.DS_Store"
     r"|\.(brain-|syncthing\.)[^/]*\.tmp|lost\+found|\.obsidian/workspace[^/]*"
     r"|\.obsidian/plugins/obsidian-local-rest-api/data\.json)(/|$)",
@@ -42,9 +42,14 @@ class Difference(NamedTuple):
     new: str | None
     entry: str  # The mode and id in the second tree, whatever it is.
 
+    def restoration(self) -> "Difference":
+        """Return the change that puts the first tree's file back."""
+        left = self.new if self.path == self.old_path else None
+        return Difference(self.old_path, self.old_path, left, self.old, f"100644 {self.old}")
 
-def stays_here(path: str) -> bool:
-    return bool(_STAYS_HERE.search(path))
+
+def is_local_only(path: str) -> bool:
+    return bool(_LOCAL_ONLY.search(path))
 
 
 def filters_in(attributes: str) -> list[str]:
@@ -52,7 +57,7 @@ def filters_in(attributes: str) -> list[str]:
 
 
 def check_filters(names: Collection[str]) -> None:
-    """Without its filter, git would send in the clear what the owner meant to have encrypted."""
+    """Refuse filters that we cannot run. Git would send in the clear what they should encrypt."""
     if cipher := next((name for name in names if re.search("crypt|sops|agebox|^age$", name)), None):
         raise SyncError(
             f"The vault is encrypted with the git filter {cipher}, which sync cannot run. Use a "
@@ -67,26 +72,30 @@ class Repository:
         """`folder` is ours alone, and the caller holds the lock on it."""
         self.root, self._folder = root, folder / "git"
         # Naming it keeps git from finding a repository that the vault is only a folder of.
-        self._theirs = Git(root, {"GIT_DIR": str(root / ".git")}, pulse=pulse)
+        self._vault_git = Git(root, {"GIT_DIR": str(root / ".git")}, pulse=pulse)
         if not (root / ".git").is_file() and not (root / ".git/HEAD").exists():
-            self._theirs("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
+            self._vault_git("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
         places = ("--path-format=absolute", "--git-dir", "--git-common-dir")
-        self._own, self._common = map(Path, self._theirs("rev-parse", *places).split("\n"))
-        self._refuse_if_unfit()
+        self._git_dir, self._common = map(Path, self._vault_git("rev-parse", *places).split("\n"))
+        self._check_usable()
         self.lfs_folder = self._common / "lfs"
         self.git = Git(root, self._prepare(), pulse=pulse)
         self.git = replace(self.git, config=self._filters())
         self.branch = self._branch()
-        self.head = self._theirs.ask("rev-parse", "--quiet", "--verify", "HEAD")
-        self._follow(self.head)
+        self.head = self._vault_git.ask("rev-parse", "--quiet", "--verify", "HEAD")
+        self._set_head(self.head)
         self.reset(self.head)
 
     def reset(self, commit: str | None) -> None:
         """Make the index hold this commit, or nothing. No file in the vault changes."""
-        self.git("read-tree", *(("--reset", commit) if commit else ("--empty",)))
+        arguments = ("read-tree", *(("--reset", commit) if commit else ("--empty",)))
+        if self.git.ask(*arguments) is None:
+            # The index may be damaged, and is only a cache.
+            (self._folder / "index").unlink(missing_ok=True)
+            self.git(*arguments)
 
     def changed(self) -> dict[str, int | None]:
-        """The size of each file that differs from the index; None for one that is gone."""
+        """Return the size of each file that differs from the index; None for one that is gone."""
         listing = self.git(
             *("status", "--porcelain=v2", "-z", "-uall", "--no-renames", "--ignore-submodules")
         )
@@ -94,7 +103,7 @@ class Repository:
         for line in listing.split("\0"):
             fields = line.split(" ", 8 if line[:1] == "1" else 1)
             tracked = fields[0] == "1" and fields[1][1] != "." and fields[4] in FILE_MODES
-            if (fields[0] == "?" or tracked) and not stays_here(path := fields[-1]):
+            if (fields[0] == "?" or tracked) and not is_local_only(path := fields[-1]):
                 if tracked and fields[1][1] == "D":
                     found[path] = None
                     continue
@@ -135,7 +144,7 @@ class Repository:
         self.git("update-index", "-z", "--replace", "--index-info", feed=_lines(lines))
 
     def commit(self, parents: Sequence[str | None], message: str) -> str:
-        """A commit of the index, which no branch has yet; or the one parent that says the same."""
+        """Commit the index, on no branch yet. If it equals the only parent, return that."""
         tree = self.git("write-tree")
         kept = [parent for parent in parents if parent]
         if len(kept) > 1:
@@ -149,16 +158,16 @@ class Repository:
         if commit != self.head:
             self._move_branch(commit)
         # So that the owner's own `git status` is clean.
-        shutil.copy2(self._folder / "index", self._own / "index.brain")
-        os.replace(self._own / "index.brain", self._own / "index")
+        shutil.copy2(self._folder / "index", self._git_dir / "index.brain")
+        os.replace(self._git_dir / "index.brain", self._git_dir / "index")
 
     def _move_branch(self, commit: str) -> None:
-        for lock in (self._own / "HEAD.lock", self._common / f"refs/heads/{self.branch}.lock"):
+        for lock in (self._git_dir / "HEAD.lock", self._common / f"refs/heads/{self.branch}.lock"):
             with suppress(FileNotFoundError):
                 if time.time() - lock.stat().st_mtime > STALE_LOCK_SECONDS:
                     lock.unlink()
-        self._theirs("update-ref", "-m", "sync", "HEAD", commit, self.head or "")
-        self._follow(commit)
+        self._vault_git("update-ref", "-m", "sync", "HEAD", commit, self.head or "")
+        self._set_head(commit)
 
     def differences(self, old: str | None, new: str | None) -> list[Difference]:
         old, new = (each or self.git("hash-object", "-t", "tree", "--stdin") for each in (old, new))
@@ -182,14 +191,32 @@ class Repository:
         return self.git("ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
 
     def has(self, commit: str) -> bool:
-        """Whether the commit is in the head's history."""
-        return commit == self.head or self.shared_with(commit) == commit
+        """Return whether the commit is in the head's history."""
+        return self.merge_base(self.head, commit) == commit
 
-    def shared_with(self, commit: str) -> str | None:
-        return self.head and self.git.ask("merge-base", self.head, commit)
+    def holds(self, commit: str) -> bool:
+        """Return whether the commit is stored here, in whatever history."""
+        return commit == self.head or self.git.ask("cat-file", "-e", commit) is not None
 
-    def footing(self, remote: str | None) -> list[str]:
-        """The commits that our own unsent ones stand on. Those of the owner are never rewritten."""
+    def merge_base(self, one: str | None, other: str) -> str | None:
+        return one if one in (None, other) else self.git.ask("merge-base", one or "", other)
+
+    def other_branches(self) -> list[str]:
+        names = self._vault_git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+        return [name for name in names.splitlines() if name != self.branch]
+
+    def newest_synced(self) -> str | None:
+        """Return the commit to which a sync last moved the branch, by git's reflog."""
+        return self._vault_git.ask("log", "-g", "-1", "--format=%H", "--grep-reflog=^sync$") or None
+
+    def unsent(self, remote: str) -> list[list[str]]:
+        """Return each plain commit that the remote lacks, after its parent, the oldest first."""
+        options = ("--reverse", "--parents", "--min-parents=1", "--max-parents=1")
+        listing = self.git("rev-list", *options, "HEAD", f"^{remote}")
+        return [line.split()[::-1] for line in listing.splitlines()]
+
+    def parents_of_unsent(self, remote: str | None) -> list[str]:
+        """Return the commits that our unsent ones stand on. The owner's are never rewritten."""
         span = ("HEAD", f"^{remote}") if remote else ("HEAD",)
         listing = self.git("rev-list", "--no-commit-header", "--format=%H %P %ce", *span)
         rows = [line.split() for line in listing.splitlines()]
@@ -202,9 +229,9 @@ class Repository:
     def pack(self) -> None:
         """Gather loose objects. Unlike `git gc`, this drops nothing."""
         if len(list(self._common.glob("objects/17/*"))) > 8:
-            self._theirs.ask("repack", "--quiet", "-d", "--geometric=2")
+            self._vault_git.ask("repack", "--quiet", "-d", "--geometric=2")
 
-    def _follow(self, commit: str | None) -> None:
+    def _set_head(self, commit: str | None) -> None:
         self.head, file = commit, self._folder / "refs/heads/here"
         if commit:
             file.write_text(f"{commit}\n")
@@ -212,18 +239,18 @@ class Repository:
             file.unlink(missing_ok=True)
 
     def _branch(self) -> str:
-        if not (reference := self._theirs.ask("symbolic-ref", "--quiet", "HEAD")):
+        if not (reference := self._vault_git.ask("symbolic-ref", "--quiet", "HEAD")):
             raise SyncError("The vault's repository is on no branch. Run `git switch` in it.")
         return reference.removeprefix("refs/heads/")
 
-    def _refuse_if_unfit(self) -> None:
-        if any((self._own / name).exists() for name in _UNFINISHED):
+    def _check_usable(self) -> None:
+        if any((self._git_dir / name).exists() for name in _UNFINISHED):
             raise SyncError("A merge or rebase is open in the vault. Finish it, or abort it.")
         attributes = _text(self.root / ".gitattributes") + _text(self._common / "info/attributes")
         check_filters(filters_in(attributes))
 
     def _filters(self) -> dict[str, str]:
-        """Of those that this machine has, a file in the vault may call on Git LFS alone."""
+        """Return the settings that turn off every filter of this machine's but Git LFS."""
         known = self.git.ask("config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
         config = dict.fromkeys(filter(None, known.split("\0")), "")
         if lfs.is_installed():

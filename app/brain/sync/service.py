@@ -9,9 +9,11 @@ from brain.locales import Translator
 from brain.settings import Settings
 from brain.store import Store, changesets
 from brain.store.facts import Fact
+from brain.store.origin import Address
 from brain.store.outbox import Button
 from brain.sync.apply import Conflict
-from brain.sync.exchange import MassRemoval, SyncResult, answer_removal, exchange
+from brain.sync.exchange import SyncResult, exchange
+from brain.sync.questions import ANSWERS, Question
 from brain.sync.status import STATUS, SyncStatus
 from brain.text import code
 from brain.vault.conflicts import copies_in
@@ -35,30 +37,31 @@ class Sync:
 
     @property
     def question(self) -> str | None:
-        """The name of the mass removal that the owner has been asked about."""
+        """The name of the question that waits for the owner's answer."""
         return next(iter(self._alerts.told(QUESTION)), None)
 
     def answer(self, question: str | None, *, remove: bool) -> bool:
         """Take the owner's answer; return whether that question is still the open one."""
         if question is None or question != self.question:
             return False
-        answer_removal(self._store, question, remove=remove)
+        with self._store.transaction():
+            ANSWERS.set(self._store, ANSWERS.get(self._store) | {question: remove})
         return True
 
     def run(
         self, pulse: Callable[[], None] = lambda: None, *, is_asked: bool = False
     ) -> SyncResult:
         """Sync with the git remote. `pulse` is called while it waits, to feed a watchdog."""
-        store, result = self._store, SyncResult()
+        store = self._store
         # To undo a first sync would empty the vault, so a plain undo never does.
         has_synced = (status := STATUS.get(store)) and status.at
         work = changesets.SYNC if is_asked and has_synced else changesets.PULL
-        changeset = changesets.changeset_for(work, store.clock)
-        writer = VerbatimWriter(self._vault, store, changeset, SYNC)
+        result = SyncResult(changeset=changesets.changeset_for(work, store.clock))
+        writer = VerbatimWriter(self._vault, store, result.changeset, SYNC)
         try:
-            exchange(self._settings, self._vault, store, writer, result, pulse)
+            exchange(self._settings, self._vault, writer, result, pulse)
         except BrainError as error:
-            self._failed(error)
+            self._record_failure(error)
             raise
         else:
             with store.transaction():
@@ -70,7 +73,24 @@ class Sync:
             self._list_new("sync large", text, result.too_large)
         finally:
             self._report_conflicts(result.conflicts)
+            if result.repaired:
+                text = self._i18n.gettext(
+                    "The vault's git repository was damaged, so I mended it from the remote. "
+                    "Your notes were not touched."
+                )
+                self._alerts.tell(text)
         return result
+
+    def ask_again(self, question: Question, chats: Sequence[Address], *, is_new: bool) -> None:
+        """Put a question to these chats. The admin has just had one that is new."""
+        for chat in chats:
+            if not (is_new and chat == self._alerts.admin):
+                self._ask(question, chat)
+
+    def _ask(self, question: Question, to: Address) -> None:
+        text, labels = question.in_chat(self._i18n)
+        buttons = [Button(labels[choice], f"sync {choice} {question.name}") for choice in labels]
+        self._alerts.tell(_listing(text, question.paths), to, buttons=[buttons])
 
     def catch_up(self) -> None:
         """Take in what other devices wrote, if there is a remote. `run` reports a failure."""
@@ -118,36 +138,21 @@ class Sync:
         self._alerts.tell_once("sync settings", {fault: fault for fault in faults})
         return faults
 
-    def _failed(self, error: BrainError) -> None:
+    def _record_failure(self, error: BrainError) -> None:
         store, now = self._store, self._store.clock.now()
         with store.transaction():
             last = status.at if (status := STATUS.get(store)) else None
             STATUS.set(store, SyncStatus(at=last, error=str(error)))
             _FAILING_SINCE.set(store, since := _FAILING_SINCE.get(store) or now)
-            if isinstance(error, MassRemoval):
-                self._ask(error)
+            if isinstance(error, Question):
+                if self._alerts.take_new(QUESTION, [error.name]):
+                    self._ask(error, self._alerts.admin)
             elif last is None or now - since > GRACE_SECONDS:
                 text = self._i18n.gettext(
                     "Sync is not working. Your notes are safe here, and I keep trying.\n{reason}",
                     reason=code(str(error)),
                 )
                 self._alerts.report(FAULT, text)
-
-    def _ask(self, removal: MassRemoval) -> None:
-        if not self._alerts.take_new(QUESTION, [removal.name]):
-            return
-        i18n = self._i18n
-        text = i18n.gettext(
-            "Another device removed or emptied {count} of your {total} files. They are still here, "
-            "and sync waits for your answer.",
-            count=len(removal.paths),
-            total=removal.total,
-        )
-        buttons = [
-            Button(i18n.gettext("Keep them"), f"sync keep {removal.name}"),
-            Button(i18n.gettext("Remove them"), f"sync remove {removal.name}"),
-        ]
-        self._alerts.tell(_listing(text, removal.paths), buttons=[buttons])
 
     def _report_conflicts(self, conflicts: dict[str, Conflict]) -> None:
         if not conflicts:
@@ -177,4 +182,5 @@ class Sync:
 
 def _listing(text: str, paths: Sequence[str]) -> str:
     more = ["…"] if len(paths) > MAX_LISTED else []
-    return "\n".join([text, "", *(f"- {code(path)}" for path in paths[:MAX_LISTED]), *more])
+    lines = [text, "", *(f"- {code(path)}" for path in paths[:MAX_LISTED]), *more]
+    return "\n".join(lines).rstrip()

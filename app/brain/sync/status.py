@@ -1,4 +1,4 @@
-"""How the last sync went, and who waits for the next. Others read this without loading git."""
+"""Stores how the last sync went, and who waits for the next. It loads no git code."""
 
 from pydantic import BaseModel
 

@@ -17,7 +17,9 @@ def main() -> None:
     # Turn SIGTERM into an exception, so that a running git is ended too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     notifier = Notifier()
-    loop = SyncLoop(home.settings, home.store, home.i18n, home.sync, notifier.alive_if_due)
+    loop = SyncLoop(
+        home.settings, home.store, home.i18n, home.sync, home.receipts.send, notifier.alive_if_due
+    )
     notifier.ready("starting")
     with suppress(KeyboardInterrupt):
         loop.run()

@@ -72,7 +72,7 @@ class VerbatimWriter(Writer):
 
     def __init__(self, vault: Vault, store: Store, changeset: str, author: Author) -> None:
         super().__init__(VerbatimVault(vault.root), store, changeset, author)
-        self._store = store
+        self.store = store
         self._created = 0
         self._unflushed: list[Change] = []
 
@@ -104,7 +104,7 @@ class VerbatimWriter(Writer):
         """Make the files that came in bulk durable, and journal them."""
         if self._unflushed:
             os.sync()
-            with self._store.transaction():
+            with self.store.transaction():
                 for change in self._unflushed:
                     self.journal.record(self.changeset, self.author, change)
             self._unflushed.clear()

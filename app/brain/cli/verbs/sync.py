@@ -10,13 +10,14 @@ from brain.errors import SetupError
 @click.option(
     "--remove/--keep",
     default=None,
-    help="If sync has stopped because the remote would remove many files: what to do with them.",
+    help="Answer the question at which sync has stopped: many files are gone on one side, or the "
+    "remote's history was rewritten.",
 )
 @vault_option
 def command(remove: bool | None, vault: Path | None) -> None:
     """Commit, pull and push now. A conflict keeps both sides and is no failure."""
     from brain import settings
-    from brain.sync.exchange import MassRemoval
+    from brain.sync.questions import Question
 
     home = open_vault(vault)
     if not home.settings.vault_git_remote:
@@ -28,16 +29,19 @@ def command(remove: bool | None, vault: Path | None) -> None:
     if remove is not None:
         home.sync.answer(home.sync.question, remove=remove)
     try:
-        outcome = home.sync.run(is_asked=True)
-    except MassRemoval as removal:
-        say_list("Removed or emptied on the remote", removal.paths, most=None)
+        result = home.sync.run(is_asked=True)
+    except Question as question:
+        say_list(question.heading, question.paths, most=None)
         raise
     finally:
         copies = home.sync.report_copies()
-    sent = "changes sent" if outcome.pushed else "nothing to send"
-    say(f"In sync: {outcome.received} received, {sent}.")
+    sent = "changes sent" if result.pushed else "nothing to send"
+    restored = f" {result.restored} put back," if result.restored else ""
+    say(f"In sync: {result.received} received,{restored} {sent}.")
+    if result.repaired:
+        say("The vault's repository was damaged, and has been mended from the remote.")
     say_list("Conflict copies, to read and then delete", copies, most=None)
-    conflicts = [f"{path}: {clash}" for path, clash in outcome.conflicts.items()]
+    conflicts = [f"{path}: {kind}" for path, kind in result.conflicts.items()]
     say_list("Conflicts, with both sides kept in place", conflicts, most=None)
-    say_list("Too large for the remote", outcome.too_large, most=None)
+    say_list("Too large for the remote", result.too_large, most=None)
     say_list("Settings", home.sync.report_settings())

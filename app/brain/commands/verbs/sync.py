@@ -1,4 +1,4 @@
-"""Asks the sync unit for a sync, and takes the answer to "remove all these files?"."""
+"""Asks the sync unit for a sync, and takes the answer to a question that stopped one."""
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
