@@ -86,7 +86,7 @@ def generate(folder, notes, *, seed=0, duplicates=0, today=date(2027, 1, 1)):
         files[f"daily/{today - timedelta(back)}.md"] = writer.day(names)
     for path in writer.random.sample(cards, duplicates):
         copy = f"{Path(path).stem} copy"
-        files[f"inbox/{copy}.md"] = files[path]
+        files[f"{Path(path).parent}/{copy}.md"] = files[path]
         files[f"daily/{today - timedelta(writer.random.randint(1, days))}.md"] += f"[[{copy}]]\n"
     for path, text in files.items():
         (Path(folder) / path).parent.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,8 @@
-"""The vault's files and the links between them, as they are at one moment."""
+"""Holds the vault's files and the links between them, as they are at one moment."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
@@ -27,17 +27,20 @@ class BrokenLink(NamedTuple):
 
 
 class Graph:
-    def __init__(self, files: Iterable[Row]) -> None:
+    def __init__(self, files: Iterable[Row], is_excluded: Callable[[str], bool]) -> None:
+        self._is_excluded = is_excluded
         self.files = {file["path"]: file for file in files}
         self.resolver = Resolver(p for p, f in self.files.items() if f["kind"] != NoteKind.IGNORED)
 
     @classmethod
     def of(cls, index: Index) -> Self:
-        return cls(index.rows("SELECT * FROM notes ORDER BY path"))
+        return cls(
+            index.rows("SELECT * FROM notes ORDER BY path"), index.vault.settings.is_excluded
+        )
 
     @classmethod
     def for_move(cls, index: Index, path: str, target: str) -> Self:
-        """Only the files whose links the move can change, and all that those links could mean."""
+        """Load only the files whose links a move can change, and all that those could mean."""
 
         def read(db: Connection) -> list[Row]:
             db.create_function("fold", 1, fold)
@@ -50,16 +53,29 @@ class Graph:
                 [json.dumps(names), *names[:2]],
             ).fetchall()
 
-        return cls(index.read(read))
+        return cls(index.read(read), index.vault.settings.is_excluded)
 
     @cached_property
     def notes(self) -> dict[str, Row]:
-        """The owner's notes and cards: no daily notes, templates, maps or attachments."""
+        """Return the owner's notes and cards: no daily notes, templates, maps or attachments."""
         return {path: file for path, file in self.files.items() if file["kind"] == NoteKind.NOTE}
+
+    @cached_property
+    def excluded(self) -> set[str]:
+        """Return Obsidian's excluded files, which upkeep neither changes nor reports."""
+        return set(filter(self._is_excluded, self.files))
+
+    @cached_property
+    def included_notes(self) -> dict[str, Row]:
+        return {path: note for path, note in self.notes.items() if path not in self.excluded}
+
+    def may_tidy(self, path: str) -> bool:
+        """Return whether upkeep may rewrite this file unasked."""
+        return not self.files[path]["fault"] and path not in self.excluded
 
     @property
     def links(self) -> dict[str, set[str]]:
-        """The other files that each note or daily note leads to."""
+        """Return the other files that each note or daily note leads to."""
         return self._resolved[0]
 
     @property
@@ -75,7 +91,7 @@ class Graph:
         return dict(found)
 
     def find(self, name: str) -> str:
-        """The note that a person means: by link or path, else by title or alias, else by part."""
+        """Find the note that a person means: by link or path, else by title or alias, or a part."""
         name = name.strip().removeprefix("[[").removesuffix("]]")
         if path := self.resolver.resolve(name, ""):
             return path
@@ -87,7 +103,7 @@ class Graph:
         return min(fits, key=lambda path: (-len(self.backlinks.get(path, ())), path))
 
     def mentioning(self, paths: Iterable[str]) -> list[str]:
-        """The files of any kind with a link that bears the name of one of these."""
+        """Return the files of any kind with a link that bears the name of one of these."""
         names = {fold(name_of(path)) for path in paths}
         return sorted({path for name in names for path in self._mentions.get(name, ())})
 
@@ -119,7 +135,7 @@ def lines(column: str) -> list[str]:
 
 
 def names_of(note: Row) -> list[str]:
-    """All that a note is called: its name, title and aliases."""
+    """Return all that a note is called: its name, title and aliases."""
     return list(filter(None, [name_of(note["path"]), note["title"], *lines(note["aliases"])]))
 
 
@@ -129,7 +145,7 @@ def properties_of(note: Row) -> dict[str, str | list[str]]:
 
 
 def resolve(index: Index, targets: Iterable[str], *, refresh: bool = True) -> list[str]:
-    """Where a few links lead from the vault's root, without loading the whole graph."""
+    """Return where a few links lead from the vault's root, without loading the whole graph."""
     targets = list(targets)
     rows = index.rows(
         "SELECT path FROM notes WHERE name IN (SELECT value FROM json_each(?))",

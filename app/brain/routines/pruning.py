@@ -2,6 +2,7 @@
 
 import asyncio
 
+from brain.memory.upkeep.decisions import Decisions
 from brain.routines.nightly.reviewed_lines import ReviewedLines
 from brain.schedule.runs import Runs
 from brain.store import Store
@@ -20,6 +21,7 @@ _LAST_DAY = Fact[str]("pruned", "")
 def prune(store: Store) -> None:
     """Drop what is finished and old. The rows that belong to an entry or a turn go with it."""
     before = store.clock.now() - KEEP_DAYS * 86400
+    Decisions(store).learn_from_undos()
     for table in (Journal, Outbox, Requests, Runs, ReviewedLines, Turns, Entries):
         table(store).prune(before)
 

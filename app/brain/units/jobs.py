@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from brain import settings
 from brain.children import Child
 from brain.home import Home
+from brain.routines.earlier_merges import tell_of_earlier_merges
 from brain.routines.nightly.state import wanted_at
 from brain.routines.pruning import Pruner
 from brain.routines.scheduler import Scheduler, SchedulerLoop
@@ -61,6 +62,7 @@ def main() -> None:
     home = Home.open(settings.load())
     start_logging("jobs", home.settings.secrets)
     store, runs = home.store, Runs(home.store)
+    tell_of_earlier_merges(store, home.vault, home.i18n, home.alerts)
     workers = [
         _OnDemand(
             "job-session",

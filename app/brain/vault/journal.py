@@ -78,6 +78,14 @@ class Change:
         return self.fingerprint is not None and self.fingerprint.matches(content)
 
 
+class Trashed(NamedTuple):
+    changeset: str
+    at: float
+    path: str
+    target: str
+    undone: bool
+
+
 class Journal:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -191,6 +199,19 @@ class Journal:
 
     def prune(self, before: float) -> None:
         self._store.run("DELETE FROM journal WHERE at < ?", before)
+
+    def undone_changesets(self) -> list[str]:
+        sql = "SELECT DISTINCT changeset FROM journal WHERE undone"
+        return [name for (name,) in self._store.rows(sql)]
+
+    def trashed_by(self, role: Role) -> list[Trashed]:
+        """Return each file that this kind of author put in the trash, oldest first."""
+        rows = self._store.rows(
+            "SELECT changeset, at, path, target, undone FROM journal WHERE target IS NOT NULL"
+            " AND action = ? AND author = ? AND pending IS NULL ORDER BY id",
+            *(Action.TRASH, role),
+        )
+        return list(map(Trashed._make, rows))
 
     def gather(self, changeset: str, into: str) -> None:
         """Move these changes into another changeset, to be shown and undone with it."""

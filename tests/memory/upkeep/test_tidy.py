@@ -3,15 +3,16 @@ from datetime import datetime
 
 import pytest
 
+from brain.commands.undoing import undo
 from brain.memory.graph import Graph
 from brain.memory.search.search import search
 from brain.memory.upkeep import health
 from brain.memory.upkeep.health_history import record_score
 from brain.memory.upkeep.merging import merge_notes
 from brain.memory.upkeep.tidy import tidy
-from brain.vault.journal import AGENT, UPKEEP
+from brain.routines.pruning import prune
+from brain.vault.journal import AGENT, UPKEEP, Journal
 from brain.vault.markdown.frontmatter import properties
-from brain.vault.undo import reverse
 from tests.bench.vaults import Writer, generate
 
 TEXT = Writer().words(80) + "\n"
@@ -21,9 +22,20 @@ def apply(home, changeset="tidy"):
     return tidy(home.index, home.i18n, home.writer(changeset, UPKEEP))
 
 
+def forget_the_journal(home, now):
+    now.at = home.clock.now() + 100 * 86400
+    prune(home.store)
+    assert Journal(home.store).recent(1) == []
+
+
 def contact(body, **more):
     lines = "".join(f"{name}: {value}\n" for name, value in more.items())
     return f"---\ntype: contact\n{lines}---\n{body}\n"
+
+
+def file_as_agent(home, cards):
+    for path, text in cards.items():
+        home.writer("turn:1", AGENT).create(path, text)
 
 
 def test_a_link_is_mended_only_where_one_note_fits(home, write):
@@ -32,86 +44,154 @@ def test_a_link_is_mended_only_where_one_note_fits(home, write):
             "Dana Reyes.md": "---\naliases: [Danny, D]\n---\n",
             "x1.md": "---\naliases: [D]\n---\n# Big Plan\n",
             "C.md": "",
-            "Log.md": "[[Danny]] [[old/dana-reyes#Log|her]] [p](big%20plan.md) [[D]] [[C++]] "
-            "`[[Danny]]`",
+            "Log.md": "[[Danny]] [[dana-reyes#Log|her]] [[big plan]] [[D]] [[C++]] `[[Danny]]`",
         }
     )
     apply(home)
     assert home.vault.peek("Log.md") == (
-        "[[Dana Reyes|Danny]] [[Dana Reyes#Log|her]] [p](x1.md) [[D]] [[C++]] `[[Danny]]`"
+        "[[Dana Reyes|Danny]] [[Dana Reyes#Log|her]] [[x1|big plan]] [[D]] [[C++]] `[[Danny]]`"
     )
     assert [link.target for link in health.check(home.index).broken_links] == ["D", "C++"]
 
 
-def test_a_copy_is_merged_and_its_links_follow(home, write, contents):
-    write({"Plan.md": TEXT, "in/Other name.md": TEXT, "A.md": "[[Plan]]", "B.md": "[[Plan]]"})
-    write({"daily/2027-01-01.md": "## 09:00 [text]\n[[Other name]] ![[Other name#h]]\n"})
+@pytest.mark.parametrize(
+    ("link", "other"),
+    [
+        ("![[Clients/Beta/Contract]]", "Clients/Acme/Contract.md"),
+        ("[return](Taxes/2027/Return.md)", "Taxes/2026/Return.md"),
+        ("[readme](../other-repo/README.md)", "README.md"),
+        ("[[./Plan]]", "Work/Plan.md"),
+        ("![[attachments/2026-12-01/Invoice.pdf]]", "attachments/2026-11-01/Invoice.pdf"),
+        ("![[scan-1.pdf]]", "Scan 1.pdf"),
+        ("[p](big-plan.md)", "Big plan.md"),
+        ("[[2027-01-05]]", "2027_01_05.md"),
+        ("[[O-]]", "O.md"),
+        ("[[big-plan]]", "Templates/Big plan.md"),
+    ],
+)
+def test_a_link_that_says_which_file_it_means_is_only_reported(home, write, link, other):
+    write({"Log.md": link, other: "Another one"})
+    assert apply(home).repaired == []
+    assert home.vault.peek("Log.md") == link
+    assert [broken.path for broken in health.check(home.index).broken_links] == ["Log.md"]
+
+
+def test_an_undone_repair_is_not_made_again(home, write, now):
+    write({"Big plan.md": "", "Log.md": "[[big-plan]]"})
+    assert len(apply(home).repaired) == 1
+    undo(home, "tidy")
+    forget_the_journal(home, now)
+    (home.vault.root / "Log.md").rename(home.vault.root / "Diary.md")
+    assert apply(home, "again").repaired == []
+
+
+def test_excluded_files_are_left_alone(home, write, contents):
+    write({".obsidian/app.json": '{"userIgnoreFilters": ["Archive/"]}'})
+    write({"Archive/A.md": TEXT, "Archive/A copy.md": TEXT, "Archive/Old plan.md": "[[big-plan]]"})
+    write({"Big plan.md": "[[old-plan]]", "B.md": TEXT})
+    before, done = contents(), apply(home)
+    assert (contents(), done.proposals, done.orphans) == (before, [], ["B.md", "Big plan.md"])
+    assert health.check(home.index).broken_links == [("Big plan.md", "old-plan")]
+
+
+@pytest.mark.parametrize(
+    "copy", ["Plan copy", "Plan 1", "Plan (2)", "Plan - Copy (2)", "Copy of Plan", "Plan — копия"]
+)
+def test_a_copy_is_merged_and_its_links_follow(home, write, contents, copy):
+    write({"Plan.md": TEXT, f"{copy}.md": TEXT})
+    write({"daily/2027-01-01.md": f"## 09:00 [text]\n[[{copy}]] ![[{copy}#h]]\n"})
     before = contents()
-    assert tidy(home.index, home.i18n).merged[0].paths == ("Plan.md", "in/Other name.md")
+    assert tidy(home.index, home.i18n).merged[0].paths == ("Plan.md", f"{copy}.md")
     assert contents() == before
     apply(home)
-    assert home.vault.peek("Plan.md") == f"---\naliases:\n  - Other name\n---\n{TEXT}"
-    assert home.vault.peek(".trash/in/Other name.md") == TEXT
-    assert "[[Plan|Other name]] ![[Plan#h]]" in home.vault.peek("daily/2027-01-01.md")
-    reverse(home.writer("undo", AGENT), "tidy")
+    assert home.vault.peek("Plan.md") == home.vault.peek(f".trash/{copy}.md") == TEXT
+    assert f"[[Plan|{copy}]] ![[Plan#h]]" in home.vault.peek("daily/2027-01-01.md")
+    undo(home, "tidy")
     assert contents() == before
 
 
-def test_two_cards_of_one_person_lose_nothing(home, write):
-    write(
-        {
-            "business/contacts/Dana Reyes.md": contact(
-                "Runs operations.", email="dana@acme.io", tags="[acme]", description="Sponsor"
-            ),
-            "in/Dana.md": contact(
-                "Likes [tea](./Tea.md).",
-                email="Dana@Acme.io",
-                tags="[vip]",
-                role="COO",
-                description="Met in May",
-            ),
-            "in/Tea.md": "",
-        }
-    )
-    (group,) = apply(home).merged
-    card = home.vault.peek(group.paths[0])
+def test_several_copies_are_merged_in_one_run(home, write, contents):
+    write(dict.fromkeys(["Plan.md", "Plan copy.md", "Plan copy 2.md", "Plan copy copy.md"], TEXT))
+    assert (len(apply(home).merged), list(contents())) == (3, ["Plan.md"])
+
+
+DANA = contact("Runs operations.", email="dana@acme.io", tags="[acme]", description="Sponsor")
+
+
+def test_two_cards_that_the_agent_made_of_one_person_lose_nothing(home):
+    more = {"email": "Dana@Acme.io", "tags": "[vip]", "role": "COO", "description": "Met in May"}
+    second = contact("Likes [tea](./Tea.md).", **more)
+    cards = {"business/contacts/Dana Reyes.md": DANA, "in/dana-reyes.md": second, "in/Tea.md": ""}
+    file_as_agent(home, cards)
+    (pair,) = apply(home).merged
+    card = home.vault.peek(pair.paths[0])
     assert properties(card) == {
         **{"type": "contact", "email": "dana@acme.io", "description": "Sponsor", "role": "COO"},
-        **{"tags": ["acme", "vip"], "aliases": ["Dana"]},
+        "tags": ["acme", "vip"],
     }
     assert all(part in card for part in ("Runs operations.", "Met in May", "(../../in/Tea.md)"))
 
 
 @pytest.mark.parametrize(
+    ("cards", "owners"),
+    [
+        ({"a/Dana.md": DANA, "b/Dana Reyes.md": DANA}, {}),
+        ({"a/Dana.md": DANA}, {"b/Dana.md": DANA}),
+        ({"a/Dana.md": DANA, "b/Dana.md": DANA}, {"b/Dana.md": f"{DANA}The daughter\n"}),
+        (dict.fromkeys(["a/Dana.md", "b/Dana.md"], contact("", phone="+1 555 0100 1")), {}),
+        (dict.fromkeys(["a/Deal.md", "b/Deal.md"], DANA.replace("contact", "crm")), {}),
+        ({f"{n}/Al.md": contact("", email="a@b.cd", size=f"{{shoe: {n}}}") for n in (31, 44)}, {}),
+    ],
+)
+def test_other_cards_of_the_agents_are_only_proposed(home, write, cards, owners):
+    file_as_agent(home, cards)
+    write(owners)
+    done = apply(home)
+    assert (done.merged, len(done.proposals)) == ([], 1)
+
+
+QUERY = (
+    "```dataview\nTABLE day, topic\nFROM meetings\nWHERE contains(people, this.file.link)\n```\n"
+)
+PHONE = contact("", phone="+1 555 0100 1")
+
+
+def twice(first, second, text=TEXT):
+    return {f"{first}.md": text, f"{second}.md": text}
+
+
+@pytest.mark.parametrize(
     ("files", "proposed"),
     [
+        (twice("Clients/Acme/Onboarding", "Clients/Beta/Onboarding"), True),
+        (twice("Runs/2026/Week 1", "Runs/2027/Week 1"), True),
+        (twice("Rent/January", "Rent/February"), True),
+        (twice("Plan", "Inbox/Plan copy"), True),
+        (twice("Plan", "Plan old"), True),
+        (twice("Apollo", "Apollo 11"), True),
+        (twice("Lecture", "Lecture 2"), True),
+        (twice("Budget", "Budget (2027)"), True),
+        (twice("Plan copy", "Plan copy 2"), True),
+        (twice("Week 1", "Week 2"), True),
+        (twice("Week", "Week 1") | {"Week 2.md": "Rest"}, True),
+        (twice("Ann", "Bob", contact(TEXT)), True),
+        (twice("Dana", "Dana's mum", PHONE), True),
+        (twice("John Smith", "John Smith Sr", PHONE), True),
+        (twice("a/Dana", "b/Dana", DANA), True),
         ({"a/Dana.md": contact("Lawyer"), "b/Dana.md": contact("Neighbour")}, True),
-        (
-            {
-                "Ann Lee.md": contact("a", phone="+1 555 0100 1"),
-                "Bo Lee.md": contact("b", phone="155501001"),
-            },
-            True,
-        ),
-        (
-            {
-                "Ann.md": contact("a", email="a@b.cd", role="CEO"),
-                "Ann Lee.md": contact("b", email="a@b.cd", role="CFO"),
-            },
-            True,
-        ),
-        ({"Ann.md": contact(TEXT), "Bob.md": contact(TEXT)}, True),
-        ({"Week 1.md": TEXT, "Week 2.md": TEXT}, True),
+        ({"A.md": contact(TEXT, sets="{a: 80}"), "A copy.md": contact(TEXT, sets="{a: 9}")}, True),
+        ({"One.md": TEXT, "One copy.md": f"{TEXT}\n"}, True),
         ({"One.md": TEXT, "Two.md": f"{TEXT} and a little more"}, True),
-        ({"One.md": TEXT, "One copy.md": f"---\ntier: core\n---\n{TEXT}"}, True),
-        ({"One.md": TEXT, "One copy.md": TEXT, "Windows.md": "[[One copy]] [[One]]\r\n"}, True),
-        ({"Ann.md": contact("a", email="none"), "Ann Lee.md": contact("b", email="none")}, False),
+        (twice("One", "One copy", f"---\ntier: core\n---\n{TEXT}"), True),
+        (twice("One", "One copy") | {"Windows.md": "[[One copy]] [[One]]\r\n"}, True),
+        (twice("People/Dana Reyes", "People/Lee Park", f"# Meetings\n{QUERY}"), False),
+        (twice("Ann", "Ann Lee", contact("a", email="none")), False),
         ({"a/Notes.md": "Tomatoes", "b/Notes.md": "Taxes"}, False),
-        ({"A.md": "", "A 1.md": "", "B.md": "## Log\n", "B copy.md": "## Log\n"}, False),
-        ({"Templates/T.md": TEXT, "A.md": TEXT, "B.md": TEXT}, False),
-        ({"daily/2027-01-01.md": TEXT, "daily/2027-01-02.md": TEXT}, False),
-        ({"A.md": TEXT, "attachments/2027-01-01/A.md": TEXT}, False),
-        ({"A.md": TEXT, "A.sync-conflict-20270101-101010-ABC.md": TEXT}, False),
+        (twice("A", "A 1", "") | twice("B", "B copy", "## Log\n"), False),
+        ({"Templates/T.md": TEXT} | twice("A", "B"), False),
+        (twice("daily/2027-01-01", "daily/2027-01-02"), False),
+        (twice("A", "attachments/2027-01-01/A"), False),
+        (twice("A", "A.sync-conflict-20270101-101010-ABC"), False),
     ],
 )
 def test_what_is_not_certain_is_left(home, write, contents, files, proposed):
@@ -121,19 +201,36 @@ def test_what_is_not_certain_is_left(home, write, contents, files, proposed):
     assert {path: contents()[path].decode() for path in files} == files
 
 
-def test_a_merge_that_was_asked_for_keeps_both_values(home, write):
-    write({"A.md": contact("one", role="CEO"), "B.md": contact("two [[A]]", role="CFO")})
-    assert (
-        merge_notes(
-            home.index,
-            home.i18n,
-            home.writer("merge", AGENT),
-            Graph.of(home.index),
-            [["A.md", "B.md"]],
-        )
-        == {}
-    )
-    assert home.vault.peek("A.md").endswith("one\n\n## Merged from B\n\n- role: CFO\n\ntwo [[A]]\n")
+def test_the_live_note_is_the_one_to_keep(home, write):
+    write(twice("Backup 2026/Thesis", "Projects/Uni/Thesis"))
+    assert apply(home).proposals[0].paths == ("Projects/Uni/Thesis.md", "Backup 2026/Thesis.md")
+
+
+def merge(home, *paths):
+    graph = Graph.of(home.index)
+    return merge_notes(home.index, home.i18n, home.writer("merge", UPKEEP), graph, [paths])
+
+
+def test_a_merge_that_was_asked_for_keeps_every_line_and_value(home, write):
+    write({"A.md": contact("steam", role="CEO", sets="{squat: 95}")})
+    write({"B.md": contact("tea", role="CFO", sets="{squat: 80}", paid="false")})
+    assert merge(home, "A.md", "B.md") == {}
+    added = "## Merged from B\n\n- role: CFO\n- sets:\n    squat: 80\n\ntea\n"
+    assert home.vault.peek("A.md").endswith(f"paid: false\naliases:\n  - B\n---\nsteam\n\n{added}")
+
+
+def test_merged_footnotes_and_links_lead_where_they_did(home, write):
+    write({"A.md": "one[^1]\n\n[^1]: first\n", "B.md": "two[^1] [[B#^x]]\n\n[^1]: second\n"})
+    assert merge(home, "A.md", "B.md") == {}
+    merged = "two[^1-2] [[A#^x|B > ^x]]\n\n[^1-2]: second\n\n[^1]: first\n"
+    assert home.vault.peek("A.md").endswith(merged)
+
+
+def test_a_merge_whose_links_cannot_follow_changes_nothing(home, write, contents):
+    write({"A.md": "one", "B.md": "two", "Latin.md": b"caf\xe9 [[B]]"})
+    before = contents()
+    assert "Latin.md" in merge(home, "A.md", "B.md")["A.md"]
+    assert contents() == before
 
 
 def test_maps_link_in_the_vaults_own_style(home, write):

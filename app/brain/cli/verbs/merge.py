@@ -13,7 +13,7 @@ from brain.errors import BrainError
 def command(keep: str, others: tuple[str, ...], vault: Path | None) -> None:
     """Fold OTHERS into the note KEEP, redirect their links and put them in the trash."""
     from brain.memory.graph import Graph
-    from brain.memory.upkeep.merging import merge_notes
+    from brain.memory.upkeep.proposals import merge_approved
     from brain.store.changesets import changeset_for
     from brain.vault.journal import UPKEEP
 
@@ -22,8 +22,8 @@ def command(keep: str, others: tuple[str, ...], vault: Path | None) -> None:
     if len(paths) < 2:
         raise BrainError("Name two different notes.")
     writer = home.writer(changeset_for("merge", home.clock), UPKEEP)
-    failures = merge_notes(home.index, home.i18n, writer, Graph.of(home.index), [paths])
-    if writer.journal.changes(writer.changeset):
-        say(f"Merged into {paths[0]}. Recorded as {writer.changeset}.")
-    if failures:
-        raise BrainError(" ".join(failures.values()))
+    try:
+        merge_approved(home.index, home.i18n, writer, Graph.of(home.index), paths)
+    finally:
+        if writer.journal.changes(writer.changeset):
+            say(f"Merged into {paths[0]}. Recorded as {writer.changeset}.")

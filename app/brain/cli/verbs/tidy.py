@@ -11,7 +11,7 @@ from brain.cli.vault import json_option, open_vault, say, say_json, say_list, va
 @json_option
 @vault_option
 def command(apply: bool, as_json: bool, vault: Path | None) -> None:
-    """Merge certain duplicates, mend links and renew the maps. A dry run without --apply."""
+    """Merge exact copies, mend links and renew the maps. A dry run without --apply."""
     from brain.memory.upkeep.tidy import tidy
     from brain.store.changesets import changeset_for
     from brain.vault.journal import UPKEEP
@@ -26,12 +26,12 @@ def command(apply: bool, as_json: bool, vault: Path | None) -> None:
         merged, mended, renewed = (
             ("Merged", "Mended", "Renewed") if apply else ("To merge", "To mend", "To renew")
         )
-        merges = [f"{g.paths[0]} ← {', '.join(g.paths[1:])} ({g.reason})" for g in done.merged]
+        merges = [f"{g.paths[0]} ← {g.paths[1]} ({g.reason})" for g in done.merged]
         say_list(merged, merges, most=None)
         say_list(mended, [f"{p}: {target} → {fit}" for p, target, fit in done.repaired], most=None)
         say_list(renewed, done.maps, most=None)
         proposals = [f"{', '.join(group.paths)} ({group.reason})" for group in done.proposals]
-        say_list("Perhaps one note; `brain merge` joins them", proposals)
+        say_list("Perhaps one note; /duplicates in the chat asks about each", proposals)
         say_list("Orphans", done.orphans)
         say_list("Failed", [f"{path}: {why}" for path, why in done.failed], most=None)
         if changeset:

@@ -1,1 +1,1 @@
-"""Tidying the vault: duplicates, broken links, maps and the health score."""
+"""Tidies the vault: duplicates, broken links, maps and the health score."""

@@ -1,32 +1,37 @@
-"""Which notes are one thing twice. What is certain may be merged; the rest is only proposed."""
+"""Finds pairs of notes that may be one thing, and marks those that cannot be two."""
 
+import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import combinations
 from sqlite3 import Row
 
-from brain.memory.graph import Graph, lines, names_of, properties_of
+from brain.memory.graph import Graph, lines, properties_of
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind, listed
 from brain.memory.upkeep.merging import IDENTIFIERS, disputed, identifier
-from brain.memory.upkeep.repair import is_linkable, loosely
+from brain.memory.upkeep.note_names import is_linkable, loose_key, original_name
+from brain.vault.authorship import lines_by
 from brain.vault.instructions import is_instructions
+from brain.vault.journal import Action, Journal, Role
 from brain.vault.layout import is_standing
-from brain.vault.markdown import frontmatter
+from brain.vault.markdown import frontmatter, parse
 from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
 
-# Words of prose before equal text means anything: with names that agree, and with any names.
-SOME_WORDS, MANY_WORDS = 5, 20
-# More equal notes than this come from a template.
-MAX_COPIES = 5
-_COPY = re.compile(
-    r"(?:[ _-]+\(?(?:copy|duplicate|old|new|копия|kopya|nusxa)\)?)?(?: \(?\d\)?)?$", re.I
-)
+# With fewer words of prose than this, equal text means nothing.
+MIN_WORDS = 5
+# In a larger group, each note is paired only with the one to keep.
+MAX_FULLY_PAIRED = 5
 _FOLDER_NOTE = re.compile(r"(.*/)?(readme|_?index)\.md", re.I)
-_SCAFFOLD = re.compile(r"^[ \t]*(#+ .*|[-*] \[ \].*|\S.*:[ \t]*)$|%%.*?%%|```.*?```", re.M)
+_BACKUP_FOLDER = re.compile(
+    r"\b(backups?|bak|archived?|old|copy|архив|бэкап|копия|yedek|arşiv|arxiv)(?![^\W\d_]).*/", re.I
+)
+# What a template gives every note: headings, open tasks, labels and comments.
+_BOILERPLATE = re.compile(r"^[ \t]*(#+ .*|[-*] \[ \].*|\S.*:[ \t]*)$|(?s:%%.*?(%%|\Z))", re.M)
 
 
 class Reason(StrEnum):
@@ -38,93 +43,132 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Duplicates:
-    paths: tuple[str, ...]  # The one to keep comes first.
+    paths: tuple[str, str]  # The one to keep comes first.
     reason: Reason
-    certain: bool
+    shared: str = ""  # What they have in common: the text's digest, an identifier or a name.
+    certain: bool = False
 
 
 class Finder:
     def __init__(self, index: Index, graph: Graph) -> None:
         self._vault, self._graph, self._schema = index.vault, graph, Schema.readable(index.vault)
-        self._notes = [note for note in graph.notes.values() if not note["fault"]]
+        self._journal = Journal(index.store)
+        self._notes = [note for note in graph.included_notes.values() if not note["fault"]]
         templates = (file for file in graph.files.values() if file["kind"] == NoteKind.TEMPLATE)
         self._templates = {file["digest"] for file in templates}
 
     def exact(self) -> list[Duplicates]:
-        """By text, identity and name. No note is in two certain groups."""
+        """Return the pairs that share their text, an identifier or a name."""
         found: dict[frozenset[str], Duplicates] = {}
-        claimed: set[str] = set()
-        for reason, notes, certain in (*self._by_text(), *self._by_identity(), *self._by_name()):
-            paths = tuple(note["path"] for note in sorted(notes, key=self._worth))
-            certain = certain and claimed.isdisjoint(paths) and self._is_safe(notes)
-            claimed.update(paths if certain else ())
-            if certain or frozenset(paths) not in found:
-                found[frozenset(paths)] = Duplicates(paths, reason, certain)
+        for pair in (*self._by_text(), *self._by_identity(), *self._by_name()):
+            if pair.certain or frozenset(pair.paths) not in found:
+                found[frozenset(pair.paths)] = pair
         return list(found.values())
 
     def similar(self, known: Iterable[Duplicates]) -> list[Duplicates]:
+        """Return the other pairs whose texts are nearly the same."""
         from brain.memory.upkeep.similarity import alike_pairs
 
-        told = {(one, other) for group in known for one in group.paths for other in group.paths}
-        paths = list({note["digest"]: note["path"] for note in self._notes}.values())
-        pairs = (pair for pair in alike_pairs(paths, self._body) if pair not in told)
+        notes, told = self._graph.notes, {frozenset(pair.paths) for pair in known}
+        # One note stands for all that have its text.
+        ranked = sorted(self._notes, key=self._rank, reverse=True)
+        paths = sorted({note["digest"]: note["path"] for note in ranked}.values())
         return [
-            Duplicates(
-                tuple(sorted(pair, key=lambda p: self._worth(self._graph.notes[p]))),
-                Reason.SIMILAR,
-                False,
-            )
-            for pair in pairs
+            pair
+            for alike in alike_pairs(paths, self._body)
+            if frozenset(alike) not in told and self._has_prose(notes[alike[0]])
+            for pair in self._pairs([notes[path] for path in alike], Reason.SIMILAR)
         ]
 
-    def _by_text(self) -> Iterator[tuple[Reason, list[Row], bool]]:
-        for notes in _groups(self._notes, lambda note: [note["digest"]]):
-            if notes[0]["digest"] in self._templates:
-                continue
-            words = len(re.findall(r"\w+", _SCAFFOLD.sub("", self._body(notes[0]["path"]))))
-            if words < SOME_WORDS:
-                continue
-            named = _share(notes, lambda n: [_plain_name(n), *map(loosely, names_of(n))])
-            ample = words >= MANY_WORDS and len(notes) <= MAX_COPIES
-            # Under unlike names, equal text can be two people or projects begun from one form.
-            descriptions = {note["description"] for note in notes}
-            things = any(self._type(note) not in ("", "note") for note in notes)
-            agreed = len(descriptions - {""}) < 2 and not (things and "" in descriptions)
-            yield Reason.TEXT, notes, (named or (ample and agreed)) and not _is_series(notes)
+    def _by_text(self) -> Iterator[Duplicates]:
+        for digest, notes in _groups(self._notes, lambda note: [note["digest"]]).items():
+            if self._has_prose(notes[0]):
+                yield from self._pairs(notes, Reason.TEXT, digest)
+                for namesakes in _groups(notes, _original_path).values():
+                    yield from self._pairs(namesakes, Reason.TEXT, digest, self._is_copy)
 
-    def _by_identity(self) -> Iterator[tuple[Reason, list[Row], bool]]:
-        cards = [note for note in self._notes if self._type(note) in ("contact", "crm", "person")]
-        for notes in _groups(cards, lambda n: [(self._type(n), key) for key in _identifiers(n)]):
+    def _by_identity(self) -> Iterator[Duplicates]:
+        def keys(note: Row) -> list[str]:
+            kind = "contact" if self._type(note) == "person" else self._type(note)
+            return [f"{kind} {key}" for key in _identifiers(note)]
+
+        cards = [note for note in self._notes if self._type(note) in ("contact", "person", "crm")]
+        for key, notes in _groups(cards, keys).items():
+            yield from self._pairs(notes, Reason.IDENTITY, key)
             # A family shares a phone, and one client has many deals.
-            people = self._type(notes[0]) != "crm"
-            yield Reason.IDENTITY, notes, people and _names_agree(notes)
+            if key.startswith("contact email "):
+                for namesakes in _groups(notes, lambda note: [_name(note)]).values():
+                    yield from self._pairs(namesakes, Reason.IDENTITY, key, self._are_the_agents)
 
-    def _by_name(self) -> Iterator[tuple[Reason, list[Row], bool]]:
-        def keys(note: Row) -> list[Hashable]:
-            names = [_plain_name(note), *map(loosely, lines(note["aliases"]))]
-            return [(self._type(note), name) for name in names]
+    def _by_name(self) -> Iterator[Duplicates]:
+        def keys(note: Row) -> list[str]:
+            names = [_name(note), *map(loose_key, lines(note["aliases"]))]
+            return [f"{self._type(note)} {name}" for name in names]
 
         cards = [note for note in self._notes if self._type(note) in self._schema.types]
-        return ((Reason.NAME, n, False) for n in _groups(cards, keys) if not _is_series(n))
+        for key, notes in _groups(cards, keys).items():
+            yield from self._pairs(notes, Reason.NAME, key)
 
-    def _is_safe(self, notes: Sequence[Row]) -> bool:
-        """Nothing is in dispute, nothing is special, and every link to them can be changed."""
-        paths = [note["path"] for note in notes]
-        sources = (self._graph.files[path] for path in self._graph.mentioning(paths))
-        return not (
-            any(note["core"] for note in notes)
-            or any(is_standing(path) or _FOLDER_NOTE.fullmatch(path) for path in paths)
-            or not all(map(is_linkable, paths))
-            or any(map(is_instructions, paths))
-            or any(source["fault"] for source in sources)
-            or disputed([properties_of(note) for note in notes])
+    def _pairs(
+        self,
+        notes: Sequence[Row],
+        reason: Reason,
+        shared: str = "",
+        are_one: Callable[[str, str], bool] | None = None,
+    ) -> Iterator[Duplicates]:
+        """Pair up a group. A pair with the note to keep is certain if `are_one` says so."""
+        best, *others = (note["path"] for note in sorted(notes, key=self._rank))
+        for other in others:
+            certain = bool(are_one and are_one(best, other) and self._is_safe(best, other))
+            yield Duplicates((best, other), reason, shared, certain)
+        if len(notes) <= MAX_FULLY_PAIRED:
+            yield from (Duplicates(pair, reason, shared) for pair in combinations(others, 2))
+
+    def _is_copy(self, original: str, copy: str) -> bool:
+        """Return whether one file is the other, byte for byte, under a copy's name."""
+        # Obsidian calls a copy `Week 1`, but beside a `Week 2` that is one of a series.
+        is_series = copy.endswith(" 1.md") and f"{copy[:-4]}2.md" in self._graph.files
+        return (
+            original_name(name_of(copy)) == name_of(original) != name_of(copy)
+            and not is_series
+            and self._vault.read_bytes(original) == self._vault.read_bytes(copy)
         )
 
-    def _worth(self, note: Row) -> tuple[object, ...]:
-        """The lowest is kept: an original, in its proper folder, well linked and well filled."""
+    def _are_the_agents(self, *paths: str) -> bool:
+        """Return whether the agent made these cards and wrote their every line, and they agree."""
+        texts = {path: self._vault.peek(path) for path in paths}
+        for path, text in texts.items():
+            history = self._journal.history(path)
+            made = [author.role for author, change in history if change.action is Action.CREATE]
+            written = set(map(str.strip, text.splitlines())) - {""}
+            if made[-1:] != [Role.AGENT] or written - lines_by(self._journal, path, [Role.AGENT]):
+                return False
+        return not disputed([frontmatter.readable_properties(text) for text in texts.values()])
+
+    def _is_safe(self, *paths: str) -> bool:
+        """Return whether neither note is special, and upkeep may change every link to them."""
+        graph = self._graph
+        return not (
+            any(graph.notes[path]["core"] or is_standing(path) for path in paths)
+            or any(_FOLDER_NOTE.fullmatch(path) or is_instructions(path) for path in paths)
+            or not all(map(is_linkable, paths))
+            or not all(map(graph.may_tidy, graph.mentioning(paths)))
+        )
+
+    def _has_prose(self, note: Row) -> bool:
+        """Return whether a note says something of its own, beyond a template or a query."""
+        if note["digest"] in self._templates:
+            return False
+        prose = _BOILERPLATE.sub("", parse.prose(self._body(note["path"])))
+        # Chinese and Japanese put no spaces between words.
+        return len(re.findall(r"[\u3040-\u9fff]{1,2}|\w+", prose)) >= MIN_WORDS
+
+    def _rank(self, note: Row) -> tuple[object, ...]:
+        """Sort first the note to keep: a live original in its proper folder, well linked."""
         path, card = note["path"], self._schema.types.get(self._type(note))
         return (
-            loosely(name_of(path)) != _plain_name(note),
+            is_backup(path),
+            original_name(name_of(path)) != name_of(path),
             not (card and path.startswith(f"{card.folder}/")),
             -len(self._graph.backlinks.get(path, ())),
             -len(note["properties"]),
@@ -139,40 +183,25 @@ class Finder:
         return frontmatter.split(self._vault.peek(path))[1]
 
 
-def _groups(notes: Iterable[Row], keys: Callable[[Row], Iterable[Hashable]]) -> list[list[Row]]:
+def is_backup(path: str) -> bool:
+    """Return whether a file is in a folder that is named as a backup or an archive."""
+    return bool(_BACKUP_FOLDER.search(path))
+
+
+def _groups(notes: Iterable[Row], keys: Callable[[Row], Iterable[str]]) -> dict[str, list[Row]]:
     grouped = defaultdict(list)
     for note in notes:
         for key in dict.fromkeys(keys(note)):
             grouped[key].append(note)
-    return [group for group in grouped.values() if len(group) > 1]
+    return {key: group for key, group in grouped.items() if len(group) > 1}
 
 
-def _share(notes: Sequence[Row], keys: Callable[[Row], Iterable[Hashable]]) -> bool:
-    return any(len(group) == len(notes) for group in _groups(notes, keys))
+def _name(note: Row) -> str:
+    return loose_key(original_name(name_of(note["path"])))
 
 
-def _plain_name(note: Row) -> str:
-    """Its name, less the ending that a copy is given."""
-    return loosely(_COPY.sub("", name_of(note["path"]), count=1))
-
-
-def _is_series(notes: Sequence[Row]) -> bool:
-    """`Week 1` and `Week 2` are meant to be two. `Plan` and `Plan 1` are not."""
-    names = {loosely(name_of(note["path"])) for note in notes}
-    stems = {re.sub(r"[\d\W]+", "", name) for name in names}
-    originals = {plain for name in names if (plain := _COPY.sub("", name, count=1)) != name}
-    return len(stems) == 1 < len(names) and names.isdisjoint(originals)
-
-
-def _names_agree(notes: Sequence[Row]) -> bool:
-    """`Dana`, `D. Reyes` and `Reyes, Dana` agree with `Dana Reyes`. `Mark Reyes` does not."""
-    *others, fullest = sorted(
-        (re.findall(r"\w+", _plain_name(note)) for note in notes), key=lambda n: len("".join(n))
-    )
-    known = {*fullest, *(word[0] for word in fullest)}
-    return all(name and known.issuperset(name) for name in others) or _share(
-        notes, lambda note: map(loosely, names_of(note))
-    )
+def _original_path(note: Row) -> list[str]:
+    return [f"{posixpath.dirname(note['path'])}/{original_name(name_of(note['path']))}"]
 
 
 def _identifiers(note: Row) -> Iterator[str]:

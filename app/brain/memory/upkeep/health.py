@@ -1,4 +1,4 @@
-"""How well a vault hangs together, out of 100, and what takes the points away."""
+"""Scores how well a vault is linked and described, out of 100, and lists what costs points."""
 
 import re
 from dataclasses import dataclass
@@ -41,12 +41,13 @@ def _is_entrance(path: str) -> bool:
 
 def orphans(graph: Graph) -> list[str]:
     linked = set().union(*graph.links.values())
-    return [path for path in graph.notes if path not in linked and not _is_entrance(path)]
+    return [path for path in graph.included_notes if path not in linked and not _is_entrance(path)]
 
 
 def check(index: Index, graph: Graph | None = None) -> Health:
     graph = graph or Graph.of(index)
     skipped = [Problem(path, file["fault"]) for path, file in graph.files.items() if file["fault"]]
+    notes = graph.included_notes
     try:
         schema = Schema.of(index.vault)
     except VaultError as error:
@@ -54,19 +55,20 @@ def check(index: Index, graph: Graph | None = None) -> Health:
         skipped.append(Problem(SCHEMA, str(error)))
     invalid = [
         Problem(path, "; ".join(problems))
-        for path, note in graph.notes.items()
+        for path, note in notes.items()
         if note["type"] and (problems := schema.problems(properties_of(note)))
     ]
-    lonely, broken = orphans(graph), graph.broken_links
-    cards = [note for path, note in graph.notes.items() if not _is_entrance(path)]
-    unsound = {path for path, note in graph.notes.items() if note["fault"] not in _HARMLESS}
+    lonely = orphans(graph)
+    broken = [link for link in graph.broken_links if link.path not in graph.excluded]
+    cards = [note for path, note in notes.items() if not _is_entrance(path)]
+    unsound = {path for path, note in notes.items() if note["fault"] not in _HARMLESS}
     # Each part loses the share of its points that this count is of that total.
     lacks = {
         "links": (len(broken), len(broken) + sum(map(len, graph.links.values()))),
         "reachable": (len(lonely), len(cards)),
         "connected": (sum(not graph.links[card["path"]] for card in cards), len(cards)),
         "described": (sum(not card["description"] for card in cards), len(cards)),
-        "valid": (len(unsound.union(path for path, _ in invalid)), len(graph.notes)),
+        "valid": (len(unsound.union(path for path, _ in invalid)), len(notes)),
     }
     points = {part: POINTS[part] * (1 - bad / (of or 1)) for part, (bad, of) in lacks.items()}
     rounded = {part: round(value, 1) for part, value in points.items()}

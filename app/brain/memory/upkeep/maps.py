@@ -1,6 +1,6 @@
-"""Maps of content: one generated list of notes for each top folder.
+"""Writes the maps of content: one generated list of notes for each top folder.
 
-A map carries a seal, the digest of its text. Once anybody else changes it, it is theirs.
+A map carries a checksum of its text. Once anybody else changes it, it is theirs.
 """
 
 import re
@@ -13,7 +13,7 @@ from brain.locales import Translator
 from brain.memory.graph import Graph
 from brain.memory.index.database import Index
 from brain.memory.index.parse import MAP_MARK, NoteKind, digest_of
-from brain.memory.upkeep.repair import is_linkable
+from brain.memory.upkeep.note_names import is_linkable
 from brain.text import escaped
 from brain.vault.layout import MAPS
 from brain.vault.markdown import frontmatter
@@ -21,22 +21,22 @@ from brain.vault.names import fold, numbered, safe_name
 from brain.vault.resolver import name_of
 
 MIN_NOTES, NOTES_PER_PAGE, DESCRIPTION_MAX_CHARS = 2, 1000, 160
-_SEAL = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)
+_CHECKSUM = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)
 _LINK = re.compile(r"^- (\[\[[^\]\n]*\]\]|\[[^\]\n]*\]\(\S*\))", re.MULTILINE)
 
 
-def sealed(note: str) -> str:
+def with_checksum(note: str) -> str:
     # Obsidian rewrites the links when a note is renamed, and that is no edit of the owner's.
-    seal = digest_of(_LINK.sub("-", _SEAL.sub("", note, count=1)))
-    return _SEAL.sub(f"{MAP_MARK}: brain-{seal}", note, count=1)
+    checksum = digest_of(_LINK.sub("-", _CHECKSUM.sub("", note, count=1)))
+    return _CHECKSUM.sub(f"{MAP_MARK}: brain-{checksum}", note, count=1)
 
 
 def is_ours(note: str) -> bool:
-    return bool(_SEAL.search(frontmatter.split(note)[0])) and sealed(note) == note
+    return bool(_CHECKSUM.search(frontmatter.split(note)[0])) and with_checksum(note) == note
 
 
 def changes(index: Index, i18n: Translator, graph: Graph) -> dict[str, str | None]:
-    """The new text of each map that is missing or out of date, and None for each to be removed."""
+    """Return the new text of each map that is missing or out of date, or None to remove it."""
     maps = (path for path, file in graph.files.items() if file["kind"] == NoteKind.MAP)
     placed = (path for path in maps if fold(path).startswith(fold(f"{MAPS}/{MAPS}-")))
     ours = {fold(p): (p, text) for p in placed if is_ours(text := index.vault.peek(p))}
@@ -49,12 +49,14 @@ def changes(index: Index, i18n: Translator, graph: Graph) -> dict[str, str | Non
         path, old = ours.pop(fold(path), (path, None))
         if (text := _text(index, i18n, path, title, notes)) != old:
             wanted[path] = text
-    return wanted | {path: None for path, _ in ours.values()}
+    wanted |= {path: None for path, _ in ours.values()}
+    is_excluded = index.vault.settings.is_excluded
+    return {path: text for path, text in wanted.items() if not is_excluded(path)}
 
 
 def _pages(graph: Graph) -> Iterator[tuple[str, Sequence[Row]]]:
     folders = defaultdict(list)
-    for path, note in graph.notes.items():
+    for path, note in graph.included_notes.items():
         top, inside, _ = path.partition("/")
         if inside and fold(top) != fold(MAPS) and is_linkable(path):
             folders[top].append(note)
@@ -81,4 +83,4 @@ def _text(index: Index, i18n: Translator, path: str, title: str, notes: Sequence
             # As text only: no link, tag, comment or markup of a description acts in the map.
             about = escaped(note["description"][:DESCRIPTION_MAX_CHARS])
             lines.append(f"{link}: {about}" if about else link)
-    return sealed("\n".join(lines) + "\n")
+    return with_checksum("\n".join(lines) + "\n")

@@ -1,15 +1,17 @@
-"""Makes one card of several. Every line and value of the others is kept in it."""
+"""Makes one note of several. Every line and value of the others is kept in it."""
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from brain.locales import Translator
 from brain.memory import usage
 from brain.memory.graph import Graph
 from brain.memory.index.database import Index
-from brain.memory.index.parse import BOOKKEEPING, digest_of, listed
-from brain.memory.upkeep.relinking import Relinker, transplanted
+from brain.memory.index.parse import BOOKKEEPING, digest_of
+from brain.memory.upkeep.note_names import loose_key, original_name
+from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, transplanted
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits, frontmatter
 from brain.vault.names import fold
@@ -19,10 +21,12 @@ from brain.vault.writer import Writer
 IDENTIFIERS = ("email", "phone", "telegram")
 # Two cards of one thing may well differ in these.
 _LOOSE = BOOKKEEPING - {"date"} | {"description", "title", "tags", "aliases"}
+_EMPTY: tuple[object, ...] = (None, "", [], {})
+_FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\]")
 
 
 def identifier(name: str, value: str) -> str:
-    """The value in one spelling. Empty for a placeholder such as `unknown`."""
+    """Return an identifier in one spelling. It is empty for a placeholder such as `unknown`."""
     if name == "phone":
         digits = re.sub(r"\D", "", value)
         return digits if len(digits) > 6 else ""
@@ -30,17 +34,15 @@ def identifier(name: str, value: str) -> str:
     return match[0].lower() if (match := re.search(form, value)) else ""
 
 
-def disputed(cards: Sequence[Mapping[str, str | list[str]]]) -> bool:
-    """Whether the cards give different values for one fact."""
+def disputed(cards: Sequence[Mapping[str, Any]]) -> bool:
+    """Return whether the cards give different values for one property."""
+
+    def spelt(name: str, value: object) -> str:
+        return (name in IDENTIFIERS and identifier(name, str(value))) or fold(str(value))
+
     for name in {name for card in cards for name in card} - _LOOSE:
-        values = {
-            frozenset(
-                (name in IDENTIFIERS and identifier(name, v)) or fold(v) for v in listed(held)
-            )
-            for card in cards
-            if (held := card.get(name))
-        }
-        if len(values) > 1:
+        values = {frozenset(spelt(name, v) for v in _as_list(card.get(name))) for card in cards}
+        if len(values - {frozenset()}) > 1:
             return True
     return False
 
@@ -48,15 +50,18 @@ def disputed(cards: Sequence[Mapping[str, str | list[str]]]) -> bool:
 def merge_notes(
     index: Index, i18n: Translator, writer: Writer, graph: Graph, groups: Sequence[Sequence[str]]
 ) -> dict[str, str]:
-    """The first of each group takes in the others. Returns, by path, whatever went wrong.
+    """Merge each group into its first note. Return, by path, whatever went wrong.
 
     Links are redirected before anything goes to the trash, so a crash leaves none broken.
     """
     failures: dict[str, str] = {}
     heirs: dict[str, str] = {}
+    texts: dict[str, str] = {}
     for heir, *others in groups:
         try:
-            _absorb(index, i18n, writer, graph, heir, others)
+            texts |= {path: _text(index, graph, path) for path in (heir, *others)}
+            _check_links(graph, others)
+            _absorb(index, i18n, writer, graph, heir, {path: texts[path] for path in others})
             heirs |= dict.fromkeys(others, heir)
         except VaultError as error:
             failures[heir] = str(error)
@@ -64,30 +69,13 @@ def merge_notes(
     for path in heirs:
         try:
             if stuck := set(left).intersection(graph.mentioning([path])):
-                raise VaultError(f"It stays, since the link in {min(stuck)} cannot be changed.")
-            _text(index, graph, path)
+                raise _stays(path, min(stuck))
+            if index.vault.peek(path) != texts[path]:
+                raise _just_changed(path)
             writer.trash(path)
         except VaultError as error:
             failures[path] = str(error)
     return failures
-
-
-def _absorb(
-    index: Index, i18n: Translator, writer: Writer, graph: Graph, heir: str, others: Sequence[str]
-) -> None:
-    texts = {path: _text(index, graph, path) for path in (heir, *others)}
-
-    def join(note: str) -> str:
-        for path in others:
-            same = graph.files[path]["digest"] == graph.files[heir]["digest"]
-            other = transplanted(graph, texts[path], path, heir)
-            note = _joined(i18n, path, other, same, name_of(heir), note)
-        return note
-
-    usage.keep_last_use(index.store, graph.files[heir])
-    writer.rewrite(heir, join)
-    for path in others:
-        usage.copy_usage(index.store, path, heir)
 
 
 def _text(index: Index, graph: Graph, path: str) -> str:
@@ -97,33 +85,83 @@ def _text(index: Index, graph: Graph, path: str) -> str:
         raise VaultError(f"{path} cannot be merged: {fault}.")
     text = index.vault.peek(path)
     if digest_of(frontmatter.split(text)[1]) != graph.notes[path]["digest"]:
-        raise VaultError(f"{path} has just been changed. Try again.")
+        raise _just_changed(path)
     return text
 
 
-def _joined(i18n: Translator, path: str, other: str, same_body: bool, name: str, note: str) -> str:
-    own, theirs = frontmatter.properties(note), frontmatter.properties(other)
-    if fold(name_of(path)) != fold(name):
-        theirs["aliases"] = [*_as_list(theirs.get("aliases")), name_of(path)]
-    changes, differing = {}, []
-    for key, value in theirs.items():
+def _check_links(graph: Graph, paths: Sequence[str]) -> None:
+    """Refuse, before anything is written, if a link to one of these notes could not follow it."""
+    for source in graph.mentioning(paths):
+        if graph.files[source]["fault"] in UNWRITABLE:
+            for path in graph.links.get(source, set()).intersection(paths):
+                raise _stays(path, source)
+
+
+def _absorb(
+    index: Index,
+    i18n: Translator,
+    writer: Writer,
+    graph: Graph,
+    heir: str,
+    others: Mapping[str, str],
+) -> None:
+    def join(note: str) -> str:
+        for path, text in others.items():
+            is_same = frontmatter.split(text)[1] == frontmatter.split(note)[1]
+            other = transplanted(graph, text, path, heir)
+            body = "" if is_same else frontmatter.split(other)[1]
+            properties = frontmatter.properties(other)
+            if loose_key(original_name(name_of(path))) != loose_key(name_of(heir)):
+                properties["aliases"] = [*_as_list(properties.get("aliases")), name_of(path)]
+            heading = i18n.gettext("Merged from {name}", name=name_of(path))
+            note = _joined(note, properties, body, heading)
+        return note
+
+    usage.keep_last_use(index.store, graph.files[heir])
+    writer.rewrite(heir, join)
+    for path in others:
+        usage.copy_usage(index.store, path, heir)
+
+
+def _joined(note: str, properties: Mapping[str, Any], body: str, heading: str) -> str:
+    """Add another note's properties and body. A value in dispute is listed with that body."""
+    own, changes, differing = frontmatter.properties(note), {}, []
+    for key, value in properties.items():
         held = own.get(key)
-        if value in (None, "", []) or value == held:
+        if value in _EMPTY or value == held:
             continue
-        if held in (None, "", []):
+        if held in _EMPTY:
             changes[key] = value
         elif isinstance(held, list) or isinstance(value, list):
             present = _as_list(held)
             changes[key] = present + [item for item in _as_list(value) if item not in present]
-        elif key not in BOOKKEEPING - {"date"} and (line := f"- {key}: {value}") not in note:
-            differing.append(line)
-    body = frontmatter.split(other)[1].strip("\n")
-    news = ["\n".join(differing), "" if same_body or body.strip() in note else body]
-    if any(news):
-        heading = i18n.gettext("Merged from {name}", name=name_of(path))
-        note = edits.append(note, "\n\n".join([f"## {heading}", *filter(None, news)]))
+        elif key not in BOOKKEEPING - {"date"}:
+            lines = frontmatter.as_yaml({key: value}).rstrip()
+            differing.append("- " + lines.replace("\n", "\n  "))
+    # Whole lines are compared, since `tea` is no part of `steam`.
+    parts = ("\n".join(differing), body.strip("\n"))
+    if news := [part for part in parts if part.strip() and f"\n{part}\n" not in f"\n{note}\n"]:
+        note = edits.append(note, _own_footnotes("\n\n".join([f"## {heading}", *news]), note))
     return frontmatter.with_properties(note, changes)
 
 
+def _own_footnotes(text: str, note: str) -> str:
+    """Rename the footnotes of `text` whose labels the note already uses."""
+    taken, own = set(_FOOTNOTE.findall(note)), set(_FOOTNOTE.findall(text))
+    for label in sorted(taken & own):
+        if f"[^{label}]:" in text:
+            free = next(new for n in count(2) if (new := f"{label}-{n}") not in taken | own)
+            text = text.replace(f"[^{label}]", f"[^{free}]")
+    return text
+
+
 def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
+    return value if isinstance(value, list) else [] if value in _EMPTY else [value]
+
+
+def _stays(path: str, source: str) -> VaultError:
+    return VaultError(f"{path} stays, since the link to it in {source} cannot be changed.")
+
+
+def _just_changed(path: str) -> VaultError:
+    return VaultError(f"{path} has just been changed. Try again.")

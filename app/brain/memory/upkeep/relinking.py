@@ -18,7 +18,7 @@ from brain.vault.resolver import Resolver
 from brain.vault.writer import Writer
 
 # Even a move that the owner asked for cannot safely change these.
-_UNWRITABLE = (NoteFault.CONFLICT, NoteFault.ENCODING, NoteFault.HUGE)
+UNWRITABLE = (NoteFault.CONFLICT, NoteFault.ENCODING, NoteFault.HUGE)
 _CARD = re.compile(r'"(?P<key>file|text)"\s*:\s*(?P<value>"(?:[^"\\]++|\\.)*+")')
 
 
@@ -37,7 +37,10 @@ def move(index: Index, writer: Writer, path: str, target: str) -> Moved:
 
 
 class Relinker:
-    """`graph` is the vault before the files in `heirs` gave way to their heirs."""
+    """Redirects links after a move or a merge.
+
+    `graph` is the vault as it was before, and `heirs` gives each old path's new one.
+    """
 
     def __init__(
         self, index: Index, writer: Writer, graph: Graph, heirs: Mapping[str, str]
@@ -47,7 +50,7 @@ class Relinker:
         self._moved = {path for path, heir in heirs.items() if heir not in graph.files}
 
     def run(self) -> tuple[list[str], list[str]]:
-        """The notes that were changed, and those that could not be."""
+        """Rewrite the links. Return the notes that were changed, and those that could not be."""
         changed, left = [], []
         # A new name can also capture the links to another note of that name.
         sources = self._graph.mentioning([*self._heirs, *map(self._heirs.__getitem__, self._moved)])
@@ -61,7 +64,7 @@ class Relinker:
             if self._relinked(source, note) == note:
                 continue
             try:
-                if file["fault"] in _UNWRITABLE:
+                if file["fault"] in UNWRITABLE:
                     raise VaultError
                 usage.keep_last_use(self._index.store, file)
                 usage.copy_usage(self._index.store, source, path)
@@ -72,7 +75,7 @@ class Relinker:
         return changed, left
 
     def _relinked(self, source: str, note: str) -> str:
-        """The text of the note at `source`, as it should be at its place now."""
+        """Return the text of the note at `source`, as it should be at its place now."""
         kind = self._graph.files[source]["kind"]
         # A daily entry is a record, and a merged note's name is still the right word for it.
         keep_words = kind == NoteKind.DATED or not self._moved
@@ -81,14 +84,17 @@ class Relinker:
         if _is_canvas(source):
             return _CARD.sub(partial(self._relinked_card, choose), note)
         changed = retarget(note, choose, keep_words=keep_words)
-        return maps.sealed(changed) if kind == NoteKind.MAP and maps.is_ours(note) else changed
+        return (
+            maps.with_checksum(changed) if kind == NoteKind.MAP and maps.is_ours(note) else changed
+        )
 
     def _relinked_card(self, choose: Callable[[Link], str | None], card: re.Match[str]) -> str:
-        """A card on a canvas shows a file, named by its whole path, or Markdown of its own."""
+        """Redirect a card on a canvas, which holds a file's whole path or Markdown of its own."""
         with suppress(ValueError):
             old = json.loads(card["value"])
             if card["key"] == "file":
-                new = self._heirs.get(old, old)
+                found = self._graph.resolver.resolve(f"/{old}", "")
+                new = self._heirs.get(found or old, old)
             else:
                 new = retarget(old, choose, keep_words=not self._moved)
             if new != old:
@@ -101,8 +107,9 @@ def _is_canvas(path: str) -> bool:
 
 
 def transplanted(graph: Graph, note: str, source: str, place: str) -> str:
-    """The text of the note at `source`, with links that lead to the same files from `place`."""
-    return retarget(note, _chooser(graph, graph.resolver, {}, source, place), keep_words=True)
+    """Return the text of the note at `source`, with its links as they must be inside `place`."""
+    choose = _chooser(graph, graph.resolver, {source: place}, source, place)
+    return retarget(note, choose, keep_words=True)
 
 
 def _chooser(

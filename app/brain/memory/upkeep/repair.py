@@ -1,14 +1,17 @@
-"""Mends a broken link where exactly one note fits it by name, title or alias."""
+"""Mends a broken link that is a bare name, if exactly one note has that name, title or alias."""
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 from typing import NamedTuple
 
 from brain.memory.graph import WRITTEN, Graph, names_of
-from brain.memory.index.parse import NoteKind
+from brain.memory.upkeep.note_names import is_linkable, loose_key
 from brain.vault.markdown.links import Link, retarget
-from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.resolver import is_note
+
+# A folder or a file's extension says which file is meant. So does a date: a day not yet written.
+_NOT_A_BARE_NAME = re.compile(r"[/\\]|\.\d*[a-z][a-z\d]{0,11}$|^[\d\W_]+$", re.IGNORECASE)
 
 
 class Repair(NamedTuple):
@@ -17,39 +20,31 @@ class Repair(NamedTuple):
     found: str
 
 
-def loosely(name: str) -> str:
-    """A name without the differences that mean nothing: case, and what parts its words."""
-    return re.sub(r"[\s_-]+", " ", fold(name).replace("ё", "е").replace("\u0307", "")).strip()
-
-
-def repairs(graph: Graph) -> list[Repair]:
-    if not graph.broken_links:
+def repairs(graph: Graph, undone: Container[str]) -> list[Repair]:
+    """Return the links to mend. `undone` has the `loose_key` of each name to leave alone."""
+    broken = [link for link in graph.broken_links if not _NOT_A_BARE_NAME.search(link.target)]
+    if not broken:
         return []
-    fitting = defaultdict(set)
-    for path, file in graph.files.items():
-        if file["kind"] in (*WRITTEN, NoteKind.FILE):
-            for name in names_of(file):
-                fitting[loosely(name)].add(path)
+    claims = defaultdict(set)
+    for path in filter(is_note, graph.files):
+        for name in names_of(graph.files[path]):
+            claims[loose_key(name)].add(path)
     found = []
-    for path, target in graph.broken_links:
-        fits = fitting.get(loosely(target)) or fitting.get(loosely(name_of(target)), set())
-        if len(fits) == 1 and not graph.files[path]["fault"]:
-            (fit,) = fits
-            if fit != path and is_linkable(fit):
+    for path, target in broken:
+        name = loose_key(target)
+        if len(claims[name]) == 1 and name not in undone and graph.may_tidy(path):
+            (fit,) = claims[name]
+            is_live = graph.files[fit]["kind"] in WRITTEN and fit not in graph.excluded
+            if fit != path and is_live and is_linkable(fit):
                 found.append(Repair(path, target, fit))
     return found
 
 
 def repaired(graph: Graph, path: str, fits: dict[str, str], note: str) -> str:
-    """`fits` gives the path for each broken target. The words that the reader sees stay."""
+    """Point each broken target at its path in `fits`. The words that the reader sees stay."""
 
     def choose(link: Link) -> str | None:
         fit = fits.get(link.target)
         return fit and graph.resolver.spell(fit, path, link)
 
     return retarget(note, choose, keep_words=True)
-
-
-def is_linkable(path: str) -> bool:
-    """A file can be given a name that no link can hold."""
-    return not re.search(r'[\[\]|#^"\\\n`]|%%', path)

@@ -15,7 +15,7 @@ MAX_STATUSES = 12
 
 
 def draft(index: Index) -> Schema:
-    """Types that the present schema describes keep their descriptions and half-lives."""
+    """Draft a schema. Types in the present one keep their descriptions and half-lives."""
     built_in = Schema.model_validate_json(BUILT_IN.read_bytes())
     present, cards = Schema.readable(index.vault), defaultdict(list)
     for note in Graph.of(index).notes.values():
@@ -43,5 +43,7 @@ def _card_type(notes: Sequence[Row], known: CardType | None) -> CardType:
             for name, count in names.items()
             if count >= max(REQUIRED_SHARE * len(cards), MIN_CARDS)
         ],
-        status=[status for status, _ in statuses.most_common()] * (len(statuses) <= MAX_STATUSES),
+        status=[name for name, _ in statuses.most_common()]
+        if len(statuses) <= MAX_STATUSES
+        else [],
     )

@@ -16,7 +16,7 @@ TEXT_MAX_CHARS = 100_000
 
 
 def alike_pairs(names: Sequence[str], text_of: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    """Each text is sketched by its lowest phrase hashes. Texts that share some are compared."""
+    """Yield the pairs of alike texts. Only those whose MinHash sketches overlap are compared."""
     sketches = numpy.zeros((len(names), SKETCH), numpy.int64)
     for row, name in enumerate(names):
         lowest = numpy.unique(_phrases(text_of(name)))[:SKETCH]
@@ -37,7 +37,7 @@ def alike_pairs(names: Sequence[str], text_of: Callable[[str], str]) -> Iterator
 
 
 def _phrases(text: str) -> numpy.typing.NDArray[numpy.int64]:
-    """A hash of every three words in a row."""
+    """Return a hash of every three words in a row."""
     words = numpy.fromiter(map(_hash, text[:TEXT_MAX_CHARS].lower().split()), numpy.int64)
     return ((words[:-2] * 1_000_003 + words[1:-1]) * 998_244_353 + words[2:]) * 0x5851F42D4C957F2D
 

@@ -14,6 +14,7 @@ from brain.locales import Translator
 from brain.memory.index.database import Index
 from brain.memory.upkeep import health
 from brain.memory.upkeep.health_history import record_score
+from brain.memory.upkeep.proposals import Proposals, Question
 from brain.memory.upkeep.tidy import tidy
 from brain.receipts import Receipts
 from brain.routines.nightly import report
@@ -57,6 +58,7 @@ class NightlyPass:
         self._state = PASS_STATE.get(store) or PassState()
         self._faults: list[str] = []
         self._sections: list[str] = []
+        self._question: Question | None = None
         self.status = "starting"
         self.deadline = time.monotonic() + CHAT_SECONDS  # Past it, the pass has hung.
 
@@ -122,14 +124,18 @@ class NightlyPass:
         assert self._state.changeset
         writer = Writer(self._index.vault, self._store, self._state.changeset, UPKEEP)
         done = tidy(self._index, self._i18n, writer)
-        if done.proposals or done.failed:
+        if done.proposals:
             text = self._i18n.gettext(
-                "Possible duplicates: {proposals}. Notes that could not be tidied: {failed}. "
-                "`brain tidy` lists them.",
-                proposals=len(done.proposals),
-                failed=len(done.failed),
+                "**Possible duplicates:** {count}. /duplicates goes through them.",
+                count=len(done.proposals),
             )
             self._sections.append(text)
+            proposals = Proposals(self._index, self._i18n)
+            # One question at a time: while one is unanswered, only /process repeats it.
+            if self._state.askers or not proposals.is_waiting_for_answer():
+                self._question = proposals.next_question()
+        if done.failed:
+            self._sections.append(report.not_tidied(self._i18n, done.failed))
 
     def _survey(self) -> None:
         index, i18n = self._index, self._i18n
@@ -156,6 +162,9 @@ class NightlyPass:
                 for reader in state.askers or [self._alerts.admin]:
                     self._receipts.send(reader, text, state.changeset)
                 PROTECTED.clear(store)
+            if self._question:
+                asker = next(iter(state.askers), None)
+                self._alerts.tell(self._question.text, asker, self._question.buttons)
             if not self._faults:
                 LAST_PASS.set(store, self._clock.now())
                 self._alerts.clear("brain-nightly")

@@ -1,14 +1,14 @@
 """The sections of the nightly report. Each is read from the vault or our records, not the model."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from brain.locales import Translator
 from brain.memory.index.database import Index
 from brain.memory.index.rows import SHIFT
 from brain.memory.search import related
-from brain.memory.upkeep.health import Health
+from brain.memory.upkeep.health import Health, Problem
 from brain.text import clipped, code, escaped
 from brain.vault.layout import GOALS, MAPS, Vault
 from brain.vault.markdown.tasks import tasks_in
@@ -64,6 +64,12 @@ def health(i18n: Translator, found: Health, trend: Mapping[str, float]) -> str:
         broken=len(found.broken_links),
         orphans=len(found.orphans),
     )
+
+
+def not_tidied(i18n: Translator, failed: Sequence[Problem]) -> str:
+    lines = [f"{code(path)}: {escaped(reason)}" for path, reason in failed[:MAX_TASKS]]
+    heading = i18n.gettext("**Notes that could not be tidied:** {count}", count=len(failed))
+    return "\n".join([heading, *lines])
 
 
 def random_card(index: Index, i18n: Translator) -> str:
