@@ -75,7 +75,8 @@ class Alerts:
         store, now = self._store, self._store.clock.now()
         with store.transaction():
             told = _FAULT.of(fault).get(store)
-            if told and now < told.next:
+            # A time further off than any pause was reckoned by a wrong clock.
+            if told and now < told.next <= now + 3600 * max(HOURS_BETWEEN):
                 return False
             count = told.count if told else 0
             pause = 3600 * HOURS_BETWEEN[min(count, len(HOURS_BETWEEN) - 1)]

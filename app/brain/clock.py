@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+# A clock that is set back by less than this is only being corrected.
+TOLERANCE_SECONDS = 300
+
 
 @dataclass(frozen=True)
 class Clock:

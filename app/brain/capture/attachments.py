@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from datetime import date
 from itertools import count
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -60,6 +61,12 @@ class Attachments:
     def place_for(self, file: File, content: bytes) -> str:
         """Return the path that the file was promised or, if that has been taken since, another."""
         path = file.path
+        # If the vault was away when the message came, so was the setting that names the folder.
+        folder, name = posixpath.split(path)
+        wanted = self._vault.attachment_folder(date.fromisoformat(posixpath.basename(folder)))
+        if wanted != folder and not os.path.lexists(self._vault.root / path):
+            with self._store.transaction():
+                self._files.rename(file, path := self._free_path(f"{wanted}/{name}"))
         while self._is_taken(path, content):
             with self._store.transaction():
                 path = self._free_path(path)

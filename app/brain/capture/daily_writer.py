@@ -17,8 +17,9 @@ from brain.store import Bell, Store
 from brain.store.changesets import CAPTURE
 from brain.store.entries import Entries, Entry
 from brain.text import fenced, quoted
+from brain.vault import presence
 from brain.vault.errors import VaultError
-from brain.vault.journal import owner
+from brain.vault.journal import Journal, owner
 from brain.vault.layout import Vault
 from brain.vault.markdown.daily import format_entry
 from brain.vault.writer import Writer
@@ -37,7 +38,7 @@ class DailyWriter:
     def write(self) -> VaultError | None:
         """Write every entry that is new or has changed; return the fault if some had to wait."""
         notes: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self._entries.unwritten():
+        for entry in map(self._in_its_note, self._entries.unwritten()):
             notes[entry.note].append(entry)
         fault = None
         for entries in notes.values():
@@ -50,6 +51,19 @@ class DailyWriter:
             for standing in self._alerts.faults(FAULT):
                 self._alerts.clear(standing)
         return fault
+
+    def _in_its_note(self, entry: Entry) -> Entry:
+        """Return the entry, with its note chosen again if it has not been written yet.
+
+        If the vault was away when it came, so were the settings that name the daily note.
+        """
+        store, vault = self._store, self._vault
+        note = vault.daily_note(store.clock.local(entry.sent_at).date())
+        if note == entry.note or presence.is_away(vault.root, store):
+            return entry
+        if Journal(store).latest(_key(entry)) is None and not entry.written:
+            self._entries.change_note(entry.id, note)
+        return self._entries.get(entry.id)
 
     def _write_what_fits(self, entries: list[Entry]) -> None:
         """Write a note's entries. One that would take it past its limit holds up no shorter one."""
@@ -74,7 +88,7 @@ class DailyWriter:
             writer.put_entries(
                 entries[0].note,
                 {
-                    f"entry:{entry.id}": format_entry(store.clock.local(entry.sent_at), kind, text)
+                    _key(entry): format_entry(store.clock.local(entry.sent_at), kind, text)
                     for entry, kind, text in composed
                 },
             )
@@ -103,6 +117,11 @@ class DailyWriter:
         newest = {e.channel: e.address for e in self._entries.unwritten() if e.note == note}
         for channel, sender in newest.items():
             self._alerts.report(f"{FAULT}:{channel}", text, sender)
+
+
+def _key(entry: Entry) -> str:
+    """Return the name by which the journal knows an entry."""
+    return f"entry:{entry.id}"
 
 
 class DailyWriterLoop:

@@ -21,6 +21,7 @@ from brain.store.changesets import CAPTURE
 from brain.store.entries import Entries
 from brain.store.origin import Trust
 from brain.store.outbox import Outbox
+from brain.vault import presence
 from brain.vault.errors import VaultError
 from brain.vault.journal import owner
 from brain.vault.layout import Vault
@@ -35,6 +36,8 @@ CONCURRENCY = {
 }
 # A transcript must fit one message, so that a reply to it is recognised as a correction.
 SHOWN_MAX_CHARS = 3500
+# How often to look for a vault that is away.
+AWAY_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +64,9 @@ class Fetcher:
 
     async def step(self) -> None:
         now, later = self._store.clock.now(), []
+        if presence.is_away(self._vault.root, self._store):
+            await self._listener.wait(now + AWAY_SECONDS)
+            return
         for step, running in self._running.items():
             for file in self._files.soonest(self._channel, step, CONCURRENCY[step]):
                 if file.due_at and file.due_at > now:

@@ -42,3 +42,9 @@ def main() -> None:
     except BrainError as error:
         click.echo(f"brain: {error}", err=True)
         sys.exit(error.exit_code)
+    except Exception as error:
+        from brain.store.database import explain  # Slow to import, and seldom needed.
+
+        if (reason := explain(error)) is None:
+            raise
+        sys.exit(f"brain: {reason}")

@@ -16,14 +16,24 @@ from brain.vault.journal import Journal
 
 LOOK_SECONDS = 60
 _LAST_DAY = Fact[str]("pruned", "")
+# The time up to which the clock is believed. Each pruning moves it on by two days at most.
+_BELIEVED = Fact[float | None]("pruned as of", None)
+MAX_STEP_SECONDS = 2 * 86400
 
 
 def prune(store: Store) -> None:
-    """Drop what is finished and old. The rows that belong to an entry or a turn go with it."""
-    before = store.clock.now() - KEEP_DAYS * 86400
+    """Drop what is finished and old. The rows that belong to an entry or a turn go with it.
+
+    A clock that leaps ahead makes nothing old: the days have to pass one by one.
+    """
     Decisions(store).learn_from_undos()
+    now = store.clock.now()
+    if (believed := _BELIEVED.get(store) or Journal(store).oldest()) is None:
+        return
+    # Nor does a clock that is behind take us back, to crawl all the way forward again.
+    _BELIEVED.set(store, max(believed, as_of := min(now, believed + MAX_STEP_SECONDS)))
     for table in (Journal, Outbox, Requests, Runs, ReviewedLines, Turns, Entries):
-        table(store).prune(before)
+        table(store).prune(as_of - KEEP_DAYS * 86400)
 
 
 class Pruner:

@@ -1,10 +1,13 @@
 """Turns jobs that are due into runs, and sends the reminders. It never waits for anything slow."""
 
 import logging
+import math
 from collections.abc import Sequence
 from typing import Protocol
 
+from brain.clock import TOLERANCE_SECONDS
 from brain.locales import Translator
+from brain.routines import clock_change
 from brain.routines.outcomes import Outcomes
 from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs, StoredJob
@@ -37,9 +40,13 @@ class Scheduler:
         self._store, self._i18n, self._is_on = store, i18n, is_on
         self._reminders, self._outcomes = reminders, outcomes
         self._jobs, self._runs = Jobs(store), Runs(store)
+        self._last_seen = math.inf  # The clock may also have been set back while we were down.
 
     def fire(self, now: float) -> float | None:
         """Fire what is due; return when the next job is."""
+        if now < self._last_seen - TOLERANCE_SECONDS:
+            clock_change.recover(self._store, now)
+        self._last_seen = now
         if (soonest := self._soonest()) is None or soonest > now:
             return soonest
         # The next time is saved with the run, so no crash can double or lose one.
@@ -60,7 +67,9 @@ class Scheduler:
             return
         due = stored.next_run or now
         self._jobs.set_next_run(stored.id, following)
-        self._runs.add(stored.id, stored.readable, due, now, late=now - due > LATE_SECONDS)
+        is_late = now - due > LATE_SECONDS
+        if not (clock_change.was_never_due(self._store, stored.id, following) and is_late):
+            self._runs.add(stored.id, stored.readable, due, now, late=is_late)
 
     def _remind(self, run: Run) -> None:
         try:

@@ -120,6 +120,13 @@ class Runs(Table[Run]):
         """Drop a job's run if it has not begun; return whether there was one."""
         return self._delete("job_id = ? AND state = ?", job_id, RunState.WAITING) > 0
 
+    def take_premature(self, now: float) -> list[Run]:
+        """Remove and return the runs that fired as overdue, though their time is yet to come."""
+        condition = "late AND scheduled_at > ? AND state != 'running'"
+        found = self._select(condition, now)
+        self._delete(condition, now)
+        return found
+
     def retry_all(self) -> None:
         self._store.run(
             f"UPDATE runs SET due_at = ? WHERE {_OPEN} AND state = 'waiting'", self._now()

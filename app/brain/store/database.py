@@ -1,54 +1,72 @@
-"""`state.db`: SQLite in WAL mode, with numbered migrations."""
+"""Opens `state.db`, which is SQLite in WAL mode with numbered migrations, and runs SQL on it."""
 
+import errno
+import logging
 import os
+import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from brain.clock import Clock
 from brain.errors import SetupError
-from brain.store import bell
+from brain.store import bell, salvage
 from brain.store.bell import Bell, Listener
 from brain.store.lock import locked
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+# With less room than this, a commit may fail.
+MIN_FREE_BYTES = 2**18
+_DISK_FULL = "The disk is full. Free some space, and try again."
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class _Replaced(sqlite3.DatabaseError):
+    def __str__(self) -> str:
+        return "it was damaged, and has just been replaced"
 
 
 class _Connection(threading.local):
     """One thread's connection, and the bells that ring when its transaction commits."""
 
-    def __init__(self, path: Path) -> None:
-        self.db = sqlite3.connect(path, timeout=30, isolation_level=None)
-        self.db.row_factory = sqlite3.Row
-        # FULL, because Telegram forgets a message as soon as we say that we have it.
-        self.db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+    db: sqlite3.Connection | None = None
+    inode: int | None = None  # Of the file that it has open.
+
+    def __init__(self) -> None:
         self.bells: set[Path] = set()
 
 
 class Store:
-    """Runs SQL for the modules that own the tables, and rings bells. Each thread may use it."""
+    """Runs SQL for the modules that own the tables, and rings bells. Each thread may use it.
+
+    Whoever finds the file damaged replaces it. The others go over to the new one by themselves.
+    """
 
     def __init__(self, folder: Path, socket_dir: Path, clock: Clock) -> None:
         self.clock = clock
         self.path = folder / "state.db"
         self.socket_dir = socket_dir
+        self._connection = _Connection()
         try:
             for private in (folder, socket_dir):
                 _make_private(private)
-            self._connection = _Connection(self.path)
-            self._migrate()
+            self.run("PRAGMA user_version")
         except (OSError, sqlite3.DatabaseError) as error:
-            raise SetupError(f"Cannot open {self.path}: {error}. Check RUNTIME_DIR.") from error
+            fix = _DISK_FULL if self.is_disk_full() else "Check RUNTIME_DIR."
+            raise SetupError(f"Cannot open {self.path}: {error}. {fix}") from error
 
     def run(self, sql: str, *values: object) -> int:
         """Run a statement; return how many rows it changed."""
-        return self._connection.db.execute(sql, values).rowcount
+        return self.healing(lambda: self._db.execute(sql, values).rowcount)
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        return self._connection.db.execute(sql, values).fetchall()
+        return self.healing(lambda: self._db.execute(sql, values).fetchall())
 
     def row(self, sql: str, *values: object) -> sqlite3.Row | None:
         return next(iter(self.rows(sql, *values)), None)
@@ -57,24 +75,43 @@ class Store:
         row = self.row(sql, *values)
         return row[0] if row else None
 
+    def healing(self, work: Callable[[], T]) -> T:
+        """Call `work`, and once more if the file proves damaged and is replaced.
+
+        Inside a transaction it raises instead, since all of that would have to be repeated.
+        """
+        was_in_transaction = self._in_transaction
+        try:
+            return work()
+        except sqlite3.DatabaseError as error:
+            if salvage.is_damage(error):
+                self._replace()
+            elif not isinstance(error, _Replaced):
+                raise
+            if was_in_transaction:
+                raise _Replaced from error
+        return work()
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Commit all or nothing. It may nest; never `await` or take the vault's lock in one."""
-        connection = self._connection
-        if connection.db.in_transaction:
+        if self._in_transaction:
             yield
             return
+        connection = self._connection
         connection.bells.clear()
-        connection.db.execute("BEGIN IMMEDIATE")
-        with connection.db:
+        self.run("BEGIN IMMEDIATE")
+        with self._db:
             yield
+        if self._is_replaced():
+            raise _Replaced
         for path in connection.bells:
             bell.ring(path)
 
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """Within a transaction, take back only this part of it if it raises."""
-        db = self._connection.db
+        db = self._db
         db.execute("SAVEPOINT part")
         try:
             yield
@@ -87,7 +124,7 @@ class Store:
     @contextmanager
     def dry_run(self) -> Iterator[None]:
         """Run a transaction and roll it back, to learn what it would do."""
-        db = self._connection.db
+        db = self._db
         db.execute("BEGIN IMMEDIATE")
         try:
             yield
@@ -96,8 +133,8 @@ class Store:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Have several reads see one state of the database. It holds up no writer."""
-        db = self._connection.db
+        """Make several reads see one state of the database. It holds up no writer."""
+        db = self._db
         if db.in_transaction:
             yield
             return
@@ -107,7 +144,7 @@ class Store:
 
     def ring(self, name: Bell, which: object = "") -> None:
         """Wake whoever listens to this bell, once the open transaction has committed."""
-        if self._connection.db.in_transaction:
+        if self._in_transaction:
             self._connection.bells.add(self._socket(name, which))
         else:
             bell.ring(self._socket(name, which))
@@ -116,28 +153,113 @@ class Store:
         return Listener(self._socket(name, which), self.clock)
 
     def has_listener(self, name: Bell, which: object = "") -> bool:
-        """Whether the process that listens to this bell is up."""
+        """Return whether the process that listens to this bell is up."""
         return bell.has_listener(self._socket(name, which))
 
-    def is_sound(self) -> bool:
-        return bool(self.value("PRAGMA integrity_check") == "ok")
+    def verify(self) -> None:
+        """Check the whole file, and replace it if it is damaged."""
+        if self.value("PRAGMA integrity_check") != "ok":
+            self._replace()
+
+    def is_disk_full(self) -> bool:
+        with suppress(OSError):
+            return shutil.disk_usage(self.path.parent).free < MIN_FREE_BYTES
+        return False
 
     def _socket(self, name: Bell, which: object) -> Path:
         return self.socket_dir / (f"{name}-{which}" if which else name)
 
-    def _migrate(self) -> None:
-        scripts = sorted(MIGRATIONS.glob("*.sql"))
-        if self.value("PRAGMA user_version") == len(scripts):
-            return
+    @property
+    def _in_transaction(self) -> bool:
+        return self._connection.db is not None and self._connection.db.in_transaction
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        """This thread's connection, to the file that has the name now."""
+        connection = self._connection
+        if connection.db is None or (not self._in_transaction and self._is_replaced()):
+            if connection.db:
+                connection.db.close()
+            connection.db = None
+            with locked(self.path.parent):
+                connection.inode = self._inode()
+                connection.db = _open(self.path)
+                connection.inode = self._inode()
+        return connection.db
+
+    def _inode(self) -> int | None:
+        try:
+            return os.stat(self.path).st_ino
+        except FileNotFoundError:
+            return None
+
+    def _is_replaced(self) -> bool:
+        """Return whether another file has taken the name. One that is only deleted stays in use."""
+        if (inode := self._inode()) is None:
+            with locked(self.path.parent):  # It may be being replaced right now.
+                inode = self._inode()
+        return inode not in (None, self._connection.inode)
+
+    def _replace(self) -> None:
+        """Set the damaged file aside, and make a new one with what can be read of it."""
         with locked(self.path.parent):
-            version = self.value("PRAGMA user_version")
-            if version > len(scripts):
-                raise SetupError(f"{self.path} is from a newer Second Brain. Install that again.")
-            self.run("PRAGMA journal_mode = WAL")
-            for number, script in enumerate(scripts[version:], version + 1):
-                self._connection.db.executescript(
-                    f"BEGIN IMMEDIATE; {script.read_text()}; PRAGMA user_version = {number}; COMMIT"
-                )
+            if self._inode() != self._connection.inode:
+                return
+            copy = salvage.set_aside(self.path)
+            with closing(_connect(self.path)) as new:
+                salvage.salvage(copy, new, partial(_migrate, new))
+                _migrate(new)
+        log.warning(
+            "state.db was damaged, and is set aside as %s. What could be read of it is kept. "
+            "Check `brain jobs list`, and if anything is missing, restore state.db from a backup.",
+            copy,
+        )
+
+
+def explain(error: Exception) -> str | None:
+    """Return the cause and the fix for an error of the disk or the database; None for others."""
+    is_full = getattr(error, "sqlite_errorname", "") == "SQLITE_FULL"
+    if is_full or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return _DISK_FULL
+    if isinstance(error, sqlite3.DatabaseError):
+        return f"Cannot use state.db: {error}. Try again, or run `brain doctor`."
+    return None
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=30, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    """Connect and migrate, with the folder's lock held."""
+    salvage.check_not_empty(path)
+    db = _connect(path)
+    try:
+        # FULL, because Telegram forgets a message as soon as we say that we have it.
+        db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+        if _migrate(db) > len(_scripts()):
+            raise SetupError(f"{path} is from a newer Second Brain. Install that again.")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _scripts() -> list[Path]:
+    return sorted(MIGRATIONS.glob("*.sql"))
+
+
+def _migrate(db: sqlite3.Connection, target: int | None = None) -> int:
+    """Bring a database up to a version, by default the newest; return the version that it had."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    for number, script in enumerate(_scripts()[version:target], version + 1):
+        db.executescript(
+            "PRAGMA journal_mode = WAL;"
+            f"BEGIN IMMEDIATE; {script.read_text()}; PRAGMA user_version = {number}; COMMIT"
+        )
+    return version
 
 
 def _make_private(folder: Path) -> None:

@@ -108,6 +108,9 @@ class Entries(Table[Entry]):
         entry = self.get(entry_id)
         self._revise(entry, reopens=entry.state is EntryState.FILED)
 
+    def change_note(self, entry_id: int, note: str) -> None:
+        self._update(entry_id, note=note)
+
     def mark_written(self, entry: Entry, kind: str, text: str) -> None:
         self._update(entry.id, written=entry.revision, kind=kind, text=text)
         self._store.ring(Bell.SESSION)

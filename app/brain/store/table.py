@@ -45,6 +45,10 @@ class Table(Generic[R]):
         """Return a row that is known to exist."""
         return self._select("id = ?", row_id)[0]
 
+    def bring_forward(self, latest: float) -> None:
+        """Make the rows that are due after `latest` due now. It is for tables with a `due_at`."""
+        self._store.run(f"UPDATE {self.name} SET due_at = ? WHERE due_at > ?", self._now(), latest)
+
     def _select(self, condition: str, *values: object) -> list[R]:
         rows = self._store.rows(f"SELECT * FROM {self.name} WHERE {condition}", *values)
         return [self.record.model_validate(dict(row)) for row in rows]

@@ -16,6 +16,7 @@ from brain.sync.exchange import SyncResult, exchange
 from brain.sync.questions import ANSWERS, Question
 from brain.sync.status import STATUS, SyncStatus
 from brain.text import code
+from brain.vault import presence
 from brain.vault.conflicts import copies_in
 from brain.vault.journal import SYNC
 from brain.vault.layout import Vault
@@ -59,6 +60,7 @@ class Sync:
         result = SyncResult(changeset=changesets.changeset_for(work, store.clock))
         writer = VerbatimWriter(self._vault, store, result.changeset, SYNC)
         try:
+            presence.require(self._vault.root, store, may_be_empty=True)
             exchange(self._settings, self._vault, writer, result, pulse)
         except BrainError as error:
             self._record_failure(error)

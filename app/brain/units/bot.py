@@ -14,6 +14,7 @@ from brain.channels.telegram.router import Router
 from brain.errors import SetupError
 from brain.home import Home
 from brain.store.outbox import Outbox
+from brain.units.runtime.full_disk import FullDiskAlert
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import Loop, run_loops
 from brain.units.runtime.recoveries import Recoveries
@@ -42,6 +43,7 @@ async def _run(home: Home) -> None:
         )
 
     loops: list[Loop] = [poller, *shared_loops(home, channel, delivery), Recoveries(home.alerts)]
+    loops.append(FullDiskAlert(home.settings, home.store, home.i18n, home.owners))
     if monitor := home.settings.heartbeat_url:
         from brain.units.runtime.heartbeat import Heartbeat  # It brings a second HTTP client.
 

@@ -17,6 +17,7 @@ from brain.routines.earlier_merges import tell_of_earlier_merges
 from brain.routines.nightly.state import wanted_at
 from brain.routines.pruning import Pruner
 from brain.routines.scheduler import Scheduler, SchedulerLoop
+from brain.routines.watch import Watch
 from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs
 from brain.schedule.runs import Runs
@@ -24,6 +25,7 @@ from brain.store import Bell, retry
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import Loop, run_loops
 from brain.units.runtime.sockets import inherited_listener
+from brain.vault import presence
 
 WATCH_SECONDS, MAX_BACKOFF_SECONDS = 1, 30
 
@@ -63,20 +65,26 @@ def main() -> None:
     start_logging("jobs", home.settings.secrets)
     store, runs = home.store, Runs(home.store)
     tell_of_earlier_merges(store, home.vault, home.i18n, home.alerts)
+
+    def in_vault(due: float | None) -> float | None:
+        """Hold back work that needs the vault for as long as that is away."""
+        return None if due is None or presence.is_away(home.vault.root, store) else due
+
     workers = [
         _OnDemand(
             "job-session",
-            lambda: runs.next_due(JobKind.PROMPT),
+            lambda: in_vault(runs.next_due(JobKind.PROMPT)),
             lambda: store.ring(Bell.JOB_SESSION),
             inherited_listener(),
         ),
-        _OnDemand("job-builtin", lambda: runs.next_due(JobKind.BUILTIN)),
-        _OnDemand("nightly", lambda: wanted_at(store)),
+        _OnDemand("job-builtin", lambda: in_vault(runs.next_due(JobKind.BUILTIN))),
+        _OnDemand("nightly", lambda: in_vault(wanted_at(store))),
     ]
     is_on = home.settings.cron_enabled
     scheduler = Scheduler(store, home.i18n, home.reminders, home.outcomes, is_on=is_on)
     with ExitStack() as stack:
         for worker in workers:
             stack.callback(worker.child.stop)
-        loops: list[Loop] = [SchedulerLoop(store, scheduler, workers), Pruner(store)]
+        watch = Watch(store, home.vault.root, home.i18n, home.alerts)
+        loops: list[Loop] = [SchedulerLoop(store, scheduler, workers), Pruner(store), watch]
         asyncio.run(run_loops(loops, lambda: f"{Jobs(store).count()} jobs"))

@@ -56,7 +56,6 @@ class ProtectiveWriter(Writer):
 
     def __init__(self, vault: Vault, store: Store, changeset: str) -> None:
         super().__init__(vault, store, changeset, AGENT)
-        self._store = store
 
     def rewrite(self, path: str, change: Callable[[str], str]) -> bool:
         def checked(before: str) -> str:

@@ -1,4 +1,4 @@
-"""Writes that survive a power cut."""
+"""Writes, renames and removes files so that the result survives a power cut."""
 
 import os
 import shutil
@@ -26,7 +26,7 @@ def rename(source: Path, target: Path) -> None:
 
 
 def place_unflushed(file: str, content: bytes, temporary_name: str) -> None:
-    """For new files by the thousand, of which the original is safe. End with `os.sync`."""
+    """Write a new file without flushing it, for copies by the thousand. End with `os.sync`."""
     if not os.path.isdir(folder := os.path.dirname(file)):
         os.makedirs(folder, exist_ok=True)
     if os.path.lexists(temporary := f"{folder}/{temporary_name}"):

@@ -19,8 +19,8 @@ from brain.store import Store
 from brain.store.changesets import CAPTURE, PULL, STARTER, UNDO
 from brain.store.origin import Address
 from brain.vault import disk
-from brain.vault.excerpts import Excerpts, cut
-from brain.vault.fingerprint import Fingerprint
+from brain.vault.diff.excerpts import Excerpts, cut
+from brain.vault.diff.fingerprint import Fingerprint
 from brain.vault.markdown.merge import merge
 
 _REVERSIBLE = f"changeset NOT IN ('{CAPTURE}', '{STARTER}') AND pending IS NULL"
@@ -197,8 +197,22 @@ class Journal:
             f"INSERT INTO journal ({', '.join(columns)}) VALUES ({marks})", *columns.values()
         )
 
+    def oldest(self) -> float | None:
+        at: float | None = self._store.value("SELECT at FROM journal ORDER BY id LIMIT 1")
+        return at
+
     def prune(self, before: float) -> None:
-        self._store.run("DELETE FROM journal WHERE at < ?", before)
+        """Drop old changes, but no part of a changeset, and none that follows a recent one.
+
+        Such a change only seems old, because the clock was behind.
+        """
+        self._store.run(
+            "WITH kept AS (SELECT id, changeset FROM journal WHERE id >= ("
+            "  SELECT min(id) FROM journal WHERE at BETWEEN ?1 AND ?2"
+            ")) DELETE FROM journal WHERE at < ?1 AND id NOT IN (SELECT id FROM kept)"
+            " AND (changeset = ?3 OR changeset NOT IN (SELECT changeset FROM kept))",
+            *(before, self._store.clock.now(), CAPTURE),
+        )
 
     def undone_changesets(self) -> list[str]:
         sql = "SELECT DISTINCT changeset FROM journal WHERE undone"

@@ -1,4 +1,4 @@
-"""Opening a vault, and the starter layout for an empty one."""
+"""Opens the vault, and gives a new one the starter notes."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from brain.errors import SetupError
 from brain.settings import Settings
 from brain.store import Store, changesets
 from brain.store.facts import Fact
-from brain.vault import disk
+from brain.vault import disk, presence
 from brain.vault.journal import TEMPLATE
 from brain.vault.layout import SYNCTHING, Vault
 from brain.vault.obsidian.settings import DAILY_NOTES
@@ -22,13 +22,13 @@ _UNDECIDED = Fact[bool]("vault:undecided", False)
 
 
 def open_vault_folder(settings: Settings, store: Store, *, seed: bool) -> Vault:
-    """Return the vault. With `seed`, one that is new or empty gets the starter notes."""
+    """Return the vault. With `seed`, one that is new gets the starter notes."""
     vault = Vault(settings.vault_path)
     if settings.obsidian_transport == "rest":
         from brain.vault.obsidian.api import ObsidianApi
 
         vault = Vault(vault.root, ObsidianApi(settings))
-    if not seed:
+    if not seed or presence.is_away(vault.root, store):
         return vault
     try:
         disk.make_folder(vault.root)
@@ -44,6 +44,7 @@ def open_vault_folder(settings: Settings, store: Store, *, seed: bool) -> Vault:
                 _UNDECIDED.set(store, True)
             elif _is_empty(vault.root):
                 _seed(writer)
+    presence.remember(vault.root, store)
     return vault
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from brain.vault.diff.excerpts import merged_back
+from brain.vault.diff.fingerprint import Finder, digest_of, head_of
 from brain.vault.errors import VaultError
-from brain.vault.excerpts import merged_back
-from brain.vault.fingerprint import Finder, digest_of, head_of
 from brain.vault.journal import Action, Change
 from brain.vault.layout import TRASH
 from brain.vault.writer import Writer

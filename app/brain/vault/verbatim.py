@@ -12,8 +12,8 @@ from pathlib import Path
 
 from brain.store import Store
 from brain.vault import disk
+from brain.vault.diff.fingerprint import Fingerprint
 from brain.vault.errors import VaultError
-from brain.vault.fingerprint import Fingerprint
 from brain.vault.journal import Action, Author, Change
 from brain.vault.layout import TRASH, Vault
 from brain.vault.names import collision_key, numbered

@@ -10,10 +10,10 @@ from pathlib import Path, PurePosixPath
 
 from brain.store import Store
 from brain.store.lock import locked
-from brain.vault import disk
+from brain.vault import disk, presence
+from brain.vault.diff.fingerprint import Fingerprint, head_of
 from brain.vault.errors import VaultError
-from brain.vault.fingerprint import Fingerprint, head_of
-from brain.vault.journal import HANDED_OVER, Action, Author, Change, Journal
+from brain.vault.journal import HANDED_OVER, Action, Author, Change, Journal, Role
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault
 from brain.vault.markdown import daily
 from brain.vault.names import numbered, safe_name, twin_of
@@ -41,7 +41,7 @@ class Writer:
         """With `may_configure` it may write in `.claude/`, for a call that the owner approved."""
         self.vault = vault
         self.changeset, self.author = changeset, author
-        self.journal = Journal(store)
+        self._store, self.journal = store, Journal(store)
         self._may_configure = may_configure
         self._holding = False
         # One name for each journal, so that the next write clears what a crash left.
@@ -149,11 +149,14 @@ class Writer:
         if self._holding:
             yield
             return
+        root = self.vault.root
+        presence.require(root, self._store, may_be_empty=self.author.role is Role.SYNC)
         try:
-            with locked(self.vault.root):
+            with locked(root):
                 self._holding = True
                 self.journal.settle()
                 yield
+                presence.remember(root, self._store)
         except OSError as error:
             raise VaultError(f"Cannot write to the vault: {error.strerror}.") from error
         finally:

@@ -31,6 +31,7 @@ from brain.store.entries import Entries, Entry
 from brain.store.facts import Fact
 from brain.store.origin import Trust
 from brain.store.turns import Turn
+from brain.vault import presence
 
 WATCH_SECONDS, IDLE_SECONDS, CHORE_SECONDS = 1, 5, 60
 # The conversation starts afresh after this hour, once the owner has been silent for a while.
@@ -90,6 +91,10 @@ class ChatLoop:
             self._answer_question(turn)
             await self.session.watch(turn)
             return self._clock.now() + WATCH_SECONDS
+        if presence.is_away(self._index.vault.root, self._store):
+            # It works in the vault's folder, which may come back as another.
+            await self.session.claude.stop()
+            return self._clock.now() + IDLE_SECONDS
         await self._chores()
         now, pause = self._clock.now(), PAUSE.get(self._store)
         if pause and pause.until > now:

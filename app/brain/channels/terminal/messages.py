@@ -41,9 +41,10 @@ def capture(home: Home, text: str, origin: Address = ANY_TERMINAL, outside_text:
         text=text,
         has_outside_text=bool(outside_text.strip()),
     )
-    entry = home.intake.accept(f"terminal:{secrets.token_hex()}", message)
+    key = f"terminal:{secrets.token_hex()}"
+    entry = home.store.healing(lambda: home.intake.accept(key, message))
     assert entry is not None
-    fault = home.daily_writer.write()
+    fault = home.store.healing(home.daily_writer.write)
     row = Entries(home.store).get(entry)
     if not row.written:
         raise BrainError(f"The text is safe, and will be added to the daily note later. {fault}")

@@ -7,6 +7,7 @@ from brain.home import Home
 from brain.store import Bell
 from brain.store.entries import Entries
 from brain.store.turns import CHAT, Turns
+from brain.vault import presence
 
 
 def summary(home: Home) -> str:
@@ -25,6 +26,12 @@ def summary(home: Home) -> str:
 
 def _state(home: Home) -> str:
     i18n, store = home.i18n, home.store
+    if store.is_disk_full():
+        return i18n.gettext(
+            "The disk is full. Free some space soon: Telegram keeps your messages for 24 hours."
+        )
+    if presence.is_away(home.vault.root, store):
+        return i18n.gettext("Waiting for the vault to come back.")
     if not store.has_listener(Bell.SESSION):
         return i18n.gettext("The session is down. Messages are still saved.")
     if Turns(store, CHAT).current():

@@ -12,14 +12,15 @@ from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
 
-from brain.errors import BrainError, SetupError
+from brain.errors import BrainError
 from brain.memory import usage
 from brain.memory.index import scan, terms
 from brain.memory.index.parse import NoteKind, NoteParser
 from brain.memory.index.rows import Indexer, Loaded, load
 from brain.store import Store
 from brain.store.lock import locked
-from brain.vault.errors import VaultError
+from brain.vault import presence
+from brain.vault.errors import VaultAway, VaultError
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
@@ -125,8 +126,13 @@ class Index:
 
     def _connection(self) -> Connection:
         root = self.vault.root
+        try:
+            presence.require(root, self.store)
+        except VaultAway:
+            self._close()  # It may come back as another folder, which is not being watched.
+            raise
         if not root.is_dir():
-            raise SetupError(f"There is no vault at {root}. Check VAULT_PATH.")
+            raise BrainError(f"There is no vault at {root}. Check VAULT_PATH.")
         # Besides the notes themselves, these decide what their rows hold.
         settings, templates = self.vault.settings, NoteParser(self.vault).template_folders
         inputs = (

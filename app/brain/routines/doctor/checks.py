@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import sqlite3
 import subprocess
 import tempfile
 import wave
@@ -22,13 +23,16 @@ from brain.locales import Translator
 from brain.owners import Owners
 from brain.routines import one_off
 from brain.routines.nightly.state import LAST_PASS
+from brain.routines.watch import damage_text, vault_away_text
 from brain.schedule.jobs import Jobs, JobState
 from brain.settings import Settings
 from brain.store import Bell, Store
 from brain.store.entries import Entries
 from brain.store.facts import Fact
 from brain.store.outbox import Outbox
+from brain.store.salvage import damaged_copies
 from brain.sync.status import STATUS
+from brain.vault import presence
 
 Check = Callable[[], str | None]
 _FIRST_VISIT = Fact[float | None]("doctor:first", None)
@@ -44,7 +48,8 @@ class Checks:
     def __init__(self, settings: Settings, store: Store, i18n: Translator, owners: Owners) -> None:
         self._settings, self._store, self._i18n, self._owners = settings, store, i18n, owners
         self._first_visit = _FIRST_VISIT.get(store) or store.clock.now()
-        _FIRST_VISIT.set(store, self._first_visit)
+        with suppress(sqlite3.OperationalError):  # A full disk is for the checks to report.
+            _FIRST_VISIT.set(store, self._first_visit)
 
     def all(self) -> dict[str, Check]:
         i18n = self._i18n
@@ -52,6 +57,7 @@ class Checks:
             i18n.gettext("Model"): self.model,
             "Telegram": self.telegram,
             i18n.gettext("Speech"): self.speech,
+            i18n.gettext("Vault"): self.vault,
             i18n.gettext("Disk"): self.disk,
             i18n.gettext("Database"): self.database,
             i18n.gettext("Queue"): self.queue,
@@ -110,19 +116,22 @@ class Checks:
         return "Deepgram"
 
     def disk(self) -> str:
-        free = (
-            min(shutil.disk_usage(p).free for p in (self._settings.vault_path, self._store.path))
-            >> 20
-        )
+        places = filter(Path.exists, (self._settings.vault_path, self._store.path))
+        free = min(shutil.disk_usage(place).free for place in places) >> 20
         found = self._i18n.gettext("{megabytes} MB free", megabytes=free)
         if free < MIN_FREE_MB:
             fix = self._i18n.gettext("Empty the vault's .trash, or enlarge the disk.")
             raise BrainError(f"{found}. {fix}")
         return found
 
+    def vault(self) -> None:
+        if presence.is_away(root := self._settings.vault_path, self._store):
+            raise BrainError(vault_away_text(self._i18n, root))
+
     def database(self) -> str:
-        if not self._store.is_sound():
-            raise BrainError(self._i18n.gettext("state.db is damaged. Restore it from a backup."))
+        self._store.verify()
+        if copies := damaged_copies(self._store.path):
+            raise BrainError(damage_text(self._i18n, copies[-1]))
         return self._i18n.gettext("sound")
 
     def queue(self) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from brain.errors import SetupError
 from brain.units.runtime.notify import Notifier
+from brain.vault.errors import VaultAway
 
 # No step may take longer. Long work runs beside the loop or in several steps.
 STEP_SECONDS = 150
@@ -35,6 +36,8 @@ async def run_loops(
                 progress[index] = time.monotonic()
             except SetupError:
                 raise
+            except VaultAway:
+                await asyncio.sleep(2)  # The admin has been told, by `routines/watch.py`.
             except Exception:
                 log.exception("%s failed", type(loop).__name__)
                 await asyncio.sleep(2)

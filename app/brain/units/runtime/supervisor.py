@@ -11,6 +11,7 @@ from contextlib import ExitStack
 
 from brain.agent.models import providers
 from brain.children import Child
+from brain.clock import TOLERANCE_SECONDS
 from brain.errors import BrainError, SetupError
 from brain.home import Home
 from brain.schedule import cron
@@ -55,7 +56,8 @@ class _Timer:
         if self._at == "off" or self.child.is_running:
             return math.inf
         store, now = self._store, self._store.clock.now()
-        if (last := self._last.get(store)) is None:
+        # A start that lies in the future was timed by a wrong clock.
+        if (last := self._last.get(store)) is None or last > now + TOLERANCE_SECONDS:
             self._last.set(store, last := now)
         hour, minute = self._at.split(":")
         due = cron.next_after(f"{int(minute)} {int(hour)} * * *", store.clock.zone, last)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from brain.vault.fingerprint import digest_of
+from brain.vault.diff.fingerprint import digest_of
 from brain.vault.markdown.merge import merge
 
 # Whole lines within this many bytes of a change are kept with it, to find the place again.

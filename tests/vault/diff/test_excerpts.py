@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.vault.authorship import ProtectiveWriter
+from brain.vault.diff.excerpts import cut
 from brain.vault.errors import VaultError
-from brain.vault.excerpts import cut
 from brain.vault.journal import AGENT
 from tests.vault.test_undo import refused, undo
 

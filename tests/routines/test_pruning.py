@@ -1,0 +1,55 @@
+import time
+
+from brain.channels.terminal.messages import capture
+from brain.routines.pruning import prune
+from brain.store.entries import Entries
+from brain.store.table import KEEP_DAYS
+from brain.vault.journal import AGENT, Journal
+
+DAY = 86400
+
+
+def pass_days(home, now, days):
+    for _ in range(days):
+        now.at = now() + DAY
+        prune(home.store)
+
+
+def kept(home):
+    return [name for name, *_ in Journal(home.store).recent(9)]
+
+
+def test_pruning_drops_what_is_finished_and_keeps_what_waits(home, now):
+    done, waiting = (capture(home, text).id for text in ("done", "waiting"))
+    Entries(home.store).mark_filed(done, 1)
+    pass_days(home, now, KEEP_DAYS - 1)
+    assert home.store.value("SELECT count(*) FROM entries") == 2
+
+    pass_days(home, now, 2)
+    assert [row["entry_id"] for row in home.store.rows("SELECT * FROM inbox")] == [waiting]
+    assert home.store.rows("SELECT * FROM journal") == []
+
+
+def test_a_clock_that_is_ahead_erases_nothing(home, now):
+    home.writer("turn:1", AGENT).create("a.md", "one")
+    now.at = time.time() + 365 * DAY
+    pass_days(home, now, 7)
+    assert kept(home) == ["turn:1"]
+
+
+def test_a_change_made_while_the_clock_was_behind_is_kept(home, now):
+    now.at = 1000
+    home.writer("turn:1", AGENT).create("a.md", "one")
+    prune(home.store)
+    now.at = time.time()
+    pass_days(home, now, 3)
+    assert kept(home) == ["turn:1"]
+
+
+def test_no_changeset_is_pruned_in_part(home, now):
+    writer = home.writer("turn:1", AGENT)
+    writer.create("a.md", "one")
+    pass_days(home, now, 5)
+    writer.create("b.md", "two")
+    pass_days(home, now, KEEP_DAYS - 2)
+    assert len(writer.journal.changes("turn:1")) == 2
