@@ -155,6 +155,12 @@ class Settings(BaseModel):
     hung_timeout: float = Field(
         60, ge=20, description="the seconds, 20 or more, that Claude Code may show no sign of life"
     )
+    turn_requests: PositiveInt = Field(
+        30, description="how many requests to the model a turn may make before it asks to go on"
+    )
+    workspace_turn_requests: PositiveInt = Field(
+        150, description="how many requests a job or work in a workspace may make before asking"
+    )
     heartbeat_url: Annotated[SecretStr, _matching(r"https?://\S+")] | None = Field(
         None, description="the http(s) URL of a monitor, which is called each minute"
     )

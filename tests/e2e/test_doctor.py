@@ -36,7 +36,7 @@ def test_each_red_line_names_its_fix(brain):
     title, *red = (line for line in result.stdout.splitlines() if line.startswith("🔴"))
     assert (result.returncode, title) == (1, "🔴 7 things need your attention.")
     fixes = (
-        "brain login",
+        "MODEL_KEY",
         "no credit left",
         "/retry",
         "/jobs",

@@ -139,7 +139,7 @@ def test_a_logout_gives_one_alert_and_retry_files_the_backlog(brain):
     seen = len(brain.telegram.sent)
     brain.model.outage = model.error(401, "authentication_error")
     brain.telegram.say("logged out 1")
-    brain.telegram.wait_sent("brain login", after=seen)
+    brain.telegram.wait_sent("Check MODEL_KEY", after=seen)
     last = [brain.telegram.say(f"logged out {number}") for number in (2, 3)][-1]
     wait_for(lambda: "logged out 3" in brain.daily)
     brain.model.outage = None

@@ -105,7 +105,7 @@ def test_a_reminder_arrives_during_a_long_turn_and_can_be_snoozed_once(brain):
 def test_a_reminder_arrives_while_the_model_is_out_of_reach(brain):
     brain.model.outage = error(401, "authentication_error")
     message = brain.telegram.say("while logged out")
-    sent(brain, "waits for a login")
+    sent(brain, "The provider rejects the key")
     add(brain, "--say", "Feed the cat", "--at", "+1s")
     sent(brain, "⏰ Feed the cat")
     brain.model.outage = None

@@ -31,6 +31,27 @@ def usage_limit(resets_in=3600):
     return error(429, "rate_limit_error", "limit", **headers)
 
 
+# What providers answer when the account, and not the request, is at fault.
+OVERLOADED = error(529, "overloaded_error", "Overloaded")
+SPEND_LIMIT = error(
+    400,
+    "invalid_request_error",
+    "You have reached your specified API usage limits. You will regain access on 2027-02-01.",
+)
+NEW_TERMS = error(
+    400,
+    "invalid_request_error",
+    "We've updated our Consumer Terms and Privacy Policy. You'll need to accept them in claude.ai.",
+)
+NO_BALANCE = error(402, "unknown_error", "Insufficient Balance")
+BLOCKED_REGION = error(403, "forbidden", "Request not allowed")
+
+
+def refusal(ask):
+    """A round in which the model's safeguards refuse."""
+    return _message(ask, [], 1000, "refusal")
+
+
 def _blocks(message):
     content = message["content"]
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
@@ -143,9 +164,9 @@ class FakeModel(Fake):
         return _message(ask, reply if isinstance(reply, list) else [reply], tokens)
 
 
-def _message(ask, parts, tokens):
+def _message(ask, parts, tokens, stop="end_turn"):
     parts = [p | {"id": f"toolu_{next(_ids)}"} if isinstance(p, dict) else p for p in parts]
-    stop = "tool_use" if any(isinstance(part, dict) for part in parts) else "end_turn"
+    stop = "tool_use" if any(isinstance(part, dict) for part in parts) else stop
     message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "content": []}
     message |= {"model": ask.body["model"], "usage": {"input_tokens": tokens, "output_tokens": 20}}
     if not ask.body.get("stream"):

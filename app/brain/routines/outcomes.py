@@ -59,6 +59,17 @@ class Outcomes:
                     run, self._i18n.gettext("{job} failed. {reason}", job=name, reason=reason)
                 )
 
+    def refused(self, run: Run, reason: str) -> None:
+        """Record a refusal by the model. It is not counted, and a one-shot is paused."""
+        with self._store.transaction():
+            self._runs.close(run, RunState.FAILED, reason)
+            if run.job_id is None:
+                return
+            if (stored := self._jobs.find(run.job_id)) and stored.next_run is None:
+                self._jobs.switch(stored.id, JobState.PAUSED, self._store.clock.now())
+            name = self._job_text.name(run.job_id, run.job)
+            self._tell(run, self._i18n.gettext("{job} failed. {reason}", job=name, reason=reason))
+
     def held_up(self, run: Run, reason: str) -> None:
         """Record a failure that is not the job's own, such as a usage limit. It keeps its run."""
         with self._store.transaction():

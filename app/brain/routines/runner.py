@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from brain.agent.claude.hooks import Cause
+from brain.agent.claude.hooks import OUTAGES, Cause
 from brain.agent.claude.launch import PLUGIN
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.prompts.header import header
@@ -174,7 +174,7 @@ class Runner:
     def answered(self, turn: Turn, reply: str) -> None:
         self._alerts.clear(WAITING)
         if run := self._ended(turn):
-            self._outcomes.succeeded(run, reply or self._i18n.gettext("Done."))
+            self._outcomes.succeeded(run, reply or self._i18n.gettext("The model gave no reply."))
 
     def stopped(self, turn: Turn) -> None:
         self.failed(turn, Cause.CRASHED, self._i18n.gettext("Stopped."))
@@ -182,7 +182,9 @@ class Runner:
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
         if run := self._ended(turn):
             outage = cause is Cause.SERVICE and run.job_id is None
-            if outage or cause in (Cause.LIMITED, Cause.LOGGED_OUT):
+            if outage or cause in OUTAGES:
                 self._hold_up(run, detail)
+            elif cause is Cause.REFUSED:
+                self._outcomes.refused(run, detail)
             else:
                 self._outcomes.failed(run, detail)

@@ -133,6 +133,10 @@ class Entries(Table[Entry]):
         self._update(entry_id, state=state, failures=failures, due_at=due_at or 0)
         return failures
 
+    def give_up(self, entry_id: int) -> None:
+        """Make it FAILED at once, since another try would end the same way. Nothing excuses it."""
+        self._update(entry_id, state=EntryState.FAILED, failures=len(retry.DELAYS) + 1, excused=0)
+
     def put_back(self, entry_id: int) -> None:
         """Make a FILING entry WAITING, after a failure that was not its fault."""
         self._update(entry_id, state=EntryState.WAITING)

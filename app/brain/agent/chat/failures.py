@@ -1,18 +1,20 @@
-"""When the chat cannot file: what waits, for how long, and what the owner is told."""
+"""Decides what waits after a failure in the chat, for how long, and what the owner is told."""
 
 import logging
 
 from brain.agent.chat.backlog import Backlog
 from brain.agent.chat.pause import PAUSE, Pause
-from brain.agent.claude.hooks import Cause
+from brain.agent.claude.hooks import FINAL, NEEDS_OWNER, Cause
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
+from brain.agent.prompts import notices
 from brain.agent.session.process import NotReady
 from brain.agent.session.session import LIMIT_RESET
 from brain.alerts import Alerts
 from brain.locales import Translator
 from brain.receipts import Receipts
 from brain.store import Store, retry
+from brain.store.entries import Entries
 from brain.store.outbox import Outbox
 from brain.store.turns import Turn
 from brain.text import code, code_block
@@ -36,8 +38,8 @@ class Failures:
         self._backlog, self._outbox = Backlog(store), Outbox(store)
 
     def restarted(self) -> None:
-        """End a wait for a login, since a restart may have brought a new key."""
-        self._end_pause(Cause.LOGGED_OUT)
+        """End a wait for the owner, since a restart may have brought new settings."""
+        self._end_pause(*NEEDS_OWNER)
 
     def started(self) -> None:
         for fault in (NO_START, "brain-pane", "brain-tmux"):
@@ -47,31 +49,31 @@ class Failures:
     def answered(self) -> None:
         PAUSE.clear(self._store)
         self._alerts.forget(USAGE_LIMIT)
-        self._alerts.clear(Cause.LOGGED_OUT)
+        for cause in (*NEEDS_OWNER, Cause.OVERLOADED):
+            self._alerts.clear(cause)
 
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
         i18n, model = self._i18n, self._models
         self._backlog.put_back(turn)
+        if cause in FINAL:
+            self._give_up(turn, cause, detail)
+            return
         if self._receipts.lines(turn.changeset):
             text = i18n.gettext("I was cut off in the middle, and will pick up from here.")
             self._receipts.send(turn.address, text, turn.changeset)
-        if cause is not Cause.CRASHED and model.fall_back():
+        # A new model can also hang Claude Code, with a dialog. One crash may be chance.
+        if (cause is not Cause.CRASHED or self._backlog.is_repeat(turn)) and model.fall_back():
             text = i18n.gettext(
                 "That model is not available, so I am back on {name}.", name=code(model.name)
             )
             self._outbox.send(turn.address, text)
-        elif cause is Cause.LOGGED_OUT:
-            text = i18n.gettext(
-                "Your message is saved, but filing waits for a login. Run `brain login` where "
-                "I am installed, or check MODEL_KEY."
-            )
+        elif cause in NEEDS_OWNER:
             # Each try starts a new process, so these tries are slow from the first.
-            first = self._pause(cause, longest=900, least_failures=4) == 4
-            self._alerts.report(cause, text)
-            admin = self._alerts.admin
-            # With no bot, the alert itself shows in the terminal.
-            if first and turn.address != admin and admin.capabilities.is_persistent:
-                self._tell(turn, text)
+            failures = self._pause(cause, longest=900, least_failures=4)
+            self._report(turn, cause, detail, is_new=failures == 4)
+        elif cause is Cause.OVERLOADED:
+            if (failures := self._pause(cause)) >= retry.REPORT_AT:
+                self._report(turn, cause, detail, is_new=failures == retry.REPORT_AT)
         elif cause is Cause.LIMITED:
             self._wait_for_limit(turn, detail)
         elif not self._backlog.given(turn):
@@ -101,6 +103,38 @@ class Failures:
             if isinstance(error, NotReady):
                 text += "\n" + code_block(error.screen.strip()[-1500:])
             self._alerts.report(NO_START, text)
+
+    def _report(self, turn: Turn, cause: Cause, reason: str, *, is_new: bool) -> None:
+        """Tell the admin why everything waits and, once, whoever else sent the message."""
+        i18n, admin = self._i18n, self._alerts.admin
+        if cause is Cause.LOGGED_OUT and not self._models.key_setting:
+            text = i18n.gettext("Your message is saved, but filing waits for a login.")
+        else:
+            text = i18n.gettext("Your message is saved, but filing has to wait.")
+        text += f" {reason}\n\n" + i18n.gettext("I keep trying, and /retry tries at once.")
+        self._alerts.report(cause, text)
+        # With no bot, the alert itself shows in the terminal.
+        if is_new and turn.address != admin and admin.capabilities.is_persistent:
+            self._tell(turn, text)
+
+    def _give_up(self, turn: Turn, cause: Cause, reason: str) -> None:
+        """Leave the turn's entries until the owner asks for them again."""
+        i18n, entries = self._i18n, self._backlog.given(turn)
+        if cause is Cause.REFUSED and len(entries) > 1:
+            self._backlog.mark_failed(turn)  # Each then goes alone, which shows which it was.
+            if self._receipts.lines(turn.changeset):
+                text = i18n.gettext("I was cut off in the middle, and will pick up from here.")
+                self._receipts.send(turn.address, text, turn.changeset)
+            return
+        if cause is not Cause.REFUSED:  # That turn is no longer in the conversation.
+            notices.add(self._store, "Your last turn was given up. Do not take it up unasked.")
+        for entry in entries:
+            Entries(self._store).give_up(entry.id)
+        if entries:
+            reason += " " + i18n.gettext(
+                "Your message is in the daily note, but is not filed. /retry tries it again."
+            )
+        self._receipts.send(turn.address, reason, turn.changeset, turn.reply_to, turn.id)
 
     def _tell(self, turn: Turn, text: str) -> None:
         self._outbox.send(turn.address, text, reply_to=turn.reply_to, turn=turn.id)
@@ -132,11 +166,11 @@ class Failures:
     ) -> int:
         """Pause for a fault that is no message's own; return how many there were in a row."""
         last = PAUSE.get(self._store)
-        failures = max(last.failures + 1 if last else 1, least_failures)
+        failures = max(last.failures + 1 if last and last.cause is cause else 1, least_failures)
         until = until or self._store.clock.now() + retry.outage_delay(failures, longest)
         PAUSE.set(self._store, Pause(cause=cause, detail=detail, until=until, failures=failures))
         return failures
 
-    def _end_pause(self, cause: Cause) -> None:
-        if (pause := PAUSE.get(self._store)) and pause.cause is cause:
+    def _end_pause(self, *causes: Cause) -> None:
+        if (pause := PAUSE.get(self._store)) and pause.cause in causes:
             PAUSE.clear(self._store)

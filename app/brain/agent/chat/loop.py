@@ -7,6 +7,7 @@ from datetime import timedelta
 from itertools import takewhile
 
 from brain.agent.chat.backlog import Backlog, next_batch
+from brain.agent.chat.continuity import Continuity
 from brain.agent.chat.controls import Controls
 from brain.agent.chat.failures import Failures
 from brain.agent.chat.pause import PAUSE
@@ -65,6 +66,7 @@ class ChatLoop:
         self._listener = store.listen(Bell.SESSION)
         self.session = new_session(self)
         self._controls = Controls(store, i18n, self.session, self._models, auto_memory)
+        self._continuity = Continuity(store, i18n, self.session)
         self._next_chores = 0.0
         self._failures.restarted()
         if (turn := self.session.turns.current()) and self._may_lack_text(turn):
@@ -104,10 +106,11 @@ class ChatLoop:
             return pause.until
         # Looked at first, so that a skill saved just before a message is loaded for it.
         waiting = self._backlog.waiting()
-        if not await self.session.make_ready():
+        batch = next_batch(waiting, now)
+        if not await self._continuity.make_ready(batch):
             return now
         self._failures.started()
-        if next_batch(waiting, now) and (turn := self._open_turn(now)):
+        if batch and (turn := self._open_turn(now)):
             await self.session.submit(turn)
             return now + WATCH_SECONDS
         later = (each.entry.due_at for each in waiting if each.entry.due_at > now)
@@ -205,16 +208,19 @@ class ChatLoop:
 
     def answered(self, turn: Turn, reply: str) -> None:
         self._failures.answered()
+        self._continuity.answered(turn)
         self._models.confirm()
         if turn.prompt == COMPACT:
             reply = self._i18n.gettext("The conversation is shortened.")
-        self._finish(turn, reply.strip() or self._i18n.gettext("Done."))
+        self._finish(turn, reply.strip() or self._i18n.gettext("The model gave no reply."))
 
     def stopped(self, turn: Turn) -> None:
         notices.add(self._store, "The owner stopped your last turn. Do not take it up again.")
+        self._continuity.go_back()
         self._finish(turn, self._i18n.gettext("Stopped."))
 
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
+        self._continuity.failed(self._backlog.given(turn), cause)
         self._failures.failed(turn, cause, detail)
         self._store.ring(Bell.SESSION)
 

@@ -1,4 +1,4 @@
-"""The pause in which nothing is typed, after a fault that is no message's own."""
+"""Stores the pause in which nothing is typed, after a fault that is no message's own."""
 
 from pydantic import BaseModel
 
@@ -7,7 +7,7 @@ from brain.store.facts import Fact
 
 
 class Pause(BaseModel, defer_build=True):
-    cause: Cause  # LOGGED_OUT, LIMITED, or CRASHED if Claude Code cannot be started.
+    cause: Cause  # One of `OUTAGES`, or CRASHED if Claude Code cannot be started.
     detail: str = ""
     until: float
     failures: int  # In a row.

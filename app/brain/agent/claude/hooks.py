@@ -1,5 +1,6 @@
 """What Claude Code sends to our hooks, with only the fields that we read."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
@@ -12,12 +13,54 @@ Json = dict[str, Any]
 class Cause(StrEnum):
     """Why a turn failed, by what should happen next."""
 
-    LOGGED_OUT = "logged out"  # Everything waits for the owner.
-    LIMITED = "limited"  # Everything waits for the limit to reset.
-    SERVICE = "service"  # The model's service failed; try again.
+    LOGGED_OUT = "logged out"
+    BILLING = "billing"  # An empty balance, or a limit on spending.
+    TERMS = "new terms"
+    REGION = "blocked region"
     NO_MODEL = "no such model"
-    REJECTED = "rejected"  # Something in the conversation may be at fault; start a new one.
+    LIMITED = "limited"  # Everything waits for the plan's limit to reset.
+    OVERLOADED = "overloaded"  # Or out of reach. Everything waits, and tries again soon.
+    SERVICE = "service"  # A server error, which this very request may have caused; try again.
+    REJECTED = "rejected"  # The message or the conversation may be at fault.
+    EMPTY = "empty reply"
     CRASHED = "crashed"  # Claude Code died or hung; resume it.
+    REFUSED = "refused"  # By the model's safeguards.
+    REPEATING = "repeating"
+    OVER_BUDGET = "over budget"
+
+
+# Everything waits until the owner has mended one of these.
+NEEDS_OWNER = (Cause.LOGGED_OUT, Cause.BILLING, Cause.TERMS, Cause.REGION, Cause.NO_MODEL)
+# No message or job is to blame for these.
+OUTAGES = (*NEEDS_OWNER, Cause.LIMITED, Cause.OVERLOADED)
+# Another try would end the same way, so only the owner asks for one.
+FINAL = (Cause.REFUSED, Cause.REPEATING, Cause.OVER_BUDGET)
+
+# Claude Code's name for an error is too coarse for these, so its text decides. The first counts.
+_CAUSE_BY_TEXT = {
+    Cause.REFUSED: r"safeguards|legal/aup|usage policy|content.?(policy|filter)",
+    Cause.REGION: r"request not allowed|(country|region|territory|location)\b.{0,30}not supported"
+    r"|unsupported.(country|countries|region)",
+    Cause.TERMS: r"(accept|updated).{0,40}\bterms\b|\bterms\b.{0,80}accept",
+    Cause.BILLING: r"error: 402|insufficient.(balance|quota|credits|funds)|credit balance"
+    r"|api usage limits|spend(ing)? (limit|cap)|draws? from.{0,20}extra usage|out of extra usage"
+    r"|your current quota|billing.hard.limit",
+    Cause.NO_MODEL: r"model.not.(found|exist)|supported (api )?model names"
+    r"|model.{0,80}(does not exist|not found|been (deprecated|retired|shut down)|no longer avail)",
+    Cause.LOGGED_OUT: r"api key (not valid|expired)|incorrect api key",
+    Cause.OVERLOADED: r"error: (50[234]|529)|overloaded|temporarily limiting|unable to connect"
+    r"|cannot connect|connection (error|refused)|econnrefused|enotfound|eai_again|enetunreach",
+}
+_CAUSE_BY_NAME = {
+    "authentication_failed": Cause.LOGGED_OUT,
+    "oauth_org_not_allowed": Cause.LOGGED_OUT,
+    "billing_error": Cause.BILLING,
+    "rate_limit": Cause.LIMITED,
+    "model_not_found": Cause.NO_MODEL,
+    "server_error": Cause.SERVICE,
+    "overloaded": Cause.OVERLOADED,
+    "max_output_tokens": Cause.SERVICE,
+}
 
 
 class Event(BaseModel, frozen=True, defer_build=True):
@@ -75,15 +118,12 @@ class StopFailure(Stop, frozen=True):
 
     @property
     def cause(self) -> Cause:
-        return {
-            "authentication_failed": Cause.LOGGED_OUT,
-            "oauth_org_not_allowed": Cause.LOGGED_OUT,
-            "billing_error": Cause.LIMITED,
-            "rate_limit": Cause.LIMITED,
-            "model_not_found": Cause.NO_MODEL,
-            "server_error": Cause.SERVICE,
-            "overloaded": Cause.SERVICE,
-        }.get(self.error, Cause.REJECTED)
+        text = self.last_assistant_message.lower()
+        # A plan's limit may speak of spending too, but it ends by itself.
+        if self.error == "rate_limit" and "resets" in text:
+            return Cause.LIMITED
+        found = (cause for cause, words in _CAUSE_BY_TEXT.items() if re.search(words, text))
+        return next(found, _CAUSE_BY_NAME.get(self.error, Cause.REJECTED))
 
 
 class Window(BaseModel, defer_build=True):

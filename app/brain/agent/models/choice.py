@@ -3,11 +3,12 @@
 from pydantic import BaseModel
 
 from brain import http_client
-from brain.agent.models.providers import CLAUDE_NAMES, Model, route
+from brain.agent.models.providers import CLAUDE_NAMES, Model, key_of, key_setting, route
 from brain.errors import BrainError
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
+from brain.text import code
 
 # A local model may have to be loaded first, and the gateway started.
 TRIAL_SECONDS = 100
@@ -39,6 +40,27 @@ class ModelChoice:
     @property
     def is_on_trial(self) -> bool:
         return self._choice().reserve is not None
+
+    @property
+    def key_setting(self) -> str | None:
+        """The setting that holds the model's key, or None if it runs on a login."""
+        provider = self.model.provider
+        if provider == "claude" and not key_of(self._settings, provider):
+            return None
+        return key_setting(self._settings, provider)
+
+    def missing(self, model: Model) -> str:
+        """Return how to get past a model that its provider does not have."""
+        if model.provider == "ollama":
+            advice = f"Run {code(f'ollama pull {model.name}')}, or"
+        elif model.name == model.traits.usual_model:
+            advice = "It may have been retired. To go on,"
+        else:
+            advice = f"It may have been retired. Send `/model {model.provider}` for the default, or"
+        return (
+            f"{model.provider} has no model {code(model.name)}. {advice} choose another with "
+            "`/model NAME` or `CLAUDE_MODEL`."
+        )
 
     def named(self, text: str) -> Model:
         """Return the model that the owner means. `/model sonnet` leads to Claude from anywhere."""

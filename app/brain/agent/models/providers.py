@@ -106,6 +106,14 @@ def key_of(settings: Settings, provider: str) -> str:
     return key.get_secret_value() if key else ""
 
 
+def key_setting(settings: Settings, provider: str) -> str:
+    """Return the name of the setting that gives a provider its key."""
+    own = f"{provider}_api_key"
+    if provider == settings.model_provider and settings.model_key:
+        return "MODEL_KEY"
+    return own.upper() if hasattr(settings, own) else "MODEL_KEY"
+
+
 def url_of(settings: Settings, provider: str) -> str | None:
     """None is the provider's usual address. The subscription and the API share theirs."""
     both = (provider, settings.model_provider)

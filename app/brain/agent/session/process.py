@@ -1,4 +1,4 @@
-"""One Claude Code process: started, adopted after our own restart, typed into and stopped."""
+"""Starts one Claude Code, or adopts it after our own restart; types into it and stops it."""
 
 import asyncio
 import logging
@@ -33,6 +33,12 @@ SETTLE_SECONDS = 0.015
 RESUBMIT_SECONDS = 0.25
 # For each session, the fingerprint of its process. With it, our own restart leaves that running.
 _RUNNING = Fact[str | None]("{}:running", None)
+# The conversation and the prompt from which it is to be cut, once its process has ended.
+_REWIND = Fact[tuple[str, str] | None]("{}:rewind", None)
+# The briefs of the latest conversations. Another brief would spoil the provider's cache, and the
+# signatures of the model's earlier thinking.
+_BRIEFS = Fact[dict[str, str]]("{}:briefs", {})
+KEPT_BRIEFS = 3
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +71,7 @@ class ClaudeProcess:
         self._persona = persona()
         self._started = asyncio.Event()
         self._running, self._conversation = _RUNNING.of(name), CONVERSATION.of(name)
+        self._rewind, self._briefs = _REWIND.of(name), _BRIEFS.of(name)
 
     def on_session_start(self) -> None:
         self._started.set()
@@ -79,6 +86,16 @@ class ClaudeProcess:
         self._running.clear(self._store)
         if forget:
             self._conversation.clear(self._store)
+
+    def rewind(self, prompt_id: str | None) -> None:
+        """Have the next process resume the conversation as it was before this prompt."""
+        if prompt_id and (conversation := self._conversation.get(self._store)):
+            self._rewind.set(self._store, (conversation, prompt_id))
+
+    def renew_brief(self) -> None:
+        """Have the next turn start a new process, which is told of the vault as it is then."""
+        self.retire()
+        self._briefs.clear(self._store)
 
     @property
     def is_retired(self) -> bool:
@@ -102,12 +119,13 @@ class ClaudeProcess:
                 await self._report_connections(extensions)
             return
         await self.stop()
-        launch.hand_over(
-            self._persona
-            + await asyncio.to_thread(brief, self._index, Turns(self._store, self.name))
-        )
+        if cut := self._rewind.get(self._store):
+            await self.pane.rewind(*cut)
+            self._rewind.clear(self._store)
         resumed = self._conversation.get(self._store)
-        which = ["--resume", resumed] if resumed else ["--session-id", str(uuid.uuid4())]
+        conversation = resumed or str(uuid.uuid4())
+        launch.hand_over(self._persona + await self._brief(conversation))
+        which = ["--resume" if resumed else "--session-id", conversation]
         log.info("%s Claude Code", "resuming" if resumed else "starting")
         self._started.clear()
         await self.pane.start(
@@ -154,6 +172,14 @@ class ClaudeProcess:
         """Cancel the request or the command in progress."""
         await self.pane.press("Escape")
         await self._until(lambda status: status in AT_PROMPT, 2)
+
+    async def _brief(self, conversation: str) -> str:
+        briefs = self._briefs.get(self._store)
+        text = briefs.pop(conversation, None)
+        if text is None:
+            text = await asyncio.to_thread(brief, self._index, Turns(self._store, self.name))
+        self._briefs.set(self._store, dict([*briefs.items(), (conversation, text)][-KEPT_BRIEFS:]))
+        return text
 
     def _load_skills(self, extensions: Extensions) -> None:
         ours = {folder.name: f"brain:{folder.name}" for folder in (PLUGIN / "skills").iterdir()}

@@ -14,10 +14,12 @@ from brain.agent.claude.usage import record_usage
 from brain.agent.gate.gate import Gate
 from brain.agent.gate.questions import Questions
 from brain.agent.models.choice import ModelChoice
+from brain.agent.session.budget import Budget
 from brain.agent.session.media_fallback import MediaFallback
 from brain.agent.session.note_use import count_read
 from brain.agent.session.process import ClaudeProcess
 from brain.agent.session.progress import Progress
+from brain.agent.session.recovery import Recovery
 from brain.locales import Translator
 from brain.owners import Owners
 from brain.settings import Settings
@@ -26,9 +28,11 @@ from brain.store.facts import Fact
 from brain.store.origin import Trust
 from brain.store.turns import Turn, Turns, TurnState
 from brain.text import encodable
+from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
 COMPACT = "/compact"
+HALT = {"continue": False, "stopReason": "This turn was given up."}
 # When the usage limit that was last met resets.
 LIMIT_RESET = Fact[float | None]("limit reset", None)
 log = logging.getLogger(__name__)
@@ -67,12 +71,12 @@ class Session:
         self.claude, self.gate, self.turns = claude, gate, Turns(store, claude.name)
         self._store, self._vault, self._owners = store, vault, owners
         self._questions, self._work = questions, work
-        self._models, self._progress = ModelChoice(settings, store), Progress(store, i18n)
+        self._progress, self._budget = Progress(store, i18n), Budget(settings, i18n, questions)
+        self._recovery = Recovery(i18n, ModelChoice(settings, store), claude)
         self._media = MediaFallback(settings, store, i18n)
         self._accepted = asyncio.Event()
         self._steering: str | None = None
         self._liveness = Liveness(settings.hung_timeout, heard_at=time.monotonic())
-        self._service_failed = False
         if turn := self.turns.current():
             # The hook that waited for the owner ended with our last process, and denied its call.
             questions.lapse(turn)
@@ -120,14 +124,10 @@ class Session:
 
     def fail(self, turn: Turn, cause: Cause, detail: str, prompt_id: str | None = None) -> None:
         log.warning("turn %d failed: %s", turn.id, cause)
-        # What failed stays in the conversation, where it could fail every later turn too.
-        tainted = cause is Cause.REJECTED or (cause is Cause.SERVICE and self._service_failed)
-        tainted = tainted and not self._models.is_on_trial
-        self._service_failed = cause is Cause.SERVICE and not tainted
+        detail = self._recovery.explain(cause, detail)
         with self._store.transaction():
             self._close(turn, TurnState.FAILED, detail, prompt_id)
-            # A new process also picks up a new login, and does not continue a turn by itself.
-            self.claude.retire(forget=tainted)
+            self._recovery.failed(cause, prompt_id)
             self._work.failed(turn, cause, detail)
 
     async def hook(self, event: hooks.Event) -> Json:
@@ -148,13 +148,15 @@ class Session:
                 if event.agent_type is None:
                     self._progress.on_results(turn, event.tool_calls)
                     await self._work.between_calls(turn)
+                return await self._spend(turn, event)
+            case hooks.PostToolBatch() if self.claude.is_retired:
+                return HALT
             case hooks.MessageDisplay() if turn and not self.turns.has_closed(event.prompt_id):
                 self._progress.on_text(turn, event)
             case hooks.PreCompact(trigger="manual") if turn and turn.prompt == COMPACT:
                 self._begin(turn)
             case hooks.PostCompact():
-                # The brief in the system prompt is old by now, and a new process gets a new one.
-                self.claude.retire()
+                self.claude.renew_brief()
                 if turn:
                     self._work.compacted(turn)
                 if turn and turn.prompt == COMPACT and event.trigger == "manual":
@@ -162,6 +164,13 @@ class Session:
             case hooks.Stop() if turn:
                 await self._on_stop(turn, event)
         return {}
+
+    async def _spend(self, turn: Turn, batch: hooks.PostToolBatch) -> Json:
+        if not (verdict := await self._budget.spend(turn, batch.tool_calls)):
+            return {}
+        if self.turns.is_open(turn):
+            self.fail(turn, *verdict, batch.prompt_id)
+        return HALT
 
     async def _on_call(self, turn: Turn | None, call: hooks.PreToolUse) -> Json:
         answer = await self.gate.check(call.tool_name, call.tool_input)
@@ -215,11 +224,13 @@ class Session:
                     LIMIT_RESET.set(self._store, await self.claude.limit_reset())
             if self.turns.is_open(turn):
                 self.fail(turn, cause, text, prompt_id)
-        else:
+        elif text.strip() or Journal(self._store).changes(turn.changeset):
             self._answer(turn, text, prompt_id)
+        else:
+            self.fail(turn, Cause.EMPTY, "", prompt_id)
 
     def _answer(self, turn: Turn, text: str, prompt_id: str | None) -> None:
-        self._service_failed = False
+        self._recovery.answered()
         log.info("turn %d answered", turn.id)
         with self._store.transaction():
             self._close(turn, TurnState.ANSWERED, text, prompt_id)

@@ -43,7 +43,9 @@ def _state(home: Home) -> str:
             return i18n.gettext("Waiting for a login.")
         case Cause.LIMITED:
             return i18n.gettext("Waiting for the usage limit to reset.")
-    return i18n.gettext("The session is down. Messages are still saved.")
+        case Cause.CRASHED:
+            return i18n.gettext("The session is down. Messages are still saved.")
+    return i18n.gettext("Waiting for the model's provider.")
 
 
 COMMAND = Command(

@@ -75,13 +75,7 @@ class Checks:
         self._must_run(Bell.SESSION)
         self._must_run(Bell.SCHEDULER)
         prompt = "This is a health check. Use no tool, and reply with just the word OK."
-        try:
-            reply = asyncio.run(one_off.ask(self._store, i18n, prompt, CANARY_SECONDS))
-        except BrainError as error:
-            fix = i18n.gettext("Run `brain login` or check MODEL_KEY, unless a usage limit is on.")
-            raise BrainError(f"{error} {fix}") from error
-        if not reply.strip():
-            raise BrainError(i18n.gettext("It gave an empty answer. Try another with /model."))
+        asyncio.run(one_off.ask(self._store, i18n, prompt, CANARY_SECONDS))
         return i18n.gettext("it answers")
 
     def telegram(self) -> str | None:

@@ -48,6 +48,9 @@ class Pane:
     async def tokens(self, conversation: str) -> str:
         return await self._ask("tokens", conversation=conversation)
 
+    async def rewind(self, conversation: str, prompt_id: str) -> None:
+        await self._ask("rewind", conversation=conversation, prompt_id=prompt_id)
+
     async def _ask(self, verb: str, **arguments: object) -> str:
         request = json.dumps({"verb": verb, "name": self._name, **arguments})
         try:

@@ -23,7 +23,7 @@ from brain.agent.claude.pane import records, transcript
 
 FROZEN_SECONDS = 12
 TMUX_VERBS = ("start", "stop", "status", "paste", "press", "screen")
-VERBS = (*TMUX_VERBS, "connections", "limit_reset", "thinking", "tokens")
+VERBS = (*TMUX_VERBS, "connections", "limit_reset", "thinking", "tokens", "rewind")
 log = logging.getLogger(__name__)
 
 
@@ -118,6 +118,9 @@ class Driver:
 
     def tokens(self, name: str, conversation: str) -> str:
         return json.dumps(transcript.tokens(self._home, conversation))
+
+    def rewind(self, name: str, conversation: str, prompt_id: str) -> None:
+        transcript.rewind(self._home, conversation, prompt_id)
 
     def _prepare(self, cwd: str) -> None:
         """Answer in advance every dialog that would stand before the prompt."""

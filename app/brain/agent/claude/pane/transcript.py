@@ -1,4 +1,4 @@
-"""What only a conversation's transcript says: the model's thinking, and the tokens it spent."""
+"""Reads the model's thinking and tokens from a conversation's transcript, and rewinds it."""
 
 import json
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ TAIL_BYTES, THINKING_MAX_CHARS = 2**20, 50_000
 
 
 def thinking(home: Path, conversation: str) -> str:
-    """That of the latest turn."""
+    """Return the thinking of the latest turn."""
     thoughts: list[str] = []
     for file in home.glob(f".claude/projects/*/{Path(conversation).name}.jsonl"):
         with file.open("rb") as stream:
@@ -25,7 +25,7 @@ def thinking(home: Path, conversation: str) -> str:
 
 
 def tokens(home: Path, conversation: str) -> dict[str, Counter[str]]:
-    """For each model, its tokens by kind, with those of subagents."""
+    """Return each model's tokens by kind, with those of subagents."""
     messages: dict[str, dict[str, Any]] = {}
     name = Path(conversation).name
     for pattern in (f"{name}.jsonl", f"{name}/subagents/*.jsonl"):
@@ -40,6 +40,15 @@ def tokens(home: Path, conversation: str) -> dict[str, Counter[str]]:
         if counts:
             totals[message["model"]].update(counts)
     return totals
+
+
+def rewind(home: Path, conversation: str, prompt_id: str) -> None:
+    """Cut a prompt, and all that follows it, from the transcript of a process that has ended."""
+    for file in home.glob(f".claude/projects/*/{Path(conversation).name}.jsonl"):
+        with file.open("rb+") as stream:
+            content = stream.read()
+            if (place := content.find(f'"promptId":"{prompt_id}"'.encode())) >= 0:
+                stream.truncate(content.rfind(b"\n", 0, place) + 1)
 
 
 def _rows(lines: Iterable[bytes], *marks: bytes) -> Iterator[dict[str, Any]]:
