@@ -22,14 +22,14 @@ class Resolver:
     def __init__(self, paths: Iterable[str]) -> None:
         self._named: dict[str, list[str]] = defaultdict(list)
         # Names that mean the same file wherever they are written.
-        self._sure: dict[str, str] = {}
+        self._unambiguous: dict[str, str] = {}
         for path in paths:
             self._named[fold(path.rpartition("/")[2])].append(path)
 
     def resolve(self, target: str, source: str) -> str | None:
         """Return the path that `target` means in the note at `source`. An alias is no name."""
-        if sure := self._sure.get(target):
-            return sure
+        if known := self._unambiguous.get(target):
+            return known
         wanted = fold(target)
         name = wanted.rpartition("/")[2]
         candidates = self._named.get(name)
@@ -39,7 +39,7 @@ class Resolver:
         if not candidates:
             return None
         if len(candidates) == 1 and "/" not in wanted:
-            return self._sure.setdefault(target, candidates[0])
+            return self._unambiguous.setdefault(target, candidates[0])
         folder = fold(source[: source.rfind("/") + 1])
         rooted = wanted.startswith(("/", "./", "../"))
         if rooted:

@@ -85,6 +85,8 @@ SHAPES = [
     ("- b", "", f"{TABLE}‹\n\n- b›\n"),
     ("- b", "Café", "## ☕️ **Cafe\u0301**: ##\n- é😀‹\n- b›\n## Next\n"),
     ("- b", "#12 Bug", "## #12 Bug\n- a‹\n- b›\n"),
+    ("- b", "", "text\r- a‹\n\n- b›\n"),
+    ("\u00a0- b", "", "- a‹\n\n\u00a0- b›\n"),
     ("- b", "C", "## C++\n- a‹\n\n## C\n- b›\n"),
     ("- b", "Log", "Log\n===\n- a‹\n- b›\n\nNext\n===\n- z\n"),
 ]

@@ -14,7 +14,7 @@ from brain.vault.schema import Schema
 
 POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
 # Ways into the vault, which need no link to them.
-_ENTRANCE = re.compile(r"(.*/)?(_?index|home|readme)\.md", re.I)
+_ENTRY_POINT = re.compile(r"(.*/)?(_?index|home|readme)\.md", re.I)
 _HARMLESS = (None, NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF)
 
 
@@ -34,14 +34,16 @@ class Health:
     skipped: list[Problem]  # Files that upkeep leaves as they are.
 
 
-def _is_entrance(path: str) -> bool:
+def _is_entry_point(path: str) -> bool:
     is_ours = path.lower() == MEMORY.lower() or path.lower().startswith(f"{MAPS.lower()}/")
-    return is_ours or bool(_ENTRANCE.fullmatch(path)) or is_instructions(path)
+    return is_ours or bool(_ENTRY_POINT.fullmatch(path)) or is_instructions(path)
 
 
 def orphans(graph: Graph) -> list[str]:
     linked = set().union(*graph.links.values())
-    return [path for path in graph.included_notes if path not in linked and not _is_entrance(path)]
+    return [
+        path for path in graph.included_notes if path not in linked and not _is_entry_point(path)
+    ]
 
 
 def check(index: Index, graph: Graph | None = None) -> Health:
@@ -58,14 +60,14 @@ def check(index: Index, graph: Graph | None = None) -> Health:
         for path, note in notes.items()
         if note["type"] and (problems := schema.problems(properties_of(note)))
     ]
-    lonely = orphans(graph)
+    unlinked = orphans(graph)
     broken = [link for link in graph.broken_links if link.path not in graph.excluded]
-    cards = [note for path, note in notes.items() if not _is_entrance(path)]
+    cards = [note for path, note in notes.items() if not _is_entry_point(path)]
     unsound = {path for path, note in notes.items() if note["fault"] not in _HARMLESS}
     # Each part loses the share of its points that this count is of that total.
     lacks = {
         "links": (len(broken), len(broken) + sum(map(len, graph.links.values()))),
-        "reachable": (len(lonely), len(cards)),
+        "reachable": (len(unlinked), len(cards)),
         "connected": (sum(not graph.links[card["path"]] for card in cards), len(cards)),
         "described": (sum(not card["description"] for card in cards), len(cards)),
         "valid": (len(unsound.union(path for path, _ in invalid)), len(notes)),
@@ -73,4 +75,4 @@ def check(index: Index, graph: Graph | None = None) -> Health:
     points = {part: POINTS[part] * (1 - bad / (of or 1)) for part, (bad, of) in lacks.items()}
     rounded = {part: round(value, 1) for part, value in points.items()}
     score = round(sum(points.values()), 1)
-    return Health(score, rounded, len(graph.links), lonely, broken, invalid, skipped)
+    return Health(score, rounded, len(graph.links), unlinked, broken, invalid, skipped)

@@ -11,7 +11,7 @@ from brain.memory.graph import Graph
 from brain.memory.index.database import Index
 from brain.memory.index.parse import BOOKKEEPING, digest_of
 from brain.memory.upkeep.note_names import loose_key, original_name
-from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, transplanted
+from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, with_links_rebased
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits, frontmatter
 from brain.vault.names import fold
@@ -55,18 +55,18 @@ def merge_notes(
     Links are redirected before anything goes to the trash, so a crash leaves none broken.
     """
     failures: dict[str, str] = {}
-    heirs: dict[str, str] = {}
+    new_paths: dict[str, str] = {}
     texts: dict[str, str] = {}
-    for heir, *others in groups:
+    for kept, *others in groups:
         try:
-            texts |= {path: _text(index, graph, path) for path in (heir, *others)}
+            texts |= {path: _text(index, graph, path) for path in (kept, *others)}
             _check_links(graph, others)
-            _absorb(index, i18n, writer, graph, heir, {path: texts[path] for path in others})
-            heirs |= dict.fromkeys(others, heir)
+            _merge_into(index, i18n, writer, graph, kept, {path: texts[path] for path in others})
+            new_paths |= dict.fromkeys(others, kept)
         except VaultError as error:
-            failures[heir] = str(error)
-    _, left = Relinker(index, writer, graph, heirs).run()
-    for path in heirs:
+            failures[kept] = str(error)
+    _, left = Relinker(index, writer, graph, new_paths).run()
+    for path in new_paths:
         try:
             if stuck := set(left).intersection(graph.mentioning([path])):
                 raise _stays(path, min(stuck))
@@ -97,30 +97,30 @@ def _check_links(graph: Graph, paths: Sequence[str]) -> None:
                 raise _stays(path, source)
 
 
-def _absorb(
+def _merge_into(
     index: Index,
     i18n: Translator,
     writer: Writer,
     graph: Graph,
-    heir: str,
+    kept: str,
     others: Mapping[str, str],
 ) -> None:
     def join(note: str) -> str:
         for path, text in others.items():
             is_same = frontmatter.split(text)[1] == frontmatter.split(note)[1]
-            other = transplanted(graph, text, path, heir)
+            other = with_links_rebased(graph, text, path, kept)
             body = "" if is_same else frontmatter.split(other)[1]
             properties = frontmatter.properties(other)
-            if loose_key(original_name(name_of(path))) != loose_key(name_of(heir)):
+            if loose_key(original_name(name_of(path))) != loose_key(name_of(kept)):
                 properties["aliases"] = [*_as_list(properties.get("aliases")), name_of(path)]
             heading = i18n.gettext("Merged from {name}", name=name_of(path))
             note = _joined(note, properties, body, heading)
         return note
 
-    usage.keep_last_use(index.store, graph.files[heir])
-    writer.rewrite(heir, join)
+    usage.keep_last_use(index.store, graph.files[kept])
+    writer.rewrite(kept, join)
     for path in others:
-        usage.copy_usage(index.store, path, heir)
+        usage.copy_usage(index.store, path, kept)
 
 
 def _joined(note: str, properties: Mapping[str, Any], body: str, heading: str) -> str:

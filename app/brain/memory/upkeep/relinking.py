@@ -39,24 +39,26 @@ def move(index: Index, writer: Writer, path: str, target: str) -> Moved:
 class Relinker:
     """Redirects links after a move or a merge.
 
-    `graph` is the vault as it was before, and `heirs` gives each old path's new one.
+    `graph` is the vault as it was before, and `new_paths` gives each old path's new one.
     """
 
     def __init__(
-        self, index: Index, writer: Writer, graph: Graph, heirs: Mapping[str, str]
+        self, index: Index, writer: Writer, graph: Graph, new_paths: Mapping[str, str]
     ) -> None:
-        self._index, self._writer, self._graph, self._heirs = index, writer, graph, heirs
-        self._after = Resolver({heirs.get(path, path) for path in graph.files})
-        self._moved = {path for path, heir in heirs.items() if heir not in graph.files}
+        self._index, self._writer, self._graph, self._new_paths = index, writer, graph, new_paths
+        self._after = Resolver({new_paths.get(path, path) for path in graph.files})
+        self._moved = {path for path, new in new_paths.items() if new not in graph.files}
 
     def run(self) -> tuple[list[str], list[str]]:
         """Rewrite the links. Return the notes that were changed, and those that could not be."""
         changed, left = [], []
         # A new name can also capture the links to another note of that name.
-        sources = self._graph.mentioning([*self._heirs, *map(self._heirs.__getitem__, self._moved)])
+        sources = self._graph.mentioning(
+            [*self._new_paths, *map(self._new_paths.__getitem__, self._moved)]
+        )
         sources += filter(_is_canvas, self._graph.files)
         for source in sorted({*sources, *(self._moved & self._graph.files.keys())}):
-            file, path = self._graph.files[source], self._heirs.get(source, source)
+            file, path = self._graph.files[source], self._new_paths.get(source, source)
             merged = source != path and source not in self._moved
             if merged or not (file["links"] or _is_canvas(source)):
                 continue
@@ -79,8 +81,8 @@ class Relinker:
         kind = self._graph.files[source]["kind"]
         # A daily entry is a record, and a merged note's name is still the right word for it.
         keep_words = kind == NoteKind.DATED or not self._moved
-        place = self._heirs.get(source, source)
-        choose = _chooser(self._graph, self._after, self._heirs, source, place)
+        place = self._new_paths.get(source, source)
+        choose = _chooser(self._graph, self._after, self._new_paths, source, place)
         if _is_canvas(source):
             return _CARD.sub(partial(self._relinked_card, choose), note)
         changed = retarget(note, choose, keep_words=keep_words)
@@ -94,7 +96,7 @@ class Relinker:
             old = json.loads(card["value"])
             if card["key"] == "file":
                 found = self._graph.resolver.resolve(f"/{old}", "")
-                new = self._heirs.get(found or old, old)
+                new = self._new_paths.get(found or old, old)
             else:
                 new = retarget(old, choose, keep_words=not self._moved)
             if new != old:
@@ -106,18 +108,18 @@ def _is_canvas(path: str) -> bool:
     return path.endswith(".canvas")
 
 
-def transplanted(graph: Graph, note: str, source: str, place: str) -> str:
+def with_links_rebased(graph: Graph, note: str, source: str, place: str) -> str:
     """Return the text of the note at `source`, with its links as they must be inside `place`."""
     choose = _chooser(graph, graph.resolver, {source: place}, source, place)
     return retarget(note, choose, keep_words=True)
 
 
 def _chooser(
-    graph: Graph, after: Resolver, heirs: Mapping[str, str], source: str, place: str
+    graph: Graph, after: Resolver, new_paths: Mapping[str, str], source: str, place: str
 ) -> Callable[[Link], str | None]:
     def choose(link: Link) -> str | None:
         meant = graph.resolver.resolve(link.target, source)
-        meant = meant and heirs.get(meant, meant)
+        meant = meant and new_paths.get(meant, meant)
         if meant is None or after.resolve(link.target, place) == meant:
             return None
         return after.spell(meant, place, link)

@@ -85,7 +85,7 @@ def renew_maps(
         return list(changes)
     renewed = []
     for path, text in changes.items():
-        with _noting([] if failed is None else failed, path):
+        with _recording_failure([] if failed is None else failed, path):
             if text is None:
                 writer.trash(path)
             elif path in graph.files:
@@ -145,13 +145,13 @@ def _repair(index: Index, writer: Writer, graph: Graph, done: TidyReport) -> Non
         for target in fits:
             decisions.add_repair(loose_key(target), writer.changeset)
         usage.keep_last_use(index.store, graph.files[path])
-        with _noting(done.failed, path):
+        with _recording_failure(done.failed, path):
             if writer.rewrite(path, partial(repair.repaired, graph, path, fits)):
                 done.repaired += repairs
 
 
 @contextmanager
-def _noting(failed: list[Problem], path: str) -> Iterator[None]:
+def _recording_failure(failed: list[Problem], path: str) -> Iterator[None]:
     """Record a file that cannot be written, and let the run go on."""
     try:
         yield

@@ -12,6 +12,8 @@ _OBSIDIAN = re.compile(
     r"%%.*?(?:(?P<closed>%%)|\Z)|^\$\$.*?\$\$|^\^[A-Za-z\d-]+(?=[ \t\r]*$)",
     re.DOTALL | re.MULTILINE,
 )
+# All but ASCII, and the spaces and line ends on which Python and Markdown disagree.
+_ODD_CHARACTER = re.compile(r"[^ -~\t\r\n]|\r(?!\n)")
 _LINE_END = re.compile(r"[ \t\r]*$", re.MULTILINE)
 _CALLOUT = re.compile(r">[ \t]*\[![^\]\n]+\]")
 _FENCE = re.compile(r"`{3,}|~{3,}")
@@ -78,7 +80,7 @@ def _plain_markdown(body: str) -> tuple[str, list[Block]]:
     Every offset stays, and counts bytes too, since the result is ASCII.
     """
     masked, pieces, found, done = parse.prose(body), [], [], 0
-    source = body.encode("ascii", errors="replace").decode()
+    source = _ODD_CHARACTER.sub("?", body)
     for match in _OBSIDIAN.finditer(masked):
         start, end = match.span()
         line_end = _LINE_END.match(source, end)

@@ -21,7 +21,7 @@ def continue_list(body: str, blocks: list[Block], text: str) -> Insertion | None
     """Add `text` to the last list among these blocks that it fits, if it is list items."""
     text, is_quoted = _unquoted(text)
     is_nested = text[0] in " \t"
-    added = blocks_of(text.lstrip())
+    added = blocks_of(text.lstrip(" \t"))
     if not (added and added[0].kind is Kind.LIST and added[0].start == 0):
         return None
     new = _item(text, 0)
