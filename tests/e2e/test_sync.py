@@ -103,7 +103,72 @@ def test_a_button_decides_a_pull_that_removes_much(brain):
     result = brain.cli("sync")
     assert (result.returncode, "brain sync --keep" in result.stderr) == (1, True)
     brain.telegram.press(brain.telegram.wait_sent("waits for your answer"), "Keep them")
-    wait_for(lambda: "old/8.md" in git(brain.remote, "ls-tree", "-r", "--name-only", "main"))
+    wait_for(lambda: "old/8.md" in on_remote(brain))
+
+
+def on_remote(brain):
+    return git(brain.remote, "ls-tree", "-r", "--name-only", "main").splitlines()
+
+
+def press(brain, question, label, after):
+    brain.telegram.press(brain.telegram.wait_sent(question, after=after), label)
+    brain.telegram.wait_sent("In sync.", after=after)
+
+
+def test_a_wipe_here_waits_and_a_button_puts_the_notes_back(brain):
+    sync(brain)
+    before, sent = visible(brain.vault), len(brain.telegram.sent)
+    shutil.rmtree(brain.vault / "old")
+    brain.telegram.wait_sent("removed or emptied here", after=sent)
+    assert "old/8.md" in on_remote(brain)
+    sent = len(brain.telegram.sent)
+    brain.telegram.say("/sync")
+    press(brain, "removed or emptied here", "Keep them", after=sent)
+    assert visible(brain.vault) == before == brain.phone.pull().files
+
+
+def test_a_shell_answers_too(brain):
+    (brain.vault / ".trash").mkdir(exist_ok=True)
+    (brain.vault / "old").rename(brain.vault / ".trash/old")
+    result = brain.cli("sync")
+    assert (result.returncode, "old/8.md" in result.stdout) == (1, True)
+    assert brain.cli("sync", "--remove").returncode == 0
+    assert "old/8.md" not in on_remote(brain)
+
+
+def test_a_pull_is_in_the_log_and_is_undone_on_every_device(brain):
+    sync(brain)
+    before, sent = brain.phone.pull().files, len(brain.telegram.sent)
+    brain.phone.write("Plan.md", "Typed by the cat\n")
+    brain.phone.push()
+    sync(brain)
+    changeset, *_ = brain.cli("log", "-n", "1").stdout.split()
+    assert changeset.startswith(("sync:", "pull:"))
+    brain.telegram.say(f"/undo {changeset}")
+    brain.telegram.wait_sent("Undone", after=sent)
+    wait_for(lambda: brain.phone.pull().files == before, 60)
+
+
+def test_a_button_follows_a_rewritten_history(brain):
+    brain.write("Passwords.md", "A password\n")
+    sync(brain)
+    phone, sent = brain.phone.pull(), len(brain.telegram.sent)
+    phone.git("rm", "-q", "Passwords.md")
+    fresh = phone.git("commit-tree", "-m", "A fresh start", phone.git("write-tree"))
+    phone.git("reset", "-q", "--hard", fresh)
+    phone.git("push", "-qf")
+    brain.telegram.say("/sync")
+    press(brain, "was rewritten", "Follow the remote", after=sent)
+    assert git(brain.remote, "rev-list", "--all") == fresh
+    assert visible(brain.vault) == phone.files
+
+
+def test_a_damaged_repository_mends_itself(brain):
+    sent = len(brain.telegram.sent)
+    brain.write(".git/refs/heads/main", "")
+    brain.write("After the damage.md", "Still travels\n")
+    brain.telegram.wait_sent("mended it from the remote", after=sent)
+    assert "After the damage.md" in on_remote(brain)
 
 
 def test_the_nightly_pass_takes_in_what_the_phone_wrote_and_spares_the_rest(brain):

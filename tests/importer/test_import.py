@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from dotenv import dotenv_values
 
+from brain.commands.undoing import undo
 from brain.home import Home
 from brain.memory.core_cards import core_cards
 from brain.routines.nightly.pending import Pending
@@ -112,6 +113,15 @@ def test_the_dry_run_writes_nothing(machine):
     assert (result.returncode, machine.snapshot()) == (0, before)
     for named in ("Job inbox", ".claude/rules/", "CRON_TICK_SECONDS", "never delivered", "--apply"):
         assert named in result.stdout
+
+
+def test_an_import_can_be_undone_and_made_again(machine):
+    machine.run("--apply")
+    vault = Device(machine.home.vault.root)
+    imported = vault.files
+    assert undo(machine.home, "import").whole
+    assert (vault.files, (vault.root / ".claude").exists()) == ({}, False)
+    assert (machine.run("--apply").returncode, vault.files) == (0, imported)
 
 
 def test_everything_comes_over_and_the_source_is_untouched(machine):

@@ -1,5 +1,6 @@
 """What a pull changes is in the journal, and can be undone."""
 
+import os
 import random
 
 import pytest
@@ -68,6 +69,22 @@ def test_files_that_came_in_bulk_can_be_undone(server, phone, monkeypatch):
     converge(server, phone)
     assert undo(server.home, changesets(server)[0]).whole
     assert server.files == {"Plan.md": NOTE.encode()}
+
+
+def test_a_name_that_is_not_utf_8_holds_up_nothing(server, phone):
+    name = os.fsdecode(b"caf\xe9/\xe9t\xe9.md")
+    for text in ("One\n", "Two\n"):
+        phone.write(name, text)
+        phone.push()
+        converge(server, phone)
+    server.write(name, "Ours\n")
+    (phone.root / name).unlink()
+    phone.push()
+    converge(server, phone)
+    (phone.root / name).unlink()
+    phone.push()
+    converge(server, phone)
+    assert (list(server.files), len(server.told)) == (["Plan.md"], 1)
 
 
 def test_a_line_that_the_owner_extends_on_the_phone_becomes_theirs(server, phone):

@@ -2,7 +2,7 @@
 
 import json
 import random
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from itertools import count
 
 import pytest
@@ -76,8 +76,8 @@ def test_the_owners_lines_keep_their_order_whatever_they_look_like():
     def grown(lines):
         lines = list(lines)
         for _ in range(dice.randrange(5)):
-            time, word = f"{dice.randrange(24):02}:00", f"<{next(numbers)}>"
-            new = dice.choice([f"## {time} [{word}]", f"## {time} [[{word}]]", f"# {word}", word])
+            at, word = f"{dice.randrange(24):02}:00", f"<{next(numbers)}>"
+            new = dice.choice([f"## {at} [{word}]", f"## {at} [[{word}]]", f"# {word}", word])
             lines.insert(dice.randrange(len(lines) + 1), new)
         return lines
 
@@ -103,12 +103,15 @@ def test_the_owners_lines_keep_their_order_whatever_they_look_like():
         ),
     ],
 )
-def test_two_notes_begun_from_one_template_join(server, phone, template, finished):
+@pytest.mark.parametrize("is_made_earlier", [False, True])
+def test_two_notes_begun_from_one_template_join(server, phone, template, finished, is_made_earlier):
     server.write(".obsidian/daily-notes.json", json.dumps({"folder": "daily", "template": "Day"}))
     server.write("Day.md", template)
     converge(server, phone)
     phone.write(DAY, finished)
     phone.push()
+    if is_made_earlier:
+        server.write(DAY, server.home.vault.new_daily_note(DAY, time(6, 30)))
     entry = format_entry(datetime(2027, 1, 2, 12, tzinfo=UTC), "text", "Noon")
     server.home.writer("capture", AGENT).put_entries(DAY, {"entry:1": entry})
     converge(server, phone)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from brain.store.facts import Fact
-from brain.sync import questions
+from brain.sync import questions, removals
 from brain.sync.git import SyncError
 from brain.sync.remote import Remote
 from tests.devices import Phone, Server, git, make_remote
@@ -93,6 +93,32 @@ def test_photos_do_not_hide_the_loss_of_the_notes(server, phone, filled):
     server.sync()
     shutil.rmtree(server.root / "old")
     ask(server, questions.OutgoingRemoval)
+
+
+@pytest.mark.parametrize("side", ["server", "phone"])
+def test_a_slow_wipe_adds_up_until_there_is_a_pause(server, phone, side, monkeypatch):
+    for number in range(99):
+        server.write(f"{number}.md", f"Note {number}\n")
+    converge(server, phone)
+
+    def remove(numbers):
+        for number in numbers:
+            ((phone if side == "phone" else server).root / f"{number}.md").unlink()
+        if side == "phone":
+            phone.push()
+
+    for start in (0, 9):
+        remove(range(start, start + 9))
+        converge(server, phone)
+    remove(range(18, 20))
+    monkeypatch.setattr(removals, "PAUSE_SECONDS", -1)
+    question = ask(server, questions.MassRemoval)
+    assert (question.paths, question.earlier) == (["18.md", "19.md"], 18)
+    answer(server, question, remove=True)
+    converge(server, phone)
+    for start in (20, 32):
+        remove(range(start, start + 12))
+        converge(server, phone)
 
 
 def test_a_removal_that_the_owner_committed_is_asked_about_too(server, phone, filled):

@@ -1,4 +1,4 @@
-"""The old vault, copied into ours without the rules that were written for the old tools."""
+"""Copies the old vault into ours, without the rules that were written for the old tools."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from brain.home import Home
 from brain.importer import history
 from brain.importer.report import ImportReport
-from brain.store.changesets import IMPORT
+from brain.store.changesets import IMPORT, UNDO
 from brain.store.facts import Fact
 from brain.sync.apply import Applier
 from brain.sync.repository import is_local_only
@@ -33,7 +33,7 @@ _RETIRED = re.compile(
     r"\.claude/skills/(autograph|cron|dbrain-processor|migrate-doctor)/"
     r"|\.claude/(?!skills/)[^/]+/?|\.claude-plugin/|\.graph/|\.memory-config\.json"
 )
-_BROUGHT = Fact[dict[str, str]]("import:files", {})  # The digest of each file.
+_IMPORTED = Fact[dict[str, str]]("import:files", {})  # The digest of each file.
 _OLD_TOOLS = re.compile(rb"d_brain|dbrain-processor|skills/(autograph|cron)\b")
 
 
@@ -42,17 +42,24 @@ def take(report: ImportReport, home: Home) -> None:
         report.taken.append(f"The vault at {home.vault.root}, where it is and as it is.")
         return
     copier = _Copier(report, home)
-    made = {} if report.source.is_orion else _made_files(report)
+    made = {} if report.source.is_orion else _converted_files(report)
+
+    def take_file(path: str) -> None:
+        with report.catching(path):
+            if path in made or (RULES in made and path in _OWN_RULES):
+                return
+            if not report.source.is_orion and (old := _RETIRED.match(path)):
+                copier.retire(path, old[0])
+            else:
+                file = f"{report.source.vault}/{path}"
+                copier.copy(path, history.readable(path, _read(file)), file)
+
     try:
-        for path in _files(report):
-            with report.catching(path):
-                if path in made or (RULES in made and path in _OWN_RULES):
-                    continue
-                if not report.source.is_orion and (old := _RETIRED.match(path)):
-                    copier.retire(path, old[0])
-                else:
-                    file = f"{report.source.vault}/{path}"
-                    copier.copy(path, history.readable(path, _content(file)), file)
+        if report.apply:
+            copier.writer.for_each(_files(report), take_file)
+        else:
+            for path in _files(report):
+                take_file(path)
         for path, content in made.items():
             with report.catching(path):
                 copier.copy(path, content, None)
@@ -81,8 +88,8 @@ def _files(report: ImportReport) -> Iterator[str]:
     return walk("")
 
 
-def _made_files(report: ImportReport) -> dict[str, bytes]:
-    """What agent-second-brain keeps in places that we do not read."""
+def _converted_files(report: ImportReport) -> dict[str, bytes]:
+    """Return new files for what agent-second-brain keeps in places that we do not read."""
     root, made = report.source.vault, {}
     with report.catching(_OLD_PROFILE):
         if (root / _OLD_PROFILE).is_file():
@@ -101,39 +108,42 @@ def _made_files(report: ImportReport) -> dict[str, bytes]:
 
 
 class _Copier:
-    """Remembers what it brought, so that a second import undoes nothing done here since."""
+    """Copies files and remembers them, so that a second import undoes nothing done here since."""
 
     def __init__(self, report: ImportReport, home: Home) -> None:
         self._report, self._home, self._root = report, home, home.vault.root
-        self._brought = _BROUGHT.get(home.store)
-        self._writer = VerbatimWriter(home.vault, home.store, IMPORT, owner())
-        self._applier = Applier(self._writer, home.clock.local())
+        self._imported = _IMPORTED.get(home.store)
+        self.writer = VerbatimWriter(home.vault, home.store, IMPORT, owner())
+        journal = self.writer.journal
+        if journal.changes(f"{UNDO}{IMPORT}") and not journal.standing(IMPORT):
+            self._imported = {}  # The import was undone, so this one starts anew.
+        self._applier = Applier(self.writer, home.clock.local())
         self._history, self._copied = history.History(home), 0
         if report.apply:
             disk.make_folder(self._root)
 
     def copy(self, path: str, content: bytes, original: str | None) -> None:
-        if self._brought.get(path) == (digest := _digest(content)):
+        if self._imported.get(path) == (digest := _digest(content)):
             return
         report, file = self._report, f"{self._root}/{path}"
-        ours = _content(file) if os.path.isfile(file) else None
+        ours = _read(file) if os.path.isfile(file) else None
         if ours != content:
-            self._note(path, content)
-            if not (spare := ours is None or self._is_untouched(path, ours)):
+            self._report_copy(path, content)
+            if not (is_replaceable := ours is None or self._is_untouched(path, ours)):
                 report.taken.append(f"{path}, which differs from the one here. Both are kept.")
             if report.apply:
-                with self._writer.lock():
-                    self._applier.put(path, ours if spare else None, content)
-                if original and spare and os.path.isfile(file):
-                    _dress_like(original, file)
+                with self.writer.lock():
+                    self._applier.put(path, ours if is_replaceable else None, content)
+                if original and is_replaceable and os.path.isfile(file):
+                    _copy_metadata(original, file)
         if not report.source.is_orion:
             self._history.read(path, content)
-        self._brought[path] = digest
+        self._imported[path] = digest
 
     def _is_untouched(self, path: str, ours: bytes) -> bool:
-        """Whether the file is still as an import or the starter layout left it."""
+        """Return whether the file is still as an import or the starter layout left it."""
         is_starter = (STARTER / path).is_file() and (STARTER / path).read_bytes() == ours
-        return is_starter or _digest(ours) == self._brought.get(path)
+        return is_starter or _digest(ours) == self._imported.get(path)
 
     def retire(self, path: str, name: str) -> None:
         if name not in self._report.retired:
@@ -142,18 +152,18 @@ class _Copier:
         here, there = self._root / path, self._report.source.vault / path
         is_loaded = path.startswith(".claude/") and "/." not in path and here.is_file()
         if self._report.apply and is_loaded and here.read_bytes() == there.read_bytes():
-            self._writer.trash(path)
+            self.writer.trash(path)
 
     def finish(self) -> None:
         if self._report.apply:
-            self._writer.flush()
+            self.writer.flush()
             with self._home.store.transaction():
                 self._history.save()
-                _BROUGHT.set(self._home.store, self._brought)
+                _IMPORTED.set(self._home.store, self._imported)
         counts = {f"Files, into {self._root}": self._copied, **self._history.counts}
         self._report.taken += [f"{what}: {count}." for what, count in counts.items() if count]
 
-    def _note(self, path: str, content: bytes) -> None:
+    def _report_copy(self, path: str, content: bytes) -> None:
         self._copied += 1
         is_skill = re.fullmatch(r"\.claude/skills/[^/]+/SKILL\.md", path)
         if is_skill or path in (PROFILE, RULES, SCHEMA):
@@ -161,14 +171,14 @@ class _Copier:
             self._report.taken.append(f"{path}{warning if _OLD_TOOLS.search(content) else ''}.")
 
 
-def _content(file: str) -> bytes:
-    """By name: making a `Path` for each of a vault's files costs more than reading them."""
+def _read(file: str) -> bytes:
+    """Read a file by name. To make a `Path` for each file costs more than to read it."""
     with open(file, "rb", buffering=0) as stream:
         return stream.read()
 
 
-def _dress_like(original: str, file: str) -> None:
-    """A note's time stands for its last use, and a skill's script must still run."""
+def _copy_metadata(original: str, file: str) -> None:
+    """Copy a file's times and executable bit. A note's time stands for its last use."""
     status = os.stat(original)
     os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
     if status.st_mode & 0o100:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from datetime import datetime, time
 from enum import StrEnum
 
@@ -11,12 +10,13 @@ from brain.sync.git import SyncError
 from brain.sync.merge_file import Joined, join
 from brain.sync.repository import Difference, is_local_only
 from brain.vault.conflicts import copy_of
-from brain.vault.markdown import daily
 from brain.vault.names import collision_key
 from brain.vault.resolver import is_note
 from brain.vault.verbatim import VerbatimWriter
 from brain.vault.writer import RACE_ATTEMPTS
 
+MAX_TIMES_TRIED = 20
+_TIME = re.compile(r"(?:[01][0-9]|2[0-3]):[0-5][0-9]")
 _MARKERS = re.compile(rb"\n=======\r?\n(?:.*\n){0,500}?>>>>>>> ")
 
 
@@ -42,7 +42,7 @@ def twins_of(ours: Iterable[str], theirs: Sequence[Difference]) -> dict[str, str
 
 
 class Applier:
-    """Decides what becomes of each file that arrives, and has the writer do it."""
+    """Decides what becomes of each file that arrives. Call it with the writer's lock held."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class Applier:
         moved: Mapping[str, str] | None = None,
         twins: Mapping[str, str] | None = None,
     ) -> None:
-        """`moved` says where files have gone on our side, and `twins` is from `twins_of`."""
+        """Set up one pull. `moved` says where our files have gone; `twins` is from `twins_of`."""
         self._writer, self._vault, self._read = writer, writer.vault, writer.vault.read_bytes
         self._now, self._moved, self._twins = now, moved or {}, twins or {}
         self.conflicts: dict[str, Conflict] = {}
@@ -60,25 +60,24 @@ class Applier:
         """Apply one change; return whether it was merged with ours, and so must not be repeated."""
         base = blob(change.old) if change.old and not is_local_only(change.old_path) else None
         theirs = blob(change.new) if change.new and not is_local_only(change.path) else None
-        with self._writer.lock():
-            if theirs is None:
-                if base is not None:
-                    self._remove(change.old_path, base)
-                return False
-            path = change.path
-            twin = self._twins.get(path)
-            if twin and self._read(twin) is not None and self._vault.is_free(path):
-                self._writer.move(twin, path)
-            if _MARKERS.search(theirs) and not _MARKERS.search(base or b"") and is_note(path):
-                self.conflicts[path] = Conflict.MARKED
-            if base is not None and change.old_path != path:
-                base = self._follow_move(change.old_path, path, base)
-            elif base is not None and self._read(path) is None:
-                path = self._moved.get(path, path)
-            return self.put(path, base, theirs)
+        if theirs is None:
+            if base is not None:
+                self._remove(change.old_path, base)
+            return False
+        path = change.path
+        twin = self._twins.get(path)
+        if twin and self._read(twin) is not None and self._vault.is_free(path):
+            self._writer.move(twin, path)
+        if _MARKERS.search(theirs) and not _MARKERS.search(base or b"") and is_note(path):
+            self.conflicts[path] = Conflict.MARKED
+        if base is not None and change.old_path != path:
+            base = self._follow_move(change.old_path, path, base)
+        elif base is not None and self._read(path) is None:
+            path = self._moved.get(path, path)
+        return self.put(path, base, theirs)
 
     def put(self, path: str, base: bytes | None, theirs: bytes) -> bool:
-        """Bring in their change from `base`, with the vault's lock held. Return as `apply` does."""
+        """Bring in their change from `base`. Return as `apply` does."""
         for _ in range(RACE_ATTEMPTS):
             ours = self._read(path)
             if theirs in (ours, base):
@@ -101,11 +100,12 @@ class Applier:
         """Return what our daily note began as, or None if this is no daily note."""
         if self._vault.day_of(path) is None:
             return None
-        # It was made for its first entry, and the template may show the time.
-        entries = daily.entries(ours.decode(errors="replace"))
-        with suppress(IndexError, ValueError):
-            return self._vault.new_daily_note(path, time.fromisoformat(entries[0].time))
-        return self._vault.new_daily_note(path, time())
+        # The template may show when the note was made, which is one of the first times in it.
+        note = ours.decode(errors="replace")
+        times = [time(), *map(time.fromisoformat, _TIME.findall(note)[:MAX_TIMES_TRIED])]
+        lines = set(note.splitlines())
+        filled = (self._vault.new_daily_note(path, at) for at in times)
+        return max(filled, key=lambda text: len(lines.intersection(text.splitlines())))
 
     def _follow_move(self, old_path: str, path: str, base: bytes) -> bytes | None:
         """Move our file as they moved theirs; return what the file at `path` grew from."""

@@ -27,7 +27,7 @@ from brain.sync.questions import (
     RewrittenHistory,
 )
 from brain.sync.remote import Remote, Unreachable, address
-from brain.sync.removals import mass_removal, removals
+from brain.sync.removals import forget_removals, mass_removal, removals
 from brain.sync.repair import repair
 from brain.sync.repository import Difference, Repository, check_filters, filters_in, is_local_only
 from brain.vault.layout import Vault
@@ -67,12 +67,13 @@ class SyncResult:
 def exchange(
     settings: Settings,
     vault: Vault,
+    store: Store,
     writer: VerbatimWriter,
     result: SyncResult,
     pulse: Callable[[], None],
 ) -> None:
     """Sync once. If that fails because the repository is damaged, mend it and sync again."""
-    store, folder, keys = writer.store, settings.runtime_dir / "sync", settings.runtime_dir / ".ssh"
+    folder, keys = settings.runtime_dir / "sync", settings.runtime_dir / ".ssh"
     url = address(settings.vault_git_remote or "", settings.settings_dir)
     history = History(store, url)
 
@@ -100,6 +101,7 @@ def exchange(
                 result.repaired = True
                 run()
             with store.transaction():
+                forget_removals(store, is_answered=bool(ANSWERS.get(store)))
                 ANSWERS.clear(store)
                 _CHECKED.clear(store)
     except OSError as error:
@@ -184,12 +186,12 @@ class _Exchange:
     def _replace_history(self, dropped: str, tip: str | None) -> None:
         """Start again from the remote's new history, once the owner has said how."""
         if tip is None:
-            EmptiedRemote(dropped).answer(self.store)
+            EmptiedRemote().answer(self.store)
             self.outgoing.commit(parents=[])
             return
         changed = (each.old_path for each in self.repository.differences(dropped, tip) if each.old)
         paths = [path for path in changed if not is_local_only(path)]
-        base = dropped if RewrittenHistory(paths, dropped).answer(self.store) else None
+        base = dropped if RewrittenHistory(paths).answer(self.store) else None
         self._pull(_Pull(commit=tip, replaces_history=True, follows_from=base))
 
     def _pull(self, pull: _Pull) -> None:
@@ -208,11 +210,9 @@ class _Exchange:
         done = set(pull.done)
         # Removals make room. Obsidian's settings come next: they say what a daily note is.
         changes.sort(key=lambda each: (bool(each.new), each.path[:1] != ".", each.path in twins))
-        applier = Applier(self.writer, store.clock.local(), moved, twins)
-        for merged in self._apply(applier, [each for each in changes if each.path not in done]):
-            pull.done.append(merged)
-            _PULLING.set(store, pull)
-        self.result.received += sum(each.path not in done for each in changes)
+        changes_left = [each for each in changes if each.path not in done]
+        self._apply(changes_left, Applier(self.writer, store.clock.local(), moved, twins), pull)
+        self.result.received += len(changes_left)
         if pull.replaces_history:
             repository.reset(tip)
         else:
@@ -224,8 +224,10 @@ class _Exchange:
             _PULLING.clear(store)
         repository.pack()
 
-    def _apply(self, applier: Applier, changes: Sequence[Difference]) -> Iterator[str]:
-        """Apply each change, and yield the path of each that was merged with one of ours."""
+    def _apply(
+        self, changes: Sequence[Difference], applier: Applier, pull: _Pull | None = None
+    ) -> None:
+        """Apply each change to the vault, and record in `pull` those that must not be repeated."""
         names = (name for each in changes for name in (each.old, each.new) if name)
         with self.repository.git.blobs(names) as read:
 
@@ -235,10 +237,13 @@ class _Exchange:
                     _POINTERS.set(self.store, True)
                 return content
 
-            for change in changes:
-                if applier.apply(change, blob):
-                    yield change.path
+            def apply(change: Difference) -> None:
+                if applier.apply(change, blob) and pull:
+                    pull.done.append(change.path)
+                    _PULLING.set(self.store, pull)
                 self.result.conflicts |= applier.conflicts
+
+            self.writer.for_each(changes, apply)
         self.writer.flush()
 
     def _check_filters(self, changes: Sequence[Difference]) -> None:
@@ -251,19 +256,20 @@ class _Exchange:
         """Ask about a pull that removes much; return the changes that the owner has said no to."""
         root = self.vault.root
         here = [each for each in changes if each.old and os.path.exists(root / each.old_path)]
-        removed, total = mass_removal(self.repository, here, "HEAD")
-        if not removed or IncomingRemoval([e.old_path for e in removed], total).answer(self.store):
+        removal = mass_removal(self.repository, self.store, here, "HEAD")
+        if not removal or IncomingRemoval(removal).answer(self.store):
             return []
-        return [each.path for each in removed]
+        return [each.path for each in removal.changes]
 
     def _check_outgoing(self, tip: str) -> None:
         """Ask about a push that removes much, and put the files back if the owner keeps them."""
         repository = self.repository
-        removed, total = mass_removal(repository, repository.differences(tip, repository.head), tip)
-        if not removed or OutgoingRemoval([e.old_path for e in removed], total).answer(self.store):
+        unsent = repository.differences(tip, repository.head)
+        removal = mass_removal(repository, self.store, unsent, tip)
+        if not removal or OutgoingRemoval(removal).answer(self.store):
             return
         # A file may have been changed, or made, after the last push and before it was removed.
-        newest = {each.old_path: each for each in removed}
+        newest = {each.old_path: each for each in removal.changes}
         for parent, commit in repository.unsent(tip):
             for each in removals(repository, repository.differences(parent, commit)):
                 if each.old_path in newest or self.writer.vault.is_free(each.old_path):
@@ -271,7 +277,7 @@ class _Exchange:
         changes = [each.restoration() for each in newest.values()]
         linked = self.outgoing.keep_linked(newest)
         applier = Applier(self.writer, self.store.clock.local())
-        list(self._apply(applier, [each for each in changes if each.path not in linked]))
+        self._apply([each for each in changes if each.path not in linked], applier)
         self.result.restored += len(newest.keys() - linked)
         repository.adopt(changes)
         self.outgoing.commit([repository.head])

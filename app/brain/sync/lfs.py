@@ -26,7 +26,7 @@ class LargeFiles:
     """Finds the content that pointers stand for, as far as it is on this machine."""
 
     def __init__(self, folder: Path, largest: int) -> None:
-        """A file of `largest` bytes stays a pointer."""
+        """Use git-lfs's store in `folder`. A file of `largest` bytes stays a pointer."""
         self._objects, self._logs = folder / "objects", folder / "logs"
         self._largest = largest
 

@@ -43,7 +43,7 @@ class SyncLoop:
         reply: Callable[[Address, str, str], None],
         alive: Callable[[str], None],
     ) -> None:
-        """`reply` sends a text with a receipt. `alive` is called often, with a line of status."""
+        """Start watching. `reply` sends a text and a receipt; `alive` often gets a status line."""
         self._settings, self._store, self._i18n = settings, store, i18n
         self._sync, self._reply, self._alive = sync, reply, alive
         self._listener = store.listen(Bell.SYNC)
@@ -61,7 +61,7 @@ class SyncLoop:
         while True:
             askers = self._take_askers()
             # First, so that the watch sees whatever changes during the sync.
-            self._watch_afresh()
+            self._reset_watch()
             self._sync_once(askers)
             self._sync.report_copies()
             self._sync.report_settings()
@@ -104,7 +104,7 @@ class SyncLoop:
                 latest = min(latest, time.monotonic() + MAX_WAIT_SECONDS)
                 due = min(latest, time.monotonic() + DEBOUNCE_SECONDS)
 
-    def _watch_afresh(self) -> None:
+    def _reset_watch(self) -> None:
         if self._watch:
             self._watch.changed()
             self._watch.scan()

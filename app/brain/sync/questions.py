@@ -7,21 +7,22 @@ from brain.locales import Translator
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.sync.git import SyncError
+from brain.sync.removals import Removal
 
 # For a question's name: whether to remove. They are cleared when a sync succeeds.
 ANSWERS = Fact[dict[str, bool]]("sync:answer", {})
 
 
 class Question(SyncError):
-    """Sync waits for the owner to say whether these files are kept or removed."""
+    """Stops a sync until the owner says whether some files are kept or removed."""
 
     heading = ""  # Above the list of files, in a shell.
 
-    def __init__(self, reason: str, paths: Sequence[str], about: str = "") -> None:
-        """An answer holds only for a question of this kind, about the same files."""
+    def __init__(self, reason: str, paths: Sequence[str]) -> None:
         super().__init__(reason)
         self.paths = sorted(paths)
-        subject = repr((type(self).__name__, about, self.paths))
+        # An answer holds only for a question of this kind, about the same files.
+        subject = repr((type(self).__name__, self.paths))
         self.name = hashlib.sha256(subject.encode()).hexdigest()[:12]
 
     def answer(self, store: Store) -> bool:
@@ -36,55 +37,65 @@ class Question(SyncError):
 
 
 class MassRemoval(Question):
-    """Many files are gone on one side, and still whole on the other."""
+    """Asks about many files that are gone on one side, and still whole on the other."""
 
-    def __init__(self, paths: Sequence[str], total: int) -> None:
+    def __init__(self, removal: Removal) -> None:
+        earlier = f", soon after {removal.earlier} others" if removal.earlier else ""
         super().__init__(
-            f"{self.heading}: {len(paths)} of {total} files, so sync has stopped. Go on with"
-            " `brain sync --keep` or `brain sync --remove`.",
-            paths,
+            f"{self.heading}: {len(removal.changes)} of {removal.total} files{earlier}, so sync has"
+            " stopped. Go on with `brain sync --keep` or `brain sync --remove`.",
+            [each.old_path for each in removal.changes],
         )
-        self.total = total
+        self.total, self.earlier = removal.total, removal.earlier
+
+    def in_chat(self, i18n: Translator) -> tuple[str, dict[str, str]]:
+        text = self._what_happened(i18n)
+        if self.earlier:
+            note = i18n.gettext(
+                "Files that went shortly before these: {count}.", count=self.earlier
+            )
+            text = f"{text} {note}"
+        return text, {"keep": i18n.gettext("Keep them"), "remove": i18n.gettext("Remove them")}
+
+    def _what_happened(self, i18n: Translator) -> str:
+        raise NotImplementedError
 
 
 class IncomingRemoval(MassRemoval):
     heading = "Removed or emptied on the remote"
 
-    def in_chat(self, i18n: Translator) -> tuple[str, dict[str, str]]:
-        text = i18n.gettext(
+    def _what_happened(self, i18n: Translator) -> str:
+        return i18n.gettext(
             "Another device removed or emptied {count} of your {total} files. They are still here, "
             "and sync waits for your answer.",
             count=len(self.paths),
             total=self.total,
         )
-        return text, {"keep": i18n.gettext("Keep them"), "remove": i18n.gettext("Remove them")}
 
 
 class OutgoingRemoval(MassRemoval):
     heading = "Removed or emptied here"
 
-    def in_chat(self, i18n: Translator) -> tuple[str, dict[str, str]]:
-        text = i18n.gettext(
+    def _what_happened(self, i18n: Translator) -> str:
+        return i18n.gettext(
             "{count} of your {total} files were removed or emptied here. Your other devices still "
             "have them, and sync waits for your answer. If you keep them, I put them back.",
             count=len(self.paths),
             total=self.total,
         )
-        return text, {"keep": i18n.gettext("Keep them"), "remove": i18n.gettext("Remove them")}
 
 
 class RewrittenHistory(Question):
-    """The remote no longer has a commit that it had. `paths` are what following it would change."""
+    """Asks whether to follow a remote that has dropped commits. That would change `paths`."""
 
     heading = "Removed or changed in the remote's new history"
 
-    def __init__(self, paths: Sequence[str], dropped: str) -> None:
+    def __init__(self, paths: Sequence[str]) -> None:
         super().__init__(
             "The remote's history was rewritten, so sync has stopped. `brain sync --remove` follows"
             " it, and `brain sync --keep` keeps the files here and sends them again. Neither sends"
             " the old history.",
             paths,
-            about=dropped,
         )
 
     def in_chat(self, i18n: Translator) -> tuple[str, dict[str, str]]:
@@ -99,14 +110,13 @@ class RewrittenHistory(Question):
 
 
 class EmptiedRemote(Question):
-    """The remote has lost its branch. No answer removes a file."""
+    """Asks before filling a remote that has lost its branch. No answer removes a file."""
 
-    def __init__(self, dropped: str) -> None:
+    def __init__(self) -> None:
         super().__init__(
             "The remote has lost its history and is empty, so sync has stopped. `brain sync --keep`"
             " sends the files here, without the old history.",
             paths=(),
-            about=dropped,
         )
 
     def in_chat(self, i18n: Translator) -> tuple[str, dict[str, str]]:

@@ -1,15 +1,29 @@
 """Finds the changes that take a file away, and tells whether they are many."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
+from brain.store import Store
+from brain.store.facts import Fact
 from brain.sync.repository import Difference, Repository, is_local_only
 from brain.vault.markdown import frontmatter
 from brain.vault.resolver import is_note
 
 # Sync asks about a fifth of the files, or MANY. Fewer than FEW go without asking.
 FEW, MANY = 5, 100
+# A slow wipe is spread over many syncs, so removals add up, from FEW_RECENT, until a pause.
+FEW_RECENT, PAUSE_SECONDS = 20, 600
+_RECENT = Fact[tuple[list[str], float]]("sync:removed", ([], 0))  # Paths, and when the last went.
 _TRASH = re.compile(r"(^|/)[\W_]*(trash|recycle[. ]bin|deleted( items)?)[\W\d_]*/", re.IGNORECASE)
+
+
+class Removal(NamedTuple):
+    """A removal that the owner must be asked about."""
+
+    changes: list[Difference]
+    total: int  # How many files there were.
+    earlier: int  # How many went unasked shortly before.
 
 
 def removals(repository: Repository, changes: Sequence[Difference]) -> list[Difference]:
@@ -18,33 +32,41 @@ def removals(repository: Repository, changes: Sequence[Difference]) -> list[Diff
     found = {each for each in changes if not each.new or _is_trashed(each)}
     edits = [(each, each.old, each.new) for each in changes if each.old and each.new]
     edits = [(each, old, new) for each, old, new in edits if old != new]
-    with repository.git.blobs(name for _, old, new in edits for name in (new, old)) as read:
-        for each, old, new in edits:
-            if _is_blank(each.path, read(new)) and not _is_blank(each.path, read(old)):
-                found.add(each)
+    if edits:
+        with repository.git.blobs(name for _, old, new in edits for name in (new, old)) as read:
+            for each, old, new in edits:
+                if _is_blank(each.path, read(new)) and not _is_blank(each.path, read(old)):
+                    found.add(each)
     return [each for each in changes if each in found]
 
 
 def mass_removal(
-    repository: Repository, changes: Sequence[Difference], before: str
-) -> tuple[list[Difference], int]:
-    """Return the removals if they are many, and how many files commit `before` has."""
-    if sum(bool(each.old) for each in changes) < FEW:
-        return [], 0
-    found = removals(repository, changes)
-    if len(found) < FEW:
-        return [], 0
-    gone = [each.old_path for each in found]
-    files = [path for path in repository.files(before) if not is_local_only(path)]
-    # Each kind is counted by itself, so that a thousand photos cannot hide the loss of every note.
-    kinds: list[Callable[[str], bool]] = [
-        lambda path: is_note(path) and not _is_hidden(path),
-        lambda path: not _is_hidden(path),
-        _is_hidden,
-    ]
-    if not any(sum(map(k, gone)) >= min(max(FEW, sum(map(k, files)) / 5), MANY) for k in kinds):
-        return [], 0
-    return found, len({path for path in files if not _is_hidden(path)}.union(gone))
+    repository: Repository, store: Store, changes: Sequence[Difference], before: str
+) -> Removal | None:
+    """Return the removals from commit `before` if they are many, and otherwise remember them."""
+    if not (found := removals(repository, changes)):
+        return None
+    gone, recent = {each.old_path for each in found}, set(_RECENT.get(store)[0])
+    files = {path for path in repository.files(before) if not is_local_only(path)}
+    if _are_many(gone, files, FEW) or _are_many(gone | recent, files | recent, FEW_RECENT):
+        total = len(gone.union(path for path in files if not _is_hidden(path)))
+        return Removal(found, total, len(recent - gone))
+    _RECENT.set(store, (sorted(gone | recent), store.clock.now()))
+    return None
+
+
+def forget_removals(store: Store, *, is_answered: bool) -> None:
+    """After a sync that succeeded, start counting anew if there was an answer or a pause."""
+    if is_answered or store.clock.now() - _RECENT.get(store)[1] > PAUSE_SECONDS:
+        _RECENT.clear(store)
+
+
+def _are_many(gone: Collection[str], files: Collection[str], few: int) -> bool:
+    """Count each kind by itself, so that a thousand photos cannot hide the loss of every note."""
+    return len(gone) >= few and any(
+        sum(map(is_of_kind, gone)) >= min(max(few, sum(map(is_of_kind, files)) / 5), MANY)
+        for is_of_kind in (is_note, _is_hidden, lambda path: not _is_hidden(path))
+    )
 
 
 def _is_trashed(change: Difference) -> bool:

@@ -69,7 +69,7 @@ def check_filters(names: Collection[str]) -> None:
 
 class Repository:
     def __init__(self, root: Path, folder: Path, pulse: Callable[[], None]) -> None:
-        """`folder` is ours alone, and the caller holds the lock on it."""
+        """Open the repository, or make it. `folder` is ours, and the caller has locked it."""
         self.root, self._folder = root, folder / "git"
         # Naming it keeps git from finding a repository that the vault is only a folder of.
         self._vault_git = Git(root, {"GIT_DIR": str(root / ".git")}, pulse=pulse)

@@ -15,7 +15,7 @@ from brain.sync.apply import Conflict
 from brain.sync.exchange import SyncResult, exchange
 from brain.sync.questions import ANSWERS, Question
 from brain.sync.status import STATUS, SyncStatus
-from brain.text import code
+from brain.text import code, encodable
 from brain.vault import presence
 from brain.vault.conflicts import copies_in
 from brain.vault.journal import SYNC
@@ -61,7 +61,7 @@ class Sync:
         writer = VerbatimWriter(self._vault, store, result.changeset, SYNC)
         try:
             presence.require(self._vault.root, store, may_be_empty=True)
-            exchange(self._settings, self._vault, writer, result, pulse)
+            exchange(self._settings, self._vault, store, writer, result, pulse)
         except BrainError as error:
             self._record_failure(error)
             raise
@@ -185,4 +185,4 @@ class Sync:
 def _listing(text: str, paths: Sequence[str]) -> str:
     more = ["…"] if len(paths) > MAX_LISTED else []
     lines = [text, "", *(f"- {code(path)}" for path in paths[:MAX_LISTED]), *more]
-    return "\n".join(lines).rstrip()
+    return encodable("\n".join(lines).rstrip())

@@ -5,16 +5,19 @@ These may be hidden, binary, large or oddly named, and each name is taken exactl
 
 import os
 import stat
-from collections.abc import Container
-from contextlib import suppress
-from itertools import count
+import time
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import chain, count
 from pathlib import Path
+from typing import TypeVar
 
 from brain.store import Store
+from brain.text import encodable
 from brain.vault import disk
 from brain.vault.diff.fingerprint import Fingerprint
 from brain.vault.errors import VaultError
-from brain.vault.journal import Action, Author, Change
+from brain.vault.journal import Action, Author, Change, Journal
 from brain.vault.layout import TRASH, Vault
 from brain.vault.names import collision_key, numbered
 from brain.vault.writer import Overtaken, Writer
@@ -24,6 +27,8 @@ MAX_NAME_BYTES = 255
 MAX_JOURNALLED_BYTES = 2 * 2**20
 # Flushing each file would be most of the time that a whole vault takes to arrive.
 FLUSHED_SINGLY = 200
+MAX_LOCK_SECONDS = 0.05
+T = TypeVar("T")
 
 
 class VerbatimVault(Vault):
@@ -65,6 +70,24 @@ class VerbatimVault(Vault):
         )
 
 
+class _Journal(Journal):
+    """Leaves out a file whose name is not UTF-8, which neither SQLite nor Obsidian can take."""
+
+    def record(
+        self, changeset: str, author: Author, change: Change, pending: Path | None = None
+    ) -> None:
+        if _has_valid_names(change):
+            super().record(changeset, author, change, pending)
+
+    @contextmanager
+    def recording(
+        self, changeset: str, author: Author, changes: Sequence[Change], renamed: Path
+    ) -> Iterator[None]:
+        is_valid = all(map(_has_valid_names, changes))
+        with super().recording(changeset, author, changes, renamed) if is_valid else nullcontext():
+            yield
+
+
 class VerbatimWriter(Writer):
     """Writes any file under any name, straight to the disk. Call `flush` when all are written."""
 
@@ -72,7 +95,7 @@ class VerbatimWriter(Writer):
 
     def __init__(self, vault: Vault, store: Store, changeset: str, author: Author) -> None:
         super().__init__(VerbatimVault(vault.root), store, changeset, author)
-        self.store = store
+        self.journal = _Journal(store)
         self._created = 0
         self._unflushed: list[Change] = []
 
@@ -94,17 +117,31 @@ class VerbatimWriter(Writer):
         elif _is_text(content):
             change = Change(Action.CREATE, path, after=content)
         else:
-            change = Change(Action.COPY, path, fingerprint=Fingerprint.of(content))
+            change = _copy(path, content)
         with suppress(Overtaken):
             self._swap(self._allowed(path), content, [change], expected)
             return True
         return False
 
+    def for_each(self, items: Iterable[T], action: Callable[[T], object]) -> None:
+        """Run `action` on each item with the lock held, and let other writers in now and then.
+
+        To take the lock for each of a vault's files would cost more than to write them.
+        """
+        rest = iter(items)
+        for first in rest:
+            with self.lock():
+                until = time.monotonic() + MAX_LOCK_SECONDS
+                for item in chain([first], rest):
+                    action(item)
+                    if time.monotonic() > until:
+                        break
+
     def flush(self) -> None:
         """Make the files that came in bulk durable, and journal them."""
         if self._unflushed:
             os.sync()
-            with self.store.transaction():
+            with self._store.transaction():
                 for change in self._unflushed:
                     self.journal.record(self.changeset, self.author, change)
             self._unflushed.clear()
@@ -113,7 +150,7 @@ class VerbatimWriter(Writer):
         """Make a file now and journal it later. It replaces nothing, so a crash loses nothing."""
         if is_free := self.vault.is_free(path):
             disk.place_unflushed(f"{self.vault.root}/{path}", content, f"{self._temporary}.tmp")
-            self._unflushed.append(Change(Action.COPY, path, fingerprint=Fingerprint.of(content)))
+            self._unflushed.append(_copy(path, content))
         return is_free
 
     def _relocate(self, action: Action, path: str, target: str) -> str:
@@ -146,6 +183,15 @@ class VerbatimWriter(Writer):
             and vault.read_bytes(path) is not None
         )
         return bool(is_respelt and (vault.root / path).samefile(f"{vault.root}/{moving}"))
+
+
+def _copy(path: str, content: bytes) -> Change:
+    """Return the change for a new file. It needs no samples: undo takes it only if unchanged."""
+    return Change(Action.COPY, path, fingerprint=Fingerprint.of(content, count=0))
+
+
+def _has_valid_names(change: Change) -> bool:
+    return encodable(names := f"{change.path}{change.target}") == names
 
 
 def _is_text(content: bytes) -> bool:

@@ -36,9 +36,9 @@ class Fingerprint(BaseModel, frozen=True, defer_build=True):
     samples: list[str]  # Bytes, as Latin-1.
 
     @classmethod
-    def of(cls, content: bytes) -> Self:
+    def of(cls, content: bytes, count: int = SAMPLES) -> Self:
         content = content[:NOTE_LIMIT]
-        starts = {len(content) * n // SAMPLES for n in range(SAMPLES)}
+        starts = {len(content) * n // count for n in range(count)}
         found = (_SAMPLE.search(content, start) for start in sorted(starts))
         samples = [match[0].decode("latin-1") for match in found if match]
         return cls(size=len(content), digest=digest_of(content), samples=samples)
