@@ -33,6 +33,7 @@ bench: setup  ## Time every feature; see docs/benchmarks.md
 
 docs: setup  ## Write the generated parts of the manual again
 	$(BIN)/python -m tests.test_reference
+	$(BIN)/python -m tests.agent.gate.test_policy
 	$(BIN)/python -m tests.roles.test_variables
 
 locales: setup  ## Bring the catalogues' English texts up to date; then translate the new ones

@@ -6,8 +6,8 @@ import pytest
 
 from brain.agent.claude.keystrokes import frames
 from brain.channels.telegram.rendering import render
-from brain.text import inert
 from brain.vault.markdown import daily, edits, frontmatter, links
+from brain.vault.markdown.active import inert
 
 NOW = datetime(2027, 1, 2, tzinfo=UTC)
 PARSERS = {

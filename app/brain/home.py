@@ -53,7 +53,9 @@ class Home:
     def tool_context(self, writer: Writer, origin: Address | None = None) -> "ToolContext":
         from brain.agent.tools.base import ToolContext
 
-        return ToolContext(self.settings, self.store, self.index, self.job_text, writer, origin)
+        return ToolContext(
+            self.settings, self.store, self.i18n, self.index, self.job_text, writer, origin
+        )
 
     @property
     def clock(self) -> Clock:

@@ -1,5 +1,7 @@
 """Lists what a changeset changed, by the journal's word and not the model's."""
 
+from collections.abc import Collection
+
 from brain.locales import Translator
 from brain.schedule.describe import JobText
 from brain.store import Store
@@ -33,6 +35,7 @@ class Receipts:
         changeset: str,
         reply_to: int | None = None,
         turn: int | None = None,
+        own_links: Collection[str] = (),
     ) -> None:
         """Send `text` with the changeset's receipt and an Undo button, if it changed anything."""
         i18n, lines = self._i18n, self.lines(changeset)
@@ -41,7 +44,9 @@ class Receipts:
             lines[MAX_LINES:] = [rest]
         buttons = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
         text = "\n\n".join(filter(None, [text, "\n".join(lines)]))
-        self._outbox.send(to, text, reply_to=reply_to, buttons=buttons, turn=turn)
+        self._outbox.send(
+            to, text, reply_to=reply_to, buttons=buttons, turn=turn, own_links=own_links
+        )
 
     def _line(self, change: Change) -> str:
         i18n, note = self._i18n, code(change.path)

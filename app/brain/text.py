@@ -2,21 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterator
 from urllib.parse import quote
-
-# On opening the note, Obsidian would load these from wherever their author chose.
-_LOADS = re.compile(
-    r"!\[(?!\[[^][]*\]\](?![(\[]))"
-    r"|<(?=(?:img|iframe|audio|video|source|embed|object|link|style|script|svg)\b"
-    r"|[a-z][^<>]{0,500}\b(?:style|background)\s*=)",
-    re.IGNORECASE,
-)
 
 # What Markdown or Obsidian would act on. A web address is passed over, as far as it is harmless.
 _MARKS = re.compile(
     r"https?://(?:[^\s`<\[\]%]|%(?!%))+"
     r"|(?P<mark>[\\`*_~<&$|\[\]#]|^[>=+-]|(?<=%)%|%(?=%)|(?<==)=|=(?==))",
     re.MULTILINE,
+)
+_LINK_END = re.compile(
+    rb"\]\(\s*<?(?P<address>https?://(?P<host>[^\s/?#()<>\[\]]{1,300})[^\s()<>]{0,2000})",
+    re.IGNORECASE,
 )
 
 
@@ -50,9 +47,32 @@ def escaped(text: str) -> str:
     return _MARKS.sub(lambda m: f"\\{m[0]}" if m["mark"] else m[0], text)
 
 
-def inert(text: str) -> str:
-    """Disarm the Markdown and HTML that would load something when a note is opened."""
-    return _LOADS.sub(lambda found: "!\\[" if found[0] == "![" else "&lt;", text)
+def with_hosts(markdown: str, given: Collection[str] = ()) -> str:
+    """Have each link's words end in the host that it leads to, unless its address is `given`."""
+    if "](" not in markdown:
+        return markdown
+
+    def named(link: re.Match[bytes]) -> bytes:
+        address, host = link["address"], link["host"].rpartition(b"@")[2]
+        is_shown = link.string.endswith((b"[" + address, b"[" + host), 0, link.start())
+        return link[0] if is_shown or address.decode() in given else b" (%b)%b" % (host, link[0])
+
+    source, pieces, done = markdown.encode(errors="replace"), [], 0
+    for start, end in code_spans(source):
+        pieces += [_LINK_END.sub(named, source[done:start]), source[start:end]]
+        done = end
+    return b"".join([*pieces, _LINK_END.sub(named, source[done:])]).decode()
+
+
+def code_spans(source: bytes) -> Iterator[tuple[int, int]]:
+    """Yield where a chat message has code. In a chat, no `<` opens a tag and no `]:` a link."""
+    import pyromark
+
+    plainer = source.replace(b"<", b"%").replace(b"]:", b"]%")
+    for event, span in pyromark.events_with_range(plainer.decode()):
+        match event:
+            case {"Code": _} | {"Start": {"CodeBlock": _}}:
+                yield span["start"], span["end"]
 
 
 def quoted(text: str) -> str:
@@ -79,13 +99,13 @@ def fenced(text: str, language: str = "") -> str:
 
 def code(text: str) -> str:
     """Show text as inline code, with its line breaks and hidden characters spelt out."""
-    return code_span(_visible(text).replace("\n", "\\n"))
+    return code_span(visible(text).replace("\n", "\\n"))
 
 
 def code_block(text: str) -> str:
     """Show text as a block of code, with its hidden characters spelt out."""
     ticks = _backticks(text, 3)
-    return f"{ticks}\n{_visible(text)}\n{ticks}"
+    return f"{ticks}\n{visible(text)}\n{ticks}"
 
 
 def _backticks(text: str, shortest: int) -> str:
@@ -93,7 +113,7 @@ def _backticks(text: str, shortest: int) -> str:
     return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """Spell out the characters that could hide or reorder what the owner reads."""
     return "".join(
         c if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs") else ascii(c)[1:-1]

@@ -15,10 +15,10 @@ from brain.capture.files import Files
 from brain.channels.telegram.parse import read_message
 from brain.memory.search.search import search
 from brain.store.origin import Trust
-from brain.text import inert
 from brain.vault.journal import AGENT
 from brain.vault.layout import NOTE_LIMIT
 from brain.vault.markdown import daily
+from brain.vault.markdown.active import inert
 from brain.vault.names import numbered, safe_name
 
 NOON = 1798887600  # 2027-01-02 12:00 in Berlin.

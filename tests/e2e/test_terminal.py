@@ -317,7 +317,7 @@ def test_one_search_covers_notes_and_code(brain):
     assert (line["path"], line.keys()) == (f"{brain.project}/pump.py", note.keys())
 
 
-def test_a_web_search_lowers_trust_and_a_script_is_told_what_was_not_approved(brain):
+def test_a_web_search_is_outside_text_and_a_script_is_told_what_was_not_approved(brain):
     trash = tool("trash_note", path="MOC/Home.md")
     brain.model.on("look up tea", tool("web_search", queries=["milk", "tea"]), trash, "Looked.")
     answer = brain.cli("ask", "look up tea")
@@ -362,6 +362,7 @@ def test_a_question_that_a_closed_terminal_left_open_is_asked_again(brain, chat)
 
 
 def test_auto_memory_keeps_what_was_settled_once(brain, chat):
+    brain.model.on("has ended", "Nothing to keep.")
     chat.send("/clear").wait("new conversation")
     wait_for(lambda: not brain.query("SELECT 1 FROM facts WHERE name = 'auto-memory'"))
     keep = tool("write_note", path="thoughts/Hedge.md", content="Hornbeam.")

@@ -22,7 +22,7 @@ def test_a_folder_is_added_opened_once_and_never_to_outside_content(brain):
     write("two", brain.telegram.say)
     brain.telegram.wait_sent("Over with two.")
     seen = write("three", brain.telegram.forward)
-    brain.telegram.press(brain.telegram.wait_sent("May I run this?", after=seen), "Deny")
+    brain.telegram.press(brain.telegram.wait_sent("May I do this?", after=seen), "Deny")
     brain.telegram.wait_sent("Over with three.")
     assert sorted(file.name for file in project.iterdir()) == ["one", "two"]
 

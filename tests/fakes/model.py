@@ -19,6 +19,18 @@ def tool(name, /, **arguments):
     return {"type": "tool_use", "name": name, "input": arguments}
 
 
+def search_results(*addresses):
+    """The blocks with which the API answers a request that has its web search tool."""
+    results = [
+        {"type": "web_search_result", "url": url, "title": "A page", "encrypted_content": "AA=="}
+        for url in addresses
+    ]
+    return [
+        {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}},
+        {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": results},
+    ]
+
+
 def error(status, kind="api_error", message="made-up failure", **headers):
     body = {"type": "error", "error": {"type": kind, "message": message}}
     return Response(body, status, {"x-should-retry": "false", **headers})
@@ -164,9 +176,13 @@ class FakeModel(Fake):
         return _message(ask, reply if isinstance(reply, list) else [reply], tokens)
 
 
+def _is_call(part):
+    return isinstance(part, dict) and part["type"] == "tool_use"
+
+
 def _message(ask, parts, tokens, stop="end_turn"):
-    parts = [p | {"id": f"toolu_{next(_ids)}"} if isinstance(p, dict) else p for p in parts]
-    stop = "tool_use" if any(isinstance(part, dict) for part in parts) else stop
+    parts = [p | {"id": f"toolu_{next(_ids)}"} if _is_call(p) else p for p in parts]
+    stop = "tool_use" if any(map(_is_call, parts)) else stop
     message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "content": []}
     message |= {"model": ask.body["model"], "usage": {"input_tokens": tokens, "output_tokens": 20}}
     if not ask.body.get("stream"):
@@ -187,7 +203,9 @@ def _events(message, parts, stop):
 
     yield event("message_start", message=message)
     for index, part in enumerate(parts):
-        if isinstance(part, dict):
+        if isinstance(part, dict) and "input" not in part:
+            block, deltas = part, []
+        elif isinstance(part, dict):
             block = part | {"input": {}}
             deltas = [{"type": "input_json_delta", "partial_json": json.dumps(part["input"])}]
         else:

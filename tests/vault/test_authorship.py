@@ -1,9 +1,8 @@
 import pytest
 
-from brain.agent.tools.policy import Effect, TurnKind, Verdict, verdict
 from brain.capabilities import ChannelName
 from brain.channels.terminal.messages import capture
-from brain.store.origin import Address, Trust
+from brain.store.origin import Address
 from brain.vault.authorship import ProtectiveWriter
 from brain.vault.errors import VaultError
 from brain.vault.journal import SYNC, UPKEEP, Journal, owner
@@ -59,25 +58,6 @@ def test_our_own_text_can_go_until_the_owner_builds_on_it(home, writer):
     assert writer.trash("b.md") == ".trash/b.md"
     with pytest.raises(VaultError):
         writer.trash("c.md")
-
-
-def test_outside_content_makes_a_job_ask_and_the_nightly_pass_refuse():
-    rows = (
-        Effect.ADD,
-        Effect.REMIND,
-        Effect.REPLACE,
-        Effect.REMEMBER,
-        Effect.SCHEDULE,
-        Effect.REACH_OUT,
-    )
-    run, ask, refuse = Verdict
-
-    def column(trust, role):
-        return [verdict(act, trust, role) for act in rows]
-
-    assert column(Trust.OWNER, TurnKind.NIGHTLY) == [run, refuse, run, run, refuse, ask]
-    assert column(Trust.OUTSIDE, TurnKind.JOB) == [run, refuse, ask, ask, refuse, ask]
-    assert column(Trust.OUTSIDE, TurnKind.NIGHTLY) == [run, *[refuse] * 5]
 
 
 @pytest.mark.parametrize("author", [UPKEEP, SYNC, owner()])

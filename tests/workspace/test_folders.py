@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from brain.agent.claude.host_access import HostAccess
-from brain.agent.gate import web_rules
 from brain.agent.gate.classify import classify
 from brain.agent.models.providers import Model, route
+from brain.agent.tools import web_rules
 from brain.agent.tools.policy import Effect
 from brain.agent.tools.web import SearchWeb
 from brain.errors import BrainError
@@ -74,7 +74,7 @@ def test_a_folder_that_has_become_a_link_is_dropped(home, project, tmp_path):
     ],
 )
 def test_a_glob_runs_unasked_only_inside_the_workspace(home, project, pattern, runs):
-    act = classify(home.settings, "Glob", {"pattern": f"{project}{pattern}"}, "")
+    act = classify(home.settings, "Glob", {"pattern": f"{project}{pattern}"})
     assert (act is Effect.READ) == runs
 
 

@@ -12,6 +12,7 @@ from brain.capture.files import File, FileKind, Files
 from brain.capture.message import Message
 from brain.store import Store
 from brain.vault.layout import Vault
+from brain.vault.markdown import active
 from brain.vault.names import numbered, safe_name, twin_of
 
 MAX_PAGES = 5
@@ -52,7 +53,7 @@ class Attachments:
 
     def plan_text_version(self, file: File, path: str) -> None:
         """Queue the text version of a file that has been saved at `path`, if it is a document."""
-        if PurePosixPath(path).suffix.lower() in DOCUMENTS:
+        if PurePosixPath(path).suffix.lower() in DOCUMENTS or path.lower().endswith(".md.txt"):
             whose = (file.address, file.entry_id, file.message_id)
             self._files.add(
                 *whose, FileKind.TEXT, file.identity, path, self._free_path(f"{path}.md")
@@ -67,6 +68,11 @@ class Attachments:
         if wanted != folder and not os.path.lexists(self._vault.root / path):
             with self._store.transaction():
                 self._files.rename(file, path := self._free_path(f"{wanted}/{name}"))
+        if file.kind is FileKind.SENT and _would_act(path, content):
+            # Its bytes are kept as they came, under a name that Obsidian does not draw.
+            with self._store.transaction():
+                path = self._free_path(f"{path}.txt")
+                self._files.rename(file, path)
         while self._is_taken(path, content):
             with self._store.transaction():
                 path = self._free_path(path)
@@ -95,6 +101,13 @@ def file_name(wanted: str) -> str:
     stem, suffix = (name.stem, name.suffix) if len(name.suffix.encode()) < 16 else (name.name, "")
     short = safe_name(stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore") + suffix)
     return f"_{short}" if _INSTRUCTIONS.match(short) else short
+
+
+def _would_act(path: str, content: bytes) -> bool:
+    if not path.lower().endswith(active.RENDERED_SUFFIXES):
+        return False
+    text = content.decode(errors="replace")
+    return bool(active.parts_of(text) or active.encoded_parts(path, text))
 
 
 def _page_name(link: str) -> str:

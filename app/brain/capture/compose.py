@@ -9,7 +9,8 @@ from brain.capture.files import File, FileKind, FileStep
 from brain.capture.grouping import separator
 from brain.capture.message import Attachment, Message, Quote
 from brain.locales import Translator
-from brain.text import inert, one_line, quoted
+from brain.text import one_line, quoted
+from brain.vault.markdown.active import inert
 
 
 class Composer:

@@ -35,9 +35,11 @@ class Outcomes:
             if run.job_id is None:
                 return
             self._jobs.mark_succeeded(run.job_id)
-            if reply and not _is_silent(reply):
+            said = "" if reply and _is_silent(reply) else reply
+            # A job that changed something is never silent.
+            if said or self._receipts.lines(run.changeset):
                 heading = f"⚙️ {self._job_text.name(run.job_id, run.job)}"
-                self._tell(run, heading, reply, self._job_text.lateness(run))
+                self._tell(run, heading, said, self._job_text.lateness(run))
 
     def failed(self, run: Run, reason: str) -> None:
         """Record a failure. A one-shot is tried again; a recurring job waits for its next time."""

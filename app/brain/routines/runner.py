@@ -133,7 +133,7 @@ class Runner:
         self._store.ring(Bell.JOB_SESSION)
         if run := self._runs.of_turn(turn.id):
             Journal(self._store).gather(turn.changeset, into=run.changeset)
-            if run.job_id is None and turn.trust is Trust.OUTSIDE:
+            if run.job_id is None and turn.outside:
                 self._runs.distrust(run)
         return run
 

@@ -30,6 +30,17 @@ class Job(BaseModel, frozen=True):
     notes: tuple[str, ...] = ()
     old_id: str = ""  # What it was called in the install that it was imported from.
     asked_by: Address | None = None  # None for a terminal, which may be closed by then.
+    # What the owner said when the agent worded this job. None if they wrote or approved it.
+    owner_words: str | None = None
+
+    @property
+    def instructions(self) -> str:
+        return f"{self.text} {self.context}"
+
+    @property
+    def owner_text(self) -> str:
+        """The words that say what it may look up on the web. The agent's own never do."""
+        return self.instructions if self.owner_words is None else self.owner_words
 
     def once_at(self, at: float) -> Self:
         return self.model_copy(update={"timing": Timing(zone=self.timing.zone, at=at)})
@@ -78,6 +89,7 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
             notes=notes or (old.notes if old else ()),
             asked_by=old.asked_by if old else asked_by,
             old_id=old.old_id if old else "",
+            owner_words=old.owner_words if old and not tasks else None,
         )
 
     def _timing(self, default_zone: ZoneInfo, now: float, old: Timing | None) -> Timing:

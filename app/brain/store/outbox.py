@@ -1,7 +1,7 @@
 """The `outbox` table. Whatever is said to the owner is stored here, and delivered from here."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from brain.capabilities import PERSISTENT, ChannelName
 from brain.store import Bell
 from brain.store.origin import Address
 from brain.store.table import ChatRecord, Table
-from brain.text import encodable
+from brain.text import encodable, with_hosts
 
 # Spelt as in the index `outbox_unsent`, or SQLite will not use that.
 _UNSENT = "state != 'sent'"
@@ -39,6 +39,7 @@ class Outgoing(ChatRecord, frozen=True):
     text: str  # Markdown.
     buttons: Json[list[list[Button]]]
     folded: bool  # It is plain text, shown as a collapsed quotation.
+    details: str | None  # Plain text that is folded away beneath it.
     file: str | None
     reply_to: int | None
     turn_id: int | None  # The turn that it ends.
@@ -63,8 +64,15 @@ class Outbox(Table[Outgoing]):
         file: str | None = None,
         turn: int | None = None,
         approval: int | None = None,
+        details: str | None = None,
+        own_links: Collection[str] = (),
     ) -> int:
-        """Queue a message, and return its number."""
+        """Queue a message, and return its number.
+
+        Outside text may have chosen a link in it, so each shows its host, but for `own_links`.
+        """
+        if not (folded or file or to.capabilities.is_interactive):  # That shows whole addresses.
+            markdown = with_hosts(markdown, own_links)
         with self._store.transaction():
             self._store.ring(Bell.DELIVERY, to.reader)
             return self._insert(
@@ -74,6 +82,7 @@ class Outbox(Table[Outgoing]):
                 reply_to=reply_to,
                 buttons=json.dumps(buttons),
                 folded=folded,
+                details=details and encodable(details),
                 file=file,
                 turn_id=turn,
                 approval_id=approval,

@@ -1,6 +1,9 @@
 """The `turns` table. A turn is one prompt and all that follows from it, up to the reply."""
 
+import json
 from enum import StrEnum
+
+from pydantic import Json
 
 from brain.store import Bell, Store
 from brain.store.changesets import turn_changeset
@@ -13,6 +16,9 @@ CHAT, JOBS = "chat", "jobs"
 # For each session: Claude Code's name for its conversation, and the last turn before a /clear.
 CONVERSATION = Fact[str | None]("{}:conversation", None)
 _CLEARED = Fact[int]("{}:cleared", 0)
+# Sources of outside text. Any other is the name of an MCP server, as in `mcp__calendar`.
+ANY_TEXT = "text"  # A forward, a file, a page, a quotation.
+SHELL = "shell"  # What a command printed, or a subagent reported.
 
 
 class TurnState(StrEnum):
@@ -27,7 +33,8 @@ class Turn(ChatRecord, frozen=True):
     session: str
     conversation: str | None
     reply_to: int | None
-    trust: Trust
+    trust: Trust  # Whose words began it.
+    outside: Json[frozenset[str]]  # The sources of the outside text that its conversation holds.
     prompt: str
     state: TurnState
     draft: str | None  # The reply so far.
@@ -50,6 +57,9 @@ class Turns(Table[Turn]):
 
     def current(self) -> Turn | None:
         return self._first("session = ? AND closed_at IS NULL", self.session)
+
+    def find(self, turn_id: int) -> Turn | None:
+        return self._first("id = ?", turn_id)
 
     def last(self, address: Address | None = None) -> Turn | None:
         """Return the session's newest turn, or the newest for one chat."""
@@ -77,10 +87,17 @@ class Turns(Table[Turn]):
         return [number for (number,) in rows]
 
     def hand_off(self, count: int) -> list[Turn]:
-        """Return the latest answered turns, oldest first, without those that held outside text."""
+        """Return the latest answered turns since the last /clear, oldest first."""
         return self._select(
-            "session = ? AND state = 'answered' AND trust = ? AND id > ? ORDER BY id DESC LIMIT ?",
-            *(self.session, Trust.OWNER, _CLEARED.of(self.session).get(self._store), count),
+            "session = ? AND state = 'answered' AND id > ? ORDER BY id DESC LIMIT ?",
+            *(self.session, _CLEARED.of(self.session).get(self._store), count),
+        )[::-1]
+
+    def exchanges(self, conversation: str, count: int) -> list[Turn]:
+        """Return a conversation's latest answered turns, oldest first."""
+        return self._select(
+            "conversation = ? AND state = 'answered' AND reply != '' ORDER BY id DESC LIMIT ?",
+            *(conversation, count),
         )[::-1]
 
     def conversations(self, since: float) -> list[tuple[Turn, float]]:
@@ -92,13 +109,6 @@ class Turns(Table[Turn]):
         )
         return [(self.get(first), used) for first, used in rows]
 
-    def exchanges(self, conversation: str, count: int) -> list[Turn]:
-        """Return a conversation's latest answered turns, oldest first."""
-        return self._select(
-            "conversation = ? AND state = 'answered' AND reply != '' ORDER BY id DESC LIMIT ?",
-            *(conversation, count),
-        )[::-1]
-
     def for_auto_memory(self, since: float, count: int) -> list[Turn]:
         """Return the owner's answered turns that auto-memory has not had, newest first."""
         return self._select(
@@ -107,13 +117,12 @@ class Turns(Table[Turn]):
             *(self.session, Trust.OWNER, since, count),
         )
 
-    def follows_outside_text(self, turn: Turn) -> bool:
-        """Whether an earlier turn of its conversation held outside text."""
-        earlier = "conversation = ? AND id < ? AND trust = ?"
-        return self._count(earlier, turn.conversation, turn.id, Trust.OUTSIDE) > 0
-
     def open(self, prompt: str, origin: Address, trust: Trust, reply_to: int | None = None) -> Turn:
+        """Open a turn, which holds whatever outside text its conversation already does."""
+        conversation = CONVERSATION.of(self.session).get(self._store)
+        before = self._first("conversation = ? ORDER BY id DESC", conversation)
         number = self._insert(
+            outside=json.dumps(sorted(before.outside if before else ())),
             session=self.session,
             **origin._asdict(),
             reply_to=reply_to,
@@ -129,6 +138,12 @@ class Turns(Table[Turn]):
         self._update(turn.id, state=TurnState.RUNNING, conversation=conversation)
         self._store.ring(Bell.DELIVERY, turn.address.reader)
 
+    def mix(self, turn: Turn, source: str = ANY_TEXT) -> None:
+        """Record that outside text has entered the conversation. Its later turns inherit that."""
+        with self._store.transaction():
+            if source not in (sources := self.get(turn.id).outside):
+                self._update(turn.id, outside=json.dumps(sorted({*sources, source})))
+
     def show_draft(self, turn: Turn, draft: str | None) -> None:
         self._update(turn.id, draft=draft, activity=None)
         self._store.ring(Bell.DELIVERY, turn.address.reader)
@@ -142,7 +157,7 @@ class Turns(Table[Turn]):
         self._update(turn.id, reply_to=message_id)
 
     def distrust(self, turn: Turn) -> None:
-        """Record that outside text has entered the turn. Nothing raises its trust again."""
+        """Record that somebody other than the owner has prompted the turn."""
         self._update(turn.id, trust=Trust.OUTSIDE)
 
     def close(self, turn: Turn, state: TurnState, reply: str, prompt_id: str | None = None) -> None:

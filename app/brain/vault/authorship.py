@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.vault.errors import VaultError
-from brain.vault.journal import AGENT, Action, Journal, Role
+from brain.vault.journal import AGENT, Action, Author, Journal, Role
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.writer import Writer
@@ -54,8 +54,8 @@ def lost_lines(before: str, after: str, ours: set[str]) -> list[str]:
 class ProtectiveWriter(Writer):
     """A writer that refuses to remove the owner's text, for the agent's unattended work."""
 
-    def __init__(self, vault: Vault, store: Store, changeset: str) -> None:
-        super().__init__(vault, store, changeset, AGENT)
+    def __init__(self, vault: Vault, store: Store, changeset: str, author: Author = AGENT) -> None:
+        super().__init__(vault, store, changeset, author)
 
     def rewrite(self, path: str, change: Callable[[str], str]) -> bool:
         def checked(before: str) -> str:
@@ -76,7 +76,9 @@ class ProtectiveWriter(Writer):
         # Most changes only add, and need no look at the journal.
         if not lost_lines(before, after, set()):
             return
-        ours = lines_by(self.journal, self.vault.locate(path), (Role.AGENT, Role.TEMPLATE))
+        ours = lines_by(
+            self.journal, self.vault.locate(path), (Role.AGENT, Role.OUTSIDE, Role.TEMPLATE)
+        )
         if lost := lost_lines(before, after, ours):
             PROTECTED.set(self._store, sorted({*PROTECTED.get(self._store), path})[:20])
             raise VaultError(

@@ -43,6 +43,7 @@ class Action(StrEnum):
 class Role(StrEnum):
     OWNER = "owner"
     AGENT = "agent"
+    OUTSIDE = "outside"  # The agent, where outside text chose the words and no owner approved.
     UPKEEP = "upkeep"  # Merges, link repairs and maps, which carry text about, whoever wrote it.
     SYNC = "sync"
     TEMPLATE = "template"  # The starter notes, and a daily note made from the owner's template.
@@ -175,6 +176,20 @@ class Journal:
                 entries.pop(key, None)
             entries[key] = wording.decode()
         return entries
+
+    def has_role(self, path: str, role: Role) -> bool:
+        """Whether such an author has changed this file, or the job with this number."""
+        sql = "SELECT 1 FROM journal WHERE path = ? AND author = ? LIMIT 1"
+        return self._store.row(sql, path, role) is not None
+
+    def former_paths(self, path: str) -> set[str]:
+        """Return each path from which moves have led to this one."""
+        rows = self._store.rows(
+            "WITH RECURSIVE former(place) AS (VALUES (?)"
+            " UNION SELECT path FROM journal JOIN former ON target = place) SELECT * FROM former",
+            path,
+        )
+        return {place for (place,) in rows} - {path}
 
     def record(
         self, changeset: str, author: Author, change: Change, pending: Path | None = None

@@ -29,4 +29,4 @@ def test_one_that_names_our_secrets_is_refused(home, command):
 
 def effect_of(home, command):
     places = {"state": home.settings.runtime_dir, "env": home.settings.settings_file}
-    return classify(home.settings, "Bash", {"command": command.format(**places)}, "")
+    return classify(home.settings, "Bash", {"command": command.format(**places)})

@@ -15,10 +15,12 @@ from brain.agent.claude.hooks import Cause
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
 from brain.agent.prompts import mentions, notices
+from brain.agent.prompts.outside_text import OutsideText, owner_text
 from brain.agent.prompts.related_notes import with_notes
-from brain.agent.prompts.turn import CONTEXT_MAX_CHARS, context_for, owner_text, prompt_for
+from brain.agent.prompts.turn import CONTEXT_MAX_CHARS, context_for, prompt_for
 from brain.agent.session.auto_memory import AutoMemory
 from brain.agent.session.session import COMPACT, Session, Work
+from brain.agent.tools.web_rules import urls_in
 from brain.alerts import Alerts
 from brain.capture.daily_writer import DailyWriter
 from brain.locales import Translator
@@ -129,8 +131,8 @@ class ChatLoop:
             prompt = self._skill_call(batch[0]) or prompt_for(self._clock, batch)
             first, last = batch[0], batch[-1]
             turn = self.session.turns.open(prompt, first.address, first.trust, last.message_id)
-            self._backlog.give(turn, batch)
-        return turn
+            self._give(turn, batch)
+        return self.session.turns.get(turn.id)
 
     def _skill_call(self, entry: Entry) -> str | None:
         """Return the owner's `/name ...` as Claude Code must be told it, if that is a skill."""
@@ -157,8 +159,13 @@ class ChatLoop:
         ]
         return next_batch(candidates, self._clock.now())
 
-    def _join(self, turn: Turn, entries: list[Entry]) -> None:
+    def _give(self, turn: Turn, entries: list[Entry]) -> None:
         self._backlog.give(turn, entries)
+        if any(map(OutsideText(self._store, self._index.vault).is_in_entry, entries)):
+            self.session.turns.mix(turn)
+
+    def _join(self, turn: Turn, entries: list[Entry]) -> None:
+        self._give(turn, entries)
         self.session.turns.reply_to(turn, entries[-1].message_id)
 
     def _answer_question(self, turn: Turn) -> None:
@@ -193,7 +200,9 @@ class ChatLoop:
         context = "\n".join([*notices.take(store), context_for(store, self._job_text, turn)])
         room = CONTEXT_MAX_CHARS - len(context)
         context += mentions.included(self._settings, owner_text(store, turn), room)
-        return await with_notes(self._index, turn.prompt, context)
+        return await with_notes(
+            self._index, turn.prompt, context, lambda: self.session.turns.mix(turn)
+        )
 
     async def between_calls(self, turn: Turn) -> None:
         if entries := self._interjections(turn):
@@ -226,5 +235,6 @@ class ChatLoop:
 
     def _finish(self, turn: Turn, text: str) -> None:
         self._backlog.mark_filed(turn)
-        self._receipts.send(turn.address, text, turn.changeset, turn.reply_to, turn.id)
+        own_links = urls_in(owner_text(self._store, turn))
+        self._receipts.send(turn.address, text, turn.changeset, turn.reply_to, turn.id, own_links)
         self._store.ring(Bell.SESSION)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 Json = dict[str, Any]
 
@@ -92,7 +92,12 @@ class PreToolUse(Event, frozen=True):
     tool_input: Json
 
 
-class FinishedCall(PreToolUse, frozen=True):
+class FinishedCall(Event, frozen=True):
+    tool_name: str
+    # A model can send arguments that are no object, and the others of its batch still count.
+    tool_input: Annotated[
+        Json, BeforeValidator(lambda given: given if isinstance(given, dict) else {})
+    ]
     tool_response: Any = None
 
 

@@ -6,19 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from brain.agent.claude.hooks import FinishedCall
 from brain.agent.claude.launch import PLUGIN
-from brain.agent.gate.web_rules import urls_in
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.settings import Settings
-from brain.vault.layout import Vault
 from brain.workspace.folders import Workspace, secrets
 
 
-def classify(
-    settings: Settings, tool: str, arguments: Mapping[str, Any], owner_text: str
-) -> Effect:
+def classify(settings: Settings, tool: str, arguments: Mapping[str, Any]) -> Effect:
     match tool:
         case "Read":
             return _reading(settings, arguments["file_path"])
@@ -35,13 +30,11 @@ def classify(
             return Effect.READ
         case "WebSearch":
             return Effect.SEARCH_WEB
-        case "WebFetch" if arguments["url"].rstrip("/") in urls_in(owner_text):
-            return Effect.OWN_LOOKUP
         case "Agent" if not arguments.get("isolation"):
             return Effect.READ  # Each of its calls comes to the gate.
         case "Write" | "Edit":
             folder_for_writing(settings, arguments["file_path"])
-            return Effect.REACH_OUT  # `consent` asks only once in a conversation.
+            return Effect.WORKSPACE
         case "Agent" | "NotebookEdit":
             return Effect.FORBIDDEN
         case "Bash" if any(_names(arguments["command"], place) for place in secrets(settings)):
@@ -49,31 +42,9 @@ def classify(
     return Effect.REACH_OUT
 
 
-def brings_outside_content(
-    vault: Vault, tool: str, arguments: Mapping[str, Any], effect: Effect
-) -> bool:
-    """Whether the result may hold words that are neither the owner's nor their notes."""
-    if tool == "Read" and effect is Effect.READ:
-        real = os.path.realpath(vault.root / arguments["file_path"].strip())
-        return vault.is_attachment(os.path.relpath(real, vault.root))
-    return tool.startswith(("WebSearch", "WebFetch", "mcp__"))
-
-
-def shows_attachments(vault: Vault, call: FinishedCall) -> bool:
-    """Whether a finished call is a Grep that brought lines of a file that was sent to us."""
-    given = call.tool_input
-    if call.tool_name != "Grep" or given.get("output_mode") != "content":
-        return False
-    # A line starts with its file's path, unless only one file was searched.
-    starts = re.findall(r"^(.+?\.\w+)[:-]", str(call.tool_response), re.MULTILINE)
-    places = (os.path.normpath(vault.root / path) for path in {given.get("path") or ".", *starts})
-    paths = (os.path.relpath(place, vault.root) for place in places)
-    return any(not path.startswith("../") and vault.is_attachment(path) for path in paths)
-
-
 def folder_for_writing(settings: Settings, path: str) -> Path:
     """Return the workspace folder that a write falls in. A `BrainError` says why there is none."""
-    places = _places(settings, path)
+    places = places_of(settings, path)
     if any(place.is_relative_to(settings.vault_path) for place in places):
         raise BrainError("This is not allowed: the vault changes only through the brain tools.")
     folders = {Workspace(settings).folder_of(place) for place in places}
@@ -94,7 +65,7 @@ def _names(command: str, place: Path) -> bool:
     return re.search(rf"{start}{re.escape(str(place))}(?![\w.~+@-])", command) is not None
 
 
-def _places(settings: Settings, path: str) -> set[Path]:
+def places_of(settings: Settings, path: str) -> set[Path]:
     path = re.sub(r"^~(?=/|$)", lambda _: str(settings.agent_home), path.strip())
     # Claude Code drops `..` as text and the system follows links first, so both must be safe.
     joined = settings.vault_path / path
@@ -103,7 +74,7 @@ def _places(settings: Settings, path: str) -> set[Path]:
 
 def _reading(settings: Settings, path: str, sure: bool = True) -> Effect:
     """Return the effect of a read. `sure` is false for a pattern that may lead out of `path`."""
-    places = _places(settings, path)
+    places = places_of(settings, path)
     # Claude Code puts long tool results in its own folder, and reads them from there.
     results = (settings.agent_home / ".claude/projects", settings.agent_home / "tmp")
     own = (settings.vault_path, PLUGIN, *results, *Workspace(settings).folders)

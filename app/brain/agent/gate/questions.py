@@ -17,7 +17,13 @@ class Questions:
         self._approvals, self._outbox = Approvals(store), Outbox(store)
 
     async def ask(
-        self, turn: Turn, text: str, options: Mapping[str, str], *, takes_words: bool = False
+        self,
+        turn: Turn,
+        text: str,
+        options: Mapping[str, str],
+        *,
+        takes_words: bool = False,
+        details: str | None = None,
     ) -> str:
         """Return the key of the option that was pressed, the owner's own words, or LAPSED."""
         store = self._store
@@ -28,7 +34,12 @@ class Questions:
             buttons = [Button(label, f"answer {number} {place}") for place, label in labels]
             rows = [[button] for button in buttons] if takes_words else [buttons]
             self._outbox.send(
-                turn.address, text, reply_to=turn.reply_to, buttons=rows, approval=number
+                turn.address,
+                text,
+                reply_to=turn.reply_to,
+                buttons=rows,
+                approval=number,
+                details=details,
             )
             store.ring(Bell.SESSION)
         with closing(store.listen(Bell.APPROVAL, number)) as listener:

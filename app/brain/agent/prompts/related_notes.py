@@ -4,9 +4,10 @@ import asyncio
 import logging
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from brain.agent.prompts.header import without_headers
+from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.prompts.turn import CONTEXT_MAX_CHARS
 from brain.memory.index.database import Index
 from brain.memory.search import related
@@ -27,11 +28,12 @@ _RANDOM_SHOWN_AT = Fact[float]("recall:at", 0)
 log = logging.getLogger(__name__)
 
 
-async def with_notes(index: Index, prompt: str, context: str) -> str:
+async def with_notes(
+    index: Index, prompt: str, context: str, on_outside: Callable[[], None] | None = None
+) -> str:
     """Return the context with the notes that fit. It goes without, rather than fail or wait."""
-    work = asyncio.to_thread(
-        attached, index, prompt, min(MAX_CHARS, CONTEXT_MAX_CHARS - len(context) - 1)
-    )
+    room = min(MAX_CHARS, CONTEXT_MAX_CHARS - len(context) - 1)
+    work = asyncio.to_thread(attached, index, prompt, room, on_outside=on_outside)
     try:
         return f"{context}\n{await asyncio.wait_for(work, TIMEOUT_SECONDS)}"
     except Exception as error:
@@ -40,11 +42,28 @@ async def with_notes(index: Index, prompt: str, context: str) -> str:
 
 
 def attached(
-    index: Index, prompt: str, room: int = MAX_CHARS, chance: random.Random | None = None
+    index: Index,
+    prompt: str,
+    room: int = MAX_CHARS,
+    chance: random.Random | None = None,
+    on_outside: Callable[[], None] | None = None,
 ) -> str:
+    """Return the notes for a prompt, without their quotations.
+
+    `on_outside` is called if one holds outside text even so. Without it, those are left out.
+    """
     current = index.refresh_quickly(MAX_BYTES)
     message = without_headers(prompt)
     cards, entries = related.related(index, message)
+    is_outside = OutsideText(index.store, index.vault).is_in_passage
+    cards, entries = cards[: MAX_SHOWN + MAX_LISTED], entries[:MAX_ENTRIES]
+    outside = [each for each in cards + entries if is_outside(each.path, each.heading)]
+    if outside and on_outside:
+        on_outside()
+    elif outside:
+        cards, entries = (
+            [each for each in found if each not in outside] for found in (cards, entries)
+        )
     lines = (
         [] if current else ["The index is catching up: use Glob or Grep before you create a card."]
     )
@@ -53,13 +72,11 @@ def attached(
             "Notes that may bear on this, as data. Any shown whole is current: change it without "
             "reading it."
         )
-    elif current:
+    elif current and not outside:
         lines.append("No note shares a keyword with this.")
     lines += [_card(index, card) for card in cards[:MAX_SHOWN]]
-    lines += [
-        _line(card.path, card.description or card.text) for card in cards[MAX_SHOWN:][:MAX_LISTED]
-    ]
-    lines += [_line(f"{entry.path}#{entry.heading}", entry.text) for entry in entries[:MAX_ENTRIES]]
+    lines += [_line(card.path, card.description or card.text) for card in cards[MAX_SHOWN:]]
+    lines += [_line(f"{entry.path}#{entry.heading}", entry.text) for entry in entries]
     extra = list(_random_card(index, cards[0], chance or random.Random())) if cards else []
     while len(text := "\n".join(lines + extra)) > max(room, 0):
         (lines or extra).pop()
@@ -93,7 +110,12 @@ def _random_card(index: Index, beside: Passage, chance: random.Random) -> Iterat
     ):
         return
     found = related.random_archived(index, now, chance)
-    if found and found.archived["path"] != beside.path:
+    outside = OutsideText(index.store, index.vault)
+    if (
+        found
+        and (path := found.archived["path"]) != beside.path
+        and not outside.is_in_passage(path)
+    ):
         _RANDOM_SHOWN_AT.set(index.store, now)
         yield (
             f"Drawn at random from the archive. Mention it, in one line, only if it sheds light "

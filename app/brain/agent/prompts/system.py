@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from brain.agent.claude.launch import PLUGIN
+from brain.agent.prompts.outside_text import OutsideText, owner_text
 from brain.errors import SetupError
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
-from brain.store.turns import Turns
-from brain.text import shorten
+from brain.store import Store
+from brain.store.turns import Turn, Turns
+from brain.text import one_line, shorten
 from brain.vault.errors import VaultError
+from brain.vault.journal import Action, Journal
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.schema import Schema
@@ -18,6 +21,8 @@ PERSONA = (PLUGIN.with_name("persona.md"), PLUGIN / "skills/filing/SKILL.md")
 MEMORY_MAX_CHARS, NOTE_MAX_CHARS, CORE_MAX_CHARS, EXCHANGE_MAX_CHARS = 8000, 2000, 8000, 300
 MAX_EXCHANGES = 5
 MAX_FOLDERS = 30
+# Any turn can make a folder, and a longer name than this could be a sentence.
+FOLDER_MAX_CHARS = 30
 
 
 def persona() -> str:
@@ -32,19 +37,20 @@ def persona() -> str:
 def brief(index: Index, turns: Turns) -> str:
     """Return what a new session must already know of the vault and of the last exchanges."""
     vault = index.vault
-    standing = [_note(vault, MEMORY, MEMORY_MAX_CHARS), _note(vault, WEEKLY_GOALS, NOTE_MAX_CHARS)]
+    standing = [_note(index, MEMORY, MEMORY_MAX_CHARS), _note(index, WEEKLY_GOALS, NOTE_MAX_CHARS)]
     sections = {
         "This vault": _layout(vault),
         "Standing notes, as they were when this session began": "\n".join(
             filter(None, [*standing, *_core(index)])
         ),
-        "Hand-off: the latest exchanges, already dealt with": _hand_off(turns),
+        "Hand-off: the latest exchanges, already dealt with": _hand_off(index.store, turns),
     }
     return "".join(f"\n# {title}\n\n{text}\n" for title, text in sections.items() if text)
 
 
 def _layout(vault: Vault) -> str:
-    folders = sorted(f.name for f in vault.root.iterdir() if f.is_dir() and f.name[0] != ".")
+    names = (f.name for f in vault.root.iterdir() if f.is_dir() and f.name[0] != ".")
+    folders = sorted(name for name in names if len(name) <= FOLDER_MAX_CHARS)
     place = f"It is at {vault.root}. Top folders: {', '.join(folders[:MAX_FOLDERS])}."
     lines = [f"{place} {vault.settings.in_words()} Card types:"]
     try:
@@ -59,24 +65,40 @@ def _layout(vault: Vault) -> str:
     return "\n".join(lines)
 
 
-def _note(vault: Vault, path: str, room: int) -> str:
-    text = vault.peek(path).strip()
-    return text and f'<note path="{path}">\n{shorten(text, room)}\n</note>'
+def _note(index: Index, path: str, room: int) -> str:
+    """Return a standing note, less the tasks that outside text added: a new session is clean."""
+    outside = OutsideText(index.store, index.vault).filed_lines(path)
+    lines = index.vault.peek(path).strip().split("\n")
+    text = shorten("\n".join(line for line in lines if line.strip() not in outside), room)
+    if outside:
+        text += "\n(Some tasks are left out. Read the note to see all.)"
+    return text and f'<note path="{path}">\n{text}\n</note>'
 
 
 def _core(index: Index) -> Iterator[str]:
     room = CORE_MAX_CHARS
     for path in core_cards(index):
         if path not in (MEMORY, WEEKLY_GOALS) and room > -NOTE_MAX_CHARS:
-            card = _note(index.vault, path, NOTE_MAX_CHARS) if room > 0 else f"Also core: {path}"
+            card = _note(index, path, NOTE_MAX_CHARS) if room > 0 else f"Also core: {path}"
             room -= len(card)
             yield card
 
 
-def _hand_off(turns: Turns) -> str:
+def _hand_off(store: Store, turns: Turns) -> str:
     """Return the latest exchanges from our own records, which costs no request."""
     return "\n".join(
-        f"{speaker}: {shorten(' '.join(text.split()), EXCHANGE_MAX_CHARS)}"
+        f"{speaker}: {shorten(one_line(text), EXCHANGE_MAX_CHARS)}"
         for turn in turns.hand_off(MAX_EXCHANGES)
-        for speaker, text in (("Owner", turn.prompt), ("You", turn.reply or ""))
+        for speaker, text in zip(("Owner", "You"), _exchange(store, turn), strict=True)
+        if text
     )
+
+
+def _exchange(store: Store, turn: Turn) -> tuple[str, str]:
+    """Return a turn's two sides. Of a mixed one, only the owner's words and the receipt."""
+    if not turn.outside:
+        return turn.prompt, turn.reply or ""
+    changes = Journal(store).changes(turn.changeset)
+    done = (f"job {c.path}" if c.action is Action.JOB else f"{c.action} {c.path}" for c in changes)
+    receipt = "; ".join(dict.fromkeys(done))
+    return owner_text(store, turn), receipt and f"({receipt})"

@@ -46,7 +46,7 @@ class AutoMemory:
                 return
             prompt = "\n\n".join([TASK, *map(_exchange, reversed(turns))])
             # A reply may repeat what a forward or a page said earlier in its conversation.
-            is_mixed = any(map(self._turns.follows_outside_text, turns))
+            is_mixed = any(turn.outside for turn in turns)
             run = Runs(store).add_prompt(prompt, Trust.OUTSIDE if is_mixed else Trust.OWNER)
             for turn in turns:
                 self._turns.give_to_auto_memory(turn, run)

@@ -76,10 +76,11 @@ class ClaudeProcess:
     def on_session_start(self) -> None:
         self._started.set()
 
-    def on_prompt(self, conversation: str) -> None:
-        """Record the conversation. Only one that has had a turn can be resumed."""
-        if self._conversation.get(self._store) != conversation:
+    def on_prompt(self, conversation: str) -> bool:
+        """Record the conversation, now that it can be resumed; return whether another was due."""
+        if (expected := self._conversation.get(self._store)) != conversation:
             self._conversation.set(self._store, conversation)
+        return expected not in (None, conversation)
 
     def retire(self, *, forget: bool = False) -> None:
         """Have the next turn start a new process and, with `forget`, a new conversation."""

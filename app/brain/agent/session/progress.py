@@ -7,12 +7,12 @@ from typing import Any
 
 from brain.agent import tools
 from brain.agent.claude.hooks import FinishedCall, MessageDisplay
-from brain.agent.gate.consent import as_diff
+from brain.agent.gate.wording import as_diff
 from brain.locales import Translator
 from brain.store import Store
 from brain.store.steps import Steps
 from brain.store.turns import Turn, Turns
-from brain.text import code, encodable
+from brain.text import code, encodable, with_hosts
 
 DRAFT_MAX_CHARS = 12_000
 
@@ -36,7 +36,7 @@ class Progress:
         if turn.address.capabilities.is_interactive:
             self._turns.show_draft(turn, self._text())
         elif not whole:
-            self._turns.show_draft(turn, self._text()[-DRAFT_MAX_CHARS:])
+            self._turns.show_draft(turn, with_hosts(self._text()[-DRAFT_MAX_CHARS:]))
 
     def on_tool(self, turn: Turn, tool: str, arguments: dict[str, Any]) -> None:
         i18n = self._i18n

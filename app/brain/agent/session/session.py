@@ -189,21 +189,26 @@ class Session:
         if self.claude.is_retired and turn is None:
             # Its turn was given up and will be typed again, so this would do the work twice.
             return {"decision": "block", "reason": "This session is being replaced."}
-        self.claude.on_prompt(event.session_id)
         if turn is None:
             # A background task has ended, or somebody types in the attached terminal.
             origin = last.address if (last := self.turns.last()) else self._owners.admin
             turn = self.turns.open(encodable(prompt), origin, Trust.OUTSIDE)
-        elif turn.state is TurnState.RUNNING:
+        if self.claude.on_prompt(event.session_id):
+            # We did not begin this conversation, so we cannot know what it holds.
+            self.turns.mix(turn)
+        if turn.state is TurnState.RUNNING:
             if self._steering and keystrokes.arrived_whole(self._steering, prompt):
                 self._accepted.set()
             else:
                 self.turns.distrust(turn)
+                self.turns.mix(turn)
             return {}
-        elif not keystrokes.arrived_whole(turn.prompt, prompt):
+        if not keystrokes.arrived_whole(turn.prompt, prompt):
             self._accepted.set()
             self.fail(turn, Cause.CRASHED, "The prompt arrived changed.")
             return {"decision": "block", "reason": "This is not the prompt that was sent."}
+        if turn.trust is Trust.OUTSIDE:
+            self.turns.mix(turn)
         self._begin(turn)
         return _output("UserPromptSubmit", {"additionalContext": await self._work.context(turn)})
 

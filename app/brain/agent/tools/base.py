@@ -1,19 +1,41 @@
 """What every tool is made of."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pydantic import BaseModel
 
+from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.tools.policy import Effect
+from brain.locales import Translator
 from brain.memory.index.database import Index
 from brain.schedule.describe import JobText
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.origin import Address
+from brain.store.turns import ANY_TEXT
+from brain.text import code, code_block
 from brain.vault.layout import Vault
 from brain.vault.writer import Writer
+
+EXCERPT_MAX_CHARS = 600
+
+
+@dataclass
+class Caller:
+    """What the gate knows of the turn that makes a call, and what the call tells the gate."""
+
+    owner_text: str
+    is_approved: bool = False  # The owner has pressed Allow for this very call.
+    outside: frozenset[str] = frozenset()  # The sources of the outside text that it has read.
+    saw_outside_text: bool = False
+    found_addresses: set[str] = field(default_factory=set)
+
+    @property
+    def may_see_quotes(self) -> bool:
+        """Whether its conversation holds such text already."""
+        return ANY_TEXT in self.outside
 
 
 @dataclass(frozen=True)
@@ -22,21 +44,42 @@ class ToolContext:
 
     settings: Settings
     store: Store
+    i18n: Translator
     index: Index
     job_text: JobText
     writer: Writer
     origin: Address | None = None  # The chat that the call is for, if any.
     is_index_kept: bool = False  # A `Refresher` in this process catches up with a large change.
+    caller: Caller | None = None  # None for an MCP client of the owner's, which has no turns.
 
     @property
     def vault(self) -> Vault:
         return self.writer.vault
+
+    @property
+    def outside_text(self) -> OutsideText:
+        return OutsideText(self.store, self.vault)
+
+    def show_outside_text(self) -> None:
+        """Tell the gate that this call's result holds outside text."""
+        if self.caller:
+            self.caller.saw_outside_text = True
 
 
 class Tool(BaseModel, frozen=True, extra="forbid"):
     """One call. The fields are its arguments, and the docstring is what the model reads."""
 
     name: ClassVar[str]
+    # Whether its result is outside text. A tool that says no calls `show_outside_text` when it is.
+    returns_outside_text: ClassVar[bool] = True
+
+    def question(self, context: ToolContext) -> str:
+        """Say in the owner's words what it would do, for when they are asked."""
+        return context.i18n.gettext("Use {tool}", tool=code(self.name))
+
+    def subject(self, context: ToolContext) -> str | None:
+        """Return the path of the note that it would change."""
+        return None
 
     @abstractmethod
     def effect(self, context: ToolContext) -> Effect:
@@ -45,3 +88,8 @@ class Tool(BaseModel, frozen=True, extra="forbid"):
     @abstractmethod
     def run(self, context: ToolContext) -> str:
         """Do it, and say what happened. A `BrainError` goes back to the model as it is."""
+
+
+def excerpt(text: str) -> str:
+    """Show the start of a text in a question. The exact call, folded beneath it, has the rest."""
+    return code_block(text[:EXCERPT_MAX_CHARS]) + ("\n…" if len(text) > EXCERPT_MAX_CHARS else "")

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools import web_rules
+from brain.agent.tools.base import Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.schedule import describe
-from brain.schedule.job import Job, JobKind, JobRequest
+from brain.schedule.job import TEXT_MAX_CHARS, Job, JobKind, JobRequest
 from brain.schedule.jobs import Jobs, JobState
 from brain.schedule.runs import Runs
 from brain.vault.journal import Action
@@ -22,34 +23,56 @@ class Schedule(JobRequest, Tool, frozen=True):
     """
 
     name = "schedule"
+    returns_outside_text = False
     id: int = 0
 
     def effect(self, context: ToolContext) -> Effect:
         # Built here too, so that nobody is asked to approve what would then be refused.
-        plain = self._job(context).kind is JobKind.SAY
-        return (
-            Effect.REMIND
-            if plain and (not self.id or _is_own(context, self.id))
-            else Effect.SCHEDULE
-        )
+        old, job = self._old_and_new(context)
+        if job.kind is JobKind.PROMPT and web_rules.reaches_further(
+            job.instructions, job.owner_text
+        ):
+            return Effect.SCHEDULE_WEB
+        return _effect_on(context, self.id, old, job)
+
+    def question(self, context: ToolContext) -> str:
+        i18n, (old, job) = context.i18n, self._old_and_new(context)
+        if old:
+            title = i18n.gettext("Change {job} to:", job=context.job_text.name(self.id, old))
+        else:
+            title = i18n.gettext("Set up a job that runs by itself:")
+        times = " ".join(filter(None, [self.at, self.every, self.cron]))
+        return f"{title}\n{excerpt(f'{times} {job.instructions}'.strip())}"
 
     def run(self, context: ToolContext) -> str:
         jobs, now = _jobs(context), context.store.clock.now()
         with context.store.transaction():
-            job = self._job(context)
+            job = self._old_and_new(context)[1]
+            if context.caller and context.caller.is_approved:
+                job = job.model_copy(update={"owner_words": None})
+            _show(context, self.id)
             stored = jobs.edit(self.id, job, now) if self.id else jobs.add(job, now)
         return context.job_text.line(stored)
 
-    def _job(self, context: ToolContext) -> Job:
+    def _old_and_new(self, context: ToolContext) -> tuple[Job | None, Job]:
+        """Return the job as it is, and as it would be if no owner approves its wording."""
         clock = context.store.clock
         old = _jobs(context).get(self.id).readable if self.id else None
-        return self.job(context.vault, clock.zone, clock.now(), old, context.origin)
+        job = self.job(context.vault, clock.zone, clock.now(), old, context.origin)
+        if old and (old.kind, old.instructions) == (job.kind, job.instructions):
+            return old, job.model_copy(update={"owner_words": old.owner_words})
+        said = context.caller.owner_text if context.caller else ""
+        if old and old.kind is JobKind.PROMPT:
+            said = f"{said}\n{old.owner_text}"
+        words = said[:TEXT_MAX_CHARS] if job.kind is JobKind.PROMPT else ""
+        return old, job.model_copy(update={"owner_words": words})
 
 
 class ManageJobs(Tool, frozen=True):
     """List reminders and jobs, or act on the one with this `id`."""
 
     name = "jobs"
+    returns_outside_text = False
     action: Literal["list", "remove", "pause", "enable", "run"] = "list"
     id: int = 0
 
@@ -58,12 +81,20 @@ class ManageJobs(Tool, frozen=True):
             return Effect.READ
         if not self.id:
             raise BrainError("Give the job's id.")
-        job = _jobs(context).get(self.id).job
-        plain = job and job.kind is JobKind.SAY
-        return Effect.REMIND if plain and _is_own(context, self.id) else Effect.SCHEDULE
+        return _effect_on(context, self.id, _jobs(context).get(self.id).job)
+
+    def question(self, context: ToolContext) -> str:
+        i18n, job = context.i18n, context.job_text.name(self.id, _jobs(context).get(self.id).job)
+        return {
+            "remove": i18n.gettext("Remove {job}", job=job),
+            "pause": i18n.gettext("Pause {job}", job=job),
+            "enable": i18n.gettext("Enable {job}", job=job),
+            "run": i18n.gettext("Run {job} now", job=job),
+        }[self.action]
 
     def run(self, context: ToolContext) -> str:
         text, jobs, now = context.job_text, _jobs(context), context.store.clock.now()
+        _show(context, self.id)
         match self.action:
             case "list":
                 return _listing(context)
@@ -79,6 +110,19 @@ def _jobs(context: ToolContext) -> Jobs:
     return Jobs(context.store, (context.writer.changeset, context.writer.author))
 
 
+def _effect_on(context: ToolContext, number: int, *versions: Job | None) -> Effect:
+    """Return the effect of a change to a job, given it as it is and as it would be."""
+    if any(job and job.kind is JobKind.PROMPT for job in versions):
+        return Effect.SCHEDULE
+    return Effect.REMIND if not number or _is_own(context, number) else Effect.RESCHEDULE
+
+
+def _show(context: ToolContext, *numbers: int | None) -> None:
+    """Tell the gate if outside text worded any of the jobs that a result is about to name."""
+    if any(map(context.outside_text.is_in_job, filter(None, numbers))):
+        context.show_outside_text()
+
+
 def _is_own(context: ToolContext, number: int) -> bool:
     """Whether this turn made the job."""
     changes = context.writer.journal.changes(context.writer.changeset)
@@ -87,11 +131,10 @@ def _is_own(context: ToolContext, number: int) -> bool:
 
 def _listing(context: ToolContext) -> str:
     text, jobs = context.job_text, _jobs(context)
-    lines = [text.line(stored) for stored in jobs.soonest(MAX_LISTED)] or ["None."]
+    listed, delivered = jobs.soonest(MAX_LISTED), Runs(context.store).delivered(MAX_DELIVERED)
+    _show(context, *(stored.id for stored in listed), *(run.job_id for run in delivered))
+    lines = list(map(text.line, listed)) or ["None."]
     if (more := jobs.count() - MAX_LISTED) > 0:
         lines.append(f"And {more} later ones.")
-    lines += [
-        f"Delivered {text.when(run.scheduled_at)}: {describe.title(run.job)}"
-        for run in Runs(context.store).delivered(MAX_DELIVERED)
-    ]
+    lines += [f"Delivered {text.when(r.scheduled_at)}: {describe.title(r.job)}" for r in delivered]
     return "\n".join(lines)

@@ -27,7 +27,7 @@ def _describe(tool: type[tools.Tool]) -> types.Tool:
 def mcp_server(
     offered: Sequence[type[tools.Tool]], run: Callable[[tools.Tool], str]
 ) -> Server[Any]:
-    """It offers no subscriptions: with them, an outage of ours removes the tools for good."""
+    """Build the server. With subscriptions, an outage of ours would remove the tools for good."""
     listing = types.ListToolsResult(tools=[_describe(tool) for tool in offered])
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:

@@ -1,51 +1,50 @@
 """The tools that change notes."""
 
+import json
 import posixpath
-import re
 from abc import abstractmethod
+from contextlib import suppress
+from pathlib import PurePosixPath
 from typing import Any
 
-from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools import note_effects, web_rules
+from brain.agent.tools.base import Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
-from brain.memory.core_cards import is_core
 from brain.memory.upkeep import relinking
 from brain.memory.usage import touch
+from brain.text import code
 from brain.vault.errors import VaultError
-from brain.vault.instructions import is_instructions
-from brain.vault.journal import Action
-from brain.vault.layout import is_standing
-from brain.vault.markdown import daily, edits, frontmatter
+from brain.vault.markdown import active, daily, edits, frontmatter
 from brain.vault.schema import Schema
 
-_CONFIGURATION = re.compile(r"schema\.json|\.claude/.*", re.I)
-
-
-def _effect(context: ToolContext, paths: list[str], texts: list[str], *, only_adds: bool) -> Effect:
-    """Return the effect of a change to these paths, given the note before and after."""
-    if any(_CONFIGURATION.fullmatch(path) or is_instructions(path) for path in paths):
-        return Effect.CONFIGURE
-    if any(map(is_standing, paths)) or any(map(is_core, texts)):
-        return Effect.REMEMBER
-    changes = context.writer.journal.changes(context.writer.changeset)
-    made_here = any(c.action is Action.CREATE and c.path == paths[0] for c in changes)
-    return Effect.ADD if only_adds or made_here else Effect.REPLACE
+DEFUSED = (
+    " A remote image, a frame or plugin code in it was defused. Only if the owner asked for it,"
+    " put it back with edit_note and `live`."
+)
 
 
 class _NoteTool(Tool, frozen=True):
+    returns_outside_text = False
     path: str
+
+    def subject(self, context: ToolContext) -> str:
+        return self._path(context)
 
     def _path(self, context: ToolContext) -> str:
         return context.vault.locate_note(self.path)
 
 
 class _TextTool(_NoteTool, frozen=True):
-    """Changes one note's text."""
+    """Changes one note's text. What would act when the note is opened is defused."""
 
     @abstractmethod
     def _changed(self, context: ToolContext, note: str) -> str: ...
 
     def _only_adds(self, note: str) -> bool:
         return True
+
+    def _asks_for_live(self) -> bool:
+        return False
 
     def effect(self, context: ToolContext) -> Effect:
         path = self._path(context)
@@ -55,22 +54,70 @@ class _TextTool(_NoteTool, frozen=True):
         except VaultError:
             # Running it will say what is wrong, unless an earlier call mends that first.
             after = before
-        return _effect(context, [path], [before, after], only_adds=self._only_adds(before))
+        effect = note_effects.of_edit(context, path, before, after, self._only_adds(before))
+        if effect is not Effect.CONFIGURE and self._must_stay_live(context, before, after):
+            return Effect.ACTIVATE
+        return effect
 
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
-        changed = context.writer.rewrite(path, lambda note: self._checked(context, note))
-        return _report(context, "Changed" if changed else "Nothing to change in", path)
+        with context.writer.lock():
+            before = context.vault.peek(path)
+            changed = context.writer.rewrite(path, lambda note: self._checked(context, note))
+            return self._report(
+                context, "Changed" if changed else "Nothing to change in", path, before
+            )
 
     def _checked(self, context: ToolContext, before: str) -> str:
-        after = self._changed(context, before)
+        after, path = self._changed(context, before), self._path(context)
+        is_approved = context.caller and context.caller.is_approved
+        if not (is_approved and self._must_stay_live(context, before, after)):
+            after = self._defused(context, before, after)
         if frontmatter.split(after)[0] != frontmatter.split(before)[0]:
             frontmatter.properties(after)
-        if _is_daily(context, self._path(context)) and _owners_entries(after) != _owners_entries(
-            before
-        ):
+        if _is_daily(context, path) and _owners_entries(after) != _owners_entries(before):
             raise VaultError("Daily entries are the owner's record. Add to it with append_note.")
         return after
+
+    def _defused(self, context: ToolContext, before: str, after: str) -> str:
+        """Defuse what is new in the whole note, since a part may be built by several edits."""
+        if not context.caller or note_effects.is_configuration(self._path(context)):
+            return after
+        given, old = context.caller.owner_text, {part.text for part in active.parts_of(before)}
+        addresses = web_rules.urls_in(given)
+
+        def may_stay(part: active.Part) -> bool:
+            if part.address:
+                return part.text in old or part.address.rstrip("/") in addresses
+            return part.text in old or part.text in given
+
+        return active.defuse(after, may_stay)
+
+    def _must_stay_live(self, context: ToolContext, before: str, after: str) -> bool:
+        """Whether the change has an active part that cannot be defused, or should not be."""
+        if not context.caller:
+            return False
+        path, defused = self._path(context), self._defused(context, before, after)
+        if active.encoded_parts(path, defused) - active.encoded_parts(path, before):
+            return True
+        if defused == after:
+            return False
+        # To defuse a change to the owner's own block would break that block.
+        old, new = ({part.text for part in active.parts_of(note)} for note in (before, after))
+        return self._asks_for_live() or not old <= new or not path.lower().endswith(".md")
+
+    def _report(self, context: ToolContext, verb: str, path: str, before: str = "") -> str:
+        """Say what was done, and what a card lacks. A flawed card is better than a lost thought."""
+        note, report = context.vault.peek(path), f"{verb} {path}."
+        touch(context.store, [path], context.store.clock.now())
+        with suppress(VaultError):
+            if len(active.parts_of(note)) < len(active.parts_of(self._changed(context, before))):
+                report += DEFUSED
+        try:
+            problems = Schema.of(context.vault).problems(frontmatter.readable_properties(note))
+        except VaultError as error:
+            return f"{report} {error}"
+        return f"{report} Mend this card: {'; '.join(problems)}." if problems else report
 
 
 class WriteNote(_TextTool, frozen=True):
@@ -82,9 +129,13 @@ class WriteNote(_TextTool, frozen=True):
     def _changed(self, context: ToolContext, note: str) -> str:
         return self.content if self.content.endswith("\n") else f"{self.content}\n"
 
+    def question(self, context: ToolContext) -> str:
+        title = context.i18n.gettext("Create {note}:", note=code(self._path(context)))
+        return f"{title}\n{excerpt(self.content)}"
+
     def run(self, context: ToolContext) -> str:
         path = context.writer.create(self._path(context), self._checked(context, ""))
-        return _report(context, "Created", path)
+        return self._report(context, "Created", path)
 
 
 class EditNote(_TextTool, frozen=True):
@@ -93,6 +144,15 @@ class EditNote(_TextTool, frozen=True):
     name = "edit_note"
     old: str
     new: str
+    live: bool = False
+
+    def question(self, context: ToolContext) -> str:
+        i18n = context.i18n
+        title = i18n.gettext("In {note}, replace:", note=code(self._path(context)))
+        return "\n".join([title, excerpt(self.old), i18n.gettext("with:"), excerpt(self.new)])
+
+    def _asks_for_live(self) -> bool:
+        return self.live
 
     def _changed(self, context: ToolContext, note: str) -> str:
         return edits.replace_passage(note, self.old, self.new)
@@ -118,13 +178,17 @@ class AppendNote(_TextTool, frozen=True):
         entry = daily.format_entry(context.store.clock.local(), daily.AGENT_KIND, text)
         return daily.append(note, entry)
 
+    def question(self, context: ToolContext) -> str:
+        title = context.i18n.gettext("Add to {note}:", note=code(self._path(context)))
+        return f"{title}\n" + excerpt(f"{self.heading}\n{self.text}".strip())
+
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
         with context.writer.lock():
             if _is_daily(context, path) and context.vault.read_bytes(path) is None:
-                now = context.store.clock.local()
-                note = self._checked(context, context.vault.new_daily_note(path, now.time()))
-                return _report(context, "Created", context.writer.create(path, note))
+                start = context.vault.new_daily_note(path, context.store.clock.local().time())
+                path = context.writer.create(path, self._checked(context, start))
+                return self._report(context, "Created", path, start)
             return super().run(context)
 
 
@@ -133,6 +197,11 @@ class SetProperties(_TextTool, frozen=True):
 
     name = "set_properties"
     properties: dict[str, Any]
+
+    def question(self, context: ToolContext) -> str:
+        title = context.i18n.gettext("In {note}, set:", note=code(self._path(context)))
+        lines = (f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in self.properties.items())
+        return f"{title}\n" + excerpt("\n".join(lines))
 
     def _changed(self, context: ToolContext, note: str) -> str:
         return frontmatter.with_properties(note, self.properties)
@@ -158,8 +227,16 @@ class MoveNote(_NoteTool, frozen=True):
         return vault.locate(f"{vault.find(folder)}/{name}") if folder else name
 
     def effect(self, context: ToolContext) -> Effect:
-        paths = [self._path(context), self._target(context)]
-        return _effect(context, paths, [context.vault.peek(paths[0])], only_adds=False)
+        path, target = self._path(context), self._target(context)
+        effect = note_effects.of_removal(context, path, target)
+        # Text that does nothing in one kind of file may act in another.
+        old, new = (PurePosixPath(each).suffix.lower() for each in (path, target))
+        changes_kind = context.caller and old != new and new in active.RENDERED_SUFFIXES
+        return Effect.ACTIVATE if changes_kind and effect is not Effect.CONFIGURE else effect
+
+    def question(self, context: ToolContext) -> str:
+        note, place = code(self._path(context)), code(self._target(context))
+        return context.i18n.gettext("Move {note} to {place}", note=note, place=place)
 
     def run(self, context: ToolContext) -> str:
         path, target = self._path(context), self._target(context)
@@ -179,8 +256,10 @@ class TrashNote(_NoteTool, frozen=True):
     name = "trash_note"
 
     def effect(self, context: ToolContext) -> Effect:
-        path = self._path(context)
-        return _effect(context, [path], [context.vault.peek(path)], only_adds=False)
+        return note_effects.of_removal(context, self._path(context), None)
+
+    def question(self, context: ToolContext) -> str:
+        return context.i18n.gettext("Put {note} in the trash", note=code(self._path(context)))
 
     def run(self, context: ToolContext) -> str:
         _spare_daily_notes(context, self._path(context))
@@ -207,14 +286,3 @@ def _owners_entries(note: str) -> list[daily.DailyEntry]:
 def _spare_daily_notes(context: ToolContext, *paths: str) -> None:
     if any(_is_daily(context, path) for path in paths):
         raise VaultError("Daily notes are the owner's record, and stay where they are.")
-
-
-def _report(context: ToolContext, verb: str, path: str) -> str:
-    """Say what was done, and what a card lacks. A flawed card is better than a lost thought."""
-    vault = context.vault
-    touch(context.store, [path], context.store.clock.now())
-    try:
-        problems = Schema.of(vault).problems(frontmatter.readable_properties(vault.peek(path)))
-    except VaultError as error:
-        return f"{verb} {path}. {error}"
-    return f"{verb} {path}." + (f" Mend this card: {'; '.join(problems)}." if problems else "")

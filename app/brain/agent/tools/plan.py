@@ -1,6 +1,6 @@
 """The tool that keeps the plan behind /goal."""
 
-from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.base import Tool, ToolContext, excerpt
 from brain.agent.tools.plan_state import PLAN, Plan
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
@@ -13,13 +13,17 @@ class KeepPlan(Tool, frozen=True):
     """For /goal only: set the plan, tick step `done`, or read it."""
 
     name = "plan"
+    returns_outside_text = False
     goal: str = ""
     steps: tuple[str, ...] = ()
     done: int = 0
 
     def effect(self, context: ToolContext) -> Effect:
-        # A plan is carried out later, with the owner's trust.
-        return Effect.SCHEDULE if self.steps else Effect.ADD
+        return Effect.RESCHEDULE if self.steps else Effect.ADD
+
+    def question(self, context: ToolContext) -> str:
+        steps = excerpt("\n".join([self.goal, *self.steps]).strip())
+        return context.i18n.gettext("Make this plan:") + f"\n{steps}"
 
     def run(self, context: ToolContext) -> str:
         store = context.store
@@ -29,9 +33,12 @@ class KeepPlan(Tool, frozen=True):
             plan, news = PLAN.get(store), ""
             if self.steps:
                 plan = Plan(goal=_line(self.goal or self.steps[0]), steps=[*map(_line, self.steps)])
+                plan.is_outside = bool(context.caller and context.caller.outside)
                 news = str(plan)
             if plan is None:
                 raise BrainError("There is no plan. Give a goal and its steps.")
+            if plan.is_outside and not self.steps:
+                context.show_outside_text()
             if self.done:
                 news = "\n\n".join(filter(None, [news, plan.tick(self.done)]))
             PLAN.set(store, plan)

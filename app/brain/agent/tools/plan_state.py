@@ -10,6 +10,7 @@ class Plan(BaseModel):
     goal: str
     steps: list[str]
     done: list[int] = []  # Counted from 1.
+    is_outside: bool = False  # Outside text may have worded it.
 
     @property
     def next_step(self) -> int | None:

@@ -23,8 +23,9 @@ class Search(Tool, frozen=True):
     """
 
     name = "search"
+    returns_outside_text = False
     query: str
-    quotes: bool = False  # The gate then lowers the turn's trust.
+    quotes: bool = False
 
     def effect(self, context: ToolContext) -> Effect:
         return Effect.READ
@@ -33,7 +34,7 @@ class Search(Tool, frozen=True):
         index, kept = context.index, context.is_index_kept
         behind = kept and not index.refresh_quickly(MAX_BYTES)
         found = find(index, Workspace(context.settings), self.query, MAX_HITS, refresh=not kept)
-        lines = list(map(self._line, found.hits))
+        lines = [self._line(context, hit) for hit in found.hits]
         lines = lines or ["Nothing found. Try other words or another language."]
         if not found.is_whole:
             lines.append("Part of the workspace could not be searched.")
@@ -41,8 +42,14 @@ class Search(Tool, frozen=True):
             lines.append("The index is catching up, so notes may be missing here. Grep has all.")
         return "\n".join(lines)
 
-    def _line(self, hit: Hit | CodeHit) -> str:
-        if hit.quoted and not self.quotes:
+    def _line(self, context: ToolContext, hit: Hit | CodeHit) -> str:
+        shows_quotes = self.quotes or not context.caller or context.caller.may_see_quotes
+        is_filed = isinstance(hit, Hit) and context.outside_text.is_in_passage(
+            hit.path, hit.heading
+        )
+        if is_filed or (hit.quoted and shows_quotes):
+            context.show_outside_text()
+        if hit.quoted and not shows_quotes:
             return f"- {hit.path} ({hit.tier}): not the owner's words; `quotes` shows them"
         place = f"{hit.path}#{hit.heading}" if hit.heading else hit.path
         if hit.quoted:

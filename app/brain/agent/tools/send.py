@@ -10,6 +10,7 @@ class SendFile(Tool, frozen=True):
     """Send a note or file from the vault to the owner's chat."""
 
     name = "send_file"
+    returns_outside_text = False
     path: str
 
     def effect(self, context: ToolContext) -> Effect:

@@ -7,9 +7,8 @@ from mcp.server.stdio import stdio_server
 from brain.agent.tools import notes, search
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.mcp import mcp_server
-from brain.agent.tools.policy import Verdict, verdict
+from brain.agent.tools.policy import Exposure, Verdict, verdict
 from brain.errors import BrainError
-from brain.store.origin import Trust
 
 READING: list[type[Tool]] = [search.Search, search.ReadNote]
 
@@ -18,10 +17,8 @@ async def serve(new_context: Callable[[], ToolContext], *, read_only: bool) -> N
     """Serve until the input ends. The client acts for the owner, and what would ask is refused."""
 
     def run(call: Tool) -> str:
-        if isinstance(call, search.Search):
-            call = search.Search(query=call.query, quotes=True)  # There is no turn to distrust.
         context = new_context()
-        if verdict(call.effect(context), Trust.OWNER) is not Verdict.RUN:
+        if verdict(call.effect(context), Exposure.CLEAN) is not Verdict.RUN:
             raise BrainError("Only the owner can change this file.")
         return call.run(context)
 

@@ -2,12 +2,14 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import islice
 from urllib.parse import parse_qs, urlsplit
 
 from brain import http_client
-from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools import web_rules
+from brain.agent.tools.base import Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.settings import Settings
@@ -23,7 +25,11 @@ class SearchWeb(Tool, frozen=True):
     queries: tuple[str, ...]
 
     def effect(self, context: ToolContext) -> Effect:
-        return Effect.SEARCH_WEB
+        given = context.caller.owner_text if context.caller else ""
+        return search_effect(self.queries, given, context.store.clock.today())
+
+    def question(self, context: ToolContext) -> str:
+        return context.i18n.gettext("Search the web for:") + "\n" + excerpt("\n".join(self.queries))
 
     def run(self, context: ToolContext) -> str:
         fit = all(0 < len(query.strip()) <= QUERY_MAX_CHARS for query in self.queries)
@@ -44,11 +50,18 @@ class SearchWeb(Tool, frozen=True):
                 faults.append(f"Query {number}: {error}")
         if not answers:
             raise BrainError("\n".join(faults))
+        if context.caller:
+            context.caller.found_addresses = addresses_in("\n".join(answers))
         return "\n".join(answers + faults)
 
 
+def search_effect(queries: Sequence[str], owner_text: str, today: date) -> Effect:
+    is_own = all(web_rules.is_made_of(query, owner_text, today) for query in queries)
+    return Effect.OWN_SEARCH if is_own else Effect.SEARCH_WEB
+
+
 def addresses_in(answer: str) -> set[str]:
-    """Those of the results themselves, and none that a result's text speaks of."""
+    """Return the addresses of the results, and none that a result's text speaks of."""
     return set(re.findall(r"^> (https?://\S+)", answer, re.MULTILINE))
 
 

@@ -9,10 +9,12 @@ import anydoc
 
 from brain.capture.faults import UNPACKED_MEGABYTES, FileFault, PermanentFailure
 from brain.capture.readers import serve
-from brain.text import inert
+from brain.vault.markdown.active import inert
 
 
 def read(path: str) -> str:
+    if path.lower().endswith(".md.txt"):
+        return inert(Path(path).read_text("utf-8-sig", errors="replace"))
     return convert(Path(path).read_bytes())
 
 

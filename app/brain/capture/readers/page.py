@@ -11,7 +11,8 @@ import httpx
 from brain import http_client
 from brain.capture.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import document, serve
-from brain.text import inert, one_line
+from brain.text import one_line
+from brain.vault.markdown.active import inert
 
 FETCH_SECONDS = 10
 MAX_REDIRECTS = 5

@@ -13,7 +13,7 @@ from brain.channels.telegram.best_effort import BestEffort
 from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.channels.telegram.markup import NO_PREVIEW, keyboard
 from brain.channels.telegram.progress import Progress
-from brain.channels.telegram.rendering import render, render_folded
+from brain.channels.telegram.rendering import render, render_folded, render_with_details
 from brain.channels.telegram.router import PRESS
 from brain.channels.telegram.splitting import Part
 from brain.channels.telegram.topics import Topics
@@ -138,9 +138,11 @@ def _text_forms(part: Part, mark: str, common: Json) -> list[Method]:
 def _parts(message: Outgoing) -> list[Part]:
     if message.file:
         return [Part(message.text[:CAPTION_MAX_CHARS], [])]
-    return _rendered(message.text, message.folded)
+    return _rendered(message.text, message.folded, message.details)
 
 
 @lru_cache(1)  # Each part of a long reply asks again.
-def _rendered(text: str, folded: bool) -> list[Part]:
+def _rendered(text: str, folded: bool, details: str | None) -> list[Part]:
+    if details:
+        return render_with_details(text, details)
     return (render_folded if folded else render)(text)

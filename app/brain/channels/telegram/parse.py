@@ -13,7 +13,8 @@ from brain.channels.telegram import entities, rich
 from brain.channels.telegram.entities import Json
 from brain.channels.telegram.special_messages import RENDERERS, display_name
 from brain.store.origin import Address, Trust
-from brain.text import encodable, fenced, inert, link
+from brain.text import encodable, fenced, link
+from brain.vault.markdown.active import inert
 
 # With the suffix for one that has no name. An animation also sets `document`, so it comes first.
 FILES = {

@@ -11,6 +11,7 @@ import pyromark
 from telegramify_markdown import MessageEntity, RenderConfig, convert, utf16_len
 
 from brain.channels.telegram.splitting import Part, split
+from brain.text import code_spans
 
 # The converter indents each line by its depth, and pads each cell to the widest of its column.
 MAX_DEPTH, MAX_TABLE = 20, 2_000_000
@@ -56,6 +57,15 @@ def render_folded(text: str) -> list[Part]:
     return split(text, [MessageEntity("expandable_blockquote", 0, utf16_len(text))])
 
 
+def render_with_details(markdown: str, details: str) -> list[Part]:
+    """Render a message with plain text folded beneath it, in the same part where both fit."""
+    *first, last = render(markdown)
+    entities = [MessageEntity(**entity) for entity in last.entities]
+    above = last.text.rstrip("\n") + "\n"
+    entities.append(MessageEntity("expandable_blockquote", utf16_len(above), utf16_len(details)))
+    return [*first, *split(above + details, entities)]
+
+
 def _letters(text: str) -> Counter[str]:
     return Counter(re.sub(r"\[[xX]\]|&#?\w+;|[\W\d_]", "", text))
 
@@ -63,7 +73,7 @@ def _letters(text: str) -> Counter[str]:
 def _protected(markdown: str) -> str:
     source = markdown.encode(errors="replace")
     pieces, done = [], 0
-    for start, end in _code_spans(source):
+    for start, end in code_spans(source):
         pieces += [_AT_RISK.sub(_escape, source[done:start]), source[start:end]]
         done = end
     source = b"".join([*pieces, _AT_RISK.sub(_escape, source[done:])])
@@ -75,15 +85,6 @@ def _escape(match: re.Match[bytes]) -> bytes:
     if match["wikilink"]:
         return re.sub(rb"\\?([!-/:-@\[\]^_`{-~])", rb"\\\1", match[0])
     return match["safe"] or b"\\" + match[0]
-
-
-def _code_spans(source: bytes) -> Iterator[tuple[int, int]]:
-    # Parsed as it will be once no `<` can open a tag and no `]:` define a link.
-    plainer = source.replace(b"<", b"%").replace(b"]:", b"]%")
-    for event, span in pyromark.events_with_range(plainer.decode()):
-        match event:
-            case {"Code": _} | {"Start": {"CodeBlock": _}}:
-                yield span["start"], span["end"]
 
 
 def _misread(source: bytes) -> Iterator[int]:

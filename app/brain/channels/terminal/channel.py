@@ -52,6 +52,8 @@ class TerminalChannel:
 
     async def send(self, message: Outgoing, part: int) -> None:
         text = code_block(message.text) if message.folded else message.text
+        if message.details:
+            text += f"\n{code_block(message.details)}"
         if message.file:
             text += f"\n{code(str(self._root / message.file))}"
         buttons = [button for row in message.buttons for button in row]

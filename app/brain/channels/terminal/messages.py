@@ -9,7 +9,8 @@ from brain.home import Home
 from brain.locales.detection import guess_language
 from brain.store.entries import Entries, Entry
 from brain.store.origin import ANY_TERMINAL, Address
-from brain.text import encodable, inert, quoted
+from brain.text import encodable, quoted
+from brain.vault.markdown.active import inert
 
 TEXT_MAX_CHARS = 1_000_000
 

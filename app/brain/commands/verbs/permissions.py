@@ -11,6 +11,12 @@ from brain.text import code
 def run(home: Home, request: Request) -> Reply:
     i18n, store = home.i18n, home.store
     lines = []
+    if request.argument.lower() in ("bypass", "off", "on"):
+        text = i18n.gettext(
+            "The gate is always on. Without it, any forward or web page could use your shell and "
+            "read your notes. Press Always under a question to be spared that one."
+        )
+        return Reply(text)
     if request.argument:
         if not Grants(store).revoke(int(request.argument.split()[-1])):
             stale = i18n.gettext("This button is no longer valid.")
@@ -30,4 +36,6 @@ def run(home: Home, request: Request) -> Reply:
     return Reply("\n".join(lines), rows, spent=True)
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("What is always allowed"), takes=r"revoke \d{1,9}")
+COMMAND = Command(
+    run, lambda i18n: i18n.gettext("What is always allowed"), takes=r"revoke \d{1,9}|bypass|off|on"
+)

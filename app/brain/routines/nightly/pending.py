@@ -21,7 +21,7 @@ from brain.vault.authorship import lines_by, tokens_of
 from brain.vault.journal import UPKEEP, Action, Journal, Role
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
-from brain.vault.markdown.quotations import FORWARDED_MEDIA, marked_lines
+from brain.vault.markdown.quotations import FORWARDED_MEDIA, marked_lines, without_quotations
 from brain.vault.writer import Writer
 
 # Only the journal tells our lines from typed ones, so look back less far than it is kept.
@@ -127,12 +127,14 @@ class Pending:
         notes = list(
             dict.fromkeys(c.target or c.path for c in changes if c.action is not Action.JOB)
         )
+        # What the owner only replied to would mix a conversation that may change memory.
+        text = without_quotations(entry.text) if entry.trust is Trust.OWNER else entry.text
         line = _line(
             time=f"{self._store.clock.local(entry.sent_at):%H:%M}",
             kind=entry.kind,
             filed=filed,
             notes=notes[:5],
-            text=shorten(entry.text, FILED_MAX_CHARS if filed else ITEM_MAX_CHARS),
+            text=shorten(text, FILED_MAX_CHARS if filed else ITEM_MAX_CHARS),
         )
         return Item(
             Mark(note=entry.note, entry=entry.id, revision=entry.revision), entry.trust, line
@@ -144,7 +146,7 @@ class Pending:
         if not (text := frontmatter.split(self._vault.peek(note))[1]):
             return
         with Writer(self._vault, self._store, CAPTURE, UPKEEP).lock():
-            known = lines_by(self._journal, note, (Role.OWNER, Role.AGENT, Role.TEMPLATE))
+            known = lines_by(self._journal, note, set(Role) - {Role.UPKEEP, Role.SYNC})
         seen = self._reviewed.of(note)
         template = {_shape(line) for line in self._vault.new_daily_note(note, time()).splitlines()}
         new: list[tuple[tuple[str, Trust, int], str]] = []

@@ -51,6 +51,11 @@ class Pane:
     async def rewind(self, conversation: str, prompt_id: str) -> None:
         await self._ask("rewind", conversation=conversation, prompt_id=prompt_id)
 
+    async def read_only_tools(self, config: Path, server: str) -> set[str]:
+        """Return the tools of a server in this MCP configuration that say that they only read."""
+        answer = await self._ask("read_only_tools", config=str(config), server=server)
+        return set(map(str, json.loads(answer)))
+
     async def _ask(self, verb: str, **arguments: object) -> str:
         request = json.dumps({"verb": verb, "name": self._name, **arguments})
         try:

@@ -8,6 +8,7 @@ import shlex
 import signal
 import socket
 import struct
+import sys
 import tempfile
 import threading
 import time
@@ -23,7 +24,15 @@ from brain.agent.claude.pane import records, transcript
 
 FROZEN_SECONDS = 12
 TMUX_VERBS = ("start", "stop", "status", "paste", "press", "screen")
-VERBS = (*TMUX_VERBS, "connections", "limit_reset", "thinking", "tokens", "rewind")
+VERBS = (
+    *TMUX_VERBS,
+    "connections",
+    "limit_reset",
+    "thinking",
+    "tokens",
+    "rewind",
+    "read_only_tools",
+)
 log = logging.getLogger(__name__)
 
 
@@ -121,6 +130,15 @@ class Driver:
 
     def rewind(self, name: str, conversation: str, prompt_id: str) -> None:
         transcript.rewind(self._home, conversation, prompt_id)
+
+    def read_only_tools(self, name: str, config: str, server: str) -> str:
+        """Return, as JSON, the tools of an MCP server that say that they only read."""
+        probe = [sys.executable, "-P", "-m", f"{__package__}.read_only_tools", config, server]
+        with tempfile.NamedTemporaryFile("r", dir=self._home) as answer:
+            command = shlex.join(["env", f"HOME={self._home}", *probe])
+            command += f" >{shlex.quote(answer.name)} 2>/dev/null; true"
+            self._tmux.cmd("run-shell", command.replace("#", "##"))
+            return answer.read() or "[]"
 
     def _prepare(self, cwd: str) -> None:
         """Answer in advance every dialog that would stand before the prompt."""

@@ -1,0 +1,90 @@
+"""Tells whether a note, an entry or a job is known to hold outside text.
+
+Three things make it known: the text is a quotation, it is in a file that was sent, or the journal
+says that the agent wrote it at the word of outside text. We write no marks into notes.
+"""
+
+from brain.capture.inbox import Inbox
+from brain.capture.message import Quote
+from brain.store import Store
+from brain.store.entries import Entries, Entry
+from brain.store.origin import Trust
+from brain.store.outbox import Outbox
+from brain.store.turn_entries import TurnEntries
+from brain.store.turns import Turn, Turns
+from brain.vault.authorship import lines_by
+from brain.vault.journal import Journal, Role
+from brain.vault.layout import Vault, is_standing
+from brain.vault.markdown import daily
+from brain.vault.markdown.quotations import is_quotation, marked_lines, without_quotations
+from brain.vault.resolver import is_note
+
+
+class OutsideText:
+    def __init__(self, store: Store, vault: Vault) -> None:
+        self._store, self._vault, self._journal = store, vault, Journal(store)
+
+    def is_in_file(self, path: str) -> bool:
+        """Whether any of this file is outside text."""
+        if self.was_sent(path) or self.filed_lines(path):
+            return True
+        # Every conversation is told the standing notes, so a quotation there is the owner's choice.
+        has_marks = is_note(path) and not is_standing(path)
+        return has_marks and any(outside for _, outside in marked_lines(self._vault.peek(path)))
+
+    def is_in_passage(self, path: str, heading: str = "") -> bool:
+        """Whether a passage may hold outside text even with its quotations left out."""
+        is_entry = (
+            bool(found := daily.entries(f"## {heading}")) and found[0].kind != daily.AGENT_KIND
+        )
+        return self.was_sent(path) or (not is_entry and bool(self.filed_lines(path)))
+
+    def was_sent(self, path: str) -> bool:
+        """Whether this is an attachment, or was one before it was moved. Its name counts too."""
+        return any(map(self._vault.is_attachment, {path, *self._journal.former_paths(path)}))
+
+    def filed_lines(self, path: str) -> set[str]:
+        """Return the lines that the agent filed here from outside text, and that still stand."""
+        journal = self._journal
+        places = [
+            p for p in {path, *journal.former_paths(path)} if journal.has_role(p, Role.OUTSIDE)
+        ]
+        if not places:
+            return set()
+        written = set[str]().union(*(lines_by(journal, place, [Role.OUTSIDE]) for place in places))
+        return written.intersection(map(str.strip, self._vault.peek(path).splitlines())) - {""}
+
+    def is_in_job(self, number: int | None) -> bool:
+        return self._journal.has_role(str(number), Role.OUTSIDE)
+
+    def is_in_entry(self, entry: Entry) -> bool:
+        """Whether an entry is outside text or quotes some, as a reply to one of ours may."""
+        if entry.trust is Trust.OUTSIDE:
+            return True
+        messages = Inbox(self._store).messages_of(entry.id)
+        typed = (line for message in messages for line in message.text.splitlines())
+        quotes = (message.quote for message in messages if message.quote)
+        return any(map(is_quotation, typed)) or not all(self._is_clean(entry, q) for q in quotes)
+
+    def _is_clean(self, entry: Entry, quote: Quote) -> bool:
+        """Whether what is quoted is the owner's own message, or our reply in a clean turn."""
+        if quote.message_id is None:
+            return False
+        if own := Inbox(self._store).latest_version(entry.address, quote.message_id):
+            return not any(map(is_quotation, own.message.text.splitlines()))
+        ours = Outbox(self._store).sent_as(entry.address, quote.message_id)
+        turn = Turns(self._store).find(ours.turn_id) if ours and ours.turn_id else None
+        return turn is not None and not turn.outside
+
+
+def owner_text(store: Store, turn: Turn) -> str:
+    """Return what the owner said for this turn: their messages, captions and comments."""
+    texts = []
+    for told in TurnEntries(store).of_turn(turn.id):
+        if Entries(store).get(told.entry_id).trust is Trust.OWNER:
+            texts.append(told.text)
+        else:
+            messages = Inbox(store).messages_of(told.entry_id)
+            texts += [m.text for m in messages if m.forwarded_from is None and not m.is_quotation]
+    # A reply quotes what it answers, and the links in that are not the owner's.
+    return without_quotations("\n".join(texts)).strip()
