@@ -11,13 +11,14 @@ from brain.store.outbox import Button
 from brain.text import code
 from brain.vault.journal import Journal, Role
 from brain.vault.layout import MAPS, Vault
+from brain.vault.presence import is_away
 
 _TOLD = Fact[bool]("upkeep:earlier merges told", False)
 
 
 def tell_of_earlier_merges(store: Store, vault: Vault, i18n: Translator, alerts: Alerts) -> None:
     """Send, once, a message with an Undo button for each pass whose merges can be undone."""
-    if _TOLD.get(store):
+    if _TOLD.get(store) or is_away(vault.root, store):
         return
     passes, recorded = defaultdict(list), Decisions(store).changesets()
     for trashed in Journal(store).trashed_by(Role.UPKEEP):

@@ -138,6 +138,9 @@ def test_earlier_merges_that_can_be_undone_are_told_once(home, write, contents, 
     home.writer("nightly:2", UPKEEP).trash("MOC/MOC-a.md")
     (home.vault.root / ".trash/Emptied.md").unlink()
     apply(home)
+    away = home.vault.root.rename(home.vault.root.with_name("away"))
+    tell_of_earlier_merges(home.store, home.vault, home.i18n, home.alerts)
+    away.rename(home.vault.root)
     for _ in range(2):
         tell_of_earlier_merges(home.store, home.vault, home.i18n, home.alerts)
     (told,) = messages(home)

@@ -23,8 +23,9 @@ def apply(home, changeset="tidy"):
 
 
 def forget_the_journal(home, now):
-    now.at = home.clock.now() + 100 * 86400
-    prune(home.store)
+    for _ in range(100):
+        now.at = home.clock.now() + 86400
+        prune(home.store)
     assert Journal(home.store).recent(1) == []
 
 

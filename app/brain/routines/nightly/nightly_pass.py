@@ -17,6 +17,7 @@ from brain.memory.upkeep.health_history import record_score
 from brain.memory.upkeep.proposals import Proposals, Question
 from brain.memory.upkeep.tidy import tidy
 from brain.receipts import Receipts
+from brain.routines.earlier_merges import tell_of_earlier_merges
 from brain.routines.nightly import report
 from brain.routines.nightly.review import Review
 from brain.routines.nightly.state import LAST_PASS, PASS_STATE, PassState
@@ -123,6 +124,8 @@ class NightlyPass:
     def _tidy(self) -> None:
         assert self._state.changeset
         writer = Writer(self._index.vault, self._store, self._state.changeset, UPKEEP)
+        # In case the vault was away at the first start.
+        tell_of_earlier_merges(self._store, self._index.vault, self._i18n, self._alerts)
         done = tidy(self._index, self._i18n, writer)
         if done.proposals:
             text = self._i18n.gettext(
