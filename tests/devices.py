@@ -5,6 +5,7 @@ import re
 import subprocess
 import time
 import unicodedata
+from pathlib import Path
 
 from brain.home import Home
 from brain.settings import Settings
@@ -26,8 +27,13 @@ def make_remote(folder, branch="main"):
 
 def visible(root):
     """The content of every file outside the hidden folders."""
-    files = {file.relative_to(root).as_posix(): file for file in root.rglob("*") if file.is_file()}
-    return {path: file.read_bytes() for path, file in files.items() if "/." not in f"/{path}"}
+    files = []
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name[0] != "."]
+        files += [Path(folder, name) for name in names if name[0] != "."]
+    return {
+        file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()
+    }
 
 
 class Device:

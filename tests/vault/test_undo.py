@@ -192,6 +192,21 @@ def test_a_step_that_fails_takes_back_those_before_it(home, moved, monkeypatch):
     assert undo(home, "turn:1").undone == ["Index.md", "Plan.md"]
 
 
+def test_an_undo_that_was_cut_short_is_finished_by_the_next(home, moved, monkeypatch):
+    rename = disk.rename
+
+    def dying(source, target):
+        rename(source, target)
+        raise SystemExit
+
+    monkeypatch.setattr(disk, "rename", dying)
+    with pytest.raises(SystemExit):
+        undo(home, "turn:1")
+    monkeypatch.undo()
+    assert undo(home, "turn:1") == (["Plan.md"], ["Index.md"], {})
+    assert (moved / "Index.md").read_text() == "See [[Plan]].\n"
+
+
 def test_an_undo_can_be_undone(home, moved):
     writer = home.writer("turn:1", AGENT)
     writer.create("New.md", "new\n")
@@ -200,3 +215,11 @@ def test_an_undo_can_be_undone(home, moved):
     undo(home, "turn:1")
     undo(home, "undo:turn:1")
     assert files(home) == before
+
+
+def test_a_restored_note_that_has_been_added_to_is_not_trashed_again(home):
+    (file := home.vault.root / "a.md").write_text("one\n")
+    home.writer("turn", AGENT).trash("a.md")
+    undo(home, "turn")
+    file.write_text("one\nmine\n")
+    assert refused(home, "undo:turn") == {"a.md": Obstacle.CHANGED}

@@ -27,8 +27,12 @@ def recover(store: Store, now: float) -> None:
             queue(store).bring_forward(latest)
         if (pause := PAUSE.get(store)) and pause.until > now + MAX_PAUSE_SECONDS:
             PAUSE.clear(store)
-        if (state := PASS_STATE.get(store)) and (state.retry_at or 0) > latest:
-            PASS_STATE.set(store, state.model_copy(update={"retry_at": now}))
+        if state := PASS_STATE.get(store):
+            if (state.retry_at or 0) > latest:
+                state.retry_at = now
+            if (state.first_day or "") > str(store.clock.local(now).date()):
+                state.first_day = None
+            PASS_STATE.set(store, state)
 
 
 def was_never_due(store: Store, job_id: int, following: float | None) -> bool:

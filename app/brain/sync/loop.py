@@ -16,6 +16,7 @@ from brain.sync.questions import Question
 from brain.sync.service import Sync
 from brain.sync.status import ASKERS, STATUS
 from brain.text import code
+from brain.vault import presence
 from brain.vault.layout import SYNCTHING
 from brain.vault.obsidian.settings import APP
 
@@ -59,6 +60,9 @@ class SyncLoop:
     def run(self) -> None:
         log.info("watching")
         while True:
+            while presence.is_away(self._settings.vault_path, self._store, may_be_empty=True):
+                self._alive("waiting for the vault")
+                self._listener.block(1)
             askers = self._take_askers()
             # First, so that the watch sees whatever changes during the sync.
             self._reset_watch()

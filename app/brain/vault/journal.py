@@ -1,4 +1,4 @@
-"""The `journal` table: every change to the vault, with its author, for receipts and undo.
+"""Records each change to the vault in the `journal` table with its author, for undo.
 
 A change is one rename. Its rows are committed first and name the file that will be renamed, so
 after a crash that file's presence tells exactly whether the change was made. Obsidian writes in

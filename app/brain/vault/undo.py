@@ -126,6 +126,9 @@ class _Plan:
     def _add_step(self, number: int, file: _File) -> None:
         change = file.changes[number]
         if change.target:
+            # A note that came back from the trash is like a new one: what it has gained stays.
+            if change.path.startswith(f"{TRASH}/") and not change.left(file.content):
+                raise _Blocked(Obstacle.CHANGED)
             if file.place != change.path:
                 self._check_vacant(change.path, file)
                 self._add_move(number, file, change.path)
@@ -150,8 +153,9 @@ class _Plan:
 
 
 def _name(file: _File) -> str:
-    """Return the name that the file had before the changeset."""
-    return next(reversed(file.changes.values())).path
+    """Return the name that the file had before the changeset, or else on leaving the trash."""
+    first = next(reversed(file.changes.values()))
+    return first.target if first.target and first.path.startswith(f"{TRASH}/") else first.path
 
 
 def _is_reverted(change: Change, content: bytes) -> bool:

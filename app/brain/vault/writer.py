@@ -38,7 +38,7 @@ class Writer:
         *,
         may_configure: bool = False,
     ) -> None:
-        """With `may_configure` it may write in `.claude/`, for a call that the owner approved."""
+        """Set `may_configure` to allow writes in `.claude/`, for a call that the owner approved."""
         self.vault = vault
         self.changeset, self.author = changeset, author
         self._store, self.journal = store, Journal(store)

@@ -1,4 +1,4 @@
-"""`brain run`: the units as children of one user, restarted as systemd would restart them."""
+"""Runs the units as children of `brain run`, and restarts them as systemd would."""
 
 import logging
 import math
@@ -47,7 +47,7 @@ class _Timer:
     """Starts a unit each day, as a persistent systemd timer does: missed days make one catch-up."""
 
     def __init__(self, store: Store, unit: str, at: str) -> None:
-        """`at` is a time in the owner's zone, such as 21:00, or "off"."""
+        """Run `unit` daily `at` a time in the owner's zone, such as 21:00, unless it is "off"."""
         self._store, self._at, self._last = store, at, _LAST_STARTED.of(unit)
         self.child = Child(["unit", unit])
 

@@ -49,7 +49,7 @@ class Excerpts(BaseModel, frozen=True, defer_build=True):
 
 
 class _Region(NamedTuple):
-    """`before[old_start:old_end]` became `after[start:end]`."""
+    """A span of both versions: `before[old_start:old_end]` became `after[start:end]`."""
 
     old_start: int
     old_end: int
