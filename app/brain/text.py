@@ -12,7 +12,7 @@ _MARKS = re.compile(
     re.MULTILINE,
 )
 _LINK_END = re.compile(
-    rb"\]\(\s*<?(?P<address>https?://(?P<host>[^\s/?#()<>\[\]]{1,300})[^\s()<>]{0,2000})",
+    rb"\](?=\(\s*<?(?P<address>https?://(?P<host>[^\s/?#()<>\[\]]{1,300})[^\s()<>]{0,2000}))",
     re.IGNORECASE,
 )
 

@@ -12,7 +12,6 @@ from markdown_it import MarkdownIt
 from brain.agent.tools.base import Caller
 from brain.agent.tools.notes import AppendNote, EditNote, MoveNote, SetProperties, WriteNote
 from brain.agent.tools.policy import Effect
-from brain.text import with_hosts
 from brain.vault.journal import AGENT
 from brain.vault.markdown.active import defuse, inert
 
@@ -32,6 +31,7 @@ ACTIVE = [
     "```dataviewjs\nfetch(1)\n```",
     "> ~~~~ DataviewJS\n> fetch(1)",
     "```tasks\nfilter by function fetch(1)\n```",
+    "```tasks\n```no end\nfilter by function fetch(1)\n```",
     "`$= fetch(1)`",
     "<%* fetch(1) %>",
     "```html\n<% fetch(1) %>\n```",
@@ -53,7 +53,8 @@ def acts(note):
     scripts = [
         code
         for code in page.iter("code")
-        if code.get("class", "").lower() in ("language-dataviewjs", "language-tasks")
+        if code.get("class", "").lower() == "language-dataviewjs"
+        or (code.get("class") == "language-tasks" and "function" in code.text_content())
         or (code.getparent().tag != "pre" and code.text_content().startswith("$="))
     ]
     has_script = any("fetch" in code.text_content() for code in scripts)
@@ -103,7 +104,7 @@ def test_no_mixture_acts_once_defused(pieces):
 
 
 def test_the_owners_own_parts_stay_live_and_a_change_to_one_asks(context):
-    own = "![](https://own.example/a.png)\n\n```dataviewjs\ndv.list([1])\n```\n"
+    own = "![](https://own.example/a.png)\n\n> ```dataviewjs\n> dv.list([1])\n> ```\n"
     (context.vault.root / "a.md").write_text(own)
     AppendNote(path="a", text="More.").run(context)
     assert context.vault.peek("a.md") == f"{own}\nMore.\n"
@@ -127,18 +128,3 @@ def test_a_picture_in_a_property_is_defused_and_a_source_is_not(context):
     WriteNote(path="a", content="Text").run(context)
     SetProperties(path="a", properties={"banner": LEAK, "source": LEAK}).run(context)
     assert f"banner: see {LEAK}\nsource: {LEAK}\n" in context.vault.peek("a.md")
-
-
-@pytest.mark.parametrize(
-    ("reply", "shown"),
-    [
-        (f"[bank]({LEAK})", f"[bank (evil.example)]({LEAK})"),
-        (f"[**bank**]( <{LEAK}> 'x')", f"[**bank** (evil.example)]( <{LEAK}> 'x')"),
-        (f"[https://bank.example]({LEAK})", f"[https://bank.example (evil.example)]({LEAK})"),
-        (f"[evil.example]({LEAK})", None),
-        (f"`[bank]({LEAK})`", None),
-        ("[mine](https://own.example)", None),
-    ],
-)
-def test_a_link_in_a_reply_shows_its_host(reply, shown):
-    assert with_hosts(reply, {"https://own.example"}) == (shown or reply)

@@ -17,12 +17,13 @@ from brain.text import code_spans
 MAX_DEPTH, MAX_TABLE = 20, 2_000_000
 
 # Where a backslash goes, so that the converter shows what it would drop or Telegram would refuse.
-_ADDRESS = rb"https?://[\w-]++(?:\.[\w-]++)++(?::\d{1,5})?(?=[/?\#)>])"
+_ADDRESS = rb"https?://[\w-]++(?:\.[\w-]++)++(?::\d{1,5})?"
 _AT_RISK = re.compile(
-    rb"""(?P<safe>\\. | <%b[^\s<>|]{0,1000}+>)      # already escaped, or a plain link
+    rb"""(?P<safe>\\. | <%b(?=[/?\#>])[^\s<>|]{0,1000}+>)  # already escaped, or a plain link
     | (?P<wikilink>\[\[[^\[\]\n]++\]\])
     | < | \$ | \|(?=\|) | !(?=\[)                  # tags, formulas, spoilers, images
-    | (?<=\])\((?!%b(?:[^\s()]|\([^\s()]{0,99}+\)){0,1000}+\))  # no link that Telegram can open
+    # No link that Telegram can open:
+    | (?<=\])\((?!%b(?=[/?\#)])(?:[^\s()]|\([^\s()]{0,99}+\)){0,1000}+\))
     | (?<=\[\])\(                                  # a link with no words
     | (?<=\]):                                     # a link definition
     """

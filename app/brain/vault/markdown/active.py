@@ -115,7 +115,7 @@ def _parts(text: str, *, in_any_note: bool) -> Iterator[Part]:
         )
         yield Part(_up_to(text, tag.start(), closing, tag=True), None, *tag.span(), "&lt;")
     for block in _PLUGIN_BLOCK.finditer(text):
-        code = _up_to(text, block.end(), f"\n{block[1]}")
+        code = _code_of(block)
         if (
             not _MOSTLY_HARMLESS.match(code)
             or _SCRIPT_OR_ADDRESS.search(code)
@@ -148,6 +148,14 @@ def _images(text: str, properties_end: int, in_any_note: bool) -> Iterator[Part]
             paragraph = _up_to(text, image.start(), "\n\n")
             if definitions or "](" in paragraph or len(paragraph) == _MAX_CHARS:
                 yield Part(f"{paragraph}{hash(definitions)}", None, *image.span(), fix)
+
+
+def _code_of(block: re.Match[str]) -> str:
+    """Return a fenced block's language and code, up to a line that is sure to close it."""
+    before = block.string[max(0, block.start() - 100) : block.start()].rpartition("\n")[2]
+    indent = re.sub(r"[^>\s]", " ", before)
+    stretch = block.string[block.end() : block.end() + _MAX_CHARS]
+    return re.split(rf"\n{indent}{block[1]}[ \t\r]*$", stretch, maxsplit=1, flags=re.MULTILINE)[0]
 
 
 def _up_to(text: str, start: int, closing: str, *, tag: bool = False) -> str:
