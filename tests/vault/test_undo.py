@@ -4,12 +4,13 @@ from hypothesis import strategies as st
 
 from brain.commands import undoing
 from brain.memory.upkeep import relinking
+from brain.memory.upkeep.tidy import tidy
 from brain.schedule.job import Job
 from brain.schedule.jobs import Jobs
 from brain.schedule.timing import Timing
 from brain.vault import disk
 from brain.vault.errors import VaultError
-from brain.vault.journal import AGENT
+from brain.vault.journal import AGENT, UPKEEP
 from brain.vault.markdown.merge import merge
 from brain.vault.undo import Obstacle, reverse
 
@@ -223,3 +224,17 @@ def test_a_restored_note_that_has_been_added_to_is_not_trashed_again(home):
     undo(home, "turn")
     file.write_text("one\nmine\n")
     assert refused(home, "undo:turn") == {"a.md": Obstacle.CHANGED}
+
+
+def test_a_map_that_was_renewed_since_does_not_block_the_undo_of_a_merge(home):
+    folder = home.vault.root / "thoughts"
+
+    def night(name, *notes):
+        for note in notes:
+            (folder / f"{note}.md").write_text(f"A thought of some length about {note[0]}\n")
+        return tidy(home.index, home.i18n, home.writer(name, UPKEEP))
+
+    assert night("nightly:1", "A", "B").maps
+    done = night("nightly:2", "C", "C copy")
+    assert (len(done.merged), done.maps) == (1, night("nightly:3", "D").maps)
+    assert undoing.undo(home, "nightly:2") == ("Undone: `thoughts/C copy.md`", True)

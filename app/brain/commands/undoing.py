@@ -1,5 +1,6 @@
 """Undoes a changeset and words the outcome, for the chat and the shell."""
 
+from functools import partial
 from typing import NamedTuple
 
 from brain.agent.prompts import notices
@@ -12,6 +13,7 @@ from brain.store.changesets import UNDO, is_verbatim
 from brain.store.origin import Address
 from brain.text import code
 from brain.vault.journal import Journal, owner
+from brain.vault.layout import MAPS, Vault
 from brain.vault.undo import Obstacle, reverse
 from brain.vault.verbatim import VerbatimWriter
 
@@ -34,7 +36,7 @@ def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoRe
             _, changed_jobs = jobs.reverse(changeset, home.clock.now())
         obstacles = dict.fromkeys(_names(home, changed_jobs), Obstacle.CHANGED)
         if not obstacles:
-            files = reverse(writer, changeset)
+            files = reverse(writer, changeset, partial(_is_map, home.vault))
             obstacles = {code(path): why for path, why in files.obstacles.items()}
         if obstacles:
             return _refuse(home, changeset, obstacles)
@@ -73,6 +75,14 @@ def _refuse(home: Home, changeset: str, obstacles: dict[str, Obstacle]) -> UndoR
         name=code(changeset),
     )
     return UndoResult("\n".join([*lines, text]), whole=False)
+
+
+def _is_map(vault: Vault, path: str) -> bool:
+    """Return whether this is, or was, one of the maps that upkeep generates."""
+    from brain.memory.upkeep import maps  # Slow to import, and seldom needed.
+
+    text = vault.peek(path)
+    return f"{MAPS}/{MAPS}-" in path and (not text or maps.is_ours(text))
 
 
 def _names(home: Home, jobs: list[StoredJob]) -> list[str]:

@@ -1,6 +1,6 @@
 """Reverses one changeset, whole or not at all, and keeps whatever was changed after it."""
 
-import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -58,30 +58,36 @@ class _Blocked(Exception):
         self.obstacle, self.path = obstacle, path
 
 
-def reverse(writer: Writer, changeset: str) -> Reversal:
-    """Undo a changeset's changes to files. Every step is planned before the first is taken."""
+def reverse(
+    writer: Writer, changeset: str, is_generated: Callable[[str], bool] = lambda path: False
+) -> Reversal:
+    """Undo a changeset's changes to files. Every step is planned before the first is taken.
+
+    A generated file holds nobody's words. If it has been renewed since, it just stays as it is.
+    """
     with writer.lock():
         plan = _Plan(writer, changeset)
-        if plan.obstacles:
-            return Reversal([], [], plan.obstacles)
-        _carry_out(writer, plan.steps)
+        steps = [step for step in plan.steps if step.file not in plan.blocked]
+        if plan.blocked and not (steps and all(is_generated(file.path) for file in plan.blocked)):
+            obstacles = {b.path or _name(file): b.obstacle for file, b in plan.blocked.items()}
+            return Reversal([], [], obstacles)
+        _carry_out(writer, steps)
         for file in plan.files:
             writer.journal.mark_undone(*file.changes)
-    changed = {step.file for step in plan.steps}
-    return Reversal(
-        sorted({_name(file) for file in changed}),
-        sorted({_name(file) for file in plan.files if file not in changed}),
-        {},
-    )
+    changed = {step.file for step in steps}
+    unchanged = set(plan.files) - changed - plan.blocked.keys()
+    return Reversal(sorted(set(map(_name, changed))), sorted(set(map(_name, unchanged))), {})
 
 
 class _Plan:
-    """Works out the steps that reverse a changeset, or the obstacles. It changes nothing."""
+    """Works out the steps that reverse a changeset, and what blocks them. It changes nothing."""
 
     def __init__(self, writer: Writer, changeset: str) -> None:
         self._vault, self._finder = writer.vault, Finder(writer.vault.root)
         self.steps: list[_Step] = []
-        self.obstacles: dict[str, Obstacle] = {}
+        self.blocked: dict[_File, _Blocked] = {}
+        # The names that the planned moves fill (True) or free (False).
+        self._filled: dict[str, bool] = {}
         files: dict[str, _File] = {}
         order: list[tuple[int, _File]] = []
         for number, change in reversed(writer.journal.standing(changeset).items()):
@@ -91,18 +97,15 @@ class _Plan:
                 file.changes[number] = change
                 order.append((number, file))
         self.files = list(files.values())
-        # The names that the planned moves fill (True) or free (False).
-        self._filled: dict[str, bool] = {}
-        finished: set[_File] = set()
+        gone: set[_File] = set()
         for number, file in order:
             try:
                 if number == next(iter(file.changes)) and not self._load(file):
-                    finished.add(file)
-                if file not in finished:
+                    gone.add(file)
+                if file not in gone and file not in self.blocked:
                     self._add_step(number, file)
             except _Blocked as blocked:
-                self.obstacles.setdefault(blocked.path or _name(file), blocked.obstacle)
-                finished.add(file)
+                self.blocked[file] = blocked
 
     def _load(self, file: _File) -> bool:
         """Read a file and check that it is ours; return False if it was new and has gone again."""
@@ -191,7 +194,7 @@ def _carry_out(writer: Writer, steps: list[_Step]) -> None:
                 _take(writer, step)
                 writer.journal.mark_undone(step.number, undone=False)
         except (VaultError, OSError) as error:
-            reason = os.strerror(error.errno or 0) + "." if isinstance(error, OSError) else error
+            reason = f"{error.strerror}." if isinstance(error, OSError) else error
             text = f"Only a part was undone. {reason} Undo again to finish."
             raise VaultError(text) from failure
         raise

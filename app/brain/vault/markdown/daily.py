@@ -72,7 +72,7 @@ def revise(note: str, written: Mapping[str, str], key: str, new: str) -> tuple[s
     if span is None:
         return None
     start, end = span
-    links = dict(zip(_LINK.findall(written[key]), _LINK.findall(note[start:end]), strict=True))
+    links = dict(zip(_LINK.findall(written[key]), _LINK.findall(note[start:end]), strict=False))
     new = _LINK.sub(lambda link: links.get(link[0], link[0]), new)
     return note[:start] + in_style_of(note, new.strip("\n")) + note[end:], new
 
