@@ -2,10 +2,11 @@ import pytest
 
 from brain.capabilities import ChannelName
 from brain.channels.terminal.messages import capture
+from brain.memory.upkeep import relinking
 from brain.store.origin import Address
 from brain.vault.authorship import ProtectiveWriter
 from brain.vault.errors import VaultError
-from brain.vault.journal import SYNC, UPKEEP, Journal, owner
+from brain.vault.journal import AGENT, SYNC, UPKEEP, Journal, owner
 
 NOTE = "---\nstatus: active\ntier: core\n---\n## Rules\n- [ ] Call Dana\nNo nuts\n"
 
@@ -71,3 +72,12 @@ def test_the_journal_says_which_owner_wrote_an_entry(home):
     senders = [Address(ChannelName.TERMINAL, chat) for chat in (1, 2)]
     (note,) = {capture(home, "text", sender).note for sender in senders}
     assert [author for author, _ in Journal(home.store).history(note)] == list(map(owner, senders))
+
+
+@pytest.mark.parametrize("line", ["Ask [[Plan]] first", "- [[Plan]]", "See [it](Plan.md)"])
+def test_a_line_whose_link_followed_the_agents_move_is_still_the_owners(home, line):
+    (home.vault.root / "Plan.md").write_text("x")
+    (home.vault.root / "a.md").write_text(f"{line}\n")
+    assert relinking.move(home.index, home.writer("turn:1", AGENT), "Plan.md", "Roof.md").relinked
+    with pytest.raises(VaultError, match="The owner wrote"):
+        ProtectiveWriter(home.vault, home.store, "job:1").rewrite("a.md", lambda _: "")

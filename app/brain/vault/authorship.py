@@ -10,6 +10,7 @@ from brain.vault.errors import VaultError
 from brain.vault.journal import AGENT, Action, Author, Journal, Role
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
+from brain.vault.markdown.links import without_links
 from brain.vault.writer import Writer
 
 # The notes from which a job or the nightly pass tried to remove the owner's text.
@@ -22,7 +23,7 @@ _CHECKBOX = re.compile(r"^\W*\[.\]")
 def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
     """Return the lines of a note that these authors wrote, by the journal.
 
-    To reword or repeat somebody else's line is not to write it.
+    To reword, relink or repeat somebody else's line is not to write it.
     """
     found: set[str] = set()
     for author, change in journal.history(path):
@@ -38,6 +39,8 @@ def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
             # Such as upkeep or an undo: a line that they reword stays whose it was.
             known = [words for line in gone if line in found and (words := tokens_of(line))]
             new = [line for line in new if any(_holds(tokens_of(line), old) for old in known)]
+        relinked = {without_links(line) for line in gone if line not in found}
+        new = [line for line in new if without_links(line) not in relinked]
         others = [words for line in gone if line not in found and (words := tokens_of(line))]
         found.update(line for line in new if not any(_holds(tokens_of(line), o) for o in others))
     return found

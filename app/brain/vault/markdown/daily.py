@@ -10,6 +10,7 @@ import pyromark
 
 from brain.vault.markdown import parse
 from brain.vault.markdown.edits import in_style_of
+from brain.vault.markdown.links import ANY_LINK, without_links
 
 AGENT_KIND = "agent"
 _HEADING = re.compile("^\ufeff?" + r"## (\d\d:\d\d) \[([^\]\n]+)\][ \t\r]*$", re.MULTILINE)
@@ -17,8 +18,6 @@ _LOOKALIKE = re.compile(r"^([ \ufeff]{0,3})(?=##[ \t]+\d\d?:\d\d[ \t]+\[)", re.M
 _NEXT_SECTION = re.compile(r"\s*+(?:## |\Z)")
 _OPENER = re.compile(r"^( {0,3})(?=```|~~~|<)", re.MULTILINE)
 _HTML_ENDS = ("-->", "</pre>", "</script>", "</style>", "</textarea>", "?>", "]]>", ">")
-# A wikilink, or the target of a Markdown link to a file.
-_LINK = re.compile(r"\[\[[^\[\]\r\n]++\]\]|\]\((?![a-z]+:)(?:[^()\r\n]++|\([^()\r\n]*+\))++\)")
 _CODE_OR_PROSE = re.compile(
     r"^(`{3,}+|~{3,}+).*+(?:\n(?!\1).*+)*+(?:\n\1)?|(?P<prose>.*+(?:\n(?!```|~~~).*+)*+\n?)",
     re.MULTILINE,
@@ -72,8 +71,10 @@ def revise(note: str, written: Mapping[str, str], key: str, new: str) -> tuple[s
     if span is None:
         return None
     start, end = span
-    links = dict(zip(_LINK.findall(written[key]), _LINK.findall(note[start:end]), strict=False))
-    new = _LINK.sub(lambda link: links.get(link[0], link[0]), new)
+    links = dict(
+        zip(ANY_LINK.findall(written[key]), ANY_LINK.findall(note[start:end]), strict=False)
+    )
+    new = ANY_LINK.sub(lambda link: links.get(link[0], link[0]), new)
     return note[:start] + in_style_of(note, new.strip("\n")) + note[end:], new
 
 
@@ -83,7 +84,7 @@ def _find(
     """Return the span of an entry: as it was written, or else with its links leading anywhere."""
 
     def comparable(text: str) -> str:
-        return (text if as_written else _LINK.sub("[[]]", text)).replace("\r\n", "\n")
+        return (text if as_written else without_links(text)).replace("\r\n", "\n")
 
     # An editor may have trimmed the blank line before it or the line break after.
     old = written[key].strip("\n")

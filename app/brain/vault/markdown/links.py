@@ -18,6 +18,8 @@ _MARKDOWN_LINK = re.compile(
     r"(?:#[^\s)]{0,500}+)?)"
     r"(?: +\"[^\"\n]*\")? *\)"
 )
+# All that a move may rewrite: a wikilink, or the target of a Markdown link to a file.
+ANY_LINK = re.compile(r"\[\[[^\[\]\r\n]++\]\]|\]\((?![a-z]+:)(?:[^()\r\n]++|\([^()\r\n]*+\))++\)")
 # From the line above the rule to the next empty line.
 _TABLE = re.compile(
     r"^.*+\n[ \t>]*+\|? *+:?-++:? *+\|[ :|-]*+\r?$(?:\n[ \t]*+\S.*+)*+", re.MULTILINE
@@ -55,6 +57,11 @@ def links_in(note: str, masked_body: str | None = None) -> list[Link]:
         if not text.endswith("]]", 0, text.rfind("(", 0, match.start(group))):
             found.append(Link(unquote(match[group]), *match.span(group), False))
     return sorted(found, key=lambda link: link.start)
+
+
+def without_links(text: str) -> str:
+    """Return the text with every link made alike, so that no move can change it."""
+    return ANY_LINK.sub("[[]]", text)
 
 
 def retarget(note: str, choose: Callable[[Link], str | None], *, keep_words: bool) -> str:
