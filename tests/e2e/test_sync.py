@@ -44,7 +44,7 @@ def running(tmp_path_factory):
 def sync(brain):
     sent = len(brain.telegram.sent)
     brain.telegram.say("/sync")
-    brain.telegram.wait_sent("In sync.", after=sent)
+    return brain.telegram.wait_sent("In sync.", after=sent)
 
 
 def test_a_capture_reaches_the_phone_unasked_and_in_the_vaults_own_ways(brain):
@@ -136,16 +136,19 @@ def test_a_shell_answers_too(brain):
     assert "old/8.md" not in on_remote(brain)
 
 
-def test_a_pull_is_in_the_log_and_is_undone_on_every_device(brain):
+def test_a_pull_has_a_receipt_and_is_undone_on_every_device(brain):
+    def pulled_by_the_command():
+        # A sync that runs by itself may get there first, and sends no receipt.
+        before = brain.phone.pull().files
+        brain.phone.write("Plan.md", before["Plan.md"] + b"Typed by the cat\n")
+        brain.phone.push()
+        answer = sync(brain)
+        return "Plan.md" in answer["text"] and (before, answer)
+
     sync(brain)
-    before, sent = brain.phone.pull().files, len(brain.telegram.sent)
-    brain.phone.write("Plan.md", "Typed by the cat\n")
-    brain.phone.push()
-    sync(brain)
-    changeset, *_ = brain.cli("log", "-n", "1").stdout.split()
-    assert changeset.startswith(("sync:", "pull:"))
-    brain.telegram.say(f"/undo {changeset}")
-    brain.telegram.wait_sent("Undone", after=sent)
+    before, answer = wait_for(pulled_by_the_command, 60)
+    assert brain.cli("log", "-n", "1").stdout.startswith("sync:")
+    brain.telegram.press(answer, "Undo")
     wait_for(lambda: brain.phone.pull().files == before, 60)
 
 

@@ -1,4 +1,4 @@
-"""One sync: commit what changed here, take in what changed there, and push."""
+"""Runs one sync: commits what changed here, takes in what changed there, and pushes."""
 
 import os
 import time
@@ -88,14 +88,11 @@ def exchange(
         with _sync_lock(folder, pulse):
             try:
                 run()
+            except (Unreachable, MassRemoval):
+                raise
             except SyncError as error:
-                if isinstance(error, Unreachable | MassRemoval) or str(error) == _CHECKED.get(
-                    store
-                ):
-                    raise
-                if not repair(
-                    Git(vault.root, {}, pulse=pulse).with_remote(url, keys), history.tips
-                ):
+                git = Git(vault.root, {}, pulse=pulse).with_remote(url, keys)
+                if str(error) == _CHECKED.get(store) or not repair(git, history.tips):
                     _CHECKED.set(store, str(error))
                     raise
                 result.repaired = True
@@ -266,10 +263,12 @@ class _Exchange:
         repository = self.repository
         unsent = repository.differences(tip, repository.head)
         removal = mass_removal(repository, self.store, unsent, tip)
-        if not removal or OutgoingRemoval(removal).answer(self.store):
-            return
-        # A file may have been changed, or made, after the last push and before it was removed.
-        newest = {each.old_path: each for each in removal.changes}
+        if removal and not OutgoingRemoval(removal).answer(self.store):
+            self._restore(removal.changes, tip)
+
+    def _restore(self, removed: Sequence[Difference], tip: str) -> None:
+        """Put files back as they last were, which may be newer than what the remote has."""
+        repository, newest = self.repository, {each.old_path: each for each in removed}
         for parent, commit in repository.unsent(tip):
             for each in removals(repository, repository.differences(parent, commit)):
                 if each.old_path in newest or self.writer.vault.is_free(each.old_path):
