@@ -1,14 +1,30 @@
-"""The one configuration of httpx. It is slow to import, so that waits until a client is made."""
+"""Makes httpx clients and names the proxy. httpx is slow to import, so that waits for a client."""
 
+import os
 from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 if TYPE_CHECKING:
     import httpx
 
 USER_AGENT = "Mozilla/5.0 (compatible; SecondBrain)"
 CONNECT_SECONDS = 10
-_LOOPBACK = ("all://localhost", "all://127.0.0.1", "all://[::1]")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# Set beside the usual variables when they come from PROXY_URL, and not from the user's shell.
+_OWN_PROXY = "BRAIN_PROXY"
+
+
+def proxy_variables(proxy: str, direct_url: str) -> dict[str, str]:
+    """Return the variables that send all through a proxy, but for this machine and one more."""
+    direct = ",".join([*_LOOPBACK, urlsplit(direct_url).hostname or "localhost"])
+    named = {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": direct}
+    return named | {name.upper(): value for name, value in named.items()} | {_OWN_PROXY: proxy}
+
+
+def own_proxy(url: str) -> str | None:
+    """Return PROXY_URL if it is set, unless this address is on this machine."""
+    return None if urlsplit(url).hostname in _LOOPBACK else os.environ.get(_OWN_PROXY)
 
 
 def client(
@@ -37,5 +53,5 @@ def _options(seconds: float, direct: bool) -> dict[str, Any]:
         "timeout": httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
         "headers": {"User-Agent": USER_AGENT},
         "trust_env": not direct,
-        "mounts": dict.fromkeys(_LOOPBACK),
+        "mounts": dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]")),
     }

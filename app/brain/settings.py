@@ -23,6 +23,7 @@ from pydantic import (
 )
 
 from brain.errors import SetupError
+from brain.http_client import proxy_variables
 
 SERVER_FILE = Path("/etc/brain/.env")
 # Other programs use these names too, and a stray one would change who is billed.
@@ -77,8 +78,8 @@ Url = Annotated[
     str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
 ]
 
-# In, out and, if it differs from the first, read from the provider's cache.
-Price = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=2, max_length=3)]
+# In, out and, if they differ from the first, read from and written to the provider's cache.
+Price = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=2, max_length=4)]
 
 
 class Settings(BaseModel):
@@ -147,10 +148,16 @@ class Settings(BaseModel):
     gateway_dir: Path | None = Field(None, description="the virtual environment that has LiteLLM")
     gateway_url: Url | None = Field(None, description="the gateway's address, on a server")
     model_prices: Annotated[dict[str, Price], BeforeValidator(_split_prices)] = Field(
-        {}, description="dollars for a million tokens in/out, such as gpt-5=1.25/10, other=1/2"
+        {}, description="dollars for a million tokens in/out, such as gpt-6=2/10, other=1/2"
     )
     claude_model: str = Field(
         "sonnet", pattern=MODEL_NAME, description="a model name, such as sonnet or opus"
+    )
+    model_effort: Literal["low", "medium", "high"] = Field(
+        "medium", description="low, medium or high, for how long the model thinks"
+    )
+    proxy_url: Url | None = Field(
+        None, repr=False, description="an HTTP proxy for outgoing calls, such as http://host:3128"
     )
     hung_timeout: float = Field(
         60, ge=20, description="the seconds, 20 or more, that Claude Code may show no sign of life"
@@ -242,6 +249,11 @@ class Settings(BaseModel):
     @property
     def admin(self) -> int | None:
         return self.admin_user_id or next(iter(self.allowed_user_ids), None)
+
+    @property
+    def proxy_variables(self) -> dict[str, str]:
+        """The environment variables by which httpx, git, Claude Code and LiteLLM use PROXY_URL."""
+        return proxy_variables(self.proxy_url, self.ollama_url) if self.proxy_url else {}
 
     @property
     def secrets(self) -> list[str]:
@@ -364,4 +376,6 @@ def gather(
 
 
 def load(overrides: Mapping[str, str] | None = None) -> Settings:
-    return Settings.of(*gather(overrides))
+    loaded = Settings.of(*gather(overrides))
+    os.environ.update(loaded.proxy_variables)  # For every HTTP client here and in our children.
+    return loaded

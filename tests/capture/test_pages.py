@@ -14,6 +14,7 @@ from brain import http_client
 from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.capture.readers import page
 from tests.capture.samples import HTML, Site, article, word
+from tests.fakes.proxy import FakeProxy
 from tests.fakes.server import Response
 
 OURS = "127.0.0.1"
@@ -153,3 +154,15 @@ def test_a_sites_own_fault_is_worth_another_try(site):
     site.pages["/"] = Response(b"", 503)
     with pytest.raises(TransientFailure):
         page.read(site.link)
+
+
+def test_a_page_is_fetched_through_the_proxy_after_the_same_check(site, monkeypatch):
+    site.pages["/a"] = Response(b"Through", 200, {"Content-Type": "text/plain"})
+    with FakeProxy() as proxy:
+        for name, value in http_client.proxy_variables(proxy.url, "http://localhost").items():
+            monkeypatch.setenv(name, value)
+        with pytest.raises(TransientFailure):  # The proxy does not lead there yet.
+            page.read(f"{site.link}/a")
+        proxy.hide(site)
+        assert page.read(f"{site.link}/a") == "Through"
+        assert fault_of(page.read, f"http://inside.test:{site.port}/a") is FileFault.NOT_PUBLIC

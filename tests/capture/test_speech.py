@@ -52,7 +52,7 @@ def silence(tmp_path):
 
 def transcribe(recording, model, **values):
     chosen = settings(recording.parent, WHISPER_MODEL=str(model), **values)
-    return asyncio.run(Transcriber(chosen).transcribe(recording))
+    return asyncio.run(Transcriber(chosen).transcribe(recording)).text
 
 
 def test_silence_gives_no_words(silence, model):
@@ -79,3 +79,17 @@ def test_a_wrong_setting_is_named_and_a_broken_recording_given_up(silence, model
 )
 def test_choice_of_engine(tmp_path, values, local):
     assert runs_locally(settings(tmp_path, **values)) is local
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "known"),
+    [
+        ("small", "uz", False),
+        ("Systran/faster-whisper-large-v3", "uz", False),
+        ("someone/whisper-small-uz", "uz", True),
+        ("small.en", "ru", False),
+        ("small", "ru", True),
+    ],
+)
+def test_which_local_models_know_a_language(tmp_path, name, language, known):
+    assert Transcriber(settings(tmp_path, WHISPER_MODEL=name))._knows(language) is known

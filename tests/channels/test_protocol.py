@@ -8,6 +8,7 @@ import pytest
 from brain.capabilities import ChannelName
 from brain.capture.fetcher import Fetcher
 from brain.capture.message import Attachment, Message
+from brain.capture.speech import Transcript
 from brain.channels.delivery import MAX_REPEATS, Delivery
 from brain.channels.protocol import NotSent, PerhapsSent, Refused
 from brain.commands.retry_all import retry_all
@@ -62,7 +63,7 @@ def queue_check(home):
 
 def test_a_recording_is_downloaded_transcribed_and_shown_by_its_own_channel(home, pager, deliver):
     async def transcribe(recording):
-        return f"heard {recording.read_text()}"
+        return Transcript(f"heard {recording.read_text()}")
 
     async def fetch():
         fetcher = Fetcher(home.store, home.vault, home.i18n, pager.name, pager.download, transcribe)

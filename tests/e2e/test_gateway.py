@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from tests.fakes.providers import FakeGemini, FakeOpenAI
+from tests.fakes.proxy import FakeProxy
 from tests.install import Install
 
 
@@ -16,13 +17,16 @@ def running(tmp_path_factory):
     subprocess.run([Path(__file__).parents[2] / "scripts/gateway.sh"], check=True)
     folder = tmp_path_factory.mktemp("brain")
     with (
+        FakeProxy() as proxy,
         FakeOpenAI("made-up-openai-key") as openai,
         FakeGemini("made-up-gemini-key") as gemini,
         Install(folder, TELEGRAM_BOT_TOKEN="", MODEL_PROVIDER="openai") as brain,
     ):
         brain.openai, brain.gemini = openai, gemini
         brain.env |= {"MODEL_KEY": openai.key, "MODEL_URL": f"{openai.url}/v1"}
-        (folder / ".env").write_text(f"GEMINI_API_KEY={gemini.key}\nGEMINI_URL={gemini.url}")
+        (folder / ".env").write_text(
+            f"GEMINI_API_KEY={gemini.key}\nGEMINI_URL={proxy.hide(gemini)}\nPROXY_URL={proxy.url}"
+        )
         yield brain.start()
 
 
@@ -32,11 +36,17 @@ def test_a_tool_call_goes_through_and_back(brain):
     assert answer.stdout.startswith("OpenAI saw: Created thoughts/Oak.md."), answer.stderr
     assert brain.note("thoughts/Oak.md") == "Tall.\n"
     request = brain.openai.requests[0]
-    assert request["model"] == "gpt-5"
-    assert "Saved in: daily/" in json.dumps(request["messages"])
+    assert request["model"] == "gpt-6.1-sol"
+    assert request["reasoning"]["effort"] == "medium"
+    assert {tool["strict"] for tool in request["tools"]} == {False}
+    assert "Saved in: daily/" in json.dumps(request["input"])
 
 
-def test_a_switch_to_gemini_keeps_the_conversation(brain):
+def test_a_retired_model_is_refused_with_how_to_choose_another(brain):
+    assert "`/model openai` for the default" in brain.cli("ask", "/model gpt-5", timeout=240).stderr
+
+
+def test_a_switch_to_gemini_through_a_proxy_keeps_the_conversation(brain):
     brain.cli("ask", "the word is rowan", timeout=240)
     assert brain.cli("ask", "/model gemini").returncode == 0
     assert brain.cli("ask", "which word?").stdout == "Gemini here.\n"
@@ -50,7 +60,7 @@ def test_the_gateway_serves_nobody_without_its_key(brain):
     env = dict(variable.split("=", 1) for variable in filter(None, claude))
     assert not any(word.startswith(("made-up", "sk-")) for word in env.values())
     body = {
-        "model": "openai/gpt-5",
+        "model": "openai/gpt-6.1-sol",
         "max_tokens": 9,
         "messages": [{"role": "user", "content": "?"}],
     }

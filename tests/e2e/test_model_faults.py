@@ -88,6 +88,17 @@ def test_a_refusal_is_told_and_not_retried_and_leaves_the_conversation(brain, wo
     wait_for(lambda: not brain.query("SELECT 1 FROM entries WHERE state != 'filed'"))
 
 
+def test_a_refusal_of_one_message_holds_up_none_that_came_with_it(brain):
+    brain.model.outage = rejects("] on toxins", model.refusal)
+    with brain.telegram.changed:
+        refused, harmless = send(brain, "on toxins"), send(brain, "on gardens")
+    wait_ok(brain, harmless)
+    assert "safeguards refused it" in brain.telegram.wait_reply(refused)["text"]
+    brain.model.outage = None
+    send(brain, "/retry")
+    wait_ok(brain, refused)
+
+
 @pytest.mark.parametrize("status", [400, 500])
 def test_a_message_that_always_fails_costs_no_conversation(brain, word, status):
     seen = len(brain.telegram.sent)

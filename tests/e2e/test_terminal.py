@@ -211,14 +211,15 @@ def test_a_receipts_button_is_pressed_by_its_number(brain, chat):
 def test_a_switch_of_provider_keeps_the_conversation_and_each_key_to_its_own(brain, chat):
     login = {"accessToken": "made-up-login", "scopes": ["user:inference"], "expiresAt": 2**42}
     saved = brain.runtime / "agent/.claude/.credentials.json"
+    wait_for(saved.parent.exists)
     saved.write_text(json.dumps({"claudeAiOauth": login}))
     chat.send("/clear").wait("new conversation")
     chat.send("the word is loquat").wait("OK")
-    chat.send("/model deepseek").wait("Model: deepseek:deepseek-chat")
+    chat.send("/model deepseek").wait("Model: deepseek:deepseek-flash")
     brain.deepseek.on("which word", "Loquat, says DeepSeek.")
     chat.send("which word?").wait("says DeepSeek")
     ask = brain.deepseek.asked("which word")[-1]
-    assert (ask.body["model"], ask.mentions("loquat")) == ("deepseek-chat", True)
+    assert (ask.body["model"], ask.mentions("loquat")) == ("deepseek-flash", True)
     assert "WebSearch" not in [each["name"] for each in ask.body["tools"]]
     wait_for(lambda: "1000 tokens in, 20 out, $0.0030" in brain.cli("ask", "/cost").stdout)
 
@@ -257,7 +258,7 @@ def test_a_model_without_eyes_gets_text_and_the_owner_is_told(brain):
     (brain.vault / "lease.pdf").write_bytes(pdf("The rent is due on Fridays."))
     reads = [tool("Read", file_path=str(brain.vault / name)) for name in ("plot.png", "lease.pdf")]
     brain.deepseek.on("look at these", reads, "Seen.")
-    brain.cli("ask", "/model deepseek")
+    brain.cli("ask", "/model deepseek:deepseek-v4-pro")
     told = brain.cli("ask", "look at these").stderr
     brain.cli("ask", "/model sonnet")
     ask = brain.deepseek.asked("look at these")[-1]

@@ -19,6 +19,7 @@ class FakeDeepgram(Fake):
     def __init__(self, port=0):
         super().__init__(port)
         self.requests = []
+        self.confidence = 0.98
         self.outage = None  # While this is a Response, every request gets it.
         self.before = lambda request: None  # It may block, or return a Response.
 
@@ -34,6 +35,11 @@ class FakeDeepgram(Fake):
             return error(400, "Bad Request", "the real one would use an old model, or English")
         if request.query["language"][0].partition("-")[0] not in LANGUAGES:
             return error(400, "Bad Request", "No such model/language/tier combination found.")
+        hints = set(request.query.get("language_hint", []))
+        if hints - LANGUAGES or (hints and request.query["language"] != ["multi"]):
+            return error(400, "Bad Request", "Invalid language_hint.")
+        if len(" ".join(request.query.get("keyterm", [])).encode()) > 500:
+            return error(400, "Bad Request", "Keyterm limit exceeded.")
         if not request.body.startswith(_MAGIC):
             return error(400, "Bad Request", "failed to process audio: corrupt or unsupported data")
         transcript = request.body.removeprefix(_MAGIC).rstrip(b"\0").decode()
@@ -41,7 +47,7 @@ class FakeDeepgram(Fake):
         metadata |= {"duration": 3.0, "channels": 1, "models": ["m1"], "model_info": {}}
         word = {"start": 0.1, "end": 0.6, "confidence": 0.99, "language": "en"}
         words = [word | {"word": each, "punctuated_word": each} for each in transcript.split()]
-        heard = {"transcript": transcript, "confidence": 0.98, "words": words}
+        heard = {"transcript": transcript, "confidence": self.confidence, "words": words}
         return Response(
             {"metadata": metadata, "results": {"channels": [{"alternatives": [heard]}]}}
         )

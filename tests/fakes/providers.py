@@ -14,6 +14,7 @@ class FakeProvider(FakeModel):
     def __init__(self, key):
         super().__init__()
         self.key, self.shown, self.capabilities = key, set(), []
+        self.context, self._loaded = 65536, []  # As Ollama has them.
 
     def answer(self, request):
         given = {request.headers["x-api-key"], (request.headers["Authorization"] or "")[7:]}
@@ -22,6 +23,16 @@ class FakeProvider(FakeModel):
             return error(401, "authentication_error", "invalid key")
         if request.path == "/api/show":
             return Response({"capabilities": self.capabilities})
+        if request.path == "/api/generate":
+            name = json.loads(request.body)["model"]
+            self._loaded = [name if ":" in name else f"{name}:latest"]
+            return Response({"model": name, "done": True, "done_reason": "load"})
+        if request.path == "/api/ps":
+            loaded = [{"name": name, "context_length": self.context} for name in self._loaded]
+            return Response({"models": loaded})
+        if request.path == "/v1/messages" and json.loads(request.body)["model"] == "deepseek-chat":
+            reason = "The supported API model names are deepseek-flash or deepseek-v4-pro."
+            return error(400, "invalid_request_error", reason)
         del request.headers["x-api-key"]
         request.headers["x-api-key"] = KEY
         return super().answer(request)
@@ -61,9 +72,41 @@ class FakeOpenAI(_Translated):
     def answer(self, request):
         if request.headers["Authorization"] != f"Bearer {self.key}":
             return Response({"error": {"message": "Incorrect API key", "code": "bad_key"}}, 401)
-        if request.path != "/v1/chat/completions":
+        if request.path not in ("/v1/chat/completions", "/v1/responses"):
             return Response({"error": {"message": "Unknown path"}}, 404)
         self.requests.append(body := json.loads(request.body))
+        if body["model"] == "gpt-5":
+            gone = {"message": "The model `gpt-5` does not exist.", "code": "model_not_found"}
+            return Response({"error": gone}, 404)
+        return self._respond(body) if request.path == "/v1/responses" else self._complete(body)
+
+    def _respond(self, body):
+        """The Responses API, the only one in which GPT-6 may both reason and call tools."""
+        results = [i["output"] for i in body["input"] if i.get("type") == "function_call_output"]
+        result = results[-1] if results else ""
+        text = f"OpenAI saw: {result if isinstance(result, str) else result[0]['text']}"
+        content = [{"type": "output_text", "text": text, "annotations": []}]
+        item = {"type": "message", "role": "assistant", "content": content}
+        blank, delta = {"content": []}, {"type": "response.output_text.delta", "delta": text}
+        if self.call and "file it" in json.dumps(body["input"]):
+            (name, arguments), self.call = self.call, None
+            item = {"type": "function_call", "call_id": "call_1", "name": name}
+            item["arguments"], blank = json.dumps(arguments), {"arguments": ""}
+            delta = {"type": "response.function_call_arguments.delta", "delta": item["arguments"]}
+        item |= {"id": f"item_{len(self.requests)}", "status": "completed"}
+        whole = {"id": f"resp_{len(self.requests)}", "object": "response", "created_at": 1}
+        whole |= {"model": body["model"], "status": "completed", "output": [item]}
+        whole["usage"] = {"input_tokens": 1000, "output_tokens": 20, "total_tokens": 1020}
+        events = [
+            {"type": "response.created", "response": whole | {"output": []}},
+            {"type": "response.output_item.added", "output_index": 0, "item": item | blank},
+            delta | {"item_id": item["id"], "output_index": 0, "content_index": 0},
+            {"type": "response.output_item.done", "output_index": 0, "item": item},
+            {"type": "response.completed", "response": whole},
+        ]
+        return self._stream(map(json.dumps, events)) if body.get("stream") else Response(whole)
+
+    def _complete(self, body):
         results = [message["content"] for message in body["messages"] if message["role"] == "tool"]
         message, finish = {"content": f"OpenAI saw: {results[-1] if results else ''}"}, "stop"
         if self.call and "file it" in json.dumps(body["messages"]):
@@ -105,6 +148,7 @@ class FakeSearch(Fake):
     """Tavily at /search, and DuckDuckGo's plain page at /html/."""
 
     KEY = "made-up-tavily-key"
+    CHALLENGE = Response(b'<form id="challenge-form"><div class="anomaly-modal__title">Ducks</div>')
     TITLE, LINK = "Tea & <time>", "https://tea.example/a?b=1&c=2"
 
     def __init__(self):

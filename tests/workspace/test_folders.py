@@ -184,7 +184,7 @@ def test_the_web_is_searched_with_tavily_or_else_duckduckgo(tmp_path, key, servi
         assert (
             call.run(context) == f"Query 1:\n> {fake.LINK} | {fake.TITLE} | {service} on чай & çay"
         )
-        for status in (202, 500):
-            fake.outage = Response(b"", status)
+        for outage in (Response(b"", 202), Response(b"", 500), fake.CHALLENGE):
+            fake.outage = outage
             with pytest.raises(BrainError, match=service):
                 call.run(context)

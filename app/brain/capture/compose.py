@@ -62,9 +62,11 @@ class Composer:
             yield i18n.gettext("(Not saved: {name}. {reason})", name=name, reason=reason)
             return
         yield f"!{self._link(file.path)}"
-        if reason:
+        if reason and not file.transcript:
             yield i18n.gettext("(No transcript. {reason})", reason=reason)
         elif heard := file.transcript:
+            if reason:
+                yield f"({reason})"
             yield (
                 quoted(heard) if message.has_outside_text and not message.forwarded_from else heard
             )

@@ -1,7 +1,8 @@
-"""Speech to text through Deepgram."""
+"""Turns speech into text through Deepgram."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import httpx
@@ -14,6 +15,8 @@ from brain.capture.faults import FileFailure, FileFault, PermanentFailure, Trans
 
 # Deepgram itself gives up after ten minutes.
 TIMEOUT_SECONDS = 620
+# Its limit is 500 tokens in all, and a token is at least a byte.
+KEYTERM_BYTES = 500
 _FAULTS: dict[int | None, FileFault] = {
     400: FileFault.SPEECH_LANGUAGE,  # The only option that the owner sets.
     401: FileFault.DEEPGRAM_KEY,
@@ -31,13 +34,29 @@ class Deepgram:
         )
         self._media, self._language = client.listen.v1.media, language
 
-    async def transcribe(self, recording: Path) -> str:
+    async def transcribe(
+        self, recording: Path, hint: str | None, names: Sequence[str]
+    ) -> tuple[str, float]:
+        """Return the words and Deepgram's confidence. `hint` is the likeliest language."""
+        try:
+            return await self._transcribe(recording, hint, _within_limit(names))
+        except TransientFailure as error:
+            if error.fault is not FileFault.SPEECH_LANGUAGE or not (hint or names):
+                raise
+        # Not every language or self-hosted server takes hints, and they are not worth a transcript.
+        return await self._transcribe(recording, None, [])
+
+    async def _transcribe(
+        self, recording: Path, hint: str | None, names: list[str]
+    ) -> tuple[str, float]:
         length = {"Content-Length": str((await asyncio.to_thread(recording.stat)).st_size)}
         try:
             response = await self._media.transcribe_file(
                 request=_chunks(recording),
                 model="nova-3",
                 language=self._language,
+                language_hint=hint,
+                keyterm=names or None,
                 smart_format=True,
                 # Otherwise Deepgram keeps the audio and the transcript for training.
                 mip_opt_out=True,
@@ -51,8 +70,14 @@ class Deepgram:
         # The SDK validates nothing, so any part may be missing.
         if (results := getattr(response, "results", None)) is None:
             raise TransientFailure(FileFault.DEEPGRAM_DOWN)
-        best = (each.alternatives[0] for each in results.channels or () if each.alternatives)
-        return "\n".join(alternative.transcript or "" for alternative in best).strip()
+        best = [each.alternatives[0] for each in results.channels or () if each.alternatives]
+        confidence = min((each.confidence or 1 for each in best), default=1)
+        return "\n".join(each.transcript or "" for each in best).strip(), confidence
+
+
+def _within_limit(names: Sequence[str]) -> list[str]:
+    totals = accumulate(len(name.encode()) + 1 for name in names)
+    return [name for name, total in zip(names, totals, strict=True) if total <= KEYTERM_BYTES]
 
 
 async def _chunks(recording: Path) -> AsyncIterator[bytes]:

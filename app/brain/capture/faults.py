@@ -39,6 +39,9 @@ class FileFault(StrEnum):
     NO_SPEECH_ENGINE = auto()
     SPEECH_MODEL = auto()
     SPEECH_LANGUAGE = auto()
+    # These come with a transcript.
+    LANGUAGE_LACKING = auto()
+    UNSURE = auto()
 
 
 class FileFailure(Exception):
@@ -103,6 +106,16 @@ def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
             return i18n.gettext(
                 "Install the `speech` extra or, for a language that Deepgram knows, set "
                 "DEEPGRAM_API_KEY."
+            )
+        case FileFault.LANGUAGE_LACKING:
+            return i18n.gettext(
+                "⚠️ These may not be the words that were spoken: the speech model does not know "
+                "your language. It needs SPEECH_LANGUAGE, and a WHISPER_MODEL that is tuned for it."
+            )
+        case FileFault.UNSURE:
+            return i18n.gettext(
+                "⚠️ These may not be the words that were spoken: the recording is unclear, or in a "
+                "language that the speech model does not know."
             )
         case FileFault.SPEECH_MODEL:
             return i18n.gettext("The speech model cannot be loaded. Check WHISPER_MODEL.")

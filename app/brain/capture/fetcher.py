@@ -14,6 +14,7 @@ from brain.capture.attachments import Attachments
 from brain.capture.faults import FileFault, PermanentFailure, TransientFailure, explain
 from brain.capture.files import File, Files, FileStep
 from brain.capture.readers import process
+from brain.capture.speech import Transcript
 from brain.locales import Translator
 from brain.locales.detection import guess_language
 from brain.store import Bell, Store, retry
@@ -52,7 +53,7 @@ class Fetcher:
         i18n: Translator,
         channel: ChannelName,
         download: Callable[[str], Awaitable[bytes]],
-        transcribe: Callable[[Path], Awaitable[str]],
+        transcribe: Callable[[Path], Awaitable[Transcript]],
     ) -> None:
         self._store, self._vault, self._i18n = store, vault, i18n
         self._channel, self._download, self._transcribe = channel, download, transcribe
@@ -107,14 +108,16 @@ class Fetcher:
             self._entries.file_changed(file.entry_id)
 
     async def _transcribe_file(self, file: File) -> None:
-        transcript = await self._transcribe(self._vault.root / file.path)
+        transcript, doubt = await self._transcribe(self._vault.root / file.path)
         is_long = len(transcript) > SHOWN_MAX_CHARS
         shown = f"{transcript[:SHOWN_MAX_CHARS]}…" if is_long else transcript
         with self._store.transaction():
-            if self._entries.get(file.entry_id).trust is Trust.OWNER:
+            if doubt:
+                shown = f"{self._explain(file, doubt)}\n\n{shown}"
+            elif self._entries.get(file.entry_id).trust is Trust.OWNER:
                 self._i18n.follow(guess_language(transcript))
             shown_in = self._tell(file, shown, folded=True) if transcript else None
-            self._files.mark_transcribed(file, transcript, shown_in)
+            self._files.mark_transcribed(file, transcript, doubt, shown_in)
             self._entries.file_changed(file.entry_id)
 
     async def _make_text(self, file: File) -> None:

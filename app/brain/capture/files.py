@@ -33,7 +33,7 @@ class File(ChatRecord, frozen=True):
     essential: bool  # Without it the entry has nothing to say.
     step: FileStep | None  # What is left to do.
     transcript: str | None
-    fault: FileFault | None  # Why it was set aside or given up.
+    fault: FileFault | None  # Why it was set aside or given up, or its transcript is in doubt.
     failures: int
     due_at: float | None  # None once only /retry will try it again.
 
@@ -104,8 +104,10 @@ class Files(Table[File]):
         step = FileStep.TRANSCRIBE if file.speech else None
         self._update(file.id, step=step, fault=None, failures=0)
 
-    def mark_transcribed(self, file: File, transcript: str, shown_in: int | None) -> None:
-        done = {"step": None, "fault": None, "failures": 0}
+    def mark_transcribed(
+        self, file: File, transcript: str, doubt: FileFault | None, shown_in: int | None
+    ) -> None:
+        done = {"step": None, "fault": doubt, "failures": 0}
         self._update(file.id, transcript=transcript, shown_in=shown_in, **done)
 
     def give_up(self, file: File, fault: FileFault) -> None:

@@ -1,25 +1,42 @@
-"""Speech to text, through Deepgram or on this machine."""
+"""Turns speech into text, through Deepgram or on this machine."""
 
 import asyncio
+import os
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from brain.capture.faults import FileFault, TransientFailure
 from brain.capture.readers import process
 from brain.settings import Settings
 
-BEYOND_DEEPGRAM = {"uz"}
+# Deepgram has no model for these, and a stock Whisper gets most of their words wrong.
+NEED_TUNED_MODEL = {"uz"}
+# Below this confidence, the speech may be in a language that Deepgram lacks.
+MIN_CONFIDENCE = 0.6
+
+
+class Transcript(NamedTuple):
+    text: str  # Empty if no words were spoken.
+    doubt: FileFault | None = None  # Why these may not be the words that were spoken.
 
 
 def runs_locally(settings: Settings) -> bool:
     if settings.speech_engine != "auto":
         return settings.speech_engine == "local"
-    return not settings.deepgram_api_key or settings.speech_language in BEYOND_DEEPGRAM
+    return not settings.deepgram_api_key or settings.speech_language in NEED_TUNED_MODEL
 
 
 class Transcriber:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(
+        self,
+        settings: Settings,
+        owners_language: Callable[[], str | None] = lambda: None,
+        names: Callable[[], Sequence[str]] = tuple,
+    ) -> None:
+        """`names` gives those that are likely to be spoken, the likeliest first."""
+        self._settings, self._owners_language, self._names = settings, owners_language, names
         self._one_model = asyncio.Lock()
         self._deepgram = None
         if (key := settings.deepgram_api_key) and not runs_locally(settings):
@@ -29,10 +46,30 @@ class Transcriber:
                 key.get_secret_value(), settings.deepgram_url, settings.speech_language
             )
 
-    async def transcribe(self, recording: Path) -> str:
-        """The words spoken; empty if there were none."""
+    async def transcribe(self, recording: Path) -> Transcript:
+        chosen = self._settings.speech_language.partition("-")[0].lower()
+        language = self._owners_language() if chosen == "multi" else chosen
+        doubt = None if self._knows(language) else FileFault.LANGUAGE_LACKING
         if self._deepgram:
-            return await self._deepgram.transcribe(recording)
+            hint = language if chosen == "multi" and not doubt else None
+            names = await asyncio.to_thread(self._names)
+            text, confidence = await self._deepgram.transcribe(recording, hint, names)
+            if not doubt and confidence < MIN_CONFIDENCE:
+                doubt = FileFault.UNSURE
+        else:
+            text = await self._locally(recording)
+        return Transcript(text, doubt if text else None)
+
+    def _knows(self, language: str | None) -> bool:
+        model = self._settings.whisper_model
+        if self._deepgram:
+            return language not in NEED_TUNED_MODEL
+        if model.endswith(".en") or model.startswith("distil-"):
+            return language in ("en", None)
+        is_tuned = os.path.isdir(model) or ("/" in model and not model.startswith("Systran/"))
+        return is_tuned or language not in NEED_TUNED_MODEL
+
+    async def _locally(self, recording: Path) -> str:
         if not runs_locally(self._settings):
             raise TransientFailure(FileFault.DEEPGRAM_KEY)
         if not find_spec("faster_whisper"):

@@ -12,7 +12,13 @@ from brain.home import Home
 def shared_loops(
     home: Home, channel: Channel, delivery: Delivery
 ) -> tuple[DailyWriterLoop, Fetcher, CommandRunner, DeliveryLoop]:
-    store, transcribe = home.store, Transcriber(home.settings).transcribe
+    def names() -> list[str]:
+        from brain.memory.vocabulary import common_names  # The index is large, and may go unused.
+
+        return common_names(home.index)
+
+    store = home.store
+    transcribe = Transcriber(home.settings, home.i18n.known_language, names).transcribe
     return (
         DailyWriterLoop(store, home.daily_writer, channel.name),
         Fetcher(store, home.vault, home.i18n, channel.name, channel.download, transcribe),

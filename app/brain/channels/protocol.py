@@ -17,7 +17,7 @@ class ChannelError(BrainError):
 
 
 class NotSent(ChannelError):
-    """It had no effect, and may work later."""
+    """A call had no effect, and may work later."""
 
 
 class RetryAfter(NotSent):

@@ -33,6 +33,10 @@ class Translator:
     def language(self) -> str:
         return _LANGUAGE.get(self._store) or "en" if self._setting == "auto" else self._setting
 
+    def known_language(self) -> str | None:
+        """Return the owner's language, or None while English is only our default."""
+        return _LANGUAGE.get(self._store) if self._setting == "auto" else self._setting
+
     def follow(self, language: str | None) -> None:
         """Switch to the language in which the owner has just written."""
         if language and language != _LANGUAGE.get(self._store):

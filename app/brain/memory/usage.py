@@ -33,6 +33,11 @@ def touch(store: Store, paths: Iterable[str], now: float) -> None:
         )
 
 
+def most_used(store: Store, count: int) -> list[str]:
+    rows = store.rows("SELECT path FROM touches WHERE count ORDER BY count DESC LIMIT ?", count)
+    return [path for (path,) in rows]
+
+
 def keep_last_use(store: Store, note: Row) -> None:
     """Save when a note was last used, before upkeep rewrites it and the file's time is lost."""
     if not note["dated"]:

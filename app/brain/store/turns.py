@@ -67,6 +67,9 @@ class Turns(Table[Turn]):
             return self._first("channel = ? AND chat = ? ORDER BY id DESC", *address)
         return self._first("session = ? ORDER BY id DESC", self.session)
 
+    def in_chat(self, address: Address) -> list[Turn]:
+        return self._select("channel = ? AND chat = ? ORDER BY id", *address)
+
     def is_open(self, turn: Turn) -> bool:
         return self.get(turn.id).closed_at is None
 

@@ -28,6 +28,8 @@ def main() -> None:
         "NO_DOCS": "True",
         # Its errors quote the conversation.
         "LITELLM_LOG": "CRITICAL",
+        **loaded.proxy_variables,
+        "AIOHTTP_TRUST_ENV": "True",
     }
     for provider, key in providers.gateway_keys(loaded).items():
         env[f"BRAIN_{provider.upper()}_KEY"] = key

@@ -15,7 +15,8 @@ litellm_settings:
   disable_hf_tokenizer_download: true
   # Claude Code sends settings that only Anthropic knows.
   drop_params: true
-  # The one API that OpenAI-compatible servers have too.
+  callbacks: gateway_hooks.loose_tools
+  # The one API that OpenAI-compatible servers have too. GPT-6 gets the Responses API regardless.
   use_chat_completions_url_for_anthropic_messages: true
 router_settings:
   # Claude Code retries, and one failure must not shut the only route.

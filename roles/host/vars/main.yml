@@ -14,6 +14,8 @@ host_packages:
   - sqlite3
   - tmux
   - tzdata
+  # From Debian 13 on, zones such as Europe/Kiev and US/Eastern are in a package of their own.
+  - "{{ ['tzdata-legacy'] if ansible_facts.distribution_major_version != '12' else [] }}"
   - "{{ host_extra_packages }}"
   # Those of the optional roles too, since each run of apt takes seconds.
   - "{{ backup_packages if backup_enabled | bool else [] }}"

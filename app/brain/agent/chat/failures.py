@@ -55,7 +55,9 @@ class Failures:
     def failed(self, turn: Turn, cause: Cause, detail: str) -> None:
         i18n, model = self._i18n, self._models
         self._backlog.put_back(turn)
-        if cause in FINAL:
+        # Of several entries, any may be the one that was refused. Each is then tried alone.
+        is_unclear = cause is Cause.REFUSED and len(self._backlog.given(turn)) > 1
+        if cause in FINAL and not is_unclear:
             self._give_up(turn, cause, detail)
             return
         if self._receipts.lines(turn.changeset):
@@ -100,7 +102,7 @@ class Failures:
             text = self._i18n.gettext(
                 "Messages are saved, but I cannot file them. {reason}", reason=error
             )
-            if isinstance(error, NotReady):
+            if isinstance(error, NotReady) and error.screen:
                 text += "\n" + code_block(error.screen.strip()[-1500:])
             self._alerts.report(NO_START, text)
 
@@ -120,12 +122,6 @@ class Failures:
     def _give_up(self, turn: Turn, cause: Cause, reason: str) -> None:
         """Leave the turn's entries until the owner asks for them again."""
         i18n, entries = self._i18n, self._backlog.given(turn)
-        if cause is Cause.REFUSED and len(entries) > 1:
-            self._backlog.mark_failed(turn)  # Each then goes alone, which shows which it was.
-            if self._receipts.lines(turn.changeset):
-                text = i18n.gettext("I was cut off in the middle, and will pick up from here.")
-                self._receipts.send(turn.address, text, turn.changeset)
-            return
         if cause is not Cause.REFUSED:  # That turn is no longer in the conversation.
             notices.add(self._store, "Your last turn was given up. Do not take it up unasked.")
         for entry in entries:

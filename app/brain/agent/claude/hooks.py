@@ -1,4 +1,4 @@
-"""What Claude Code sends to our hooks, with only the fields that we read."""
+"""Parses what Claude Code sends to our hooks, with only the fields that we read."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,8 @@ from enum import StrEnum
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
+
+from brain.agent.models.providers import NO_SUCH_MODEL
 
 Json = dict[str, Any]
 
@@ -45,8 +47,7 @@ _CAUSE_BY_TEXT = {
     Cause.BILLING: r"error: 402|insufficient.(balance|quota|credits|funds)|credit balance"
     r"|api usage limits|spend(ing)? (limit|cap)|draws? from.{0,20}extra usage|out of extra usage"
     r"|your current quota|billing.hard.limit",
-    Cause.NO_MODEL: r"model.not.(found|exist)|supported (api )?model names"
-    r"|model.{0,80}(does not exist|not found|been (deprecated|retired|shut down)|no longer avail)",
+    Cause.NO_MODEL: NO_SUCH_MODEL,
     Cause.LOGGED_OUT: r"api key (not valid|expired)|incorrect api key",
     Cause.OVERLOADED: r"error: (50[234]|529)|overloaded|temporarily limiting|unable to connect"
     r"|cannot connect|connection (error|refused)|econnrefused|enotfound|eai_again|enetunreach",

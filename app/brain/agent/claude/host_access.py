@@ -1,4 +1,4 @@
-"""What a session gets beyond the vault: a workspace and a desktop. Absent, they cost nothing."""
+"""Gives a session access beyond the vault: to a workspace and a desktop, if there are any."""
 
 import os
 import subprocess
@@ -32,12 +32,12 @@ class HostAccess:
 
     @classmethod
     def of(cls, settings: Settings, handover: Path) -> Self:
-        reach = cls(Workspace(settings).folders)
-        if reach.folders:
-            reach._add_workspace(handover)
+        access = cls(Workspace(settings).folders)
+        if access.folders:
+            access._add_workspace(handover)
         if any(map(os.environ.get, DISPLAYS)):
-            reach._add_desktop()
-        return reach
+            access._add_desktop()
+        return access
 
     def _add_workspace(self, handover: Path) -> None:
         self.tools += ["Edit", "Write"]
@@ -60,7 +60,7 @@ class HostAccess:
 
 @cache
 def _git_settings() -> str:
-    """The agent has a home of its own, so git would not know whose commits these are."""
+    """Return a git config with the owner's name, which the agent's own home lacks."""
     lines = ["[user]"]
     for name, otherwise in {"name": "Second Brain", "email": "brain@localhost"}.items():
         command = ["git", "config", "--global", "--includes", f"user.{name}"]

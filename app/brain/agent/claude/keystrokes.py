@@ -15,13 +15,16 @@ _MARKS = re.compile(r"([^\x00-\u02ff\w]{100})")
 
 
 def typable(text: str) -> str:
-    """The text as Claude Code will see it."""
+    """Return the text as Claude Code will see it."""
     text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", text).replace("\t", "    ")
     return _composed(_UNTYPABLE.sub("", text)).strip()
 
 
 def frames(prompt: str) -> str:
-    """Bracketed pastes for a prompt. The space keeps a final `\\` or `:smile` from acting."""
+    """Return a prompt as bracketed pastes.
+
+    A space is added, which keeps a final `\\` or `:smile` from acting.
+    """
     return "".join(f"\x1b[200~{piece}\x1b[201~" for piece in _PIECE.findall(f"{typable(prompt)} "))
 
 
@@ -35,5 +38,5 @@ def _letters(text: str) -> str:
 
 
 def _composed(text: str) -> str:
-    """In pieces, as the time for one run of accents grows with its square."""
+    """Compose accents, in pieces, as the time for one run of them grows with its square."""
     return "".join(unicodedata.normalize("NFC", piece) for piece in _MARKS.split(text))

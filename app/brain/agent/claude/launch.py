@@ -1,4 +1,4 @@
-"""Claude Code's command line, environment and files: all built here, nothing inherited."""
+"""Builds Claude Code's command line, environment and files. Nothing is inherited."""
 
 import hashlib
 import json
@@ -13,6 +13,7 @@ from brain.agent.claude.host_access import HostAccess
 from brain.agent.models.providers import Model, Route, route
 from brain.claude_binary import claude_binary
 from brain.settings import Settings
+from brain.store.turns import CHAT
 
 PLUGIN = Path(__file__).with_name("plugin")
 BUILT_IN_TOOLS = ("Read", "Glob", "Grep", "Bash", "Skill", "Agent", "WebFetch", "AskUserQuestion")
@@ -30,13 +31,14 @@ def base_environment(settings: Settings) -> dict[str, str]:
         "SHELL": "/bin/bash",
         "TZ": str(settings.tz),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        **settings.proxy_variables,
     }
 
 
-def built_in_tools(model: Model, reach: HostAccess) -> list[str]:
+def built_in_tools(model: Model, access: HostAccess) -> list[str]:
     # WebSearch runs at Anthropic.
     web_search = ["WebSearch"] if model.traits.is_anthropic else []
-    return [*BUILT_IN_TOOLS, *web_search, *reach.tools]
+    return [*BUILT_IN_TOOLS, *web_search, *access.tools]
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Launch:
 
     @property
     def fingerprint(self) -> str:
-        """A running Claude Code with another fingerprint is out of date."""
+        """A digest of all this. A running Claude Code with another is out of date."""
         return hashlib.sha256(repr(self).encode()).hexdigest()
 
     def hand_over(self, system_prompt: str) -> None:
@@ -85,10 +87,11 @@ def plan_launch(
     settings: Settings, name: str, endpoint: Endpoint, model: Model, extensions: Extensions
 ) -> Launch:
     folder = settings.handover_dir / name
-    way, reach = route(settings, model), HostAccess.of(settings, folder)
-    env = base_environment(settings) | reach.env | _model_environment(model, way)
+    way, access = route(settings, model), HostAccess.of(settings, folder)
+    env = base_environment(settings) | access.env | _model_environment(model, way)
     env |= {
         "ENABLE_TOOL_SEARCH": "false",
+        "CLAUDE_CODE_EFFORT_LEVEL": settings.model_effort,
         "API_TIMEOUT_MS": "180000",
         "CLAUDE_CODE_MAX_RETRIES": "3",
         # A `cd` ends with its command. The gate, and an "Always", take the vault as the start.
@@ -110,6 +113,9 @@ def plan_launch(
         "CLAUDE_CODE_ENABLE_AWAY_SUMMARY": "0",
         "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION": "0",
     }
+    if model.traits.is_anthropic and name == CHAT:
+        # An API key would get five minutes, and most messages are further apart than that.
+        env["CLAUDE_CODE_PROMPT_CACHE_TTL"] = "1h"
     options = {
         "--name": name,
         "--model": way.name,
@@ -124,13 +130,13 @@ def plan_launch(
         "--system-prompt-snapshot": "off",
         "--agents": _subagents(),
         "--autocompact": "100k",
-        "--tools": ",".join(built_in_tools(model, reach)),
+        "--tools": ",".join(built_in_tools(model, access)),
     }
     command = [str(claude_binary()), "--strict-mcp-config", "--plugin-dir", str(folder / "vault")]
     command += [str(word) for option in options.items() for word in option]
     headers = {"Authorization": endpoint.header}
     server = {"type": "http", "url": endpoint.url("mcp"), "alwaysLoad": True, "headers": headers}
-    files = reach.files | {
+    files = access.files | {
         "auth": f"Authorization: {endpoint.header}\n",
         "mcp.json": json.dumps({"mcpServers": extensions.servers | {"brain": server}}),
         "settings.json": json.dumps(
@@ -144,7 +150,7 @@ def plan_launch(
                 "prefersReducedMotion": True,
                 "showThinkingSummaries": True,
                 "permissions": {
-                    "additionalDirectories": list(map(str, reach.folders)),
+                    "additionalDirectories": list(map(str, access.folders)),
                     "deny": [f"Agent({agent})" for agent in UNUSED_AGENTS],
                 },
                 **_hooks(endpoint, folder / "auth"),
@@ -156,11 +162,11 @@ def plan_launch(
     for skill_name, skill in extensions.skills.items():
         files[f"vault/skills/{skill_name}/SKILL.md"] = skill.text
         links |= {f"vault/skills/{skill_name}/{path.name}": path for path in skill.companions}
-    return Launch(command, env, way.key, folder, files, links, reach.briefing)
+    return Launch(command, env, way.key, folder, files, links, access.briefing)
 
 
 def _subagents() -> str:
-    """In place of Claude Code's own, which knows nothing of the vault or of whose words count."""
+    """Define our subagent. Claude Code's own knows nothing of the vault or whose words count."""
     prompt = Path(__file__).with_name("subagent.md").read_text("utf-8")
     return json.dumps({"general-purpose": {"description": "Any task", "prompt": prompt}})
 
@@ -168,7 +174,10 @@ def _subagents() -> str:
 def _model_environment(model: Model, way: Route) -> dict[str, str]:
     env = {"ANTHROPIC_BASE_URL": way.url} if way.url else {}
     if way.key:
-        kind = "OAUTH_TOKEN" if model.provider == "claude" else "API_KEY"
+        # Either kind of Anthropic's keys may have been given for either provider.
+        is_token = model.provider == "claude" and not way.key.startswith("sk-ant-api")
+        is_token |= model.traits.is_anthropic and way.key.startswith("sk-ant-oat")
+        kind = "OAUTH_TOKEN" if is_token else "API_KEY"
         env[f"CLAUDE_CODE_{kind}_FILE_DESCRIPTOR"] = "3"
     if not model.traits.is_anthropic:
         # Side requests, such as the reading of a web page, would ask for one of Claude's models.
@@ -176,10 +185,23 @@ def _model_environment(model: Model, way: Route) -> dict[str, str]:
         env["CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"] = "1"
         # It changes with each request, which would defeat the provider's cache.
         env["CLAUDE_CODE_ATTRIBUTION_HEADER"] = "0"
+    if model.provider == "ollama":
+        # It moves each system message to the top, which spoils its cache, and never drops one.
+        env["CLAUDE_CODE_MODEL_CAPABILITIES"] = "-mid_conv_system"
     if model.traits.behind_gateway:
         # Both cache by themselves, and the gateway would turn these marks into paid storage.
         env["DISABLE_PROMPT_CACHING"] = "1"
     return env
+
+
+def context_environment(tokens: int) -> dict[str, str]:
+    """Return the variables with which Claude Code compacts within a context of this size."""
+    # It keeps room for the longest answer, which by default is all of a small context.
+    longest = min(tokens // 8, 32_000)
+    return {
+        "CLAUDE_CODE_MAX_CONTEXT_TOKENS": str(tokens),
+        "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(longest),
+    }
 
 
 def _hooks(endpoint: Endpoint, auth: Path) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Whether an open turn is still alive. Hung means stuck with no visible work, not silent."""
+"""Decides whether an open turn is alive. Hung means stuck with no visible work, not silent."""
 
 from dataclasses import dataclass
 

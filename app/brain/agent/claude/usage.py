@@ -1,4 +1,4 @@
-"""Tokens, cost and plan usage, as Claude Code reports them to its status line."""
+"""Records the tokens, cost and plan usage that Claude Code reports to its status line."""
 
 from collections.abc import Mapping, Sequence
 
@@ -22,14 +22,13 @@ class Spent(BaseModel):
         return self.input_tokens + self.cache_creation_input_tokens + self.cache_read_input_tokens
 
     def dollars(self, model: str, prices: Mapping[str, Sequence[float]]) -> float | None:
-        """By the price whose name is the longest part of the model's, if there is one."""
+        """Return the cost by the price with the longest name that is part of the model's."""
         if not (name := max((n for n in prices if n in model), key=len, default=None)):
             return None
-        sent, written, cached = (*prices[name], prices[name][0])[:3]
-        fresh = self.sent - self.cache_read_input_tokens
-        return (
-            fresh * sent + self.output_tokens * written + self.cache_read_input_tokens * cached
-        ) / 1e6
+        # A price for reading or writing the cache that is left out is that of plain input.
+        sent, written, read, stored = (*prices[name], prices[name][0], prices[name][0])[:4]
+        cache = self.cache_read_input_tokens * read + self.cache_creation_input_tokens * stored
+        return (self.input_tokens * sent + self.output_tokens * written + cache) / 1e6
 
 
 class Usage(BaseModel):

@@ -1,9 +1,19 @@
-"""Which model is in use: that of the settings, unless /model has chosen another since."""
+"""Keeps track of the model in use: that of the settings, unless /model has chosen another."""
+
+import re
 
 from pydantic import BaseModel
 
 from brain import http_client
-from brain.agent.models.providers import CLAUDE_NAMES, Model, key_of, key_setting, route
+from brain.agent.models import ollama
+from brain.agent.models.providers import (
+    CLAUDE_NAMES,
+    NO_SUCH_MODEL,
+    Model,
+    key_of,
+    key_setting,
+    route,
+)
 from brain.errors import BrainError
 from brain.settings import Settings
 from brain.store import Store
@@ -53,7 +63,7 @@ class ModelChoice:
         """Return how to get past a model that its provider does not have."""
         if model.provider == "ollama":
             advice = f"Run {code(f'ollama pull {model.name}')}, or"
-        elif model.name == model.traits.usual_model:
+        elif model.name == model.traits.default_model:
             advice = "It may have been retired. To go on,"
         else:
             advice = f"It may have been retired. Send `/model {model.provider}` for the default, or"
@@ -78,7 +88,8 @@ class ModelChoice:
             return
         hello = [{"role": "user", "content": "Say OK."}]
         try:
-            async with http_client.async_client(TRIAL_SECONDS, direct=True) as client:
+            direct = not self._settings.proxy_url  # As Claude Code will go.
+            async with http_client.async_client(TRIAL_SECONDS, direct=direct) as client:
                 response = await client.post(
                     f"{way.url}/v1/messages",
                     headers={"x-api-key": way.key, "anthropic-version": "2023-06-01"},
@@ -86,11 +97,15 @@ class ModelChoice:
                 )
         except httpx.HTTPError:
             raise BrainError(f"{model.provider} does not answer.") from None
+        if response.status_code == 404 or re.search(NO_SUCH_MODEL, response.text.lower()[:2000]):
+            raise BrainError(self.missing(model))
         if not response.is_success:
             # Its own words could quote the key.
-            reasons = {401: "does not accept the key", 404: f"has no model {model.name}"}
+            reasons = {401: "does not accept the key", 402: "says that the balance is empty"}
             reason = reasons.get(response.status_code, f"answers HTTP {response.status_code}")
             raise BrainError(f"{model.provider} {reason}.")
+        if model.provider == "ollama":
+            await ollama.context_tokens(way)
 
     def switch(self, model: Model) -> None:
         """Use this model. The old one is kept in reserve until it has answered a turn."""

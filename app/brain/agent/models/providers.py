@@ -1,4 +1,4 @@
-"""Who serves a model, where, and with which key. A key goes to its own provider and no other."""
+"""Finds a model's provider, address and key. A key goes to its own provider and no other."""
 
 import hashlib
 import re
@@ -11,24 +11,29 @@ from brain.errors import BrainError, SetupError
 from brain.settings import MODEL_NAME, Settings
 
 CLAUDE_NAMES = ("sonnet", "opus", "haiku")
+# How providers say, in lower case, that a model is unknown or retired. Not all of them use a 404.
+NO_SUCH_MODEL = (
+    r"model.not.(found|exist)|supported (api )?model names"
+    r"|model.{0,80}(does not exist|not found|been (deprecated|retired|shut down)|no longer avail)"
+)
 
 
 class Provider(NamedTuple):
-    usual_model: str
+    default_model: str
     needs_key: bool = True
     is_anthropic: bool = False
     behind_gateway: bool = False
-    reads_images: bool | None = True  # None: that depends on the model.
+    image_models: str = ""  # How the names start of those that see images. Ollama is asked.
     reads_pdfs: bool = True
 
 
 PROVIDERS = {
     "claude": Provider("sonnet", needs_key=False, is_anthropic=True),
     "anthropic": Provider("sonnet", is_anthropic=True),
-    "deepseek": Provider("deepseek-chat", reads_images=False, reads_pdfs=False),
-    "ollama": Provider("qwen3", needs_key=False, reads_images=None, reads_pdfs=False),
+    "deepseek": Provider("deepseek-flash", image_models="deepseek-flash", reads_pdfs=False),
+    "ollama": Provider("qwen3", needs_key=False, reads_pdfs=False),
     # The gateway cannot put a PDF into a tool's result.
-    "openai": Provider("gpt-5", behind_gateway=True, reads_pdfs=False),
+    "openai": Provider("gpt-6.1-sol", behind_gateway=True, reads_pdfs=False),
     "gemini": Provider("gemini-flash-latest", behind_gateway=True, reads_pdfs=False),
 }
 
@@ -39,12 +44,12 @@ class Model(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, provider: str) -> Self:
-        """`provider:name`, a provider alone, or the name of one of `provider`'s models."""
+        """Read `provider:name`, a provider alone, or the name of one of `provider`'s models."""
         if not re.fullmatch(MODEL_NAME, text):
             raise BrainError("That is not a model's name. Try /model opus.")
         first, colon, name = text.partition(":")
         if first.lower() in PROVIDERS:
-            return cls(first.lower(), name or PROVIDERS[first.lower()].usual_model)
+            return cls(first.lower(), name or PROVIDERS[first.lower()].default_model)
         # Ollama's own names have a colon.
         if colon and provider != "ollama" and not text.startswith("ft:"):
             raise BrainError(f"There is no provider {first}. Choose from {', '.join(PROVIDERS)}.")
@@ -54,7 +59,7 @@ class Model(NamedTuple):
     def configured(cls, settings: Settings) -> Self:
         provider = settings.model_provider
         chosen = "claude_model" in settings.model_fields_set
-        return cls(provider, settings.claude_model if chosen else PROVIDERS[provider].usual_model)
+        return cls(provider, settings.claude_model if chosen else PROVIDERS[provider].default_model)
 
     @property
     def traits(self) -> Provider:
@@ -115,7 +120,7 @@ def key_setting(settings: Settings, provider: str) -> str:
 
 
 def url_of(settings: Settings, provider: str) -> str | None:
-    """None is the provider's usual address. The subscription and the API share theirs."""
+    """Return a provider's address, or None for its usual one. Both of Anthropic's share one."""
     both = (provider, settings.model_provider)
     same = both[0] == both[1] or all(PROVIDERS[each].is_anthropic for each in both)
     return (settings.model_url if same else None) or getattr(settings, f"{provider}_url", None)
@@ -127,7 +132,7 @@ def gateway_keys(settings: Settings) -> dict[str, str]:
 
 
 def gateway_key(settings: Settings) -> str:
-    """What opens the gateway. It is derived, so that its two ends need to share no state."""
+    """Return the key to the gateway. It is derived, so that its two ends share no state."""
     return f"sk-{hashlib.sha256(f'gateway {gateway_keys(settings)}'.encode()).hexdigest()}"
 
 

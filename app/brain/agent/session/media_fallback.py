@@ -3,8 +3,8 @@
 import asyncio
 from pathlib import Path
 
-from brain import http_client
 from brain.agent.claude.hooks import Json, PreToolUse
+from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
 from brain.agent.models.providers import Model, route
 from brain.capture.faults import PermanentFailure
@@ -18,7 +18,6 @@ from brain.store.turns import Turn
 from brain.text import code
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-ASK_SECONDS = 5
 
 
 class MediaFallback:
@@ -46,7 +45,7 @@ class MediaFallback:
             return {}
         # Emptied at each start of Claude Code.
         folder = self._settings.handover_dir / turn.session
-        substitute = folder / f"stand-in-{turn.id}-{len(list(folder.glob('stand-in-*')))}.txt"
+        substitute = folder / f"substitute-{turn.id}-{len(list(folder.glob('substitute-*')))}.txt"
         substitute.touch(mode=0o640)
         substitute.write_text(text, encoding="utf-8")
         Outbox(self._store).send(turn.address, notice)
@@ -65,18 +64,6 @@ class MediaFallback:
             return "No text could be taken from this PDF. It may be a scan, locked or damaged."
 
     async def _sees(self, model: Model) -> bool:
-        if model.traits.reads_images is not None:
-            return model.traits.reads_images
-        import httpx  # Of no use to most sessions.
-
-        way = route(self._settings, model)
-        try:
-            async with http_client.async_client(ASK_SECONDS, direct=True) as client:
-                shown = await client.post(
-                    f"{way.url}/api/show",
-                    headers={"Authorization": f"Bearer {way.key}"},
-                    json={"model": way.name},
-                )
-            return "vision" in shown.json().get("capabilities", [])
-        except (httpx.HTTPError, ValueError):
-            return False
+        if model.provider == "ollama":
+            return await ollama.sees_images(route(self._settings, model))
+        return model.name.startswith(model.traits.image_models)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 import uuid
 import zlib
@@ -10,12 +11,15 @@ from contextlib import suppress
 
 from brain.agent.claude import keystrokes
 from brain.agent.claude.extensions import MCP_CONFIG, Extensions
-from brain.agent.claude.launch import PLUGIN, Endpoint, plan_launch
+from brain.agent.claude.launch import PLUGIN, Endpoint, context_environment, plan_launch
 from brain.agent.claude.liveness import AT_PROMPT
 from brain.agent.claude.pane.client import Pane, PaneError
+from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
+from brain.agent.models.providers import Model, route
 from brain.agent.prompts.system import brief, persona
 from brain.alerts import Alerts
+from brain.errors import BrainError
 from brain.locales import Translator
 from brain.memory.index.database import Index
 from brain.settings import Settings
@@ -39,6 +43,7 @@ _REWIND = Fact[tuple[str, str] | None]("{}:rewind", None)
 # signatures of the model's earlier thinking.
 _BRIEFS = Fact[dict[str, str]]("{}:briefs", {})
 KEPT_BRIEFS = 3
+LOGIN_WARNING = re.compile(r"Your login expires .*/login")
 
 log = logging.getLogger(__name__)
 
@@ -46,8 +51,8 @@ log = logging.getLogger(__name__)
 class NotReady(PaneError):
     """Claude Code did not reach its prompt."""
 
-    def __init__(self, screen: str) -> None:
-        super().__init__("Claude Code did not start.")
+    def __init__(self, screen: str, reason: str = "Claude Code did not start.") -> None:
+        super().__init__(reason)
         self.screen = screen
 
 
@@ -118,8 +123,11 @@ class ClaudeProcess:
         ):
             if extensions.servers and time.monotonic() < self._connecting_until:
                 await self._report_connections(extensions)
+            if not launch.key and time.monotonic() < self._connecting_until:
+                await self._report_expiry()
             return
         await self.stop()
+        env = launch.env | await self._context_limits(model)
         if cut := self._rewind.get(self._store):
             await self.pane.rewind(*cut)
             self._rewind.clear(self._store)
@@ -129,9 +137,7 @@ class ClaudeProcess:
         which = ["--resume" if resumed else "--session-id", conversation]
         log.info("%s Claude Code", "resuming" if resumed else "starting")
         self._started.clear()
-        await self.pane.start(
-            launch.command + which, launch.env, self._index.vault.root, launch.key
-        )
+        await self.pane.start(launch.command + which, env, self._index.vault.root, launch.key)
         if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
             self._running.set(self._store, fingerprint)
             self._connecting_until = time.monotonic() + CONNECT_SECONDS
@@ -173,6 +179,24 @@ class ClaudeProcess:
         """Cancel the request or the command in progress."""
         await self.pane.press("Escape")
         await self._until(lambda status: status in AT_PROMPT, 2)
+
+    async def _context_limits(self, model: Model) -> dict[str, str]:
+        if model.provider != "ollama":
+            return {}
+        try:
+            tokens = await ollama.context_tokens(route(self._settings, model))
+        except BrainError as error:
+            raise NotReady("", str(error)) from None
+        return context_environment(tokens) if tokens else {}
+
+    async def _report_expiry(self) -> None:
+        """Pass on, once a day, the warning that Claude Code shows in a login's last three days."""
+        if LOGIN_WARNING.search(await self.pane.screen()):
+            text = self._i18n.gettext(
+                "Your Claude login ends within three days, and filing will then wait. Run "
+                "`brain login` where I am installed, or `brain login --token` to get a year."
+            )
+            self._alerts.tell_once("login expiry", {str(self._store.clock.today()): text})
 
     async def _brief(self, conversation: str) -> str:
         briefs = self._briefs.get(self._store)

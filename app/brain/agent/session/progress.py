@@ -1,4 +1,4 @@
-"""What a running turn has said and is doing, kept where a channel can show it."""
+"""Records what a running turn has said and is doing, for a channel to show."""
 
 import re
 from itertools import count, takewhile

@@ -101,7 +101,9 @@ def _duck(settings: Settings, query: str) -> Iterator[Result]:
             f"{settings.duckduckgo_url}/html/",
             data={"q": query},
         )
-    if response.status_code in (202, 403):
+    # Its challenge also comes with status 200.
+    is_challenge = re.search(r'(class|id)="[^"]*(anomaly-modal|challenge-form)', response.text)
+    if is_challenge or response.status_code in (202, 403):
         raise BrainError("DuckDuckGo takes us for a robot. The owner can set TAVILY_API_KEY.")
     page = html.fromstring(f"<div>{response.raise_for_status().text}</div>")
     for result in page.find_class("result"):

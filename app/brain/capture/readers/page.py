@@ -90,7 +90,11 @@ def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
     A second look-up of the name could give another address.
     """
     *others, last = public_addresses(url)
-    with http_client.client(max(deadline - time.monotonic(), 0.1), direct=True) as client:
+    proxy = http_client.own_proxy(str(url))
+    if proxy:
+        # Through a proxy, httpx can check a certificate only if the proxy is given the name.
+        others, last = [], url.host
+    with http_client.client(max(deadline - time.monotonic(), 0.1), direct=not proxy) as client:
         for address in (*others, last):
             request = client.build_request(
                 "GET",

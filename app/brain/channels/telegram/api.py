@@ -11,6 +11,7 @@ from typing import Any
 
 import aiohttp
 
+from brain import http_client
 from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.channels.protocol import ChannelError, NotSent, PerhapsSent, Refused, RetryAfter
 from brain.channels.telegram.lazy_aiogram import (
@@ -36,6 +37,14 @@ class Conflict(NotSent):
 
 
 class _HttpSession(AiohttpSession):
+    async def create_session(self) -> aiohttp.ClientSession:
+        """Use aiohttp's own support for a proxy. aiogram's needs a further package."""
+        if self._session is None or self._session.closed:
+            connector = self._connector_type(**self._connector_init)
+            proxy = http_client.own_proxy(self.api.base)
+            self._session = aiohttp.ClientSession(connector=connector, proxy=proxy)
+        return self._session
+
     def check_response(self, bot: Bot, method: Any, status_code: int, content: str) -> Any:
         """Leave the answer as plain JSON: one value new to aiogram would fail a whole batch."""
         # In an outage the answer is often a proxy's page, which aiogram cannot read.

@@ -52,7 +52,7 @@ def linked_urls(text: str, entities: Sequence[Json]) -> list[str]:
 
 
 def without_markers(text: str) -> str:
-    """Text that may be `styled`."""
+    """Blank out the control characters that `styled` uses as markers."""
     return re.sub("[\x00-\x06]", " ", text)
 
 

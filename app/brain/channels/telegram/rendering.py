@@ -45,7 +45,7 @@ class _TooIntricate(Exception):
 
 
 def render(markdown: str) -> list[Part]:
-    """What cannot be rendered whole is sent as it was written."""
+    """Turn Markdown into messages. What cannot be rendered whole is sent as it was written."""
     with suppress(_TooIntricate):
         text, entities = convert(_protected(markdown), latex_escape=False, config=_STYLE)
         hidden = (entity.url or entity.language or "" for entity in entities)
@@ -89,7 +89,7 @@ def _escape(match: re.Match[bytes]) -> bytes:
 
 
 def _misread(source: bytes) -> Iterator[int]:
-    """More places for a backslash, which show only in the structure."""
+    """Find further places that need a backslash, which show only in the parsed structure."""
     lists: list[list[Any]] = []  # Of each that is open, its first number and its next.
     in_table, cell_end, widest, cells = False, 0, 0, 0
     options = pyromark.Options.ENABLE_TABLES

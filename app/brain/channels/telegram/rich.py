@@ -18,7 +18,7 @@ def to_markdown(blocks: list[Json]) -> str:
 
 
 def nodes(tree: object) -> Iterator[Json]:
-    """Every block and piece of text, in reading order."""
+    """Yield every block and piece of text, in reading order."""
     if isinstance(tree, dict):
         yield tree
         tree = list(tree.values())

@@ -12,7 +12,7 @@ _VCARD_LINE = re.compile(
 
 
 def display_name(who: Json) -> str:
-    """Of a user, a chat or a contact."""
+    """Return the name of a user, a chat or a contact."""
     name = " ".join(who[part] for part in ("title", "first_name", "last_name") if who.get(part))
     return one_line(f"{name} (@{who['username']})" if who.get("username") else name)
 

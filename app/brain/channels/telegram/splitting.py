@@ -17,13 +17,13 @@ class Part(NamedTuple):
     entities: list[dict[str, Any]]
 
     def unformatted(self) -> str:
-        """For when Telegram refuses the entities. The addresses of links are not lost with them."""
+        """Return the plain text with its links' addresses, for when Telegram refuses entities."""
         addresses = dict.fromkeys(entity.get("url", "") for entity in self.entities)
         return "\n".join([self.text, *(url for url in addresses if url not in self.text)])
 
 
 def split(text: str, entities: Iterable[MessageEntity]) -> list[Part]:
-    """An entity that crosses a cut goes on in the next part. No part is blank."""
+    """Split text into parts, none blank. An entity that crosses a cut goes on in the next."""
     units, parts, start = text.encode("utf-16-le", errors="replace"), [], 0
     distinct = {(e.offset, -e.length, e.type): e for e in entities}
     ahead = deque(distinct[key] for key in sorted(distinct))
@@ -44,7 +44,7 @@ def split(text: str, entities: Iterable[MessageEntity]) -> list[Part]:
 
 
 def _furthest(start: int, ahead: Sequence[MessageEntity]) -> int:
-    """Addresses take room as text does, since Telegram limits them too."""
+    """Return the furthest place for a cut. Telegram limits links' addresses too, so they count."""
     end = start + MAX_UNITS
     for count, entity in enumerate(ahead):
         if entity.offset >= end:

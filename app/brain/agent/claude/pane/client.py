@@ -1,4 +1,4 @@
-"""Our side of the driver's socket. The agent could forge its answers, so they stay mere text."""
+"""Calls the pane driver. The agent could forge its answers, so they stay mere text."""
 
 import asyncio
 import json
@@ -36,7 +36,7 @@ class Pane:
         return await self._ask("screen")
 
     async def connections(self) -> dict[str, str]:
-        """For each MCP server, why it failed to connect, or "" if it did not."""
+        """Return for each MCP server why it failed to connect, or "" if it did not."""
         return {str(k): str(v) for k, v in json.loads(await self._ask("connections")).items()}
 
     async def limit_reset(self, conversation: str) -> int:

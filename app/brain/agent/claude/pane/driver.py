@@ -240,7 +240,8 @@ def _end(pid: int) -> None:
     """End Claude Code, gently at first, so that it saves its transcript and ends its children."""
     for number in (signal.SIGTERM, signal.SIGKILL):
         _signal(pid, number)
-        deadline = time.monotonic() + 2
+        # Long enough for it to save a login that it has just renewed.
+        deadline = time.monotonic() + (5 if number == signal.SIGTERM else 2)
         while time.monotonic() < deadline:
             if not _alive(pid):
                 return

@@ -1,4 +1,4 @@
-"""The files that Claude Code keeps: what they say that no hook does, and keeping them few."""
+"""Reads from Claude Code's own files what no hook says, and prunes them."""
 
 import json
 import re
@@ -11,7 +11,7 @@ _GROWING = (".claude/projects", ".claude/shell-snapshots", ".claude/session-env"
 
 
 def connections(home: Path) -> dict[str, str]:
-    """Server name -> why it failed, or "" if it connected. One still connecting is left out."""
+    """Return why each server failed, or "" if it connected. One still connecting is left out."""
     outcomes = {}
     for folder in home.glob(".cache/claude-cli-nodejs/*/mcp-logs-*"):
         name, logs = folder.name.removeprefix("mcp-logs-"), sorted(folder.iterdir())
@@ -26,7 +26,7 @@ def connections(home: Path) -> dict[str, str]:
 
 
 def limit_reset(home: Path, conversation: str) -> int:
-    """When the usage limit that ended the last turn resets, or 0 if the transcript has no word."""
+    """Return when the usage limit that ended the last turn resets, or 0 if that is unknown."""
     for transcript in home.glob(f".claude/projects/*/{Path(conversation).name}.jsonl"):
         times = re.findall(
             rb'"quotaLimits":{[^}]*"resetsAt":(\d+)', transcript.read_bytes()[-20_000:]

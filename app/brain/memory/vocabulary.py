@@ -1,0 +1,27 @@
+"""Lists the names of the most used cards, so that speech recognition can spell them."""
+
+import sqlite3
+from pathlib import PurePosixPath
+
+from brain.errors import BrainError
+from brain.memory import usage
+from brain.memory.index.database import Index
+
+MAX_CARDS = 300
+# A longer name is a sentence, which nobody says word for word.
+MAX_WORDS = 3
+
+
+def common_names(index: Index) -> list[str]:
+    """Return the names, the most used first and then the last changed. It waits for no indexing."""
+    cards = "SELECT path FROM notes WHERE kind = 'note' AND type != ''"
+    used = usage.most_used(index.store, MAX_CARDS)
+    try:
+        marks = ", ".join("?" * len(used))
+        still_there = index.rows(f"{cards} AND path IN ({marks})", *used, refresh=False)
+        newest = index.rows(f"{cards} ORDER BY modified DESC LIMIT ?", MAX_CARDS, refresh=False)
+    except (BrainError, sqlite3.Error):
+        return []
+    paths = sorted((path for (path,) in still_there), key=used.index)
+    names = (PurePosixPath(path).stem for path in [*paths, *(path for (path,) in newest)])
+    return [n for n in dict.fromkeys(names) if n[0].isalpha() and len(n.split()) <= MAX_WORDS]
