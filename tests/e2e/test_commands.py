@@ -145,7 +145,7 @@ def test_log_and_undo_from_a_shell_say_what_cannot_be_undone(brain):
     brain.write("thoughts/Date.md", "It is in August.\n")
     refused = brain.cli("undo", heading.split()[0])
     assert (refused.returncode, brain.note("thoughts/Date.md")) == (1, "It is in August.\n")
-    assert "later changes are in the way" in refused.stdout
+    assert "Nothing was undone.\nRewritten since" in refused.stdout
 
     brain.write("thoughts/Date.md", "It is in July.\n")
     assert brain.cli("undo").returncode == 0

@@ -14,9 +14,9 @@ from typing import Any, TypeVar
 
 from brain.clock import Clock
 from brain.errors import SetupError
+from brain.lock import locked
 from brain.store import bell, salvage
 from brain.store.bell import Bell, Listener
-from brain.store.lock import locked
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 # With less room than this, a commit may fail.

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from brain.lock import locked
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
-from brain.store.lock import locked
 from brain.sync.apply import Applier, Conflict, twins_of
 from brain.sync.git import Git, SyncError
 from brain.sync.history import History

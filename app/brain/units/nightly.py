@@ -11,9 +11,9 @@ from contextlib import ExitStack, closing
 from brain import settings
 from brain.errors import Reported
 from brain.home import Home
+from brain.lock import locked
 from brain.routines.nightly.nightly_pass import NightlyPass
 from brain.store import Bell
-from brain.store.lock import locked
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
 from brain.units.runtime.notify import Notifier

@@ -8,8 +8,8 @@ from datetime import time
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from brain.lock import locked
 from brain.store import Store
-from brain.store.lock import locked
 from brain.vault import disk, presence
 from brain.vault.diff.fingerprint import Fingerprint, head_of
 from brain.vault.errors import VaultError

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.errors import BrainError
+from brain.lock import locked
 from brain.settings import Settings
-from brain.store.lock import locked
 from brain.vault import disk
 
 MAX_FOLDERS = 20

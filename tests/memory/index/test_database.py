@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
+from brain.lock import locked
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
 from brain.memory.search.search import search
-from brain.store.lock import locked
 
 
 def paths(home, query):

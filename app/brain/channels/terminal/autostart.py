@@ -11,9 +11,9 @@ from brain.channels.terminal.connection import Connection
 from brain.children import Child
 from brain.errors import BrainError
 from brain.home import Home
+from brain.lock import locked
 from brain.store import Bell
 from brain.store.entries import Entries
-from brain.store.lock import locked
 from brain.store.origin import Address
 from brain.store.requests import Requests
 from brain.store.turns import CHAT, JOBS, Turns

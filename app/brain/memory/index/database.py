@@ -13,12 +13,12 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
 
 from brain.errors import BrainError
+from brain.lock import locked
 from brain.memory import usage
 from brain.memory.index import scan, terms
 from brain.memory.index.parse import NoteKind, NoteParser
 from brain.memory.index.rows import Indexer, Loaded, load
 from brain.store import Store
-from brain.store.lock import locked
 from brain.vault import presence
 from brain.vault.errors import VaultAway, VaultError
 from brain.vault.journal import Journal

@@ -14,10 +14,10 @@ from brain.children import Child
 from brain.clock import TOLERANCE_SECONDS
 from brain.errors import BrainError, SetupError
 from brain.home import Home
+from brain.lock import locked
 from brain.schedule import cron
 from brain.store import Store, retry
 from brain.store.facts import Fact
-from brain.store.lock import locked
 from brain.sync.loop import is_sync_wanted
 
 _LAST_STARTED = Fact[float | None]("timer:{}", None)  # For each daily unit.
