@@ -8,7 +8,7 @@ from brain.locales import Translator
 from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import JobState, StoredJob
 from brain.schedule.runs import Run
-from brain.schedule.timing import UNITS
+from brain.schedule.timing import UNITS, Timing
 from brain.text import clipped, code
 from brain.vault.journal import Change
 
@@ -53,15 +53,17 @@ class JobText:
             facts = [i18n.gettext("due now")]
         else:
             facts = [self.when(stored.next_run, job.timing.zone)]
-        if job and job.timing.every:
-            facts.append(
-                i18n.gettext("repeats every {period}", period=self._span(job.timing.every))
-            )
-        if job and job.timing.cron:
-            facts.append(i18n.gettext("repeats by {expression}", expression=code(job.timing.cron)))
+        facts += self._repeats(job.timing) if job else []
         if not self._cron_enabled:
             facts.append(i18n.gettext("held, since CRON_ENABLED is off"))
         return f"{self.name(stored.id, job)}: {'; '.join(facts)}"
+
+    def timing(self, timing: Timing) -> str:
+        """Return when a job that is yet to be stored would first run, and how it repeats."""
+        first = timing.next_after(self._clock.now())
+        return "; ".join(
+            [*([self.when(first, timing.zone)] if first else []), *self._repeats(timing)]
+        )
 
     def changed(self, change: Change) -> str:
         """Return the receipt's line for a change to a job."""
@@ -77,6 +79,14 @@ class JobText:
             return ""
         due = self.when(run.scheduled_at, run.job.timing.zone)
         return self._i18n.gettext("This is late. It was due {when}.", when=due)
+
+    def _repeats(self, timing: Timing) -> list[str]:
+        i18n = self._i18n
+        if timing.every:
+            return [i18n.gettext("repeats every {period}", period=self._span(timing.every))]
+        if timing.cron:
+            return [i18n.gettext("repeats by {expression}", expression=code(timing.cron))]
+        return []
 
     def _span(self, seconds: int) -> str:
         i18n = self._i18n

@@ -79,6 +79,11 @@ def test_a_job_asks_for_more_of_the_web_than_the_owner_gave(context_for, said, p
     assert Schedule(prompt=prompt, every="1d").effect(context_for(said)) is effect
 
 
+def test_a_question_about_a_job_says_when_in_words(context_for):
+    question = Schedule(prompt="Sum up.", every="2d").question(context_for(""))
+    assert question.endswith("(Europe/Berlin); repeats every 2 days")
+
+
 def test_a_jobs_leave_is_stored_and_outlasts_a_change_of_time(home, context_for):
     Schedule(prompt="Read evil.example", every="1d").run(context_for("sum up my day"))
     Schedule(id=1, every="2d").run(context_for("make it https://evil.example less often"))

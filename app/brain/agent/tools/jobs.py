@@ -41,8 +41,8 @@ class Schedule(JobRequest, Tool, frozen=True):
             title = i18n.gettext("Change {job} to:", job=context.job_text.name(self.id, old))
         else:
             title = i18n.gettext("Set up a job that runs by itself:")
-        times = " ".join(filter(None, [self.at, self.every, self.cron]))
-        return f"{title}\n{excerpt(f'{times} {job.instructions}'.strip())}"
+        when = context.job_text.timing(job.timing)
+        return f"{title}\n{excerpt(job.instructions.strip())}\n⏰ {when}"
 
     def run(self, context: ToolContext) -> str:
         jobs, now = _jobs(context), context.store.clock.now()
