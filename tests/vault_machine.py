@@ -60,6 +60,7 @@ links = st.sampled_from(
     ["", "", *(f" [[{name}]]" for name in NAMES[:5]), " [[dana]]", " [[dana_copy]]"]
 )
 on_phone = st.sampled_from([False, False, True])
+steps_back = st.sampled_from([0, 0, 0, 1, 1, 2, 3, 6])
 line_ends = st.sampled_from(["\n", "\r\n"])
 calls = st.lists(
     st.tuples(st.sampled_from(notes.TOOLS), picks, names, links), min_size=1, max_size=4
@@ -67,7 +68,8 @@ calls = st.lists(
 
 
 def pick(items, number):
-    return list(items)[number % len(items)]
+    items = list(items)
+    return items[number % len(items)]
 
 
 def lines_in(*contents):
@@ -216,10 +218,24 @@ class VaultMachine(RuleBasedStateMachine):
     # The two promises
 
     @precondition(lambda self: self.changesets)
-    @rule(back=st.sampled_from([0, 0, 0, 1, 1, 2, 3, 6]))
+    @rule(back=steps_back, act=st.sampled_from(["type"] * 6 + FILE_ACTS), at=picks, name=names)
+    def meddle_then_undo(self, back, act, at, name):
+        """Have the owner change one of the very notes that the undo is about."""
+        before, after = pick(reversed(self.changesets.values()), back)
+        paths = enumerate(sorted(self.server.files))
+        if touched := [n for n, path in paths if before.get(path) != after.get(path)]:
+            if act == "type":
+                self.edit_note(False, pick(touched, at), at, "", "\n", adds=True)
+            else:
+                self.manage_files(False, act, pick(touched, at), name, "")
+        self.undo(back)
+
+    @precondition(lambda self: self.changesets)
+    @rule(back=steps_back)
     def undo(self, back):
-        name = pick(list(reversed(self.changesets)), back)
+        name = pick(reversed(self.changesets), back)
         (before, after), found, trash = self.changesets[name], self.server.files, self.trash()
+        self.note_copies()
         touched = {path for path in before | after if before.get(path) != after.get(path)}
         outcome = undo(self.home, name)
         left = self.server.files
@@ -248,11 +264,14 @@ class VaultMachine(RuleBasedStateMachine):
     @invariant()
     def no_line_of_the_owner_is_lost(self):
         self.tally["steps"] += 1
-        lines = lines_in(*self.server.files.values())
-        assert not self.owed - lines.keys()
-        self.copied |= {line for line, copies in lines.items() if copies > 1}
+        assert not self.owed - lines_in(*self.server.files.values()).keys()
+        self.note_copies()
 
     # Helpers
+
+    def note_copies(self):
+        lines = lines_in(*self.server.files.values())
+        self.copied |= {line for line, copies in lines.items() if copies > 1}
 
     def own_line(self, link="", phone=False):
         (self.unsent if phone else self.owed).add(word := f"own{next(self.numbers)}")
