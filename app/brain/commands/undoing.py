@@ -13,7 +13,7 @@ from brain.store.changesets import UNDO, is_verbatim
 from brain.store.origin import Address
 from brain.text import code
 from brain.vault.journal import Journal, owner
-from brain.vault.layout import MAPS, TRASH, Vault
+from brain.vault.layout import Vault
 from brain.vault.undo import Obstacle, reverse
 from brain.vault.verbatim import VerbatimWriter
 
@@ -78,12 +78,10 @@ def _refuse(home: Home, changeset: str, obstacles: dict[str, Obstacle]) -> UndoR
 
 
 def _is_map(vault: Vault, path: str) -> bool:
-    """Return whether this is a map that upkeep generates, or was one in the emptied trash."""
+    """Return whether this is a map that upkeep generates."""
     from brain.memory.upkeep import maps  # Slow to import, and seldom needed.
 
-    if text := vault.peek(path):
-        return maps.is_ours(text)
-    return path.startswith(f"{TRASH}/{MAPS}/{MAPS}-")
+    return maps.is_ours(vault.peek(path))
 
 
 def _names(home: Home, jobs: list[StoredJob]) -> list[str]:
