@@ -31,7 +31,7 @@ def test_a_server_that_refuses_hints_still_gives_a_transcript(brain):
 
 
 def test_a_transcript_of_low_confidence_has_a_warning(brain):
-    brain.deepgram.confidence = 0.3
+    brain.deepgram.confidence = 0
     shown, entry, _ = speak(brain, "mumble")
     brain.deepgram.confidence = 0.98
     assert ("⚠️" in shown, "⚠️" in entry, entry.endswith("mumble")) == (True, True, True)

@@ -71,7 +71,7 @@ class Deepgram:
         if (results := getattr(response, "results", None)) is None:
             raise TransientFailure(FileFault.DEEPGRAM_DOWN)
         best = [each.alternatives[0] for each in results.channels or () if each.alternatives]
-        confidence = min((each.confidence or 1 for each in best), default=1)
+        confidence = min((e.confidence for e in best if e.confidence is not None), default=1)
         return "\n".join(each.transcript or "" for each in best).strip(), confidence
 
 
