@@ -16,7 +16,7 @@ run: setup  ## Run every unit on this machine
 	@$(BIN)/brain run
 
 test: gateway lint lint-ansible  ## Lint, type-check and test
-	@scripts/apt-install.sh espeak-ng faketime git-lfs syncthing
+	@scripts/apt-install.sh espeak-ng faketime git-lfs gpg sqlite3 syncthing
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup

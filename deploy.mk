@@ -1,10 +1,9 @@
 # The server: deploying to it, and testing that. ARGS goes to ansible-playbook.
 DEBIAN ?= 13
-HOST ?= brain
 SEALED = $(shell grep -rls '^$$ANSIBLE_VAULT' inventory)
 UNSEAL = $(if $(ANSIBLE_VAULT_PASSWORD_FILE),,$(if $(SEALED),--ask-vault-pass))
-PLAY = $(BIN)/ansible-playbook $(UNSEAL) $(ARGS)
-SECRETS = inventory/host_vars/$(HOST)/secrets.yml
+PLAY = $(BIN)/ansible-playbook $(UNSEAL) $(if $(HOST),--limit $(HOST)) $(ARGS)
+SECRETS = inventory/host_vars/$(or $(HOST),brain)/secrets.yml
 
 .PHONY: deploy restore uninstall secrets lint-ansible guest-tools bench-deploy molecule molecule-all
 

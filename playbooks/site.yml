@@ -6,25 +6,29 @@
     - name: Refuse to deploy to nowhere
       ansible.builtin.assert:
         that: groups.brains | default([]) | length > 0
-        fail_msg: No server is named. Copy inventory/hosts.example to hosts.yml and fill it in.
+        fail_msg: No server is named. Run `make deploy`, or copy inventory/hosts.example to hosts.yml.
         quiet: true
+      tags: always
 
 - name: Install, upgrade or reconfigure Second Brain
   hosts: brains
   # Nothing reaches the host until the first role has accepted the variables.
   gather_facts: false
   become: true
+  # A tag chooses among the optional parts. What a part needs for its whole job always runs.
   roles:
     - {role: brain, tags: always}
-    - host
+    - {role: host, tags: always}
     - {role: updates, tags: updates}
     - {role: firewall, tags: firewall}
-    - release
-    - gateway
+    # For Syncthing's port.
+    - {role: firewall, tags: sync, when: "'sync' in ansible_run_tags"}
+    - {role: release, tags: always, when: brain_services_wanted}
+    - {role: gateway, tags: always, when: brain_services_wanted}
     - {role: backup, tags: backup}
     - {role: deploy_key, tags: sync}
     - {role: syncthing, tags: sync}
-    - settings
-    - units
-    - rollout
-    - welcome
+    - {role: settings, tags: always, when: brain_services_wanted}
+    - {role: units, tags: always, when: brain_services_wanted}
+    - {role: rollout, tags: always, when: brain_services_wanted}
+    - {role: welcome, tags: always, when: brain_services_wanted}

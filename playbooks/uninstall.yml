@@ -3,12 +3,20 @@
   hosts: brains
   gather_facts: false
   become: true
-  roles:
-    # These are here only for their variables, which say where things are.
-    - {role: brain, when: false}
-    - {role: backup, when: false}
-    - {role: syncthing, when: false}
-    - {role: units, when: false}
-    - {role: updates, when: false}
-    - {role: firewall, firewall_enabled: false}
-    - uninstall
+  tasks:
+    - name: Refuse several hosts
+      ansible.builtin.import_role: {name: brain, tasks_from: one_host}
+    - name: Ask before data is deleted
+      ansible.builtin.import_role: {name: uninstall, tasks_from: confirm}
+    - name: Stop the services
+      ansible.builtin.import_role: {name: units, tasks_from: stop}
+    - name: Make a last backup
+      ansible.builtin.import_role: {name: backup, tasks_from: now}
+    - name: Remove the firewall
+      ansible.builtin.import_role: {name: firewall, tasks_from: remove}
+    - name: Remove the settings for updates
+      ansible.builtin.import_role: {name: updates, tasks_from: remove}
+    - name: Remove the units
+      ansible.builtin.import_role: {name: units, tasks_from: remove}
+    - name: Remove the rest
+      ansible.builtin.import_role: {name: uninstall}

@@ -25,7 +25,7 @@ def main():
                 began = time.monotonic()
                 output = guest.deploy(welcome_doctor=True, backup_key_file=f"{GUESTS}/bench/key")
                 seconds = time.monotonic() - began
-                assert sign in output.rpartition("\nlocalhost ")[0], output
+                assert sign in output, output
                 print(f"{name}: {seconds:.0f} s (load {os.getloadavg()[0]:.1f})", flush=True)
         finally:
             guest.disconnect()

@@ -7,24 +7,44 @@ import pytest
 from tests.roles.guest import playbook
 
 GOOD = {
-    "brain_telegram_bot_token": "123456:made-up-token",
+    "brain_telegram_bot_token": "{{ 1000 + groups.brains.index(inventory_hostname) }}:made-up",
     "brain_timezone": "Europe/Berlin",
     "brain_allowed_user_ids": [1001, 1002],
 }
 BAD = {
-    "token": ({"brain_telegram_bot_token": "made-up-typo"}, "TELEGRAM_BOT_TOKEN is not valid"),
-    "no_token": ({"brain_telegram_bot_token": ""}, "brain_telegram_bot_token is empty"),
-    "zone": ({"brain_timezone": "Berlin"}, "TZ is not valid"),
-    "ids": ({"brain_allowed_user_ids": ["@dana"]}, "ALLOWED_USER_IDS is not valid"),
-    "no_key": ({"brain_settings": {"MODEL_PROVIDER": "anthropic"}}, "is not set"),
+    "token": (
+        {"brain_telegram_bot_token": "made-up-typo"},
+        "brain_telegram_bot_token is not valid",
+    ),
+    "no_token": ({"brain_telegram_bot_token": ""}, "`make secrets HOST=no_token`"),
+    "zone": ({"brain_timezone": "Berlin"}, "brain_timezone is not valid"),
+    "ids": ({"brain_allowed_user_ids": ["@dana"]}, "brain_allowed_user_ids is not valid"),
+    "no_key": ({"brain_settings": {"MODEL_PROVIDER": "anthropic"}}, "brain_model_key is not"),
     "no_extras": ({"brain_settings": {"SPEECH_ENGINE": "local"}}, "Set brain_extras to true"),
-    "typo": ({"brain_settings": {"CLAUDE_MODLE": "opus"}}, "CLAUDE_MODLE in brain_settings"),
+    "typo": ({"brain_settings": {"CLAUDE_MODLE": "opus"}}, "Did you mean CLAUDE_MODEL?"),
     "fixed": ({"brain_settings": {"RUNTIME_DIR": "/srv/x"}}, "RUNTIME_DIR cannot be set"),
     "vault": ({"brain_vault_path": "/srv/../etc"}, "brain_vault_path is not valid"),
     "nested": ({"backup_repository": "/srv/brain"}, "backup_repository is not valid"),
     "port": ({"firewall_open_ports": [443]}, "443 in firewall_open_ports"),
     # What YAML makes of an unquoted 5:30.
     "reboot": ({"updates_reboot_time": 330}, "updates_reboot_time is not valid"),
+    "unquoted": ({"brain_settings": {"NIGHTLY_TIME": 1350}}, "Put the time in quotes"),
+    "no_gateway": (
+        {"brain_settings": {"MODEL_PROVIDER": "openai"}, "brain_model_key": "made-up"},
+        "Set gateway_enabled",
+    ),
+    "misspelt": ({"backup_repositry": "s3:made-up"}, "Did you mean backup_repository?"),
+    "shortened": ({"brain_deepgram_key": "made-up"}, "Did you mean brain_deepgram_api_key?"),
+    "singular": ({"firewall_open_port": ["443/tcp"]}, "Did you mean firewall_open_ports?"),
+    "no_prefix": ({"model_key": "made-up"}, "Did you mean brain_model_key?"),
+    "misplaced": ({"CLAUDE_MODEL": "opus"}, "Write it under brain_settings"),
+    "type": ({"firewall_enabled": "maybe"}, "firewall_enabled is not valid. Set it to true or"),
+    "schedule": ({"backup_schedule": "sometimes"}, "backup_schedule is not valid"),
+    "period": ({"backup_keep": {"dayly": 3}}, "dayly in backup_keep is not known. Did you mean"),
+    "service": ({"units_memory": {"bott": 5}}, "bott in units_memory is not known. Did you mean"),
+    "device": ({"syncthing_devices": {"phone": "ABC"}}, "phone in syncthing_devices"),
+    "twin": ({"brain_telegram_bot_token": "7:made-up"}, "is other_twin's too"),
+    "other_twin": ({"brain_telegram_bot_token": "7:made-up"}, "is twin's too"),
 }
 FINE = {
     "plain": {},
@@ -32,35 +52,71 @@ FINE = {
     "one_id": {"brain_allowed_user_ids": 1001},
     # What YAML makes of an unquoted `off`.
     "switched_off": {"brain_settings": {"EMBEDDINGS": False, "NIGHTLY_TIME": False}},
+    "weekly": {"backup_schedule": "Mon..Fri 04:30", "backup_keep": {"within-daily": "7d"}},
+    "other_playbooks": {"backup_user": "dana", "vault_brain_model_key": "made-up"},
     "left_blank": {"brain_model_key": None},
     "api_key": {"brain_settings": {"MODEL_PROVIDER": "anthropic", "ANTHROPIC_API_KEY": "made-up"}},
 }
 
 
+def run(folder, name, hosts, *arguments, **variables):
+    (folder / "ssh").write_text("#!/bin/sh\nexit 255\n")
+    (folder / "ssh").chmod(0o755)
+    shared = GOOD | {"ansible_ssh_executable": str(folder / "ssh")}
+    (folder / "hosts.yml").write_text(json.dumps({"brains": {"hosts": hosts, "vars": shared}}))
+    return playbook(name, *arguments, inventory=folder / "hosts.yml", **variables).stdout
+
+
 @pytest.fixture(scope="module")
 def output(tmp_path_factory):
     """One run, with a host for each case."""
-    inventory = tmp_path_factory.mktemp("inventory") / "hosts.json"
     hosts = {name: variables for name, (variables, _) in BAD.items()} | FINE
-    shared = GOOD | {"ansible_ssh_executable": "/bin/false"}
-    inventory.write_text(json.dumps({"brains": {"hosts": hosts, "vars": shared}}))
-    return playbook("site", "-vvv", inventory=inventory).stdout
+    return run(tmp_path_factory.mktemp("inventory"), "site", hosts)
 
 
 @pytest.mark.parametrize("case", BAD)
-def test_a_bad_variable_is_named_before_the_host_is_touched(output, case):
-    complaint = output.split(f"fatal: [{case} -> ")[1].split("fatal:")[0]
-    assert BAD[case][1] in " ".join(complaint.split())
-    assert f"<{case}> SSH: EXEC" not in output
+def test_a_bad_variable_is_named_in_one_line_before_the_host_is_touched(output, case):
+    complaint, _ = [line for line in output.splitlines() if line.startswith(f"{case}: ")]
+    assert BAD[case][1] in complaint
 
 
 @pytest.mark.parametrize("case", FINE)
 def test_good_variables_go_on_to_the_host(output, case):
-    assert f"<{case}> SSH: EXEC" in output
+    assert f"{case}: cannot be reached" in output
 
 
-def test_no_secret_is_shown(output):
-    assert "made-up" not in output
+def test_no_secret_is_shown(output, tmp_path):
+    hosts = {"bad": BAD["token"][0], "good": FINE["api_key"]}
+    assert "made-up" not in output + run(tmp_path, "site", hosts, "-vvv")
+
+
+@pytest.mark.parametrize("name", ["uninstall", "restore", "rollback", "move_out"])
+def test_what_may_destroy_refuses_several_hosts(tmp_path, name):
+    output = run(tmp_path, name, {"dana": {}, "omar": {}})
+    assert "Name one of dana, omar" in output
+    assert "cannot be reached" not in output
+
+
+@pytest.mark.parametrize("typed", ["", "omar"])
+def test_deleting_data_needs_the_name_of_the_host(tmp_path, typed):
+    hosts, answers = {"dana": {}, "omar": {}}, {"uninstall_data": True, "uninstall_confirm": typed}
+    output = run(tmp_path, "uninstall", hosts, "--limit=dana", **answers)
+    assert "Nothing was changed" in output
+    assert "cannot be reached" not in output
+
+
+@pytest.mark.parametrize(
+    ("tag", "roles"),
+    [
+        ("backup", "host backup units rollout"),
+        ("sync", "host firewall deploy_key syncthing settings units rollout"),
+        ("firewall", "host firewall"),
+        ("updates", "host updates"),
+    ],
+)
+def test_a_tag_takes_in_every_role_that_its_job_needs(tmp_path, tag, roles):
+    tasks = run(tmp_path, "site", {"dana": {}}, "--list-tasks", f"--tags={tag}")
+    assert [role for role in roles.split() if f" {role} : " not in tasks] == []
 
 
 def test_an_empty_inventory_is_an_error(tmp_path):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 
+from brain.sync.repository import LOCAL_ONLY
 from brain.vault.journal import AGENT
 from tests.devices import Device
 from tests.fakes.server import wait_for
@@ -77,3 +78,11 @@ def test_notes_travel_both_ways_and_a_conflict_is_reported_and_never_indexed(hom
     assert home.index.rows("SELECT kind FROM notes WHERE path = ?", copy)[0][0] == "conflict"
     assert not (phone.root / ".env").exists()
     assert not (server.root / ".git").exists()
+
+
+def test_syncthing_and_git_leave_out_the_same_files():
+    lines = (ROLE / "files/stignore").read_text().splitlines()[1:]
+    patterns = [line.removeprefix("(?d)").removeprefix("(?i)") for line in lines]
+    # Syncthing never sends its own files, nor a path that leaves the folder.
+    patterns += [".stfolder", ".stversions", ".stignore", ".syncthing.*.tmp", ".", ".."]
+    assert sorted(patterns) == sorted(LOCAL_ONLY)

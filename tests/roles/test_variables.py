@@ -2,12 +2,11 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 import yaml
 
+from brain.settings import Settings
 from tests.roles.guest import CHECKOUT
 
 ROLES = sorted((CHECKOUT / "roles").iterdir())
@@ -25,9 +24,7 @@ def manual():
         for name, option in options(role).items():
             value = option.get("default")
             shown = f"`{value if isinstance(value, str) else json.dumps(value)}`"
-            default = (
-                "required" if option.get("required") else "" if value in ("", [], {}) else shown
-            )
+            default = "" if value in ("", [], {}) else shown
             rows.append(f"| `{name}` | {default} | {option['description']} |")
     table = "\n".join(rows)
     pattern = r"(?s)(<!-- variables.*?-->\n).*(<!-- end -->)"
@@ -42,8 +39,8 @@ def test_the_specs_state_the_real_defaults(role):
 
 
 def test_some_service_is_given_each_secret():
-    script = CHECKOUT / "roles/brain/files/describe_settings.py"
-    secrets = json.loads(subprocess.check_output([sys.executable, script]))["secret"]
+    fields = Settings.model_fields.items()
+    secrets = [name.upper() for name, field in fields if "SecretStr" in str(field.annotation)]
     table = (CHECKOUT / "roles/units/vars/main.yml").read_text()
     assert "TELEGRAM_BOT_TOKEN" in secrets
     assert [name for name in secrets if name not in table] == []

@@ -24,12 +24,13 @@ FILE_MODES = ("100644", "100755")
 STALE_LOCK_SECONDS = 600
 PACK_FROM_FILES = 200
 # Secrets, scraps, and what belongs to one device. These travel in neither direction.
-_LOCAL_ONLY = re.compile(
-    r"(^|/)(\.\.?|\.git|\.env(\.[^/]*)?|\.trash|\.stfolder|\.stversions|\.stignore|\.DS_Store"
-    r"|\.(brain-|syncthing\.)[^/]*\.tmp|lost\+found|\.obsidian/workspace[^/]*"
-    r"|\.obsidian/plugins/obsidian-local-rest-api/data\.json)(/|$)",
-    re.IGNORECASE,
+LOCAL_ONLY = (
+    *(".", "..", ".git", ".env", ".env.*", ".trash", ".DS_Store", ".brain-*.tmp", "lost+found"),
+    *(".stfolder", ".stversions", ".stignore", ".syncthing.*.tmp"),
+    *(".obsidian/workspace*", ".obsidian/plugins/obsidian-local-rest-api/data.json"),
 )
+_NAMES = "|".join(re.escape(name).replace(r"\*", "[^/]*") for name in LOCAL_ONLY)
+_LOCAL_ONLY = re.compile(rf"(^|/)({_NAMES})(/|$)", re.IGNORECASE)
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 
 

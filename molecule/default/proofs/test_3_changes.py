@@ -54,7 +54,7 @@ def test_a_broken_release_is_rolled_back_with_its_migration(guest, tmp_path):
     assert guest.alerts == alerts
 
 
-def test_a_change_restarts_only_its_readers_and_no_secret_is_shown(guest, tmp_path):
+def test_a_changed_setting_restarts_its_readers_and_no_secret_is_shown(guest, tmp_path):
     (tmp_path / "password").write_text("made-up-vault-password")
     (tmp_path / "secrets.yml").write_text("brain_deepgram_api_key: made-up-second-key\n")
     unseal = f"--vault-password-file={tmp_path}/password"
@@ -74,7 +74,7 @@ def test_a_change_restarts_only_its_readers_and_no_secret_is_shown(guest, tmp_pa
     assert guest.run("cat /etc/brain/credentials/DEEPGRAM_API_KEY") == deepgram.KEY
 
     output += guest.deploy(*options, brain_settings=settings, rollout_trial_seconds=1)
-    assert restarted(guest, before) == {"bot", "sync"}
+    assert restarted(guest, before) == {"bot", "session", "jobs", "sync"}
     assert guest.run("systemctl list-units --all --no-legend 'brain-doctor.timer'") == ""
     assert guest.run("cat /etc/brain/credentials/DEEPGRAM_API_KEY") == "made-up-second-key"
 

@@ -84,6 +84,6 @@ def test_uninstall_keeps_the_data_unless_told(guest):
     assert guest.attempt("pgrep -u brain,brain-agent").stdout == ""
     assert guest.run("nft list tables; find /opt /etc/systemd /usr/local -name 'brain*'") == ""
 
-    guest.deploy(name="uninstall", uninstall_data=True)
+    guest.deploy(name="uninstall", uninstall_data=True, uninstall_confirm="guest")
     assert guest.run("ls /srv/brain; find /etc /var/lib /var/backups -name 'brain*'") == ""
     assert guest.attempt("id brain").returncode

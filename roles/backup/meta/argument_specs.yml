@@ -11,6 +11,10 @@ argument_specs:
         description: A folder on the server, or any restic address such as `s3:...` or `sftp:...`.
         default: /var/backups/brain
         no_log: true
+      backup_chat_copy:
+        description: Whether to keep a copy in the admin's chat, if nothing else leaves the server.
+        type: bool
+        default: true
       backup_environment:
         description: Variables that the repository needs, such as `AWS_ACCESS_KEY_ID`.
         type: dict
@@ -34,9 +38,16 @@ argument_specs:
         description: How many snapshots to keep, by restic's `--keep-` periods.
         type: dict
         default: {last: 8, daily: 14, weekly: 8, monthly: 12}
+      backup_first:
+        description: Whether an upgrade, a rollback, a restore and an uninstall begin with a backup.
+        type: bool
+        default: true
       backup_snapshot:
         description: The snapshot that a restore takes.
         default: latest
+      backup_file:
+        description: A copy from the chat, on the controller, for a restore to take instead.
+        default: ""
       backup_replace:
         description: Whether a restore may set aside notes and state that are on the host.
         type: bool
@@ -45,3 +56,6 @@ argument_specs:
         description: Set by `playbooks/restore.yml`.
         type: bool
         default: false
+      backup_parcel:
+        description: Set by `make move`.
+        default: ""

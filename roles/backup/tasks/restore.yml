@@ -1,37 +1,38 @@
 ---
-- name: Look for notes and state on the host
-  ansible.builtin.find:
-    paths: ["{{ brain_vault_path }}", "{{ brain_paths.state }}"]
-    patterns: ["*.md", state.db]
-  register: backup_existing
+- name: Make the folder for Syncthing's identity
+  ansible.builtin.file:
+    path: "{{ brain_paths.syncthing }}"
+    state: directory
+    owner: brain
+    group: brain-share
+    mode: "0700"
 
-- name: Refuse to replace them unasked
-  ansible.builtin.assert:
-    that: backup_existing.matched == 0 or backup_replace | bool
-    fail_msg: >-
-      This host has notes or state already. To set them aside in {{ brain_paths.state }} and restore
-      all the same, add: -e backup_replace=true
-    quiet: true
-
-- name: Take over a repository that was copied here
+# Nothing is stopped until it is here.
+- name: Fetch the backup
   ansible.builtin.command:
-    argv: [chown, -hR, "brain:brain-share", "{{ item }}"]
-  loop: "{{ backup_local_folders }}"
+    argv: >-
+      {{ [backup_script]
+         + (['unpack', backup_uploaded_file] if backup_file else ['fetch', backup_snapshot]) }}
+  register: backup_fetched
   changed_when: true
 
-- name: Make the folder for Syncthing's identity
-  brain_files:
-    files: [{path: "{{ syncthing_home }}", owner: brain, group: brain-share, mode: "0700"}]
-
-- name: Fetch the snapshot, then stop the services and put it in place
-  ansible.builtin.script:
-    cmd: restore.sh {{ backup_folder }} {{ backup_script }} {{ backup_snapshot | quote }}
-    executable: /bin/sh
-  register: backup_restored
+- name: Stop the services, back up what is there, and put the backup in its place
+  ansible.builtin.shell: |
+    set -e
+    if [ -e {{ brain_paths.units }}/brain.target ]; then
+      systemctl stop brain.target $(systemctl show -P ConsistsOf brain.target)
+    fi
+    {% if backup_found.has_state and backup_first | bool %}
+    {{ backup_script }} save_replaced || echo "What was there is set aside, but is in no snapshot."
+    {% endif %}
+    {{ backup_script }} place
+  register: backup_placed
+  changed_when: true
 
 - name: Put today's SFTP key in place of the snapshot's
   ansible.builtin.import_tasks: ssh.yml
 
 - name: Say what was restored
   ansible.builtin.debug:
-    msg: "{{ backup_restored.stdout_lines | default([]) | select('match', 'restoring') | join }}"
+    msg: "{{ backup_fetched.stdout_lines + backup_placed.stdout_lines }}"
+  when: not ansible_check_mode

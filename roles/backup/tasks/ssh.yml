@@ -1,19 +1,27 @@
 ---
-- name: Write the key to the SFTP server
-  brain_files:
-    files:
-      - {path: "{{ backup_ssh_folder }}", owner: brain, group: brain-share, mode: "0700"}
-      - path: "{{ backup_ssh_folder }}/backup-key"
-        content: "{{ backup_ssh_key | trim }}\n"
-        owner: brain
-        group: brain-share
-        mode: "0600"
-      - path: "{{ backup_ssh_folder }}/config"
-        content: "{{ lookup('template', 'ssh_config.j2') }}"
-        owner: brain
-        group: brain-share
-        mode: "0600"
+- name: Give the server its login to the SFTP server
   when: backup_ssh_key | length > 0
-  no_log: true
-  diff: false
-  notify: Make a backup
+  block:
+    - name: Make the folder for the SFTP key
+      ansible.builtin.file:
+        path: "{{ backup_ssh_folder }}"
+        state: directory
+        owner: brain
+        group: brain-share
+        mode: "0700"
+        follow: false
+
+    - name: Write the SFTP key and its use
+      ansible.builtin.copy:
+        content: >-
+          {{ lookup('template', 'ssh_config.j2') if item == 'config' else backup_ssh_text }}
+        dest: "{{ backup_ssh_folder }}/{{ item }}"
+        owner: brain
+        group: brain-share
+        mode: "0600"
+      loop: [backup-key, config]
+      vars:
+        backup_ssh_text: "{{ backup_ssh_key | trim }}\n"
+      no_log: true
+      diff: false
+      notify: Make a backup

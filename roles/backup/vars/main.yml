@@ -1,8 +1,15 @@
 ---
-backup_packages: [restic]
+backup_packages: [gpg, restic]
 backup_folder: /etc/brain-backup
 backup_script: /usr/local/libexec/brain-backup
 backup_local_folders: "{{ [backup_repository] if backup_repository.startswith('/') else [] }}"
+backup_variables: "{{ backup_environment | combine({'RESTIC_REPOSITORY': backup_repository}) }}"
 backup_key_copy: "{{ backup_key_file | expanduser }}"
 backup_kept_key: "{{ lookup('file', backup_key_copy) if backup_key_copy is file else '' }}"
 backup_ssh_folder: "{{ brain_paths.state }}/.ssh"
+backup_uploaded_file: "{{ brain_paths.state }}/restore.tar.gz.gpg"
+
+# Whether nothing else takes the notes off the server.
+backup_to_chat: >-
+  {{ backup_enabled | bool and backup_chat_copy | bool and backup_local_folders | length > 0
+     and not brain_settings.VAULT_GIT_REMOTE | default('', true) and not syncthing_devices }}

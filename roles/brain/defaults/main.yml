@@ -1,4 +1,6 @@
 ---
+brain_telegram_bot_token: ""
+brain_timezone: ""
 brain_allowed_user_ids: []
 brain_deepgram_api_key: ""
 brain_model_key: ""

@@ -4,12 +4,12 @@ argument_specs:
     short_description: The owner's variables, checked on the controller, and the server's layout
     options:
       brain_telegram_bot_token:
-        description: The token from @BotFather.
-        required: true
+        description: The token from @BotFather. Required.
+        default: ""
         no_log: true
       brain_timezone:
-        description: The owner's IANA time zone, such as Europe/Berlin.
-        required: true
+        description: The owner's IANA time zone, such as Europe/Berlin. Required.
+        default: ""
       brain_allowed_user_ids:
         description: The numeric Telegram ids that may use the bot. The first gets the alerts.
         type: list

@@ -10,6 +10,12 @@ brain_paths:
   agent: /var/lib/brain-agent
   pane_socket: /run/brain-pane.sock
   tmux_socket: /run/brain-agent/tmux.sock
+  units: /etc/systemd/system
+  command: /usr/local/bin/brain
+  syncthing: /var/lib/brain-syncthing
+
+# False with only `--tags firewall` or `updates`, on which no service depends.
+brain_services_wanted: "{{ ansible_run_tags | difference(['firewall', 'updates']) | length > 0 }}"
 
 # The settings that the playbook makes itself, and `brain_settings` cannot.
 brain_own_settings:
@@ -31,5 +37,28 @@ brain_own_settings:
 brain_values: >-
   {{ brain_settings | combine(brain_own_settings) | dict2items
      | rejectattr('value', 'in', ['', none]) | items2dict }}
-brain_names: "{{ brain_names_found.stdout | from_json }}"
-brain_secrets_given: "{{ brain_names.secret | select('in', brain_values) }}"
+
+# The lines that every unit has, the firewall's too.
+brain_sandbox: |-
+  NoNewPrivileges=yes
+  ProtectSystem=strict
+  ProtectHome=yes
+  PrivateDevices=yes
+  ProtectKernelTunables=yes
+  ProtectKernelModules=yes
+  ProtectKernelLogs=yes
+  ProtectControlGroups=yes
+  ProtectClock=yes
+  ProtectHostname=yes
+  ProtectProc=invisible
+  ProcSubset=pid
+  RestrictSUIDSGID=yes
+  RestrictRealtime=yes
+  RestrictNamespaces=yes
+  LockPersonality=yes
+  MemoryDenyWriteExecute=yes
+  SystemCallArchitectures=native
+  SystemCallErrorNumber=EPERM
+  SystemCallFilter=@system-service
+  SystemCallFilter=~@privileged @resources
+  UMask=0027

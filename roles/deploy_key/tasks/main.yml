@@ -2,17 +2,23 @@
 - name: Give the server a key to the git remote
   when: deploy_key_remote | length > 0
   block:
-    - name: Make the key's folder, and pin the git host's keys
-      brain_files:
-        files: >-
-          {{ ([{'path': deploy_key_folder, 'mode': '0700'}]
-              + ([deploy_key_pins] if deploy_key_known_hosts else []))
-             | map('combine', {'owner': 'brain', 'group': 'brain-share'}) }}
-      vars:
-        deploy_key_pins:
-          path: "{{ deploy_key_folder }}/known_hosts"
-          content: "{{ deploy_key_known_hosts | join('\n') }}\n"
-          mode: "0600"
+    - name: Make the key's folder
+      ansible.builtin.file:
+        path: "{{ deploy_key_folder }}"
+        state: directory
+        owner: brain
+        group: brain-share
+        mode: "0700"
+        follow: false
+
+    - name: Pin the git host's keys
+      ansible.builtin.copy:
+        content: "{{ deploy_key_known_hosts | join('\n') }}\n"
+        dest: "{{ deploy_key_folder }}/known_hosts"
+        owner: brain
+        group: brain-share
+        mode: "0600"
+      when: deploy_key_known_hosts | length > 0
 
     - name: Read the key's public half, and make the key if there is none
       ansible.builtin.shell: |

@@ -14,20 +14,26 @@
   check_mode: false
   changed_when: firewall_survey.stdout_lines | last != 'in force'
 
+# So that a program that starts to listen later is not let through.
+- name: Remember the ports that were listening
+  ansible.builtin.copy:
+    content: "{{ firewall_survey.stdout_lines[1] }}\n"
+    dest: "{{ firewall_found }}"
+    mode: "0644"
+    force: false
+
 - name: Write the rules and their unit
-  brain_files:
-    files:
-      # Remembered, so that a program that starts to listen later is not let through.
-      - path: "{{ firewall_found }}"
-        content: "{{ firewall_survey.stdout_lines[1] }}\n"
-        mode: "0644"
-      - path: "{{ firewall_rules }}"
-        content: "{{ lookup('template', 'rules.nft.j2') }}"
-        mode: "0644"
-        validate: nft -c -f %s
-      - path: "{{ firewall_unit }}"
-        content: "{{ lookup('template', 'firewall.service.j2') }}"
-        mode: "0644"
+  ansible.builtin.template:
+    src: "{{ item.src }}"
+    dest: "{{ item.dest }}"
+    mode: "0644"
+    validate: "{{ item.validate }}"
+  loop:
+    - {src: rules.nft.j2, dest: "{{ firewall_rules }}", validate: nft -c -f %s}
+    - src: firewall.service.j2
+      dest: "{{ firewall_unit }}"
+      validate: systemd-analyze verify --recursive-errors=no %s:brain-firewall.service
+  loop_control: {label: "{{ item.dest }}"}
   vars:
     firewall_ports: >-
       {{ firewall_connection.stdout | regex_findall('(?m)^\S+ \d+ \S+ (\d+)\s*$')

@@ -14,5 +14,7 @@
         enabled: false
 
     - name: Delete the firewall's files
-      brain_files:
-        absent: ["{{ firewall_rules }}", "{{ firewall_found }}", "{{ firewall_unit }}"]
+      ansible.builtin.file:
+        path: "{{ item }}"
+        state: absent
+      loop: ["{{ firewall_rules }}", "{{ firewall_found }}", "{{ firewall_unit }}"]

@@ -3,12 +3,17 @@
 - name: Install LiteLLM
   when: gateway_enabled | bool
   block:
+    - name: Make the gateway's folder
+      ansible.builtin.file:
+        path: "{{ gateway_root }}"
+        state: directory
+        mode: "0755"
+
     - name: Upload the gateway's lock file
-      brain_files:
-        files:
-          - path: "{{ gateway_folder }}.txt"
-            content: "{{ lookup('file', gateway_lock) }}"
-            mode: "0644"
+      ansible.builtin.copy:
+        src: "{{ gateway_lock }}"
+        dest: "{{ gateway_folder }}.txt"
+        mode: "0644"
       diff: false
 
     - name: Install the gateway's libraries

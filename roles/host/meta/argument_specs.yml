@@ -1,10 +1,10 @@
 ---
 argument_specs:
   main:
-    short_description: Debian's packages, the two users and their folders
+    short_description: Checks the host, then makes sure of the packages, the two users and their folders
     options:
       host_extra_packages:
-        description: Further Debian packages, such as those that an MCP server needs.
+        description: Further apt packages, such as those that an MCP server needs.
         type: list
         elements: str
         default: []

@@ -9,14 +9,21 @@
   ansible.builtin.setup:
     gather_subset: ["!all", "!min", distribution, platform]
 
-- name: Refuse a system that is not supported
+- name: Measure the host
+  ansible.builtin.command:
+    cmd: sh -s {{ brain_paths.program }}
+    stdin: "{{ lookup('file', 'measure.sh') }}"
+  register: host_measured
+  check_mode: false
+  changed_when: false
+
+- name: Refuse a host on which it would not run
   ansible.builtin.assert:
-    that:
-      - ansible_facts.distribution == 'Debian'
-      - ansible_facts.distribution_major_version in ['12', '13']
-      - ansible_facts.architecture in ['x86_64', 'aarch64']
-    fail_msg: Second Brain needs Debian 12 or 13 on x86-64 or arm64.
+    that: host_faults | length == 0
+    fail_msg: "{{ host_faults | join('\n') }}"
     quiet: true
+  vars:
+    host_faults: "{{ (lookup('template', 'faults.j2') or '').splitlines() | select }}"
 
 - name: Look at the accounts
   ansible.builtin.getent:
@@ -64,9 +71,33 @@
         shell: /usr/sbin/nologin
       loop: "{{ host_users | list }}"
 
+# `file` would give them away with the folders inside them.
+- name: Make the parents of the folders, as root's
+  ansible.builtin.shell: umask 022; mkdir -pv {{ host_parents | unique | map('quote') | join(' ') }}
+  register: host_parents_made
+  changed_when: host_parents_made.stdout != ''
+
 - name: Make the folders
-  brain_files:
-    files: "{{ (host_folders + host_workspace) | map('combine', {'group': 'brain-share'}) }}"
+  ansible.builtin.file:
+    path: "{{ item.path }}"
+    state: directory
+    owner: "{{ item.owner }}"
+    group: brain-share
+    mode: "{{ item.mode }}"
+  loop: "{{ host_folders }}"
+  loop_control: {label: "{{ item.path }}"}
+  register: host_folders_made
+
+- name: Make the workspace folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    owner: brain-agent
+    group: brain-share
+    mode: "2750"
+    # The agent may have put a link in the place of a folder that is inside another.
+    follow: "{{ brain_workspace_folders | select('in', item | dirname) | length == 0 }}"
+  loop: "{{ brain_workspace_folders }}"
 
 - name: Take over notes that were copied into the vault, for the agent to read and not write
   ansible.builtin.shell: |

@@ -26,7 +26,15 @@ host_packages:
 host_users: {brain: "{{ brain_paths.state }}", brain-agent: "{{ brain_paths.agent }}"}
 host_accounts: "{{ ansible_facts.getent_passwd }}"
 
-host_workspace: "{{ brain_workspace_folders | at_paths(owner='brain-agent', mode='2750') }}"
+host_found: "{{ host_measured.stdout | from_yaml }}"
+host_systemd: "{{ host_found.systemd }}"
+host_oldest_versions: {Debian: "12", Ubuntu: "24.04"}
+# In MB. A server that is sold as 1 GB reports about 960.
+host_memory_needed: "{{ 1800 if brain_extras | bool or gateway_enabled | bool else 900 }}"
+host_disk_needed: "{{ 1000 if host_found.installed else 2000 }}"
+
+host_parents: >-
+  {{ ([brain_vault_path] + brain_workspace_folders + backup_local_folders) | map('dirname') }}
 host_folders:
   - {path: "{{ brain_paths.state }}", owner: brain, mode: "0700"}
   - {path: "{{ brain_paths.agent }}", owner: brain-agent, mode: "0700"}

@@ -22,5 +22,8 @@ python3 -m venv --clear --without-pip "$release"
 ln -s "$libraries" "$release/libraries"
 echo "$libraries"/lib/*/site-packages >"$(echo "$release"/lib/*/site-packages)/libraries.pth"
 "$libraries/bin/pip" --python "$release/bin/python" install --quiet --no-index --no-deps "$uploads"/*.whl
+# systemd accepts no unit whose program is missing. Later releases wait for the rollout.
+current=${release%/*/*}/current
+[ -e "$current" ] || ln -sfn "$release" "$current"
 sync -f "$release"
 touch "$release/.complete"

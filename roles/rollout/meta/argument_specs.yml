@@ -7,3 +7,7 @@ argument_specs:
         description: How long restarted services must stay up to count as healthy.
         type: int
         default: 8
+      rollout_old_database:
+        description: Whether `make rollback` may put back the database from before the upgrade.
+        type: bool
+        default: false

@@ -3,17 +3,21 @@
   brain_rollout:
     release: "{{ release_folder }}"
     groups: "{{ units_plan.groups }}"
-    settings: "{{ brain_paths.settings }}/.env"
-    gateways: "{{ gateway_root }}"
     files:
       - "{{ brain_paths.settings }}/.env"
       - "{{ brain_paths.settings }}/mcp-config.json"
       - "{{ syncthing_config }}"
       - "{{ brain_paths.credentials }}/*"
-      - "{{ units_folder }}/brain[.-]*"
-      - "{{ units_wrapper }}"
+      - "{{ brain_paths.units }}/brain[.-]*"
+      - "{{ brain_paths.command }}"
     ignore: ["{{ firewall_unit }}"]
-    record: "{{ brain_paths.settings }}/last-healthy.json"
-    database: "{{ brain_paths.state }}/state.db"
+    paths: "{{ brain_paths }}"
     trial_seconds: "{{ rollout_trial_seconds }}"
   register: rollout_result
+
+- name: Say what was started
+  ansible.builtin.debug:
+    msg: >-
+      {{ 'Would start' if ansible_check_mode else 'Started' }}:
+      {{ rollout_result.restarted | map('regex_replace', '^brain-|[.].*', '') | unique | join(', ') }}.
+  when: rollout_result.restarted | length > 0

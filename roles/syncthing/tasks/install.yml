@@ -1,25 +1,30 @@
 ---
-- name: Refuse what is not a device id
-  ansible.builtin.assert:
-    that: item.value | string is match('([A-Z2-7]{7}-){7}[A-Z2-7]{7}\\Z')
-    fail_msg: "{{ item.key }} in syncthing_devices is not valid. Copy the whole id from its app."
-    quiet: true
-  loop: "{{ syncthing_devices | dict2items }}"
-  loop_control: {label: "{{ item.key }}"}
+- name: Make Syncthing's folders
+  ansible.builtin.file:
+    path: "{{ item }}"
+    state: directory
+    owner: brain
+    group: brain-share
+    mode: "0700"
+    # A device may have put a link in the vault.
+    follow: false
+  loop: ["{{ syncthing_home }}", "{{ brain_vault_path }}/.stfolder"]
 
-- name: Write Syncthing's folders and settings
-  brain_files:
-    files: "{{ syncthing_files | map('combine', {'owner': 'brain', 'group': 'brain-share'}) }}"
-  vars:
-    syncthing_files:
-      - {path: "{{ syncthing_home }}", mode: "0700"}
-      - {path: "{{ brain_vault_path }}/.stfolder", mode: "0700"}
-      - path: "{{ brain_vault_path }}/.stignore"
-        content: "{{ lookup('file', 'stignore') }}\n"
-        mode: "0640"
-      - path: "{{ syncthing_config }}"
-        content: "{{ lookup('template', 'config.xml.j2') }}"
-        mode: "0400"
+- name: Write what Syncthing leaves out
+  ansible.builtin.copy:
+    src: stignore
+    dest: "{{ brain_vault_path }}/.stignore"
+    owner: brain
+    group: brain-share
+    mode: "0640"
+
+- name: Write Syncthing's settings
+  ansible.builtin.template:
+    src: config.xml.j2
+    dest: "{{ syncthing_config }}"
+    owner: brain
+    group: brain-share
+    mode: "0400"
 
 - name: Read the server's id, and make it if there is none
   ansible.builtin.shell: |

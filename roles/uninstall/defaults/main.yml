@@ -1,2 +1,3 @@
 ---
 uninstall_data: false
+uninstall_confirm: ""

@@ -7,3 +7,6 @@ argument_specs:
         description: Whether to delete the vault, the state, local backups and the users too.
         type: bool
         default: false
+      uninstall_confirm:
+        description: The host's name, for a script that deletes data and cannot type it when asked.
+        default: ""

@@ -8,7 +8,8 @@ from ansible.module_utils.parsing.convert_bool import boolean
 Data = dict[str, Any]
 
 
-def plan_units(services: Data, secrets: list[str], read_by: Data, paths: Data, folder: str) -> Data:
+def plan_units(services: Data, secrets: list[str], paths: Data) -> Data:
+    """`files` are the units to write. Each of the `groups` restarts when a file it `reads` does."""
     files, groups = [], []
     for name, service in services.items():
         if not boolean(service.get("enabled", True)):
@@ -16,23 +17,26 @@ def plan_units(services: Data, secrets: list[str], read_by: Data, paths: Data, f
         credentials = [secret for secret in service.get("secrets", []) if secret in secrets]
         kinds = [kind for kind in ("socket", "timer") if kind in service] + ["service"]
         units = [f"brain-{name}.{kind}" for kind in kinds]
+        # The service first, since systemd finds fault with a socket or timer that has none.
         files += [
             {"file": unit, "name": name, "service": service | {"secrets": credentials}}
-            for unit in units
+            for unit in reversed(units)
         ]
-        if name.endswith("@"):
+        if service.get("on_demand"):
             continue
         if "timer" in service:
             # Its service reads the settings afresh on every run.
             units = [f"brain-{name}.timer"]
-        reads = [f"{folder}/{unit}" for unit in units]
-        settings = []
+        reads = [f"{paths['units']}/{unit}" for unit in units]
         if not (service.get("agent") or "timer" in service):
-            reads += [f"{paths['settings']}/{file}" for file in service.get("reads", [])]
+            settings = service.get("reads", []) + ([] if "command" in service else [".env"])
+            reads += [f"{paths['settings']}/{file}" for file in settings]
             reads += [f"{paths['credentials']}/{secret}" for secret in credentials]
-            settings = [] if "command" in service else read_by[name]
-        groups.append({"units": units, "reads": reads, "settings": settings})
-    return {"files": [*files, {"file": "brain.target"}, {"file": "brain.slice"}], "groups": groups}
+        group = {"units": units, "reads": reads}
+        if "trial" in service:
+            group["trial"] = f"brain-{service['trial']}.service"
+        groups.append(group)
+    return {"files": [{"file": "brain.slice"}, *files, {"file": "brain.target"}], "groups": groups}
 
 
 class FilterModule:

@@ -13,6 +13,8 @@
 #   wants_all    starts whatever should run and does not
 #   socket       lines for brain-NAME.socket, which arrives on its standard input
 #   timer        lines for brain-NAME.timer, which starts it; otherwise it always runs
+#   on_demand    is started only by another unit, or by the rollout
+#   trial        an on-demand service that must succeed before a rollout starts this one
 #   extras       may load local models, and gets room for them when they are installed
 #   jit          may run programs that generate code
 #   service      further lines for [Service]
@@ -79,7 +81,7 @@ units_services:
 
   nightly:
     description: nightly pass
-    enabled: "{{ units_times.NIGHTLY_TIME not in ['off', false] }}"
+    enabled: "{{ units_times.NIGHTLY_TIME != 'off' }}"
     memory: 700
     extras: true
     secrets: [OBSIDIAN_API_KEY]
@@ -89,7 +91,7 @@ units_services:
 
   doctor:
     description: daily health report
-    enabled: "{{ units_times.DOCTOR_TIME not in ['off', false] }}"
+    enabled: "{{ units_times.DOCTOR_TIME != 'off' }}"
     memory: 400
     secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY]
     writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
@@ -122,6 +124,10 @@ units_services:
     service:
       - LoadCredential=restic-key:{{ backup_folder }}/restic-key
       - LoadCredential=restic-environment:{{ backup_folder }}/restic-environment
+      # For the doctor: systemd forgets a failure at a reboot.
+      - >-
+        ExecStopPost=/bin/sh -c '[ $$SERVICE_RESULT = success ]
+        || touch {{ brain_paths.state }}/backup.failed'
       - TimeoutStartSec=6h
       - Nice=10
 
@@ -136,6 +142,7 @@ units_services:
 
   alert@:
     description: alert about %i
+    on_demand: true
     memory: 200
     type: oneshot
     secrets: [TELEGRAM_BOT_TOKEN]
@@ -157,20 +164,5 @@ units_session_secrets:
   - GEMINI_API_KEY
   - TAVILY_API_KEY
   - OBSIDIAN_API_KEY
-units_times: "{{ brain_names.defaults | combine(brain_values) }}"
+units_times: "{{ brain_checked.defaults | combine(brain_checked.plain) }}"
 units_extras_memory: 1200
-units_folder: /etc/systemd/system
-units_wrapper: /usr/local/bin/brain
-units_command:
-  path: "{{ units_wrapper }}"
-  content: "{{ lookup('template', 'brain.sh.j2') }}"
-  mode: "0755"
-  validate: bash -n %s
-units_files: >-
-  {%- set files = [] -%}
-  {%- for item in units_plan.files -%}
-    {%- set kind, path = item.file.split('.') | last, units_folder ~ '/' ~ item.file -%}
-    {%- set text = lookup('template', kind ~ '.j2', template_vars={'item': item}) -%}
-    {%- set _ = files.append({'path': path, 'content': text, 'mode': '0644'}) -%}
-  {%- endfor -%}
-  {{ files }}

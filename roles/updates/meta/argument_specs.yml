@@ -4,7 +4,7 @@ argument_specs:
     short_description: Unattended security updates
     options:
       updates_enabled:
-        description: Whether Debian installs its updates by itself.
+        description: Whether the system installs its updates by itself.
         type: bool
         default: true
       updates_reboot_time:

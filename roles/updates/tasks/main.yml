@@ -1,8 +1,7 @@
 ---
 - name: Set up unattended upgrades
-  brain_files:
-    files:
-      - path: "{{ updates_file }}"
-        content: "{{ lookup('template', 'apt.conf.j2') }}"
-        mode: "0644"
-        validate: apt-config -c %s dump
+  ansible.builtin.template:
+    src: apt.conf.j2
+    dest: "{{ updates_file }}"
+    mode: "0644"
+    validate: apt-config -c %s dump

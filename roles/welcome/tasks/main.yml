@@ -4,7 +4,7 @@
 
 # A red report is no failure here: a login may still be to come.
 - name: Call the doctor
-  ansible.builtin.command: "{{ units_wrapper }} doctor --send"
+  ansible.builtin.command: "{{ brain_paths.command }} doctor --send"
   register: welcome_report
   changed_when: true
   failed_when: false
@@ -19,7 +19,7 @@
   when: welcome_report is not skipped
 
 - name: Make a pairing link, if the bot has no owner
-  ansible.builtin.command: "{{ units_wrapper }} pair"
+  ansible.builtin.command: "{{ brain_paths.command }} pair"
   register: welcome_link
   changed_when: welcome_link.stdout != ''
   when: brain_allowed_user_ids | string is not search('[0-9]')
