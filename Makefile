@@ -3,10 +3,14 @@ BIN := $(CURDIR)/.venv/bin
 EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate \
 	--prune ipython --prune jsonpickle
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
+.DEFAULT_GOAL := setup
 
-.PHONY: setup gateway run test lint bench docs locales lock
+.PHONY: help setup gateway run test lint bench docs locales lock
 
-setup:  ## Install everything that the other targets need
+help:  ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+setup:  ## Install the app and the tools to work on it
 	@scripts/setup.sh
 
 gateway: setup  ## Install LiteLLM, for OpenAI and Gemini
@@ -19,7 +23,7 @@ test: gateway lint lint-ansible  ## Lint, type-check and test
 	@scripts/apt-install.sh espeak-ng faketime git-lfs gpg sqlite3 syncthing
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: setup
+lint: setup  ## Lint and type-check the Python
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -48,5 +52,7 @@ lock:  ## Pin the dependencies in pyproject.toml, with hashes and no URLs
 	@# The package that is left out is LiteLLM's paid part, which is not open source.
 	.tools/bin/uv pip compile --quiet --generate-hashes --no-header --no-annotate --python-version 3.11 \
 		--no-emit-package litellm-enterprise requirements/gateway.in -o requirements/gateway.txt
+	.tools/bin/uv pip compile --quiet --generate-hashes --no-header --no-annotate --python-version 3.11 \
+		--universal requirements/controller.in -o requirements/controller.txt
 
 -include deploy.mk

@@ -1,29 +1,32 @@
-# The server: deploying to it, and testing that. ARGS goes to ansible-playbook.
+# The server: deploying to it, and testing that. HOST names one host; ARGS goes to ansible-playbook.
 DEBIAN ?= 13
-SEALED = $(shell grep -rls '^$$ANSIBLE_VAULT' inventory)
-UNSEAL = $(if $(ANSIBLE_VAULT_PASSWORD_FILE),,$(if $(SEALED),--ask-vault-pass))
-PLAY = $(BIN)/ansible-playbook $(UNSEAL) $(if $(HOST),--limit $(HOST)) $(ARGS)
-SECRETS = inventory/host_vars/$(or $(HOST),brain)/secrets.yml
+SERVER = @.controller/bin/python -m scripts.server $(if $(HOST),--host '$(HOST)')
+# Ansible imports a cipher that it does not use, and the development lock's library warns of it.
+export PYTHONWARNINGS := ignore:DSA is deprecated
 
-.PHONY: deploy restore uninstall secrets lint-ansible guest-tools bench-deploy molecule molecule-all
+.PHONY: controller deploy secrets rollback restore move uninstall
+.PHONY: lint-ansible guest-tools bench-deploy molecule molecule-all
 
-deploy: setup inventory/hosts.yml  ## Install, upgrade or reconfigure the server
-	$(PLAY) playbooks/site.yml
+controller:
+	@scripts/controller.sh
 
-restore: setup inventory/hosts.yml  ## Build a server from its backups
-	$(PLAY) playbooks/restore.yml
+deploy: controller  ## Install, upgrade or reconfigure the server; the first time, it asks
+	$(SERVER) deploy -- $(ARGS)
 
-uninstall: setup inventory/hosts.yml  ## Remove the programs and keep the data
-	$(PLAY) playbooks/uninstall.yml
+secrets: controller  ## Edit the encrypted tokens, in your EDITOR
+	$(SERVER) secrets
 
-secrets: setup  ## Edit the encrypted tokens of HOST
-	@test -e $(SECRETS) || { mkdir -p $(dir $(SECRETS)) && \
-	  $(BIN)/ansible-vault encrypt --output $(SECRETS) inventory/secrets.example; }
-	$(BIN)/ansible-vault edit $(SECRETS)
+rollback: controller  ## Go back to the release before the last upgrade
+	$(SERVER) rollback -- $(ARGS)
 
-inventory/hosts.yml:
-	@cp inventory/hosts.example $@
-	@echo "Name your server in $@, run 'make secrets', then run this again." && false
+restore: controller  ## Build a server from its backups, or from the chat's copy in FILE=
+	$(SERVER) restore $(if $(FILE),--file "$$FILE") -- $(ARGS)
+
+move: controller  ## Move everything to the new server TO=user@address
+	$(SERVER) move '$(TO)' -- $(ARGS)
+
+uninstall: controller  ## Remove the programs and keep the data
+	$(SERVER) uninstall -- $(ARGS)
 
 lint-ansible: setup
 	$(BIN)/ansible-lint

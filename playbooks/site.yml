@@ -6,7 +6,7 @@
     - name: Refuse to deploy to nowhere
       ansible.builtin.assert:
         that: groups.brains | default([]) | length > 0
-        fail_msg: No server is named. Run `make deploy`, or copy inventory/hosts.example to hosts.yml.
+        fail_msg: No server is named. Run `make deploy`, or fill in inventory/hosts.yml.
         quiet: true
       tags: always
 

@@ -2,7 +2,6 @@
 # Brings a fresh Debian 12 or 13 machine to a working .venv/bin/brain. Quick when there is nothing to do.
 set -eu
 cd "$(dirname "$0")/.."
-uv_version=0.14.0
 
 scripts/apt-install.sh ca-certificates curl fonts-dejavu-core git poppler-utils python3 python3-venv tmux
 
@@ -10,9 +9,6 @@ wanted=$(cat pyproject.toml requirements/dev.txt scripts/setup.sh | cksum)
 [ "$wanted" != "$(cat .venv/.installed 2>/dev/null)" ] || exit 0
 
 echo "Installing Python packages and Claude Code into .venv"
-[ -x .tools/bin/pip ] || python3 -m venv .tools
-.tools/bin/pip install --quiet --disable-pip-version-check "uv==$uv_version"
-.tools/bin/uv venv --quiet --allow-existing --python .tools/bin/python .venv
-.tools/bin/uv pip sync --quiet --python .venv --compile-bytecode --require-hashes requirements/dev.txt
+scripts/environment.sh .venv requirements/dev.txt
 .tools/bin/uv pip install --quiet --python .venv --no-deps --editable .
 echo "$wanted" >.venv/.installed

@@ -18,7 +18,8 @@
     environment: "{{ backup_variables }}"
     file: "{{ backup_uploaded_file if backup_file else omit }}"
     # A new host's key may not be saved anywhere yet, so its first backup makes the repository.
-    missing: "{{ 'refuse' if backup_restore | bool else 'create' if backup_found.key else 'allow' }}"
+    missing: >-
+      {{ 'refuse' if backup_restore | bool else 'create' if backup_found.key else 'allow' }}
   register: backup_tried
   when: backup_restore | bool or backup_is_new or backup_keys != [backup_found.key | b64decode]
 

@@ -5,28 +5,27 @@
   block:
     # The login user's own, since as root `fetch` would take the whole file into memory.
     - name: Make a private file for them
-      ansible.builtin.command: mktemp -p /var/tmp brain-move.XXXXXX
+      ansible.builtin.tempfile: {path: /var/tmp, prefix: brain-move.}
       become: false
       register: backup_packed
-      changed_when: true
 
     - name: Pack them
-      ansible.builtin.shell: |  # noqa: command-instead-of-module
+      ansible.builtin.shell: |
         set -e -o pipefail
         tar -c -C / {{ backup_carried | map('relpath', '/') | map('quote') | join(' ') }} |
-          dd of={{ backup_packed.stdout | quote }} bs=1M conv=nocreat status=none
+          dd of={{ backup_packed.path | quote }} bs=1M conv=nocreat status=none
       args: {executable: /bin/bash}
       changed_when: true
 
     - name: Fetch them
       ansible.builtin.fetch:
-        src: "{{ backup_packed.stdout }}"
+        src: "{{ backup_packed.path }}"
         dest: "{{ backup_parcel }}"
         flat: true
       become: false
   always:
     - name: Delete the private file
       ansible.builtin.file:
-        path: "{{ backup_packed.stdout }}"
+        path: "{{ backup_packed.path }}"
         state: absent
-      when: backup_packed.stdout | default('') != ''
+      when: backup_packed.path | default('') != ''

@@ -19,5 +19,6 @@
   ansible.builtin.debug:
     msg: >-
       {{ 'Would start' if ansible_check_mode else 'Started' }}:
-      {{ rollout_result.restarted | map('regex_replace', '^brain-|[.].*', '') | unique | join(', ') }}.
+      {{ rollout_result.restarted | map('regex_replace', '^brain-|[.].*', '')
+         | unique | join(', ') }}.
   when: rollout_result.restarted | length > 0

@@ -9,7 +9,8 @@
   loop: "{{ units_found.files | map(attribute='path') + [brain_paths.command] }}"
 
 - name: Have systemd forget the units
-  ansible.builtin.shell: |  # noqa: command-instead-of-module
+  ansible.builtin.shell: |
+    set -e
     systemctl stop brain.slice
     systemctl daemon-reload
     systemctl reset-failed 'brain-*'
