@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from brain import http_client
@@ -27,7 +28,10 @@ def press_start(bot_name: str) -> str:
 
 
 def call(settings: Settings, method: str, **parameters: object) -> Any:
-    """Make a call and return its result. A `BrainError` gives Telegram's reason."""
+    """Make a call and return its result. A `BrainError` gives Telegram's reason.
+
+    A parameter that is a `Path` is uploaded.
+    """
     if not (token := settings.telegram_bot_token):
         raise BrainError("TELEGRAM_BOT_TOKEN is not set.")
     url = f"{settings.telegram_api_url}/bot{token.get_secret_value()}/{method}"
@@ -42,15 +46,17 @@ def call(settings: Settings, method: str, **parameters: object) -> Any:
 def _post(url: str, parameters: dict[str, object]) -> dict[str, Any]:
     import httpx  # The bot itself needs only the words above.
 
+    files = {n: (v.name, v.read_bytes()) for n, v in parameters.items() if isinstance(v, Path)}
+    data = {name: value for name, value in parameters.items() if name not in files}
     try:
-        with http_client.client(20) as client:
+        with http_client.client(300 if files else 20) as client:
             for delay in RECONNECT_DELAYS:
                 with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                    response = client.post(url, data=parameters)
+                    response = client.post(url, data=data, files=files)
                     break
                 time.sleep(delay)
             else:
-                response = client.post(url, data=parameters)
+                response = client.post(url, data=data, files=files)
         if response.status_code in (401, 404):
             raise BrainError("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN.")
         return dict(response.json())

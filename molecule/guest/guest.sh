@@ -1,16 +1,17 @@
 #!/bin/bash
 # usage: guest.sh up NAME | down NAME
-# Boots Debian $DEBIAN with systemd as PID 1, in a network namespace of its own. It is a test
-# fixture and no security boundary. Reach it with: ssh -F $GUESTS/NAME/ssh_config NAME
+# Boots Debian $DEBIAN, or Ubuntu $UBUNTU, with systemd as PID 1 and a network namespace of its own.
+# It is a test fixture and no security boundary. Reach it with: ssh -F $GUESTS/NAME/ssh_config NAME
 set -euo pipefail
 self=$(readlink -f "$0") name=$2
 dir=${GUESTS:-/var/tmp/brain-guests}/$name
 root=$dir/root
 
 unpack() {
-  local debian=${DEBIAN:-13} tarball
-  tarball=$(dirname "$self")/../../.cache/rootfs/debian-$debian.tar
-  [ -e "$tarball" ] || "$(dirname "$self")/build-rootfs.sh" "$debian" "$tarball"
+  local system=debian-${DEBIAN:-13} tarball
+  [ -z "${UBUNTU:-}" ] || system=ubuntu-$UBUNTU
+  tarball=$(dirname "$self")/../../.cache/rootfs/$system.tar
+  [ -e "$tarball" ] || "$(dirname "$self")/build-rootfs.sh" "$system" "$tarball"
   mkdir -p "$root"
   chmod 700 "$dir"
   tar -xf "$tarball" -C "$root" --numeric-owner

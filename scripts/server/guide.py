@@ -50,7 +50,7 @@ def ask_all(host: str) -> None:
     inventory.create(host, variables)
     click.echo(
         "\nSaved in inventory/hosts.yml. The tokens are encrypted with the password in\n"
-        f"{sealed.password_file()}, and `make secrets` edits them. Installing takes a few minutes.\n"
+        f"{sealed.password_file()}, and `make secrets` edits them. Now installing.\n"
     )
 
 

@@ -1,4 +1,3 @@
-import os
 import time
 
 from tests.fakes import deepgram, model
@@ -28,23 +27,20 @@ def test_each_red_line_names_its_fix(brain):
     brain.query("UPDATE entries SET filed = 0, state = 'failed', received_at = 0")
     brain.query("INSERT INTO jobs (job, state) VALUES ('{}', 'disabled')")
     brain.query("UPDATE facts SET value = '0.1' WHERE name = 'doctor:first'")
-    (brain.runtime / "backup.ok").touch()
-    os.utime(brain.runtime / "backup.ok", (1, 1))
     (brain.runtime / "agent").chmod(0o755)
 
     result = brain.cli("doctor", env=brain.env | {"NIGHTLY_TIME": "21:00"})
     title, *red = (line for line in result.stdout.splitlines() if line.startswith("🔴"))
-    assert (result.returncode, title) == (1, "🔴 7 things need your attention.")
+    assert (result.returncode, title) == (1, "🔴 6 things need your attention.")
     fixes = (
         "MODEL_KEY",
         "no credit left",
         "/retry",
         "/jobs",
         "/process",
-        "journalctl",
         "chmod",
     )
-    assert [fix in line for fix, line in zip(fixes, red, strict=True)] == [True] * 7
+    assert [fix in line for fix, line in zip(fixes, red, strict=True)] == [True] * 6
 
     brain.stop()
     assert brain.cli("unit", "doctor").returncode == 3

@@ -59,6 +59,7 @@ class FakeTelegram(Fake):
         self.sent = []  # The texts that the bot sent, other than silent ones.
         self.silent = {}  # Id -> a silent message as it now stands, until it is deleted.
         self.closed = {}  # User -> NOT_STARTED or BLOCKED, until they write.
+        self.silent_files = {}  # The same, for documents.
         self.deleted_topics = set()
         # A self-hosted server saves files here, and has no route for them. With `--local` it names
         # them by their full path, and has no limit.
@@ -183,6 +184,8 @@ class FakeTelegram(Fake):
             self.calls[method].append(call := parameters | {"at": time.perf_counter()})
             if method == "sendMessage" and call.get("disable_notification"):
                 self.silent[call["message_id"]] = call
+            elif method == "sendDocument" and call.get("disable_notification"):
+                self.silent_files[call["message_id"]] = call
             elif method == "sendMessage":
                 self.sent.append(call)
             self.changed.notify_all()
@@ -263,6 +266,7 @@ class FakeTelegram(Fake):
 
     def _deleteMessage(self, parameters):
         found = self.silent.pop(parameters["message_id"], None)
+        found = found or self.silent_files.pop(parameters["message_id"], None)
         return bool(found) or error(400, "Bad Request: message to delete not found")
 
     def _answerCallbackQuery(self, parameters):
@@ -322,7 +326,9 @@ def _parameters(request):
                 fields[name] = part.get_payload(decode=True).decode()
     else:
         fields, uploads = dict(parse_qsl(request.body.decode())), {}
-    return {
+    # A file may also be sent under the parameter's own name.
+    direct = {n: uploads[key] for n in UPLOAD_LIMITS if (key := f"attach://{n}") in uploads}
+    return direct | {
         name: value if name in _TEXT_FIELDS else uploads.get(value) or json.loads(value)
         for name, value in fields.items()
     }

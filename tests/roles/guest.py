@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from tests.fakes.server import wait_for
+from tests.roles.terminal import Terminal
 
 CHECKOUT = Path(__file__).parents[2]
 GUESTS = Path(os.environ.get("GUESTS") or "/var/tmp/brain-guests")
@@ -21,14 +22,14 @@ FAKE_URLS = {
 }
 
 
-def playbook(name, *arguments, inventory=INVENTORY, **variables):
+def playbook(name, *arguments, inventory=INVENTORY, checkout=CHECKOUT, **variables):
     """Run a playbook as the owner would: with the project's ansible.cfg, not molecule's."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
     command = [Path(sys.executable).with_name("ansible-playbook"), f"playbooks/{name}.yml"]
     return subprocess.run(
         [*command, "-i", inventory, "-e", json.dumps(variables), *arguments],
-        cwd=CHECKOUT,
-        env=env,
+        cwd=checkout,
+        env=env | {"PYTHONPATH": str(checkout / "app")},
         input="",
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -47,8 +48,10 @@ class Guest:
 
     def connect(self):
         self.disconnect()  # An interrupted run leaves its tunnel behind.
-        fakes = enumerate((self.telegram, self.deepgram, self.model), FIRST_FAKE_PORT)
-        options = [f"-R{port}:127.0.0.1:{fake.port}" for port, fake in fakes]
+        fakes = (self.telegram, self.deepgram, self.model)
+        # On their own ports too, for a guided deploy, which calls them from both ends.
+        ports = [*enumerate(fakes, FIRST_FAKE_PORT), *((fake.port, fake) for fake in fakes)]
+        options = [f"-R{port}:127.0.0.1:{fake.port}" for port, fake in ports]
         options += ["-MNf", "-oExitOnForwardFailure=yes", "-oConnectTimeout=3"]
         wait_for(lambda: _quietly(*self._ssh, *options) == 0, what="SSH")
 
@@ -69,6 +72,9 @@ class Guest:
         done = self.attempt(script, root)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
+
+    def terminal(self, command):
+        return Terminal([*self._ssh[:-1], "-tt", self.name, command])
 
     def play(self, name, *arguments, **variables):
         return playbook(name, *arguments, guest_name=self.name, **variables)

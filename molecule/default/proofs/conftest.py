@@ -1,4 +1,4 @@
-"""These run in order against the guest that molecule has converged, and the last removes it all."""
+"""These run in order against the guest that molecule has converged."""
 
 import itertools
 import time
@@ -9,6 +9,7 @@ from tests.fakes import model as model_api
 from tests.fakes.deepgram import FakeDeepgram
 from tests.fakes.model import FakeModel
 from tests.fakes.telegram import FakeTelegram
+from tests.roles.controller import Controller
 from tests.roles.guest import Guest
 
 
@@ -40,3 +41,26 @@ def guest(first):
     since = int(time.time())
     yield first
     print(first.attempt(f"brain logs --since @{since} | tail -n 80").stdout)
+
+
+@pytest.fixture(scope="module")
+def boot(fakes):
+    """Boots a further guest by name, which lasts until the end of the module."""
+    booted = []
+
+    def boot(name):
+        booted.append(guest := Guest(name, *fakes))
+        guest.power("down")
+        guest.power("up")
+        guest.connect()
+        return guest
+
+    yield boot
+    for guest in booted:
+        guest.disconnect()
+        guest.power("down")
+
+
+@pytest.fixture(scope="module")
+def laptop(tmp_path_factory):
+    return Controller(tmp_path_factory.mktemp("laptop"))

@@ -45,6 +45,7 @@ def test_reminders_jobs_and_the_nightly_pass_run(guest):
 
 def test_the_doctor_says_hello_and_finds_all_well(guest):
     assert "08:00:00 Europe/Berlin" in guest.run("systemctl show brain-doctor.timer")
+    assert "Saved." in guest.run("brain backup", root=False)
     guest.attempt("systemctl start --wait brain-doctor.service")
     assert "All is well" in guest.telegram.wait_sent("Hello")["text"]
 
@@ -172,5 +173,5 @@ def test_the_firewall_drops_all_but_ssh_and_what_was_there(guest):
 
 def test_security_updates_are_unattended(guest):
     assert 'APT::Periodic::Unattended-Upgrade "1"' in guest.run("apt-config dump")
-    assert "label=Debian-Security" in guest.run("unattended-upgrade --dry-run --verbose 2>&1")
+    assert "-security" in guest.run("unattended-upgrade --dry-run --verbose 2>&1")
     assert guest.run("systemctl is-enabled apt-daily-upgrade.timer") == "enabled"

@@ -54,6 +54,22 @@ def test_a_broken_release_is_rolled_back_with_its_migration(guest, tmp_path):
     assert guest.alerts == alerts
 
 
+def test_a_release_in_which_claude_code_cannot_start_is_rolled_back(guest, tmp_path):
+    guest.say("Remember the word zeppelin")
+    release, file = guest.run("readlink /opt/brain/current"), "brain/agent/claude/launch.py"
+    broken = (CHECKOUT / "app" / file).read_text().replace("--autocompact", "--autocompactt")
+
+    wheel = wheel_with(tmp_path, {file: broken})
+    done = guest.play("site", ONLY_THE_APP, release_wheel=wheel, rollout_trial_seconds=1)
+
+    assert done.returncode
+    assert done.stdout.count("unknown option") == 1, done.stdout
+    assert "unknown option" in guest.run("brain logs")
+    assert guest.run("readlink /opt/brain/current") == release
+    guest.say("Which word was it?")
+    assert "zeppelin" in str(guest.model.wait_asked("Which word").body["messages"])
+
+
 def test_a_changed_setting_restarts_its_readers_and_no_secret_is_shown(guest, tmp_path):
     (tmp_path / "password").write_text("made-up-vault-password")
     (tmp_path / "secrets.yml").write_text("brain_deepgram_api_key: made-up-second-key\n")
@@ -106,6 +122,9 @@ def upgrade(first, tmp_path_factory):
 def test_an_upgrade_saves_the_database_and_keeps_two_releases(guest, upgrade):
     releases = {upgrade.release, guest.run("readlink /opt/brain/current")}
     assert len(releases) == 2
+    head = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], cwd=CHECKOUT, text=True)
+    assert head.strip() in guest.run("brain --version")
+    assert f"({head.strip()}" in upgrade.output
     assert set(guest.run("ls -d /opt/brain/releases/*").split()) == releases
     assert restarted(guest, upgrade.pids) == set(upgrade.pids)
     saved = f"sqlite3 'file:{STATE}/before-upgrade.db?immutable=1' 'SELECT count(*) FROM entries'"

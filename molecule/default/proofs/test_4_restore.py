@@ -1,9 +1,10 @@
-import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
+import yaml
 
-from tests.roles.guest import GUESTS, STATE, VAULT, Guest
+from tests.roles.guest import GUESTS, INVENTORY, STATE, VAULT
 
 NOTES = "find . -type f -exec sha256sum {} + | sort"
 MARKDOWN = NOTES.replace("-type f", "-name '*.md'")
@@ -11,13 +12,12 @@ REPOSITORY = "/home/githost/backups"  # Since the last module, which reached it 
 IDENTITY = f"cat {STATE}/.ssh/deploy-key /var/lib/brain-syncthing/{{cert,key}}.pem | sha256sum"
 
 
-@pytest.fixture
-def second(fakes):
-    guest = Guest("second", *fakes)
-    guest.power("up")
-    yield guest
-    guest.disconnect()
-    guest.power("down")
+def write_inventory(laptop, **addresses):
+    shared = yaml.safe_load((INVENTORY / "hosts.yml").read_text())["brains"]["vars"]
+    shared = {name: value for name, value in shared.items() if name.startswith("brain_")}
+    shared |= {"backup_key_file": f"{GUESTS}/first/backup-key", "rollout_trial_seconds": 1}
+    hosts = {host: {"ansible_host": address} for host, address in addresses.items()}
+    laptop.inventory.write_text(yaml.dump({"brains": {"hosts": hosts, "vars": shared}}))
 
 
 def test_a_backup_is_encrypted(guest):
@@ -37,6 +37,7 @@ def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
     assert guest.run("brain restic list snapshots") == snapshots
     guest.telegram.wait_sent("brain-backup.service")
     assert "brain-backup.service" in guest.run("brain status")
+    assert "The last backup failed" in guest.attempt("brain doctor").stdout
 
     start = int(time.time())
     guest.run("systemctl start brain-backup.service")
@@ -47,43 +48,73 @@ def test_a_new_installation_does_not_back_up_over_an_old_one(guest):
     assert "has stopped" not in guest.run("brain status")
 
 
-def test_a_second_host_takes_over_from_the_backup(guest, second):
-    guest.run("brain jobs add --say 'Water the plants' --every 604800")
-    guest.run("systemctl stop brain.target $(systemctl show -P ConsistsOf brain.target)")
-    guest.run("systemctl start brain-backup.service")
-    notes, journal = guest.run(f"cd {VAULT}; {NOTES}"), guest.query("SELECT * FROM journal")
-    source, target = (GUESTS / name / "root" for name in ("first", "second"))
-    subprocess.run(["cp", "-r", f"{source}{REPOSITORY}", target / "var/backups/brain"], check=True)
-    second.connect()
+def test_the_backup_tag_does_its_whole_job(guest, laptop):
+    """It also takes the backups back to the server's own disk, for the move below."""
+    write_inventory(laptop, dana="first")
+    laptop.make("deploy", "ARGS=--tags=backup -e backup_schedule=03:17 -e welcome_doctor=false")
+    assert "03:17:00 Europe/Berlin" in guest.run("systemctl show brain-backup.timer")
+    assert guest.run(f"cat {STATE}/backup.ok") == "local"
 
-    output = second.deploy(
-        name="restore", brain_vault_path="/srv/notes", welcome_doctor=True, rollout_trial_seconds=1
-    )
-    assert "All is well" in output
 
-    assert second.run(f"cd /srv/notes; {NOTES}") == notes
+def test_a_mistyped_key_changes_nothing(guest, laptop):
+    key, pids = guest.run("cat /etc/brain-backup/restic-key"), guest.pids()
+    options = "ARGS=--skip-tags=firewall,updates -e backup_key=mistyped -e backup_replace=true"
+    assert "has another key than backup_key" in laptop.make("restore", options, fails=True)
+    assert guest.run("cat /etc/brain-backup/restic-key") == key
+    assert guest.pids() == pids
+
+
+@pytest.fixture(scope="module")
+def moved(first, boot, laptop):
+    """With a message and a reminder that no backup holds yet."""
+    second = boot("second")
+    first.run("brain jobs add --say 'Water the plants' --every 604800")
+    first.say("Sent just before the move")
+    first.run("runuser -u brain-agent -- sh -c 'echo signed in >/var/lib/brain-agent/login'")
+    notes, journal = first.run(f"cd {VAULT}; {NOTES}"), first.query("SELECT * FROM journal")
+    output = laptop.make("move", "TO=admin@second", "ARGS=-e brain_vault_path=/srv/notes")
+    return SimpleNamespace(second=second, notes=notes, journal=journal, output=output)
+
+
+def test_a_move_is_one_command_and_loses_nothing(guest, laptop, moved):
+    second = moved.second
+    assert "All is well" in moved.output
+    assert "ansible_host: second" in laptop.inventory.read_text()
+    assert guest.attempt("systemctl is-enabled brain.target").stdout.strip() == "disabled"
+
+    assert second.run(f"cd /srv/notes; {NOTES}") == moved.notes
     assert second.run(f"set -o pipefail; {IDENTITY}") == guest.run(IDENTITY)
-    assert "projects/Pilot.md" in journal
-    assert second.query("SELECT * FROM journal") == journal
+    assert second.run("runuser -u brain-agent -- cat /var/lib/brain-agent/login") == "signed in"
+    assert "projects/Pilot.md" in moved.journal
+    assert second.query("SELECT * FROM journal") == moved.journal
     assert "Water the plants" in second.run("brain jobs list")
     assert "OK" in second.say("Sent to the new host")
     assert "Sent to the new host" in second.run("cat /srv/notes/daily/*")
     change = second.query("SELECT changeset FROM journal WHERE path = 'thoughts/Reboot.md' LIMIT 1")
     second.run(f"brain undo {change}")
     second.run("test ! -e /srv/notes/thoughts/Reboot.md")
-    second.run("systemctl start brain-backup.service")
 
 
-def test_uninstall_keeps_the_data_unless_told(guest):
-    notes = guest.run(f"cd {VAULT}; {MARKDOWN}")
-    guest.run("systemctl start brain.target")
+def test_uninstall_acts_on_one_of_two_hosts_and_keeps_the_data_unless_told(guest, laptop, moved):
+    write_inventory(laptop, dana="second", omar="first")
+    notes, others = guest.run(f"cd {VAULT}; {MARKDOWN}"), moved.second.pids()
+    snapshots = guest.run("ls /var/backups/brain/snapshots")
+    assert "Name one of dana, omar" in laptop.make("uninstall", fails=True)
+    assert "There is no host omra" in laptop.make("uninstall", "HOST=omra", fails=True)
 
-    guest.deploy(name="uninstall")
+    laptop.make("uninstall", "HOST=omar")
     assert guest.run(f"cd {VAULT}; {MARKDOWN}") == notes
-    guest.run(f"test -s {STATE}/state.db -a -s /var/backups/brain/config")
+    assert guest.run("ls /var/backups/brain/snapshots") != snapshots
+    guest.run(f"test -s {STATE}/state.db")
     assert guest.attempt("pgrep -u brain,brain-agent").stdout == ""
     assert guest.run("nft list tables; find /opt /etc/systemd /usr/local -name 'brain*'") == ""
 
-    guest.deploy(name="uninstall", uninstall_data=True, uninstall_confirm="guest")
+    terminal = laptop.terminal("uninstall", "HOST=omar", "ARGS=-e uninstall_data=true")
+    terminal.answer("Type omar to go on", "omar")
+    terminal.finish()
     assert guest.run("ls /srv/brain; find /etc /var/lib /var/backups -name 'brain*'") == ""
     assert guest.attempt("id brain").returncode
+
+    assert moved.second.pids() == others
+    assert "OK" in moved.second.say("Sent to the other owner")
+    assert "Sent just before the move" in moved.second.run("cat /srv/notes/daily/*")

@@ -7,9 +7,17 @@
       all the same: ARGS="-e backup_replace=true"
     quiet: true
 
+- name: Ask for the key, if neither the controller nor the host has one
+  ansible.builtin.pause:
+    prompt: The backup key
+    echo: false
+  register: backup_asked
+  no_log: true
+  when: [not (backup_key or backup_kept_key or backup_found.key), not ansible_check_mode]
+
 - name: Refuse to restore without the key
   ansible.builtin.assert:
-    that: backup_key | length > 0 or backup_key_copy is file or backup_found.key | length > 0
+    that: (backup_key or backup_kept_key or backup_found.key or backup_typed_key) | length > 0
     fail_msg: >-
       There is no key in {{ backup_key_copy }}. Save the backup key in that file, or set
       backup_key_file to the file that has it.

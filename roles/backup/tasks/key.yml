@@ -9,7 +9,9 @@
     backup_is_new: >-
       {{ backup_found.environment | b64decode != lookup('template', 'environment.j2') }}
   vars:
-    backup_known: ["{{ backup_found.key | b64decode }}", "{{ backup_kept_key }}"]
+    backup_known:
+      - "{{ backup_found.key | b64decode }}"
+      - "{{ backup_kept_key or backup_typed_key }}"
   no_log: true
 
 - name: Try the key against the backups
@@ -28,7 +30,8 @@
     that: backup_tried['index'] | default(0) is not none
     fail_msg: >-
       {{ backup_file or 'backup_repository' }} has another key than
-      {{ 'backup_key' if backup_key else 'the one in ' ~ backup_key_copy }}. No key was changed.
+      {{ 'backup_key' if backup_key else 'the one typed' if backup_typed_key
+         else 'the one in ' ~ backup_key_copy }}. No key was changed.
     quiet: true
 
 - name: Keep the key

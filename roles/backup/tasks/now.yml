@@ -5,9 +5,14 @@
     [ -e {{ brain_paths.units }}/brain-backup.service ] || exit 0
     [ -e {{ brain_paths.state }}/state.db ] || exit 0
     since=$(date +%s)
-    systemctl start brain-backup.service && echo saved && exit
+    units=brain-backup.service
+    if [ -e {{ brain_paths.units }}/brain-chat-copy.service ]; then
+      runuser -u brain -- touch {{ brain_paths.state }}/chat-copy.asked
+      units="$units brain-chat-copy.service"
+    fi
+    systemctl start $units 2>/dev/null && echo saved && exit
     journalctl --sync
-    journalctl --identifier brain-backup --since "@$since" --output cat >&2
+    journalctl -t brain-backup -t brain-chat-copy --since "@$since" --output cat >&2
     exit 1
   register: backup_made
   changed_when: backup_made.stdout != ''

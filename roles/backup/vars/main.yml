@@ -6,6 +6,7 @@ backup_local_folders: "{{ [backup_repository] if backup_repository.startswith('/
 backup_variables: "{{ backup_environment | combine({'RESTIC_REPOSITORY': backup_repository}) }}"
 backup_key_copy: "{{ backup_key_file | expanduser }}"
 backup_kept_key: "{{ lookup('file', backup_key_copy) if backup_key_copy is file else '' }}"
+backup_typed_key: "{{ backup_asked.user_input | default('') | trim }}"
 backup_ssh_folder: "{{ brain_paths.state }}/.ssh"
 backup_uploaded_file: "{{ brain_paths.state }}/restore.tar.gz.gpg"
 

@@ -106,6 +106,9 @@ class Rollout:
             return units_of(new)
         return stale_units(self._old, new, systemd.is_active)
 
+    def added(self, new: State) -> list[str]:
+        return [unit for unit in units_of(new) if not (self._old and unit in units_of(self._old))]
+
     def is_needed(self, new: State) -> bool:
         return bool(self.stale(new) or self._old != new or not systemd.is_enabled())
 
@@ -260,7 +263,7 @@ def main() -> None:
         syslog.openlog("brain-rollout")
         syslog.syslog(syslog.LOG_ERR, str(fault))
         module.fail_json(msg=str(fault))
-    module.exit_json(changed=needed, restarted=restarted)
+    module.exit_json(changed=needed, restarted=restarted, added=rollout.added(new))
 
 
 if __name__ == "__main__":

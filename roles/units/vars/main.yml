@@ -53,8 +53,19 @@ units_services:
     service:
       - InaccessiblePaths={{ brain_paths.state }} {{ brain_paths.handover }} {{ brain_vault_path }}
 
+  trial:
+    description: trial start of Claude Code
+    on_demand: true
+    memory: 600
+    type: oneshot
+    extras: true
+    secrets: "{{ units_session_secrets }}"
+    writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
+    after: [brain-tmux.service, brain-pane.socket]
+
   session:
     description: chat session
+    trial: trial
     memory: 600
     extras: true
     secrets: "{{ units_session_secrets }}"
@@ -129,6 +140,20 @@ units_services:
         ExecStopPost=/bin/sh -c '[ $$SERVICE_RESULT = success ]
         || touch {{ brain_paths.state }}/backup.failed'
       - TimeoutStartSec=6h
+      - Nice=10
+
+  chat-copy:
+    description: encrypted copy in the admin's chat
+    enabled: "{{ backup_to_chat }}"
+    memory: 400
+    type: oneshot
+    secrets: [TELEGRAM_BOT_TOKEN]
+    writes: ["{{ brain_paths.state }}"]
+    # It sends once a day. The early tries are for an owner who has just opened the pairing link.
+    timer: [OnCalendar=hourly, OnActiveSec=10min, OnActiveSec=30min]
+    service:
+      - LoadCredential=restic-key:{{ backup_folder }}/restic-key
+      - TimeoutStartSec=30min
       - Nice=10
 
   # Its whole work is to want the others: one that systemd gave up on gets another try.

@@ -2,6 +2,14 @@
 - name: Let the first backup run, so that the doctor sees it
   ansible.builtin.meta: flush_handlers
 
+- name: Send the copy to the chat, if one is due
+  ansible.builtin.systemd_service:
+    name: brain-chat-copy.service
+    state: started
+  # The doctor reports a copy that is missing.
+  failed_when: false
+  when: [rollout_result is changed, welcome_doctor | bool, backup_to_chat, not ansible_check_mode]
+
 # A red report is no failure here: a login may still be to come.
 - name: Call the doctor
   ansible.builtin.command: "{{ brain_paths.command }} doctor --send"
@@ -12,10 +20,7 @@
 
 - name: Show the doctor's report
   ansible.builtin.debug:
-    # Ansible would print the coloured dots as escapes.
-    msg: >-
-      {{ (welcome_report.stdout_lines + welcome_report.stderr_lines) | select
-         | map('replace', '🟢', '✓') | map('replace', '🔴', '✗') }}
+    msg: "{{ [''] + welcome_report.stdout_lines + welcome_report.stderr_lines }}"
   when: welcome_report is not skipped
 
 - name: Make a pairing link, if the bot has no owner
@@ -24,7 +29,9 @@
   changed_when: welcome_link.stdout != ''
   when: brain_allowed_user_ids | string is not search('[0-9]')
 
-- name: Show the pairing link
+- name: Say what is left to do
   ansible.builtin.debug:
-    msg: Open this link in Telegram to become the bot's owner. {{ welcome_link.stdout }}
-  when: welcome_link.stdout | default('') != ''
+    msg: "{{ welcome_steps }}"
+  when: [not ansible_check_mode, welcome_steps | trim | length > 0]
+  vars:
+    welcome_steps: "{{ lookup('template', 'steps.j2') or '' }}"

@@ -38,8 +38,8 @@ class Failures:
         self._backlog, self._outbox = Backlog(store), Outbox(store)
 
     def restarted(self) -> None:
-        """End a wait for the owner, since a restart may have brought new settings."""
-        self._end_pause(*NEEDS_OWNER)
+        """End a wait that a restart may have mended, with new settings or a new release."""
+        self._end_pause(*NEEDS_OWNER, Cause.CRASHED)
 
     def started(self) -> None:
         for fault in (NO_START, "brain-pane", "brain-tmux"):

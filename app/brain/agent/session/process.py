@@ -143,7 +143,12 @@ class ClaudeProcess:
             self._connecting_until = time.monotonic() + CONNECT_SECONDS
         elif resumed and await self.pane.status() == "dead":
             self.retire(forget=True)
-            await self.make_ready(unless)
+            try:
+                await self.make_ready(unless)
+            except PaneError:
+                # It cannot start afresh either, so the conversation was not at fault.
+                self._conversation.set(self._store, resumed)
+                raise
         else:
             raise NotReady(await self.pane.screen())
 

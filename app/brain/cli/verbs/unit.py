@@ -4,7 +4,7 @@ import click
 
 UNITS = [
     *("bot", "session", "pane", "tmux", "alert", "sync", "doctor"),
-    *("jobs", "job-session", "job-builtin", "nightly", "gateway"),
+    *("jobs", "job-session", "job-builtin", "nightly", "gateway", "trial", "chat-copy"),
 ]
 
 

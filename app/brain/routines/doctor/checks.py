@@ -9,7 +9,6 @@ import tempfile
 import wave
 from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners
 from brain.routines import one_off
+from brain.routines.doctor.server import ServerChecks
 from brain.routines.nightly.state import LAST_PASS
 from brain.routines.watch import damage_text, vault_away_text
 from brain.schedule.jobs import Jobs, JobState
@@ -33,10 +33,10 @@ from brain.store.outbox import Outbox
 from brain.store.salvage import damaged_copies
 from brain.sync.status import STATUS
 from brain.vault import presence
+from brain.version import release
 
 Check = Callable[[], str | None]
 _FIRST_VISIT = Fact[float | None]("doctor:first", None)
-BACKUP_TIMER = Path("/etc/systemd/system/brain-backup.timer")
 CANARY_SECONDS = 120
 MIN_FREE_MB = 500
 HOUR = 3600
@@ -53,6 +53,12 @@ class Checks:
 
     def all(self) -> dict[str, Check]:
         i18n = self._i18n
+        server = ServerChecks(self._settings, self._store, i18n, self._recent)
+        of_server: dict[str, Check] = {
+            i18n.gettext("Backup"): server.backup,
+            i18n.gettext("Copy off the server"): server.copy_elsewhere,
+            i18n.gettext("System"): server.reboot,
+        }
         return {
             i18n.gettext("Model"): self.model,
             "Telegram": self.telegram,
@@ -63,7 +69,7 @@ class Checks:
             i18n.gettext("Queue"): self.queue,
             i18n.gettext("Jobs"): self.jobs,
             i18n.gettext("Nightly pass"): self.nightly,
-            i18n.gettext("Backup"): self.backup,
+            **(of_server if self._settings.is_server else {}),
             i18n.gettext("Sync"): self.sync,
             i18n.gettext("File modes"): self.modes,
             i18n.gettext("Versions"): self.versions,
@@ -72,6 +78,8 @@ class Checks:
     def model(self) -> str:
         """Run a test turn, in the job session so that the conversation is left alone."""
         i18n = self._i18n
+        if not shutil.which("tmux"):
+            raise BrainError(i18n.gettext("tmux is not installed. Run `sudo apt install tmux`."))
         self._must_run(Bell.SESSION)
         self._must_run(Bell.SCHEDULER)
         prompt = "This is a health check. Use no tool, and reply with just the word OK."
@@ -153,13 +161,6 @@ class Checks:
         fix = self._i18n.gettext("Send /process to run it now.")
         return self._recent(LAST_PASS.get(self._store), fix)
 
-    def backup(self) -> str | None:
-        stamp = self._settings.runtime_dir / "backup.ok"
-        if not (BACKUP_TIMER if self._settings.is_server else stamp).exists():
-            return None
-        fix = self._i18n.gettext("See why with `journalctl -u brain-backup`.")
-        return self._recent(stamp.stat().st_mtime if stamp.exists() else None, fix)
-
     def sync(self) -> str | None:
         if not (last := STATUS.get(self._store)):
             return None
@@ -186,13 +187,12 @@ class Checks:
         claude = subprocess.check_output(
             [claude_binary(), "--version"], env={}, text=True, timeout=30
         )
-        return f"Second Brain {version('second-brain')}, Claude Code {claude.split()[0]}"
+        return f"Second Brain {release()}, Claude Code {claude.split()[0]}"
 
     def _must_run(self, bell: Bell, which: str = "") -> None:
         if not self._store.has_listener(bell, which):
-            text = self._i18n.gettext(
-                "A unit is down. Run `brain restart`, or `brain run` if local."
-            )
+            command = "brain restart" if self._settings.is_server else "brain run"
+            text = self._i18n.gettext("A unit is down. Run `{command}`.", command=command)
             raise BrainError(text)
 
     def _recent(self, last: float | None, fix: str) -> str:

@@ -10,6 +10,7 @@ from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners
 from brain.routines.doctor.checks import Check, Checks
+from brain.routines.doctor.remedies import for_this_install
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
@@ -48,7 +49,8 @@ class Doctor:
         """Send it straight to Telegram, since the bot may be what is broken. The first greets."""
         if (admin := self._owners.admin).channel is not ChannelName.TELEGRAM:
             return
-        if not _GREETED.get(self._store):
+        # An owner who came by a pairing link was greeted then.
+        if self._settings.admin and not _GREETED.get(self._store):
             hello = self._i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
             report = f"{hello}\n\n{report}"
         plain = report.replace("`", "")[:4000]
@@ -65,7 +67,7 @@ class Doctor:
         try:
             found = await asyncio.to_thread(check)
         except BrainError as error:
-            return False, f"🔴 {name}: {error}"
+            return False, f"🔴 {name}: {for_this_install(str(error), self._settings)}"
         except Exception:
             log.exception("the check %s failed", check.__name__)
             reason = self._i18n.gettext("That did not work. The log says why.")
