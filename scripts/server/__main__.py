@@ -137,15 +137,15 @@ def move(controller: Controller, address: str, options: tuple[str, ...]) -> None
     host, new = controller.only_host(), inventory.address_variables(address)
     if sys.stdin.isatty():
         guide.check_ssh(new)
-    new["ansible_connection"] = "ssh"
+    new = {"ansible_connection": "ssh", "ansible_port": None} | new
     click.echo("Looking at the new server.")
-    controller.play("restore", "--check", *options, quiet=True, backup_replace=False, **new)
+    controller.play("restore", "--check", *options, quiet=True, backup_replace=False, move_to=new)
     if {"--check", "-C"} & set(options):
         return
     parcel = str(controller.folder / "parcel.tar")
     controller.play("move_out", *options, backup_parcel=parcel)
     try:
-        controller.play("restore", *options, backup_parcel=parcel, **new)
+        controller.play("restore", *options, backup_parcel=parcel, move_to=new)
     except SystemExit:
         click.echo(
             "The old server is stopped, and has everything. Reinstall the new one's system and "

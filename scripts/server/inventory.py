@@ -47,6 +47,7 @@ def create(host: str, variables: Variables) -> None:
 
 
 def update(host: str, variables: Variables) -> None:
+    """Set these variables of the host, and remove those that are None."""
     yaml = YAML()
     yaml.preserve_quotes = True
     written = yaml.load(FILE)
@@ -56,7 +57,11 @@ def update(host: str, variables: Variables) -> None:
     except (KeyError, TypeError):
         message = f"Set {json.dumps(variables)} for {host} before the next deploy."
         raise click.ClickException(message) from None
-    listed[host].update(variables)
+    for name, value in variables.items():
+        if value is None:
+            listed[host].pop(name, None)
+        else:
+            listed[host][name] = value
     staged = FILE.with_suffix(".new")
     yaml.dump(written, staged)
     staged.replace(FILE)

@@ -2,7 +2,8 @@
 
 DEBIAN=13 python -m tests.bench.deploy
 
-The first includes Debian's packages, the libraries, the first backup and the doctor's report.
+The first includes Debian's packages, the libraries, the first backup and the doctor's report. Then
+it finds the most memory that the guest's processes hold while all of its work runs at once.
 """
 
 import os
@@ -12,6 +13,17 @@ from tests.fakes.deepgram import FakeDeepgram
 from tests.fakes.model import FakeModel
 from tests.fakes.telegram import FakeTelegram
 from tests.roles.guest import GUESTS, Guest
+
+# Prints the peak of the sum of every process's proportional set size, in MB.
+EVERYTHING_AT_ONCE = """
+    (brain ask 'Hello'; brain ask 'Hello again') >/dev/null & brain backup >/dev/null &
+    brain doctor >/dev/null & systemctl start --wait brain-nightly &
+    while [ -n "$(jobs -r)" ]; do
+      cat /proc/[0-9]*/smaps_rollup 2>/dev/null | awk '/^Pss:/ { kb += $2 } END { print kb }'
+      sleep .2
+    done >/run/samples
+    echo $(($(sort -n /run/samples | tail -n 1) / 1024))
+"""
 
 
 def main():
@@ -27,6 +39,7 @@ def main():
                 seconds = time.monotonic() - began
                 assert sign in output, output
                 print(f"{name}: {seconds:.0f} s (load {os.getloadavg()[0]:.1f})", flush=True)
+            print(f"peak memory: {guest.run(EVERYTHING_AT_ONCE)} MB")
         finally:
             guest.disconnect()
             guest.power("down")

@@ -26,11 +26,11 @@ class Terminal:
         time.sleep(0.5)  # A prompt for a secret throws away what was typed before it was ready.
         os.write(self._screen, f"{text}\r".encode())
 
-    def finish(self):
+    def finish(self, fails=False):
         while self._read_more():
             pass
         os.close(self._screen)
-        assert os.waitpid(self._pid, 0)[1] == 0, self.output
+        assert bool(os.waitpid(self._pid, 0)[1]) == fails, self.output
         return self.output
 
     def _read_more(self):

@@ -31,7 +31,21 @@
     fail_msg: >-
       {{ backup_file or 'backup_repository' }} has another key than
       {{ 'backup_key' if backup_key else 'the one typed' if backup_typed_key
-         else 'the one in ' ~ backup_key_copy }}. No key was changed.
+         else 'the one in ' ~ backup_key_copy }}. No key was changed. Give the right one there.
+    quiet: true
+
+- name: Try the copy's key against the remote repository too
+  brain_backup_key:
+    keys: ["{{ backup_keys[backup_tried['index'] | default(0)] }}"]
+    environment: "{{ backup_variables }}"
+    missing: allow
+  register: backup_tried_too
+  when: [backup_file | length > 0, backup_local_folders | length == 0]
+
+- name: Refuse a repository that has another key
+  ansible.builtin.assert:
+    that: backup_tried_too['index'] | default(0) is not none
+    fail_msg: backup_repository has another key than the copy. Name a new one. No key was changed.
     quiet: true
 
 - name: Keep the key

@@ -1,0 +1,65 @@
+"""The targets in deploy.mk, as far as they go with servers that cannot be reached."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.roles.controller import Controller
+
+HOSTS = """brains:
+  vars: {brain_timezone: UTC}
+  hosts: {dana: {}, omar: {}}
+"""
+
+
+@pytest.fixture(scope="module")
+def controller(tmp_path_factory):
+    controller = Controller(tmp_path_factory.mktemp("laptop"))
+    (controller.home / "bin/ssh").write_text("#!/bin/sh\nexit 255\n")
+    return controller
+
+
+@pytest.fixture
+def laptop(controller):
+    shutil.rmtree(controller.inventory.with_name("host_vars"), ignore_errors=True)
+    controller.inventory.write_text(HOSTS)
+    return controller
+
+
+def test_help_lists_the_targets(laptop):
+    targets = {line.split()[1] for line in laptop.make("help").splitlines()}
+    assert {"deploy", "move", "restore", "rollback", "run", "secrets", "test"} <= targets
+
+
+def test_missing_secrets_are_one_line_that_no_warning_comes_before(laptop):
+    first, second, *_ = laptop.make("deploy", "HOST=dana", fails=True).splitlines()
+    assert first.startswith(
+        "dana: brain_telegram_bot_token is not set. Run `make secrets HOST=dana`"
+    )
+    assert second == "dana: changed=0 failed=1"
+
+
+def test_secrets_are_edited_with_no_password_to_think_of(laptop):
+    editor = """EDITOR=sed -i '/bot_token/s/""/"1:made-up"/'"""
+    assert "There is no host dnaa" in laptop.make("secrets", "HOST=dnaa", editor, fails=True)
+    laptop.make("secrets", "HOST=dana", editor)
+
+    [file] = laptop.inventory.parent.glob("host_vars/*/*")
+    assert file.read_text().startswith("$ANSIBLE_VAULT")
+    assert "dana: cannot be reached" in laptop.make("deploy", "HOST=dana", fails=True)
+
+
+def test_a_file_with_its_own_password_is_asked_for_by_name(laptop, tmp_path):
+    (file := laptop.inventory.parent / "host_vars/omar/secrets.yml").parent.mkdir(parents=True)
+    file.write_text("brain_telegram_bot_token: '2:made-up'\n")
+    (tmp_path / "password").write_text("made-up password")
+    vault = [laptop.checkout / ".controller/bin/ansible-vault", "encrypt", file]
+    vault += ["--vault-password-file", tmp_path / "password"]
+    subprocess.run(vault, input="", capture_output=True, text=True, check=True)
+    assert "is not set" in laptop.make("deploy", "HOST=dana", fails=True)
+
+    terminal = laptop.terminal("deploy")
+    terminal.answer("Password of inventory/host_vars/omar/secrets.yml", "mistyped")
+    terminal.answer("Password of", "made-up password")
+    assert "omar: cannot be reached" in terminal.finish(fails=True)
