@@ -1,6 +1,7 @@
 """These run in order against the guest that molecule has converged."""
 
 import itertools
+import subprocess
 import time
 
 import pytest
@@ -10,7 +11,7 @@ from tests.fakes.deepgram import FakeDeepgram
 from tests.fakes.model import FakeModel
 from tests.fakes.telegram import FakeTelegram
 from tests.roles.controller import Controller
-from tests.roles.guest import Guest
+from tests.roles.guest import GUESTS, Guest
 
 
 def pytest_collection_modifyitems(items):
@@ -29,7 +30,20 @@ def fakes():
 
 
 @pytest.fixture(scope="session")
-def first(fakes):
+def lend_libraries():
+    """Gives a guest the libraries that converging installed. Each install would take a minute."""
+
+    def link(source, target):
+        target.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["cp", "-aln", source / "libraries", target], check=True)
+
+    if not (GUESTS / "first/libraries").exists():
+        link(GUESTS / "first/root/opt/brain", GUESTS / "first")
+    return lambda guest: link(GUESTS / "first", GUESTS / guest.name / "root/opt/brain")
+
+
+@pytest.fixture(scope="session")
+def first(fakes, lend_libraries):
     guest = Guest("first", *fakes)
     guest.connect()
     yield guest
@@ -44,7 +58,7 @@ def guest(first):
 
 
 @pytest.fixture(scope="module")
-def boot(fakes):
+def boot(fakes, lend_libraries):
     """Boots a further guest by name, which lasts until the end of the module."""
     booted = []
 
@@ -52,6 +66,7 @@ def boot(fakes):
         booted.append(guest := Guest(name, *fakes))
         guest.power("down")
         guest.power("up")
+        lend_libraries(guest)
         guest.connect()
         return guest
 

@@ -8,7 +8,8 @@ from tests.roles.guest import CHECKOUT, STATE
 FIRST_RELEASE = "148c392"
 
 
-def test_an_upgrade_from_the_first_release_loses_no_message(guest, tmp_path):
+def test_an_upgrade_from_the_first_release_loses_no_message(guest, lend_libraries, tmp_path):
+    lend_libraries(guest)
     files = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
     subprocess.run(["tar", "-x"], input=files, cwd=tmp_path, check=True)
     (tmp_path / ".tools").symlink_to(CHECKOUT / ".tools")
