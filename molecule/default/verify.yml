@@ -7,7 +7,7 @@
       ansible.builtin.command:
         cmd: >-
           {{ ansible_playbook_python | quote }} -m pytest -xv --tb=short --durations=10
-          molecule/default
+          -n 2 --dist loadgroup molecule/default
         chdir: "{{ playbook_dir }}/../.."
       register: proofs
       changed_when: false

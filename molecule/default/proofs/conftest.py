@@ -1,4 +1,7 @@
-"""These run in order against the guest that molecule has converged."""
+"""Modules 1 to 4 run in order against the guest that molecule has converged.
+
+The later ones boot guests of their own, and run beside those.
+"""
 
 import itertools
 import subprocess
@@ -14,9 +17,11 @@ from tests.roles.controller import Controller
 from tests.roles.guest import GUESTS, Guest
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.timeout(1200))  # Some of them deploy a whole server.
+        item.add_marker(pytest.mark.xdist_group("first" if item.path.name < "test_5" else "own"))
 
 
 @pytest.fixture(scope="session")
@@ -30,16 +35,16 @@ def fakes():
 
 
 @pytest.fixture(scope="session")
-def lend_libraries():
+def lend_libraries(worker_id):
     """Gives a guest the libraries that converging installed. Each install would take a minute."""
 
     def link(source, target):
         target.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["cp", "-aln", source / "libraries", target], check=True)
+        if not (target / "libraries").exists():
+            subprocess.run(["cp", "-al", source / "libraries", target], check=True)
 
-    if not (GUESTS / "first/libraries").exists():
-        link(GUESTS / "first/root/opt/brain", GUESTS / "first")
-    return lambda guest: link(GUESTS / "first", GUESTS / guest.name / "root/opt/brain")
+    link(GUESTS / "first/root/opt/brain", kept := GUESTS / "first" / worker_id)
+    return lambda guest: link(kept, GUESTS / guest.name / "root/opt/brain")
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,21 @@
-"""From the first release to the checkout and back, on the guest that the last module emptied."""
+"""From the first release to the checkout and back."""
 
 import subprocess
 import threading
+
+import pytest
 
 from tests.roles.guest import CHECKOUT, STATE
 
 FIRST_RELEASE = "148c392"
 
 
-def test_an_upgrade_from_the_first_release_loses_no_message(guest, lend_libraries, tmp_path):
-    lend_libraries(guest)
+@pytest.fixture(scope="module")
+def guest(boot):
+    return boot("older")
+
+
+def test_an_upgrade_from_the_first_release_loses_no_message(guest, laptop, tmp_path):
     files = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
     subprocess.run(["tar", "-x"], input=files, cwd=tmp_path, check=True)
     (tmp_path / ".tools").symlink_to(CHECKOUT / ".tools")
@@ -24,7 +30,7 @@ def test_an_upgrade_from_the_first_release_loses_no_message(guest, lend_librarie
 
     (sender := threading.Thread(target=keep_sending)).start()
     try:
-        output = guest.deploy(rollout_trial_seconds=1)
+        output = guest.deploy(checkout=laptop.checkout, rollout_trial_seconds=1)
     finally:
         done.set()
         sender.join()
@@ -52,4 +58,3 @@ def test_going_back_is_a_command_that_asks_before_it_undoes_a_migration(guest):
     assert "OK" in guest.say("Sent after going back")
     assert "Sent to the new release" in guest.daily
     guest.run(f"test -s {STATE}/before-rollback.db")
-    guest.run("systemctl stop brain.target $(systemctl show -P ConsistsOf brain.target)")
