@@ -68,6 +68,7 @@ def test_a_mistyped_key_changes_nothing(guest, laptop):
 def moved(first, boot, laptop):
     """With a message and a reminder that no backup holds yet."""
     second = boot("second")
+    write_inventory(laptop, dana="first")
     first.run("brain jobs add --say 'Water the plants' --every 604800")
     first.say("Sent just before the move")
     first.run("runuser -u brain-agent -- sh -c 'echo signed in >/var/lib/brain-agent/login'")
