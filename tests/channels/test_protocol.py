@@ -17,6 +17,7 @@ from brain.routines.pruning import prune
 from brain.store.origin import ANY_TERMINAL, Address
 from brain.store.outbox import Outbox
 from brain.store.table import KEEP_DAYS
+from brain.vault.journal import AGENT
 
 PARTNER = Address(ChannelName.TERMINAL, 7)
 
@@ -105,8 +106,10 @@ def test_what_cannot_be_delivered_is_told_once_and_then_pruned(home, now, pager,
     assert queue_check(home) == "nothing is overdue; not delivered in the last day: 2"
     now.at += 2 * 86400
     assert queue_check(home) == "nothing is overdue"
-    now.at += KEEP_DAYS * 86400
-    prune(home.store)
+    home.writer("test", AGENT).create("A.md", "Pruning counts its days from the journal.")
+    for _ in range(KEEP_DAYS):
+        now.at += 86400
+        prune(home.store)
     assert home.store.rows("SELECT * FROM outbox") == []
 
 
