@@ -24,6 +24,7 @@ def test_messages_wait_while_the_vault_is_away(brain, leave):
     messages = [send(brain, f"typed {word}"), send(brain, voice=voice)]
     brain.telegram.wait_sent("Your message is safe", after=seen)
     assert brain.say("/status")["text"].startswith("Waiting for the vault")
+    assert "Vault: The vault is not at" in brain.say("/doctor")["text"]
     assert "The vault is not at" in brain.cli("add", f"added {word}").stderr
     assert not (brain.vault.exists() and os.listdir(brain.vault))
     assert not any(replies(brain, message) for message in messages)
@@ -34,6 +35,14 @@ def test_messages_wait_while_the_vault_is_away(brain, leave):
     assert [brain.daily.count(f"{how} {word}") for how in ("typed", "spoken", "added")] == [1, 1, 1]
     assert "daily/" in brain.say(f"/search spoken {word}")["text"]
     assert brain.pid("bot") == bot
+
+
+def test_a_nightly_pass_that_falls_due_meanwhile_runs_when_the_vault_is_back(brain):
+    done = "SELECT 1 FROM facts WHERE name = 'nightly:done'"
+    renamed(brain.vault)
+    assert (brain.cli("unit", "nightly").returncode, brain.query(done)) == (0, [])
+    bring_back(brain.vault)
+    wait_for(lambda: brain.query(done), 120)
 
 
 def test_damage_to_the_state_is_mended_under_the_running_units(brain):

@@ -13,10 +13,12 @@ from brain.errors import Reported
 from brain.home import Home
 from brain.lock import locked
 from brain.routines.nightly.nightly_pass import NightlyPass
+from brain.routines.nightly.state import postpone
 from brain.store import Bell
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
 from brain.units.runtime.notify import Notifier
+from brain.vault import presence
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +46,10 @@ def main() -> None:
         except BlockingIOError:
             log.info("a pass is running already")
             Notifier().ready("a pass is running already")
+            return
+        if presence.is_away(home.vault.root, home.store):
+            postpone(home.store)
+            Notifier().ready("waiting for the vault")
             return
         stack.enter_context(closing(home.store.listen(Bell.NIGHTLY)))
         nightly = NightlyPass(

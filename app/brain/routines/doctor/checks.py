@@ -75,13 +75,15 @@ class Checks:
             i18n.gettext("Versions"): self.versions,
         }
 
-    def model(self) -> str:
+    def model(self) -> str | None:
         """Run a test turn, in the job session so that the conversation is left alone."""
         i18n = self._i18n
         if not shutil.which("tmux"):
             raise BrainError(i18n.gettext("tmux is not installed. Run `sudo apt install tmux`."))
         self._must_run(Bell.SESSION)
         self._must_run(Bell.SCHEDULER)
+        if presence.is_away(self._settings.vault_path, self._store):
+            return None  # No turn can run, and the vault's own check says why.
         prompt = "This is a health check. Use no tool, and reply with just the word OK."
         asyncio.run(one_off.ask(self._store, i18n, prompt, CANARY_SECONDS))
         return i18n.gettext("it answers")

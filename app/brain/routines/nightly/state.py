@@ -40,6 +40,12 @@ PASS_STATE = Fact[PassState | None]("nightly", None)
 LAST_PASS = Fact[float | None]("nightly:done", None)
 
 
+def postpone(store: Store) -> None:
+    """Leave a pass that cannot start to `brain-jobs`, which starts it once the vault is back."""
+    state = PASS_STATE.get(store) or PassState()
+    PASS_STATE.set(store, state.model_copy(update={"retry_at": store.clock.now()}))
+
+
 def wanted_at(store: Store) -> float | None:
     """Return when a pass is next due for /process, or after one that failed or crashed."""
     state = PASS_STATE.get(store) or PassState()
