@@ -238,3 +238,16 @@ def test_a_map_that_was_renewed_since_does_not_block_the_undo_of_a_merge(home):
     done = night("nightly:2", "C", "C copy")
     assert (len(done.merged), done.maps) == (1, night("nightly:3", "D").maps)
     assert undoing.undo(home, "nightly:2") == ("Undone: `thoughts/C copy.md`", True)
+
+
+def test_a_line_that_was_taken_from_a_map_is_not_given_up_as_generated(home):
+    for name in "AB":
+        (home.vault.root / f"thoughts/{name}.md").write_text(name)
+    (path,) = tidy(home.index, home.i18n, home.writer("tidy:1", UPKEEP)).maps
+    generated = home.vault.peek(path)
+    (home.vault.root / path).write_text(f"{generated}mine\n")
+    writer = home.writer("turn:1", AGENT)
+    writer.rewrite(path, lambda note: note.replace("mine", "ours"))
+    writer.create("C.md", "new\n")
+    (home.vault.root / path).write_text(generated)
+    assert undoing.undo(home, "turn:1").text.startswith("Nothing was undone.")

@@ -12,7 +12,7 @@ from brain.schedule.jobs import Jobs, StoredJob
 from brain.store.changesets import UNDO, is_verbatim
 from brain.store.origin import Address
 from brain.text import code
-from brain.vault.journal import Journal, owner
+from brain.vault.journal import Change, Journal, owner
 from brain.vault.layout import Vault
 from brain.vault.undo import Obstacle, reverse
 from brain.vault.verbatim import VerbatimWriter
@@ -36,7 +36,7 @@ def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoRe
             _, changed_jobs = jobs.reverse(changeset, home.clock.now())
         obstacles = dict.fromkeys(_names(home, changed_jobs), Obstacle.CHANGED)
         if not obstacles:
-            files = reverse(writer, changeset, partial(_is_map, home.vault))
+            files = reverse(writer, changeset, partial(_is_generated, home.vault))
             obstacles = {code(path): why for path, why in files.obstacles.items()}
         if obstacles:
             return _refuse(home, changeset, obstacles)
@@ -77,11 +77,12 @@ def _refuse(home: Home, changeset: str, obstacles: dict[str, Obstacle]) -> UndoR
     return UndoResult("\n".join([*lines, text]), whole=False)
 
 
-def _is_map(vault: Vault, path: str) -> bool:
-    """Return whether this is a map that upkeep generates."""
+def _is_generated(vault: Vault, path: str, change: Change) -> bool:
+    """Return whether this file is a map that upkeep generates, and the change only renewed it."""
     from brain.memory.upkeep import maps  # Slow to import, and seldom needed.
 
-    return maps.is_ours(vault.peek(path))
+    sides = ((side or b"").decode(errors="replace") for side in (change.before, change.after))
+    return maps.is_ours(vault.peek(path)) and maps.is_renewal(*sides)
 
 
 def _names(home: Home, jobs: list[StoredJob]) -> list[str]:

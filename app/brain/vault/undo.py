@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import starmap
 from typing import NamedTuple
 
 from brain.vault.diff.excerpts import merged_back
@@ -59,7 +60,7 @@ class _Blocked(Exception):
 
 
 def reverse(
-    writer: Writer, changeset: str, is_generated: Callable[[str], bool] = lambda path: False
+    writer: Writer, changeset: str, is_generated: Callable[[str, Change], bool] = lambda *_: False
 ) -> Reversal:
     """Undo a changeset's changes to files. Every step is planned before the first is taken.
 
@@ -68,7 +69,8 @@ def reverse(
     with writer.lock():
         plan = _Plan(writer, changeset)
         steps = [step for step in plan.steps if step.file not in plan.blocked]
-        if plan.blocked and not (steps and all(is_generated(file.path) for file in plan.blocked)):
+        blocked = ((file.path, change) for file in plan.blocked for change in file.changes.values())
+        if plan.blocked and not (steps and all(starmap(is_generated, blocked))):
             obstacles = {b.path or _name(file): b.obstacle for file, b in plan.blocked.items()}
             return Reversal([], [], obstacles)
         _carry_out(writer, steps)

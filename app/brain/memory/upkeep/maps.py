@@ -17,6 +17,7 @@ from brain.memory.upkeep.note_names import is_linkable
 from brain.text import escaped
 from brain.vault.layout import MAPS
 from brain.vault.markdown import frontmatter
+from brain.vault.markdown.links import without_links
 from brain.vault.names import fold, numbered, safe_name
 from brain.vault.resolver import name_of
 
@@ -33,6 +34,12 @@ def with_checksum(note: str) -> str:
 
 def is_ours(note: str) -> bool:
     return bool(_CHECKSUM.search(frontmatter.split(note)[0])) and with_checksum(note) == note
+
+
+def is_renewal(before: str, after: str) -> bool:
+    """Return whether a change to a map only generated it again, or mended its links."""
+    is_relinked = without_links(before) == without_links(after)
+    return is_relinked or _CHECKSUM.findall(before) != _CHECKSUM.findall(after)
 
 
 def changes(index: Index, i18n: Translator, graph: Graph) -> dict[str, str | None]:
