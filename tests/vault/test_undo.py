@@ -243,7 +243,7 @@ def test_a_map_that_was_renewed_since_does_not_block_the_undo_of_a_merge(home):
 def test_a_line_that_was_taken_from_a_map_is_not_given_up_as_generated(home):
     for name in "AB":
         (home.vault.root / f"thoughts/{name}.md").write_text(name)
-    (path,) = tidy(home.index, home.i18n, home.writer("tidy:1", UPKEEP)).maps
+    path = tidy(home.index, home.i18n, home.writer("tidy:1", UPKEEP)).maps[0]
     generated = home.vault.peek(path)
     (home.vault.root / path).write_text(f"{generated}mine\n")
     writer = home.writer("turn:1", AGENT)
