@@ -27,7 +27,7 @@ def test_reminders_are_due_as_before_once_the_clock_is_right(home, ahead, restar
     assert due_times(home) == before
 
 
-@pytest.mark.parametrize("behind", [3 * DAY, 400 * DAY, NOW - 1000])
+@pytest.mark.parametrize("behind", [3 * DAY, 400 * DAY, NOW - 1000], ids=["3d", "400d", "1970"])
 def test_a_clock_that_was_behind_fires_nothing_out_of_turn(home, behind):
     for timing in TIMINGS:
         add(home, say="Call", **timing)
