@@ -26,6 +26,7 @@ class UndoResult(NamedTuple):
 def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoResult:
     """Reverse a changeset, whole or not at all. The default is the newest that still stands."""
     i18n, journal, jobs = home.i18n, Journal(home.store), Jobs(home.store)
+    is_named = bool(changeset)
     if not (changeset := changeset or journal.last_standing()) or not journal.standing(changeset):
         raise BrainError(i18n.gettext("There is nothing to undo."))
     writer = home.writer(f"{UNDO}{changeset}", owner(by), may_configure=True)
@@ -39,7 +40,15 @@ def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoRe
             files = reverse(writer, changeset, partial(_is_generated, home.vault))
             obstacles = {code(path): why for path, why in files.obstacles.items()}
         if obstacles:
-            return _refuse(home, changeset, obstacles)
+            lines = _refusal(i18n, obstacles)
+            if not is_named:
+                journal.pass_over(changeset)
+                text = i18n.gettext(
+                    "The next undo passes over this change. To try it again, give its name: {name}",
+                    name=code(changeset),
+                )
+                lines.append(text)
+            return UndoResult("\n".join(lines), whole=False)
         undone_jobs, _ = jobs.reverse(changeset, home.clock.now())
     lines = []
     if undone := _listed(i18n, [*_names(home, undone_jobs), *map(code, files.undone)]):
@@ -55,9 +64,8 @@ def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoRe
     return UndoResult("\n".join(lines), whole=not already)
 
 
-def _refuse(home: Home, changeset: str, obstacles: dict[str, Obstacle]) -> UndoResult:
-    """Say what is in the way, and let the next plain undo go on to the change before."""
-    i18n, journal = home.i18n, Journal(home.store)
+def _refusal(i18n: Translator, obstacles: dict[str, Obstacle]) -> list[str]:
+    """Return the lines that say what is in the way."""
     reasons = {
         Obstacle.CHANGED: i18n.gettext("Later changes are in the way:"),
         Obstacle.MISSING: i18n.gettext("Renamed or removed since:"),
@@ -69,12 +77,7 @@ def _refuse(home: Home, changeset: str, obstacles: dict[str, Obstacle]) -> UndoR
     for obstacle, reason in reasons.items():
         if names := sorted(name for name, why in obstacles.items() if why is obstacle):
             lines.append(f"{reason} {_listed(i18n, names)}")
-    journal.pass_over(changeset)
-    text = i18n.gettext(
-        "The next undo passes over this change. To try it again, give its name: {name}",
-        name=code(changeset),
-    )
-    return UndoResult("\n".join([*lines, text]), whole=False)
+    return lines
 
 
 def _is_generated(vault: Vault, path: str, change: Change) -> bool:
