@@ -142,7 +142,7 @@ def test_a_refused_format_is_sent_as_plain_text_with_its_addresses(brain):
     table = "| Who | When |\n|-|-|\n| Dana | July |"
     brain.model.on("in style", f"**Plan**, see [this](https://a.test/b)\n\n{table}")
     styled = brain.telegram.wait_reply(send(brain, "in style"))
-    assert styled["text"] == "Plan, see this\n\nWho  | When\n-----+-----\nDana | July"
+    assert styled["text"] == "Plan, see this (a.test)\n\nWho  | When\n-----+-----\nDana | July"
     assert [entity["type"] for entity in styled["entities"]] == ["bold", "text_link", "pre"]
     brain.telegram.fail("sendMessage", telegram.error(400, "Bad Request: ENTITIES_TOO_LONG"))
     plain = brain.telegram.wait_reply(send(brain, "in style again"))
