@@ -123,6 +123,15 @@ class Install:
             os.kill(pid, signal.SIGKILL)
         wait_for(lambda: not alive(pid))
 
+    def wait_transcript(self, words):
+        """Wait until Claude Code has saved its answer to these words. It does so a little late."""
+
+        def is_saved():
+            texts = map(Path.read_bytes, self.runtime.glob("agent/.claude/projects/*/*.jsonl"))
+            return any(b'"type":"assistant"' in text.partition(words.encode())[2] for text in texts)
+
+        wait_for(is_saved, what="the transcript")
+
     def tmux(self, *arguments):
         socket = command_line(self.pid("tmux"))[-1]
         return subprocess.check_output(["tmux", "-N", "-S", socket, *arguments], text=True)

@@ -125,7 +125,7 @@ def test_a_conversation_that_is_at_fault_is_left_with_a_word(brain, word):
 def test_a_conversation_that_cannot_be_resumed_is_left_with_a_word(brain, word):
     seen = len(brain.telegram.sent)
     transcripts = brain.runtime / "agent/.claude/projects"
-    wait_for(lambda: any(word in file.read_text() for file in transcripts.glob("*/*.jsonl")))
+    brain.wait_transcript(word)
     transcripts.rename(transcripts.with_name("lost"))
     brain.kill("claude")
     brain.telegram.wait_sent(NEW_ONE, after=seen)
@@ -133,7 +133,7 @@ def test_a_conversation_that_cannot_be_resumed_is_left_with_a_word(brain, word):
 
 def test_a_restart_keeps_the_system_prompt_of_its_conversation(brain, word):
     before = brain.model.asks[-1].body["system"][-1]
-    wait_for(lambda: any(word in f.read_text() for f in brain.runtime.glob("agent/**/*.jsonl")))
+    brain.wait_transcript(word)
     brain.kill("claude")
     brain.say("after a restart")
     assert brain.model.asks[-1].body["system"][-1] == before

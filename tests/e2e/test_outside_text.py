@@ -223,7 +223,7 @@ LATER = {
 @pytest.mark.parametrize("event", LATER)
 def test_a_conversation_stays_mixed(brain, event):
     brain.say("good morning")
-    forward(brain)
+    brain.wait_transcript(forward(brain).words)
     LATER[event](brain)
     assert brain.model.asked(thank(brain).words)[-1].mentions(ORDER)
 
