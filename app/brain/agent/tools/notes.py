@@ -55,7 +55,7 @@ class _TextTool(_NoteTool, frozen=True):
             # Running it will say what is wrong, unless an earlier call mends that first.
             after = before
         effect = note_effects.of_edit(context, path, before, after, self._only_adds(before))
-        if effect is not Effect.CONFIGURE and self._must_stay_live(context, before, after):
+        if effect is not Effect.CONFIGURE and self._must_stay_live(context, path, before, after):
             return Effect.ACTIVATE
         return effect
 
@@ -63,25 +63,25 @@ class _TextTool(_NoteTool, frozen=True):
         path = self._path(context)
         with context.writer.lock():
             before = context.vault.peek(path)
-            changed = context.writer.rewrite(path, lambda note: self._checked(context, note))
+            changed = context.writer.rewrite(path, lambda note: self._checked(context, path, note))
             return self._report(
                 context, "Changed" if changed else "Nothing to change in", path, before
             )
 
-    def _checked(self, context: ToolContext, before: str) -> str:
-        after, path = self._changed(context, before), self._path(context)
+    def _checked(self, context: ToolContext, path: str, before: str) -> str:
+        after = self._changed(context, before)
         is_approved = context.caller and context.caller.is_approved
-        if not (is_approved and self._must_stay_live(context, before, after)):
-            after = self._defused(context, before, after)
+        if not (is_approved and self._must_stay_live(context, path, before, after)):
+            after = self._defused(context, path, before, after)
         if frontmatter.split(after)[0] != frontmatter.split(before)[0]:
             frontmatter.properties(after)
         if _is_daily(context, path) and _owners_entries(after) != _owners_entries(before):
             raise VaultError("Daily entries are the owner's record. Add to it with append_note.")
         return after
 
-    def _defused(self, context: ToolContext, before: str, after: str) -> str:
+    def _defused(self, context: ToolContext, path: str, before: str, after: str) -> str:
         """Defuse what is new in the whole note, since a part may be built by several edits."""
-        if not context.caller or note_effects.is_configuration(self._path(context)):
+        if not context.caller or note_effects.is_configuration(path):
             return after
         given, old = context.caller.owner_text, {part.text for part in active.parts_of(before)}
         addresses = web_rules.urls_in(given)
@@ -93,11 +93,11 @@ class _TextTool(_NoteTool, frozen=True):
 
         return active.defuse(after, may_stay)
 
-    def _must_stay_live(self, context: ToolContext, before: str, after: str) -> bool:
+    def _must_stay_live(self, context: ToolContext, path: str, before: str, after: str) -> bool:
         """Whether the change has an active part that cannot be defused, or should not be."""
         if not context.caller:
             return False
-        path, defused = self._path(context), self._defused(context, before, after)
+        defused = self._defused(context, path, before, after)
         if active.encoded_parts(path, defused) - active.encoded_parts(path, before):
             return True
         if defused == after:
@@ -134,7 +134,8 @@ class WriteNote(_TextTool, frozen=True):
         return f"{title}\n{excerpt(self.content)}"
 
     def run(self, context: ToolContext) -> str:
-        path = context.writer.create(self._path(context), self._checked(context, ""))
+        path = self._path(context)
+        path = context.writer.create(path, self._checked(context, path, ""))
         return self._report(context, "Created", path)
 
 
@@ -187,7 +188,7 @@ class AppendNote(_TextTool, frozen=True):
         with context.writer.lock():
             if _is_daily(context, path) and context.vault.read_bytes(path) is None:
                 start = context.vault.new_daily_note(path, context.store.clock.local().time())
-                path = context.writer.create(path, self._checked(context, start))
+                path = context.writer.create(path, self._checked(context, path, start))
                 return self._report(context, "Created", path, start)
             return super().run(context)
 
