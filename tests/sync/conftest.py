@@ -30,3 +30,7 @@ def converge(server, phone, **options):
     assert server.git("rev-parse", "HEAD") == phone.git("rev-parse", "HEAD")
     assert server.git("status", "--porcelain", "--untracked-files=no") == ""
     return outcome
+
+
+def copies(device):
+    return {path: content for path, content in device.files.items() if "(conflict " in path}
