@@ -79,6 +79,18 @@ def test_a_service_that_cannot_start_gives_one_alert_and_is_tried_again(guest, s
     assert "OK" in guest.telegram.wait_reply(message, 120)["text"]
 
 
+def test_messages_wait_while_the_vault_is_renamed(guest):
+    seen = len(guest.telegram.sent)
+    guest.run(f"mv {VAULT} {VAULT}.away")
+    try:
+        message = guest.telegram.say("Sent while the vault was away")
+        guest.telegram.wait_sent("Your message is safe", after=seen)
+    finally:
+        guest.run(f"mv -T {VAULT}.away {VAULT}")
+    assert "OK" in guest.telegram.wait_reply(message, 120)["text"]
+    assert guest.daily.count("Sent while the vault was away") == 1
+
+
 def test_restart_restarts_every_service(guest):
     before = guest.pids()
     guest.run("brain restart", root=False)
