@@ -197,10 +197,11 @@ class Gate:
 
     def _is_known(self, turn: Turn, url: str) -> bool:
         """Whether the owner gave this address or a search returned it, letter for letter."""
+        if url in self._found.get(turn.conversation, ()):
+            return True
         earlier = self._turns.exchanges(turn.conversation or "", ADDRESS_TURNS)
         given = "\n".join(map(self._owner_text, [*earlier, turn]))
-        is_found = url in self._found.get(turn.conversation, ())
-        return is_found or url.rstrip("/") in web_rules.urls_in(given)
+        return url.rstrip("/") in web_rules.urls_in(given)
 
     def _add_found(self, turn: Turn, addresses: set[str]) -> None:
         if addresses:

@@ -13,7 +13,7 @@ from brain.memory.index.database import Index
 from brain.memory.search import related
 from brain.memory.search.related import Passage
 from brain.store.facts import Fact
-from brain.text import shorten
+from brain.text import one_line, shorten
 from brain.vault.markdown import parse
 from brain.vault.markdown.quotations import without_quotations
 
@@ -99,7 +99,7 @@ def _card(index: Index, card: Passage) -> str:
 
 
 def _line(place: str, text: str) -> str:
-    return f"- {place}: {shorten(' '.join(text.split()), LINE_MAX_CHARS)}"
+    return f"- {place}: {shorten(one_line(text), LINE_MAX_CHARS)}"
 
 
 def _random_card(index: Index, beside: Passage, chance: random.Random) -> Iterator[str]:

@@ -4,7 +4,7 @@ from brain.agent.claude.hooks import Cause
 from brain.agent.models.choice import ModelChoice
 from brain.agent.session.process import ClaudeProcess
 from brain.locales import Translator
-from brain.text import code, escaped
+from brain.text import code, escaped, one_line
 
 
 class Recovery:
@@ -64,4 +64,4 @@ class Recovery:
                 advice = i18n.gettext("The model gave an empty answer.")
             case _:
                 return detail
-        return f"{advice}\n> {' '.join(said.split())}" if said else advice
+        return f"{advice}\n> {one_line(said)}" if said else advice

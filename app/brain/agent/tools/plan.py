@@ -5,6 +5,7 @@ from brain.agent.tools.plan_state import PLAN, Plan
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.store.outbox import Outbox
+from brain.text import one_line
 
 MAX_STEPS, STEP_MAX_CHARS = 30, 300
 
@@ -48,4 +49,4 @@ class KeepPlan(Tool, frozen=True):
 
 
 def _line(text: str) -> str:
-    return " ".join(text.split())[:STEP_MAX_CHARS]
+    return one_line(text)[:STEP_MAX_CHARS]

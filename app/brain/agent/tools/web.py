@@ -13,6 +13,7 @@ from brain.agent.tools.base import Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.settings import Settings
+from brain.text import one_line
 
 MAX_QUERIES, MAX_RESULTS, SNIPPET_MAX_CHARS, QUERY_MAX_CHARS, TIMEOUT_SECONDS = 6, 6, 600, 400, 20
 Result = tuple[str, str, str]  # Title, address, snippet.
@@ -38,9 +39,8 @@ class SearchWeb(Tool, frozen=True):
                 f"Give 1 to {MAX_QUERIES} queries of 1 to {QUERY_MAX_CHARS} characters."
             )
         answers, faults = [], []
-        deadline = (
-            time.monotonic() + TIMEOUT_SECONDS
-        )  # Claude Code gives up on a call after a minute.
+        # Claude Code gives up on a call after a minute.
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         for number, query in enumerate(self.queries, 1):
             try:
                 if time.monotonic() > deadline:
@@ -71,7 +71,7 @@ def _answer(settings: Settings, query: str) -> str:
     service, search = ("Tavily", _tavily) if settings.tavily_api_key else ("DuckDuckGo", _duck)
     try:
         lines = [
-            "> " + " ".join(f"{url} | {title} | {snippet[:SNIPPET_MAX_CHARS]}".split())
+            "> " + one_line(f"{url} | {title} | {snippet[:SNIPPET_MAX_CHARS]}")
             for title, url, snippet in islice(search(settings, query), MAX_RESULTS)
         ]
     except httpx.HTTPStatusError as error:
