@@ -14,10 +14,9 @@ from brain.vault.markdown import frontmatter
 from brain.vault.markdown.links import links_in
 from brain.vault.names import fold
 from brain.vault.resolver import name_of
+from brain.vault.tasks.fields import CHECKBOX, DATE, fields_in
 
 _CONFIGURATION = re.compile(r"schema\.json|\.claude/.*", re.IGNORECASE)
-_CHECKBOX = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)]) \[.\] ")
-_DONE_DATE = re.compile(r" *(?:✅ *\d{4}-\d\d-\d\d|\[completion:: *\d{4}-\d\d-\d\d\])")
 
 
 def is_configuration(path: str) -> bool:
@@ -78,15 +77,19 @@ def _lines(note: str) -> list[str]:
 
 
 def _unticked(line: str) -> str:
-    if box := _CHECKBOX.match(line):
-        return f"{box[0][:-3]} ] {_DONE_DATE.sub('', line[box.end() :])}"
-    return line
+    """Return a line without its checkbox's symbol and the day on which it was done."""
+    if not (box := CHECKBOX.match(line)):
+        return line
+    for field in reversed(fields_in(line, box.end())):
+        if field.name == "completion" and DATE.fullmatch(field.value):
+            line = line[: field.start].rstrip() + line[field.end :]
+    return line[: box.start("symbol")] + line[box.end("symbol") :]
 
 
 def _are_tasks(lines: Sequence[str]) -> bool:
     """Whether these lines are tasks, with nothing but headings among them."""
     tasks = [line for line in lines if not re.match("#+ ", line)]
-    return bool(tasks) and all(map(_CHECKBOX.match, tasks))
+    return bool(tasks) and all(map(CHECKBOX.match, tasks))
 
 
 def _holds(lines: Sequence[str], wanted: Sequence[str]) -> bool:

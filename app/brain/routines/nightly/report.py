@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import PurePosixPath
 
 from brain.locales import Translator
@@ -11,7 +12,7 @@ from brain.memory.search import related
 from brain.memory.upkeep.health import Health, Problem
 from brain.text import clipped, code, escaped
 from brain.vault.layout import GOALS, MAPS, Vault
-from brain.vault.markdown.tasks import tasks_in
+from brain.vault.tasks import Status, checkboxes_in, tasks_in
 
 MAX_TASKS, TREND_DAYS, LINE_MAX_CHARS = 7, 7, 120
 BAR = 10
@@ -20,7 +21,7 @@ _LINK = re.compile(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]")
 
 def open_tasks(index: Index, i18n: Translator) -> str:
     """List the open tasks: those with a date first, then those in the notes that changed last."""
-    today = str(index.clock.today())
+    today, settings = index.clock.today(), index.vault.settings.tasks
     rows = index.rows(
         f"SELECT path FROM sections JOIN notes ON notes.id = sections.id >> {SHIFT}"
         " WHERE kind IN ('note', 'dated') AND instr(text, '[ ]') + instr(text, '[/]')"
@@ -29,14 +30,15 @@ def open_tasks(index: Index, i18n: Translator) -> str:
     tasks = [
         (task, path)
         for (path,) in rows
-        for task in tasks_in(index.vault.peek(path))
-        if not task.is_done
+        for task in tasks_in(index.vault.peek(path), settings, path)
+        if task.status is Status.OPEN
     ]
     lines = [i18n.gettext("**Open tasks:** {count}", count=len(tasks))]
-    for task, path in sorted(tasks, key=lambda found: found[0].due or "~")[:MAX_TASKS]:
+    for task, path in sorted(tasks, key=lambda found: found[0].due or date.max)[:MAX_TASKS]:
         mark = "⚠️" if task.due and task.due < today else "☐"
         text = escaped(clipped(_LINK.sub(r"\1", task.text), LINE_MAX_CHARS))
-        lines.append(f"{mark} {text} · {code(PurePosixPath(path).stem)}")
+        due = f" 📅 {task.due}" if task.due else ""
+        lines.append(f"{mark} {text}{due} · {code(PurePosixPath(path).stem)}")
     return "\n".join(lines)
 
 
@@ -45,7 +47,8 @@ def goals(vault: Vault, i18n: Translator) -> str:
     lines = []
     for file in sorted(vault.root.glob(f"{GOALS}/*.md"), reverse=True):
         text = vault.peek(f"{GOALS}/{file.name}")
-        if ticks := [task.is_done for task in tasks_in(text)]:
+        statuses = [task.status for task in checkboxes_in(text, vault.settings.tasks)]
+        if ticks := [each is Status.DONE for each in statuses if each is not Status.CANCELLED]:
             title = found[1] if (found := re.search(r"^# +(.+)", text, re.MULTILINE)) else file.stem
             bar = ("▰" * (BAR * sum(ticks) // len(ticks))).ljust(BAR, "▱")
             lines.append(

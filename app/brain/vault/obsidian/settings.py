@@ -4,7 +4,7 @@ import json
 import os
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +12,9 @@ from time import monotonic
 from typing import Any
 
 from brain.vault.names import fold, safe_name
-from brain.vault.obsidian import moment
+from brain.vault.obsidian import moment, tasks_plugin
 from brain.vault.obsidian.calendars import CALENDARS, ENGLISH, Calendar
+from brain.vault.obsidian.tasks_plugin import TaskSettings, task_settings
 
 APP = ".obsidian/app.json"
 DAILY_NOTES = ".obsidian/daily-notes.json"
@@ -21,7 +22,7 @@ PERIODIC_NOTES = ".obsidian/plugins/periodic-notes/data.json"
 ISO = "YYYY-MM-DD"
 _SOME_DAY = date(2031, 11, 23)
 _RECENT_NOTES, _LOOK_SECONDS = 40, 10
-_FILES = (APP, DAILY_NOTES, PERIODIC_NOTES)
+_FILES = (APP, DAILY_NOTES, PERIODIC_NOTES, tasks_plugin.FILE)
 _VARIABLE = re.compile(
     r"\{\{\s*(title|date|time|yesterday|tomorrow)\s*(?:([+-]\d{1,3})([dw]))?(?::([^{}]+?))?\s*\}\}",
     re.IGNORECASE,
@@ -39,6 +40,7 @@ class ObsidianSettings:
     markdown_links: bool = False
     relative_links: bool = False
     excluded: tuple[re.Pattern[str], ...] = ()
+    tasks: TaskSettings = field(default_factory=TaskSettings)
     unusable: tuple[str, ...] = ()  # Settings files that could not be followed.
     unknown_language: bool = False  # In the names of daily notes, so that ours go elsewhere.
 
@@ -170,6 +172,7 @@ def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
         markdown_links=app.get("useMarkdownLinks") is True,
         relative_links=app.get("newLinkFormat") == "relative",
         excluded=tuple(filter(None, excluded)),
+        tasks=task_settings(load(tasks_plugin.FILE) or {}),
         unusable=tuple(unusable),
     )
 
