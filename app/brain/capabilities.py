@@ -24,6 +24,8 @@ class Capabilities:
     max_download_mb: int | None = None
     # The shortest and the longest piece into which its client cuts a long paste.
     paste_pieces: tuple[int, int] | None = None
+    # A wider table, in characters, is shown row by row.
+    max_table_width: int | None = None
     # Its flood rule for one chat: after a burst, one message in so many seconds.
     burst: int = 1
     seconds_per_message: float = 0
@@ -36,6 +38,7 @@ CAPABILITIES = {
         max_upload_mb=50,
         max_download_mb=20,
         paste_pieces=(2000, 4096),
+        max_table_width=34,
         burst=3,
         seconds_per_message=1,
     ),

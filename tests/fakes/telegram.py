@@ -58,6 +58,7 @@ class FakeTelegram(Fake):
         self.calls = defaultdict(list)  # Method -> the parameters of each accepted call.
         self.sent = []  # The texts that the bot sent, other than silent ones.
         self.silent = {}  # Id -> a silent message as it now stands, until it is deleted.
+        self.edited = {}  # Id -> one of `sent` as its last edit left it.
         self.closed = {}  # User -> NOT_STARTED or BLOCKED, until they write.
         self.silent_files = {}  # The same, for documents.
         self.deleted_topics = set()
@@ -137,6 +138,16 @@ class FakeTelegram(Fake):
         return self.wait(lambda: [m for m in self.sent[after:] if fragment in m["text"]], seconds)[
             0
         ]
+
+    def as_shown(self, message_id):
+        """One of `sent` as it now stands."""
+        first = (m for m in self.sent if m["message_id"] == message_id)
+        return self.edited.get(message_id) or next(first, None)
+
+    def wait_edited(self, sent, fragment, seconds=60):
+        """A message, once an edit has put `fragment` into it."""
+        self.wait(lambda: fragment in self.as_shown(sent["message_id"])["text"], seconds)
+        return self.as_shown(sent["message_id"])
 
     def replies_to(self, message):
         wanted = message["message_id"]
@@ -255,13 +266,15 @@ class FakeTelegram(Fake):
         return True
 
     def _editMessageText(self, parameters):
-        if not (old := self.silent.get(parameters["message_id"])):
+        number = parameters["message_id"]
+        if not (old := self.silent.get(number) or self.as_shown(number)):
             return error(400, "Bad Request: message to edit not found")
         # An edit that names no buttons takes them away.
-        new = old | {"reply_markup": {}} | parameters
+        new = old | {"reply_markup": {}} | ({"entities": []} if "entities" in old else {})
+        new |= parameters
         if fault := fault_in(new) or (new == old and "message is not modified"):
             return error(400, f"Bad Request: {fault}")
-        self.silent[new["message_id"]] = new
+        (self.silent if number in self.silent else self.edited)[number] = new
         return {"message_id": new["message_id"]}
 
     def _deleteMessage(self, parameters):

@@ -48,7 +48,10 @@ class Channel(Protocol):
         """Return into how many of the channel's own messages this one is split."""
 
     async def send(self, message: Outgoing, part: int) -> int | None:
-        """Send one part, counted from 0; return the channel's id for it. Raises `ChannelError`."""
+        """Send one part, counted from 0; return the channel's id for it. Raises `ChannelError`.
+
+        If the message `replaces` another, its first part is an edit, where that can be done.
+        """
 
     async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
         """Replace the buttons of a message that was sent, if that can be done."""

@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 from brain.commands import verbs
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.errors import BrainError
 from brain.home import Home
 from brain.locales import Translator
@@ -27,6 +27,8 @@ NEED_TERMINAL = (
 ALIASES = {"new": "clear", "usage": "cost", "add-dir": "add_dir"}
 ALIASES |= dict.fromkeys(NEED_TERMINAL, "terminal")
 STOP_WORDS = {"stop", "стоп", "стой", "dur", "durdur", "to'xta", "toxta", "тўхта"}
+# Within their groups, these come first. The rest follow by name.
+FIRST = ("today", "search", "note", "list", "jobs", "undo", "status")
 log = logging.getLogger(__name__)
 
 
@@ -42,7 +44,19 @@ def _command(name: str) -> Command:
 
 
 def menu(i18n: Translator) -> dict[str, str]:
-    return {name: summary(i18n) for name in _names() if (summary := _command(name).summary)}
+    """Return each command's summary, group by group, with the everyday ones first."""
+
+    def place(name: str) -> tuple[int, int]:
+        return group_of(name).value, FIRST.index(name) if name in FIRST else len(FIRST)
+
+    names = sorted(_names(), key=place)
+    return {name: summary(i18n) for name in names if (summary := _command(name).summary)}
+
+
+def group_of(name: str) -> Group:
+    """Return the group of a name in either menu."""
+    name = name.replace("-", "_")
+    return _command(name).group if name in _names() else Group.CONVERSATION
 
 
 def interactive_menu(i18n: Translator) -> dict[str, str]:
@@ -117,6 +131,7 @@ def run_request(home: Home, request: Request) -> Reply:
                 request.address,
                 reply.text,
                 reply_to=request.message_id,
+                replaces=request.message_id if reply.in_place and request.is_press else None,
                 buttons=reply.buttons,
                 file=reply.file,
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from brain.home import Home
 from brain.locales import Translator
@@ -16,6 +17,17 @@ class Reply:
     file: str | None = None  # A path in the vault, or an absolute one.
     toast: str = ""  # Shown briefly over the button that was pressed.
     spent: bool = False  # Remove the buttons of the message in which one was pressed.
+    in_place: bool = False  # It replaces the message in which a button was pressed.
+
+
+class Group(Enum):
+    """The sections of /help and of the menu, in their order."""
+
+    EVERYDAY = auto()
+    NOTES = auto()
+    CONVERSATION = auto()
+    PROJECTS = auto()
+    SYSTEM = auto()
 
 
 @dataclass(frozen=True)
@@ -32,3 +44,4 @@ class Command:
     # A regular expression for what may follow its name. With anything else there, the text is an
     # ordinary message, and is saved: "/plan a trip to Rome".
     takes: str = ""
+    group: Group = Group.EVERYDAY

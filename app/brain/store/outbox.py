@@ -12,6 +12,7 @@ from brain.store import Bell
 from brain.store.origin import Address
 from brain.store.table import ChatRecord, Table
 from brain.text import encodable, with_hosts
+from brain.text.tables import with_narrow_tables
 
 # Spelt as in the index `outbox_unsent`, or SQLite will not use that.
 _UNSENT = "state != 'sent'"
@@ -42,6 +43,7 @@ class Outgoing(ChatRecord, frozen=True):
     details: str | None  # Plain text that is folded away beneath it.
     file: str | None
     reply_to: int | None
+    replaces: int | None  # The message that it takes the place of, if the channel can edit.
     turn_id: int | None  # The turn that it ends.
     approval_id: int | None  # The question that it asks.
     parts_sent: int
@@ -59,6 +61,7 @@ class Outbox(Table[Outgoing]):
         markdown: str,
         *,
         reply_to: int | None = None,
+        replaces: int | None = None,
         buttons: Buttons = (),
         folded: bool = False,
         file: str | None = None,
@@ -72,6 +75,8 @@ class Outbox(Table[Outgoing]):
         Outside text may have chosen a link in it, so each shows its host, but for `own_links`.
         """
         if not (folded or file or to.capabilities.is_interactive):  # That shows whole addresses.
+            if width := to.capabilities.max_table_width:
+                markdown = with_narrow_tables(markdown, width)
             markdown = with_hosts(markdown, own_links)
         with self._store.transaction():
             self._store.ring(Bell.DELIVERY, to.reader)
@@ -80,6 +85,7 @@ class Outbox(Table[Outgoing]):
                 state=OutboxState.QUEUED,
                 text=encodable(markdown),
                 reply_to=reply_to,
+                replaces=replaces,
                 buttons=json.dumps(buttons),
                 folded=folded,
                 details=details and encodable(details),

@@ -19,13 +19,30 @@ def units(text):
     "text",
     [
         *("List<int> and <b>this</b>", "<div>\nblock\n</div>", "<!-- note -->", "a < b > c"),
-        *("[[Dana Reyes|Dana]] and [[a_b_c#Log]]", "![[photo.png]]", "[x]: y", "a || b || c"),
+        *("[[1, 2], [3]]", "[[ ]]", "[x]: y", "a || b || c"),
         *("$5 or $x$", "[note](projects/a.md)", "[open](obsidian://open?vault=v)"),
         *("[](https://a.test)", '[a](https://a.test "title")', "<http://localhost>", "```so"),
     ],
 )
 def test_text_that_looks_like_markup_survives(text):
     assert render(text) == [(text, [])]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("[[Dana Reyes|Dana]] and [[a_b_c#Log]]", "Dana and a_b_c › Log"),
+        ("![[attachments/photo.png|300]] [[people/Ann.md#^a1]]", "photo.png Ann"),
+        ("[[#Plan]] [[a\\|*b*]]", "Plan *b*"),
+        ("[x][[a|(https://a.test)]]", "[x](https://a.test)"),
+    ],
+)
+def test_a_wikilink_shows_its_words_as_text(text, shown):
+    assert render(text) == [(shown, [])]
+
+
+def test_code_keeps_its_wikilinks():
+    assert render("`[[a|b]]`")[0].text == "[[a|b]]"
 
 
 def test_a_plain_link_keeps_its_address():
@@ -39,10 +56,10 @@ def test_entities_count_in_utf16():
     assert spans == [("bold", 3, 4), ("text_link", 8, 4), ("code", 13, 3)]
 
 
-def test_a_table_is_lined_up_and_keeps_its_wikilinks():
+def test_a_table_is_lined_up_and_shows_its_wikilinks_words():
     (part,) = render("| Who | When |\n|---|---|\n| [[Dana Reyes|Dana]] | July |")
     head, _, row = part.text.splitlines()
-    assert (row, head.rindex("|")) == ("[[Dana Reyes|Dana]] | July", row.rindex("|"))
+    assert (row, head.rindex("|")) == ("Dana | July", row.rindex("|"))
     assert part.entities[0]["type"] == "pre"
 
 
@@ -69,7 +86,7 @@ def test_many_entities_are_spread_over_messages():
     assert sum(entity["length"] for part in parts for entity in part.entities) == 500
 
 
-words = st.sampled_from(["слово", "😀", "<T>", "a&b", "[[L|l]]", "$1", "x" * 5000, "\n", "\n\n"])
+words = st.sampled_from(["слово", "😀", "<T>", "a&b", "[L|l]", "$1", "x" * 5000, "\n", "\n\n"])
 blocks = st.tuples(
     st.sampled_from(["{}", "> w {}", "```\n{}\n```"]),
     st.builds(

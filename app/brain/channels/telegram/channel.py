@@ -86,7 +86,10 @@ class TelegramChannel:
         if message.file:
             forms = self._file_forms(self._root / message.file, parts[part].text + mark, common)
             return await self._first_accepted(forms, UPLOAD_SECONDS)
-        return await self._first_accepted(_text_forms(parts[part], mark, common), SEND_SECONDS)
+        forms = _text_forms(parts[part], mark, common)
+        if message.replaces and part == 0:
+            forms.insert(0, _edit(message, parts[0], common.get("reply_markup")))
+        return await self._first_accepted(forms, SEND_SECONDS)
 
     async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
         self._best_effort.start(
@@ -120,7 +123,9 @@ class TelegramChannel:
         form, *plainer = forms
         try:
             return int((await self._api.call(form, seconds))["message_id"])
-        except Refused:
+        except Refused as error:
+            if isinstance(form, methods.EditMessageText) and "is not modified" in str(error):
+                return form.message_id or 0
             if not plainer:
                 raise
             return await self._first_accepted(plainer, seconds)
@@ -133,6 +138,17 @@ def _text_forms(part: Part, mark: str, common: Json) -> list[Method]:
         return [plain]
     entities = [types.MessageEntity(**entity) for entity in part.entities]
     return [methods.SendMessage(text=part.text + mark, entities=entities, **common), plain]
+
+
+def _edit(message: Outgoing, part: Part, buttons: types.InlineKeyboardMarkup | None) -> Method:
+    return methods.EditMessageText(
+        chat_id=message.chat,
+        message_id=message.replaces,
+        text=part.text,
+        entities=[types.MessageEntity(**entity) for entity in part.entities],
+        link_preview_options=NO_PREVIEW,
+        reply_markup=buttons,
+    )
 
 
 def _parts(message: Outgoing) -> list[Part]:

@@ -22,6 +22,7 @@ from brain.store.approvals import Approvals
 from brain.store.facts import Fact
 from brain.store.outbox import Button
 from brain.store.turns import Turn, Turns
+from brain.text.wikilinks import without_unfinished_link
 
 # How far into a turn anything is shown, and how far the message is.
 QUIET_SECONDS, LONG_SECONDS = 0.5, 8
@@ -93,7 +94,8 @@ class Progress:
         return await show(turn, place, now)
 
     async def _show_draft(self, turn: Turn, place: Json, now: float) -> float:
-        shown, markdown = self._shown, "\n\n".join(filter(None, [turn.draft, turn.activity]))
+        shown, said = self._shown, without_unfinished_link(turn.draft or "")
+        markdown = "\n\n".join(filter(None, [said, turn.activity]))
         due = max(shown.next_change, shown.next_renewal if markdown == shown.text else 0)
         if now < due:
             return due
@@ -136,7 +138,7 @@ class Progress:
 
     def _status_text(self, turn: Turn) -> str:
         """Return the end of the reply so far and what the agent is doing, as plain text."""
-        said = _last_part(turn.draft or "").text
+        said = _last_part(without_unfinished_link(turn.draft or "")).text
         if len(said) > TAIL_CHARS:
             said = f"…{said[-TAIL_CHARS:]}"
         doing = _last_part(turn.activity or self._i18n.gettext("⏳ Working…")).text

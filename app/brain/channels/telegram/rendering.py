@@ -12,6 +12,7 @@ from telegramify_markdown import MessageEntity, RenderConfig, convert, utf16_len
 
 from brain.channels.telegram.splitting import Part, split
 from brain.text import code_spans
+from brain.text.wikilinks import without_wikilinks
 
 # The converter indents each line by its depth, and pads each cell to the widest of its column.
 MAX_DEPTH, MAX_TABLE = 20, 2_000_000
@@ -20,7 +21,6 @@ MAX_DEPTH, MAX_TABLE = 20, 2_000_000
 _ADDRESS = rb"https?://[\w-]++(?:\.[\w-]++)++(?::\d{1,5})?"
 _AT_RISK = re.compile(
     rb"""(?P<safe>\\. | <%b(?=[/?\#>])[^\s<>|]{0,1000}+>)  # already escaped, or a plain link
-    | (?P<wikilink>\[\[[^\[\]\n]++\]\])
     | < | \$ | \|(?=\|) | !(?=\[)                  # tags, formulas, spoilers, images
     # No link that Telegram can open:
     | (?<=\])\((?!%b(?=[/?\#)])(?:[^\s()]|\([^\s()]{0,99}+\)){0,1000}+\))
@@ -46,6 +46,7 @@ class _TooIntricate(Exception):
 
 def render(markdown: str) -> list[Part]:
     """Turn Markdown into messages. What cannot be rendered whole is sent as it was written."""
+    markdown = without_wikilinks(markdown)
     with suppress(_TooIntricate):
         text, entities = convert(_protected(markdown), latex_escape=False, config=_STYLE)
         hidden = (entity.url or entity.language or "" for entity in entities)
@@ -83,8 +84,6 @@ def _protected(markdown: str) -> str:
 
 
 def _escape(match: re.Match[bytes]) -> bytes:
-    if match["wikilink"]:
-        return re.sub(rb"\\?([!-/:-@\[\]^_`{-~])", rb"\\\1", match[0])
     return match["safe"] or b"\\" + match[0]
 
 

@@ -18,6 +18,7 @@ from brain.store.entries import Entries
 from brain.store.requests import Request, Requests
 from brain.store.turns import Turns, TurnState
 from brain.text import printable
+from brain.text.wikilinks import without_wikilinks
 
 
 class Waiting(BrainError):
@@ -97,7 +98,8 @@ class Ask:
             self._answer(self._questions.pop(0))
 
     async def _print(self, message: Incoming) -> None:
-        click.echo(printable(message.text), err=not self._is_output(message))
+        text = without_wikilinks(message.text, escape=False)
+        click.echo(printable(text), err=not self._is_output(message))
         if message.question:
             self._questions.append(message)
 

@@ -10,6 +10,7 @@ from rich.syntax import Syntax
 from rich.table import Table
 
 from brain.text import printable
+from brain.text.wikilinks import without_wikilinks
 
 # With HTML on, rich would drop anything in angle brackets.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
@@ -49,7 +50,7 @@ class Prose(Markdown):
 
     def __init__(self, text: str) -> None:
         super().__init__("", hyperlinks=False)
-        self.parsed = _PARSER.parse(printable(text.replace("\r\n", "\n")))
+        self.parsed = _PARSER.parse(printable(without_wikilinks(text.replace("\r\n", "\n"))))
         for token in self.parsed:
             for child in token.children or ():
                 if child.type == "softbreak":

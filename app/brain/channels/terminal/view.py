@@ -17,6 +17,7 @@ from brain.home import Home
 from brain.store.outbox import Outbox
 from brain.store.steps import Step, Steps
 from brain.store.turns import CHAT, CONVERSATION, Turn, Turns
+from brain.text.wikilinks import without_unfinished_link
 
 MAX_REPLAYED = 5
 # The lines that the input box keeps for itself, under the reply as it streams.
@@ -81,7 +82,8 @@ class View:
 
         size = shutil.get_terminal_size()
         max_lines = max(size.lines - BOX_LINES - 2, 1)
-        texts = [ending(self._stream.rest.strip(), max_lines), self.turn.activity or ""]
+        rest = without_unfinished_link(self._stream.rest.strip())
+        texts = [ending(rest, max_lines), self.turn.activity or ""]
         if self._live[:2] != (texts, size.columns):
             parts = (part for text in texts if text for part in ("", screen.markdown(text)))
             self._live = texts, size.columns, screen.ansi(*parts)

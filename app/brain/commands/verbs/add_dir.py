@@ -3,7 +3,7 @@
 import zlib
 from pathlib import Path
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.errors import BrainError
 from brain.home import Home
 from brain.store.outbox import Button
@@ -40,5 +40,8 @@ def _removal(folder: Path) -> str:
 
 
 COMMAND = Command(
-    run, lambda i18n: i18n.gettext("Add a folder to the workspace"), takes=r"[/~].*|remove \d+|\S+"
+    run,
+    lambda i18n: i18n.gettext("Add a folder to the workspace"),
+    takes=r"[/~].*|remove \d+|\S+",
+    group=Group.PROJECTS,
 )

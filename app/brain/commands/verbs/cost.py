@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from brain.agent.claude.pane.client import Pane, PaneError
 from brain.agent.claude.usage import USAGE, Spent, Usage
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.requests import Request
 from brain.store.turns import CHAT, CONVERSATION
@@ -67,4 +67,4 @@ def _spent(home: Home) -> dict[str, Spent]:
     return TypeAdapter(dict[str, Spent]).validate_json(answer)
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Tokens, cost and plan usage"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Tokens, cost and plan usage"), group=Group.SYSTEM)

@@ -1,6 +1,6 @@
 """Goes through possible duplicates, and takes the presses on Merge and Keep both."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.changesets import changeset_for
 from brain.store.requests import Request
@@ -60,4 +60,5 @@ COMMAND = Command(
     run,
     lambda i18n: i18n.gettext("Go through notes that may be duplicates"),
     takes=r"keep [0-9a-f]{12}|merge [0-9a-f]{12} [0-9a-f]{12}",
+    group=Group.NOTES,
 )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.requests import Request
 from brain.text import code
@@ -41,4 +41,9 @@ def _folder(home: Home, now: float) -> Path:
     return folder
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Picture a note and its neighbours"), takes=".*")
+COMMAND = Command(
+    run,
+    lambda i18n: i18n.gettext("Picture a note and its neighbours"),
+    takes=".*",
+    group=Group.NOTES,
+)

@@ -1,7 +1,7 @@
-"""Lists the commands, with a short introduction for the channel."""
+"""Lists the commands in groups, with a short introduction for the channel."""
 
 from brain import commands
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.requests import Request
 
@@ -21,8 +21,17 @@ def run(home: Home, request: Request) -> Reply:
             "in your vault and find it again when you ask. While I work, write to steer me, or say "
             "“stop”."
         )
-    lines = [f"/{name} – {summary}" for name, summary in menu.items()]
-    return Reply("\n".join([intro, "", *lines]))
+    titles = {
+        Group.EVERYDAY: i18n.gettext("Every day"),
+        Group.NOTES: i18n.gettext("Your notes"),
+        Group.CONVERSATION: i18n.gettext("The conversation"),
+        Group.PROJECTS: i18n.gettext("Plans and project folders"),
+        Group.SYSTEM: i18n.gettext("The system"),
+    }
+    sections = {group: f"**{title}**" for group, title in titles.items()}
+    for name, summary in menu.items():
+        sections[commands.group_of(name)] += f"\n/{name} – {summary}"
+    return Reply("\n\n".join([intro, *sections.values()]))
 
 
 COMMAND = Command(run, lambda i18n: i18n.gettext("What I can do"))

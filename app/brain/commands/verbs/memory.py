@@ -1,6 +1,6 @@
 """Shows `MEMORY.md` and lists the core cards, which every conversation is given."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.requests import Request
 from brain.text import code
@@ -25,4 +25,6 @@ def run(home: Home, request: Request) -> Reply:
     return Reply("\n\n".join(parts))
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("What I know in every conversation"))
+COMMAND = Command(
+    run, lambda i18n: i18n.gettext("What I know in every conversation"), group=Group.NOTES
+)

@@ -1,7 +1,7 @@
 """Lists what "Always" was pressed for, and takes it back."""
 
 from brain.agent.gate.grants import Grants
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.outbox import Button
 from brain.store.requests import Request
@@ -37,5 +37,8 @@ def run(home: Home, request: Request) -> Reply:
 
 
 COMMAND = Command(
-    run, lambda i18n: i18n.gettext("What is always allowed"), takes=r"revoke \d{1,9}|bypass|off|on"
+    run,
+    lambda i18n: i18n.gettext("What is always allowed"),
+    takes=r"revoke \d{1,9}|bypass|off|on",
+    group=Group.SYSTEM,
 )

@@ -2,7 +2,7 @@
 
 from brain.agent.tools.plan_state import PLAN
 from brain.capture.message import Message
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.outbox import Button
 from brain.store.requests import Request
@@ -40,4 +40,5 @@ COMMAND = Command(
     run,
     lambda i18n: i18n.gettext("Show the plan, or move it on"),
     takes=r"next|drop|done(\s+\d{1,8})?",
+    group=Group.PROJECTS,
 )

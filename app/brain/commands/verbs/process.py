@@ -1,6 +1,6 @@
 """Starts the nightly pass now."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store import Bell
 from brain.store.requests import Request, Requests
@@ -15,4 +15,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply(home.i18n.gettext("I am going through the day. The report will follow."))
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Run the nightly pass now"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("Run the nightly pass now"), group=Group.NOTES)

@@ -1,6 +1,6 @@
 """Retries at once whatever is waiting after a failure."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.commands.retry_all import retry_all
 from brain.home import Home
 from brain.store.requests import Request
@@ -15,4 +15,6 @@ def run(home: Home, request: Request) -> Reply:
     return Reply(i18n.gettext("Nothing is waiting."))
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("Try again whatever is waiting"))
+COMMAND = Command(
+    run, lambda i18n: i18n.gettext("Try again whatever is waiting"), group=Group.SYSTEM
+)

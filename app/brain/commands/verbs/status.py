@@ -2,7 +2,7 @@
 
 from brain.agent.chat.pause import PAUSE
 from brain.agent.claude.hooks import Cause
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store import Bell
 from brain.store.entries import Entries
@@ -49,5 +49,7 @@ def _state(home: Home) -> str:
 
 
 COMMAND = Command(
-    lambda home, _: Reply(summary(home)), lambda i18n: i18n.gettext("What is going on")
+    lambda home, _: Reply(summary(home)),
+    lambda i18n: i18n.gettext("What is going on"),
+    group=Group.SYSTEM,
 )

@@ -1,6 +1,6 @@
 """Asks the sync unit for a sync, and takes the answer to a question that stopped one."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store import Bell
 from brain.store.requests import Request
@@ -23,5 +23,8 @@ def run(home: Home, request: Request) -> Reply:
 
 
 COMMAND = Command(
-    run, lambda i18n: i18n.gettext("Sync the vault now"), takes=r"(keep|remove) [0-9a-f]{12}"
+    run,
+    lambda i18n: i18n.gettext("Sync the vault now"),
+    takes=r"(keep|remove) [0-9a-f]{12}",
+    group=Group.NOTES,
 )

@@ -1,6 +1,6 @@
 """Lists the agent's tools, and the owner's skills and MCP servers."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.requests import Request
 from brain.text import code
@@ -26,4 +26,4 @@ def run(home: Home, request: Request) -> Reply:
     return Reply("\n\n".join(lines))
 
 
-COMMAND = Command(run, lambda i18n: i18n.gettext("What I can use"))
+COMMAND = Command(run, lambda i18n: i18n.gettext("What I can use"), group=Group.SYSTEM)
