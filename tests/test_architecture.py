@@ -25,6 +25,9 @@ def tables_named_in(source):
 def test_each_table_is_named_by_its_owner_alone(home):
     tables = home.store.rows("SELECT name FROM sqlite_schema WHERE type = 'table'")
     named = {module: tables_named_in(source) for module, source in SOURCES.items()}
+    for module in named:
+        if module.startswith(("memory/index/", "memory/query/", "agent/prompts/views")):
+            named[module].discard("entries")  # index.db has a table of that name too.
     users = {
         table: [module for module in named if table in named[module]]
         for (table,) in tables

@@ -25,7 +25,7 @@ from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 7
+FORMAT = 8
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
@@ -142,6 +142,7 @@ class Index:
             templates,
             settings.daily_folder,
             settings.daily_format,
+            settings.tasks,
         )
         version = zlib.crc32(repr(inputs).encode()) >> 1 or 1
         if self._db is None or self._identity != (self._inode(), version):
@@ -252,6 +253,7 @@ class Index:
                     elif old:
                         former[old["digest"]] = path
                         indexer.remove(old)
+                indexer.finish()
 
     def _record_use(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
         """Count the owner's own edit as a use, and carry a note's uses over their rename."""

@@ -18,13 +18,97 @@ CREATE TABLE notes (
     day TEXT,  -- the day that it is about or was made, if it says
     dated REAL,  -- when it was last used, if it says
     modified REAL NOT NULL,
-    digest TEXT NOT NULL
+    digest TEXT NOT NULL,
+    stem TEXT NOT NULL,  -- its name, as it is written
+    folder TEXT NOT NULL,
+    plain_type TEXT COLLATE NOCASE,  -- folded, with no link brackets, as is status
+    status TEXT COLLATE NOCASE
 );
 CREATE INDEX notes_stamps ON notes (path, stamp);
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_kind ON notes (kind);
 CREATE INDEX notes_pinned ON notes (path) WHERE core;
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
+CREATE INDEX notes_by_type ON notes (plain_type) WHERE plain_type IS NOT NULL;
+CREATE INDEX notes_by_status ON notes (status) WHERE status IS NOT NULL;
+
+-- In the next five tables, `place` keeps a note's rows in order, and `outside` marks those from
+-- somebody else's words. Lines count from 1. A NOCASE column holds folded text only, so its index
+-- is also in order for a `query`, whose NOCASE folds every script.
+CREATE TABLE properties (
+    path TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    key TEXT NOT NULL COLLATE NOCASE,
+    value NOT NULL,  -- text or a number
+    line INTEGER,  -- of an inline field
+    outside INTEGER NOT NULL,
+    PRIMARY KEY (path, place)
+) WITHOUT ROWID;
+CREATE INDEX properties_by_key ON properties (key);
+
+CREATE TABLE tags (
+    path TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    tag TEXT NOT NULL COLLATE NOCASE,
+    outside INTEGER NOT NULL,
+    PRIMARY KEY (path, place)
+) WITHOUT ROWID;
+CREATE INDEX tags_by_tag ON tags (tag);
+
+CREATE TABLE links (
+    path TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    written TEXT NOT NULL,  -- its target, without heading or label
+    line INTEGER NOT NULL,
+    text TEXT NOT NULL,  -- of its line
+    label TEXT,
+    embed INTEGER NOT NULL,
+    property TEXT,  -- the one that holds it, if any
+    outside INTEGER NOT NULL,
+    name TEXT NOT NULL,  -- its target is found again when a file of this name comes or goes
+    target TEXT,
+    PRIMARY KEY (path, place)
+) WITHOUT ROWID;
+CREATE INDEX links_by_name ON links (name);
+CREATE INDEX links_by_target ON links (target);
+
+CREATE TABLE tasks (
+    path TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    line INTEGER NOT NULL,
+    source TEXT NOT NULL,  -- the whole line
+    status TEXT NOT NULL COLLATE NOCASE,
+    text TEXT NOT NULL,
+    due TEXT,
+    scheduled TEXT,
+    start TEXT,
+    completed TEXT,
+    priority TEXT COLLATE NOCASE,
+    repeat TEXT,
+    reminder TEXT,  -- the day after ⏰
+    time TEXT,  -- 14:30
+    tags TEXT NOT NULL,  -- with spaces between
+    day TEXT,  -- due, else scheduled, else reminder
+    heading TEXT,
+    outside INTEGER NOT NULL,
+    PRIMARY KEY (path, place)
+) WITHOUT ROWID;
+CREATE INDEX tasks_by_status ON tasks (status, day, due);
+
+CREATE TABLE entries (
+    path TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    day TEXT NOT NULL,
+    time TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    author TEXT NOT NULL,
+    text TEXT NOT NULL,
+    line INTEGER NOT NULL,  -- of its heading
+    last_line INTEGER NOT NULL,
+    outside INTEGER NOT NULL,
+    PRIMARY KEY (path, place)
+);
+CREATE INDEX entries_by_day ON entries (day);
 
 CREATE TABLE sections (
     id INTEGER PRIMARY KEY,  -- the note's id, shifted left, plus the section's place in it

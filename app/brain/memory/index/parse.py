@@ -11,12 +11,14 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from brain.memory.index.records import Record, Records
 from brain.vault.conflicts import is_conflict_copy
 from brain.vault.layout import Vault
 from brain.vault.markdown import daily, frontmatter, parse
 from brain.vault.markdown.links import links_in
 from brain.vault.markdown.quotations import is_outside
 from brain.vault.schema import DAILY
+from brain.vault.tasks import tasks_in
 
 SECTION_MAX_CHARS = 2000
 MAX_HEADINGS = 20_000
@@ -83,11 +85,12 @@ class ParsedNote:
     used: date | None = None  # The last day on which it says that it was used.
     digest: str = ""  # Of the body, ignoring blank lines and trailing spaces.
     sections: list[Section] = field(default_factory=list)
+    records: dict[str, list[Record]] = field(default_factory=dict)  # By table.
 
 
 class NoteParser:
     def __init__(self, vault: Vault) -> None:
-        self._vault = vault
+        self._vault, self._task_settings = vault, vault.settings.tasks
 
     @cached_property
     def template_folders(self) -> tuple[str, ...]:
@@ -112,10 +115,10 @@ class NoteParser:
         note = content.decode(errors="replace")
         source, body = frontmatter.split(note)
         try:
-            written, valid = _plain(frontmatter.properties(note)), True
+            typed, valid = frontmatter.properties(note), True
         except frontmatter.InvalidFrontmatter:
-            written, valid = {}, False
-        day = self._vault.date_of(path)
+            typed, valid = {}, False
+        written, day = _plain(typed), self._vault.date_of(path)
         kind = self._kind(path, source, body, written, day)
         masked = parse.prose(body)
         headings = parse.headings(body, masked)[:MAX_HEADINGS]
@@ -123,6 +126,14 @@ class NoteParser:
         opens = first and first.level == 1 and not body[: first.start].strip()
         day = day or _date(written.get("date")) or _date(written.get("created")) or _date(path)
         dates = [_date(written.get(name)) for name in ("last_accessed", "updated", "modified")]
+        was_sent, links = kind is NoteKind.ATTACHMENT, links_in(note, masked)
+        found = Records(note, body, masked, was_sent=was_sent, is_dated=kind is NoteKind.DATED)
+        tags, records = found.tags(typed), {"links": found.links(links)}
+        # A template's values are samples, which would spoil every list and sum.
+        if kind is not NoteKind.TEMPLATE:
+            tasks = [] if was_sent else tasks_in(note, self._task_settings, path)
+            records |= {"tags": tags, "properties": found.properties(typed)}
+            records |= {"tasks": found.tasks(tasks, headings), "entries": found.entries(day)}
         return ParsedNote(
             kind,
             _fault(content, note, kind, valid),
@@ -130,13 +141,14 @@ class NoteParser:
             title=" ".join(listed(written.get("title")))
             or (first.title if first and opens else ""),
             aliases=listed(written.get("aliases")) + listed(written.get("alias")),
-            tags=_tags(written, masked),
-            links=list(dict.fromkeys(link.target for link in links_in(note, masked))),
+            tags=[tag for tag, _ in tags],
+            links=list(dict.fromkeys(link.target for link in links)),
             properties=written,
             day=day,
             used=max(filter(None, [day, *dates]), default=None),
             digest=digest_of(body),
             sections=_sections(kind, _summary(written) if valid else source, body, headings),
+            records=records,
         )
 
     def _type(self, path: str, kind: NoteKind, written: Mapping[str, str | list[str]]) -> str:
@@ -205,12 +217,6 @@ def _date(value: object) -> date | None:
         return date.fromisoformat(match[0]) if match and match[0] > "0002" else None
     except ValueError:
         return None
-
-
-def _tags(written: Mapping[str, str | list[str]], masked: str) -> list[str]:
-    declared = " ".join(listed(written.get("tags")) + listed(written.get("tag")))
-    found = re.findall(r"[^\s,#]+", declared) + parse.tags(masked)
-    return list(dict.fromkeys(tag.lower() for tag in found))
 
 
 def _summary(written: Mapping[str, str | list[str]]) -> str:

@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 from brain.memory.index import scan
 from brain.memory.index.parse import NoteFault, NoteKind, NoteParser, ParsedNote, Section, listed
+from brain.memory.index.tables import Tables
 from brain.memory.index.terms import indexed
 from brain.vault.names import fold
 from brain.vault.resolver import name_of
+from brain.vault.schema import DAILY
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
 EMBEDDED_MAX_CHARS = 1000
@@ -55,7 +57,7 @@ def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
 
 class Indexer:
     def __init__(self, db: Connection, zone: tzinfo) -> None:
-        self._db, self._zone = db, zone
+        self._db, self._zone, self._tables = db, zone, Tables(db)
 
     def row(self, path: str) -> Row | None:
         row: Row | None = self._db.execute("SELECT * FROM notes WHERE path = ?", [path]).fetchone()
@@ -65,7 +67,9 @@ class Indexer:
         parsed, stamp, modified = loaded
         values = self._values(parsed) | {"path": path, "stamp": stamp, "modified": modified}
         values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
+        values |= {"stem": name_of(path), "folder": path.rpartition("/")[0]}
         if old:
+            self._tables.remove(path)
             # Not REPLACE: its savepoint would make FTS5 write out a segment for every note.
             self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
         self._db.execute(
@@ -74,11 +78,20 @@ class Indexer:
         new = self.row(path)
         assert new
         self._replace_sections(old, new, parsed.sections)
+        self._tables.add(path, parsed.records)
+        if not old or old["kind"] != new["kind"]:
+            self._tables.came_or_went(path)
         return new
 
     def remove(self, old: Row) -> None:
         self._replace_sections(old, old, [])
         self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
+        self._tables.remove(old["path"])
+        self._tables.came_or_went(old["path"])
+
+    def finish(self) -> None:
+        """Write what is left to write, before the transaction ends."""
+        self._tables.write()
 
     def _values(self, parsed: ParsedNote) -> dict[str, object]:
         written, used = parsed.properties, parsed.used
@@ -98,6 +111,8 @@ class Indexer:
             "day": parsed.day and parsed.day.isoformat(),
             "dated": used and datetime.combine(used, time(12), self._zone).timestamp(),
             "digest": parsed.digest,
+            "plain_type": DAILY if parsed.type == DAILY else _keyword(parsed, "type"),
+            "status": _keyword(parsed, "status"),
         }
 
     def _replace_sections(self, old: Row | None, new: Row, sections: list[Section]) -> None:
@@ -137,6 +152,15 @@ class Indexer:
                     f"INSERT INTO {table} ({table}, rowid, {columns}) VALUES ({command}, ?{marks})",
                     changed,
                 )
+
+
+def _keyword(parsed: ParsedNote, key: str) -> str | None:
+    """Return the first value of one of the owner's properties, folded. A link gives its name."""
+    rows = parsed.records.get("properties", ())
+    value = next((str(row[1]) for row in rows if row[0] == key and not row[-1]), "")
+    if value.startswith("[["):
+        value = name_of(value.strip("[]").partition("|")[0])
+    return fold(value) or None
 
 
 def text_to_embed(path: str, kind: str, heading: str, text: str) -> str:

@@ -35,10 +35,14 @@ def entries(note: str) -> list[DailyEntry]:
     return list(map(DailyEntry, pieces[::3], pieces[1::3], map(str.strip, pieces[2::3])))
 
 
+def starts(note: str) -> list[int]:
+    """Return where each entry's heading starts."""
+    return [heading.start() for heading in _HEADING.finditer(note)]
+
+
 def blocks(note: str) -> tuple[str, list[str]]:
     """Return the text before the first entry, and each entry with its heading, unchanged."""
-    starts = [heading.start() for heading in _HEADING.finditer(note)]
-    head, *found = (note[a:b] for a, b in pairwise([0, *starts, len(note)]))
+    head, *found = (note[a:b] for a, b in pairwise([0, *starts(note), len(note)]))
     return head, found
 
 

@@ -35,6 +35,8 @@ class Link(NamedTuple):
     wiki: bool
     fragment: str = ""
     shows_target: bool = False
+    label: str | None = None
+    is_embed: bool = False
 
 
 def links_in(note: str, masked_body: str | None = None) -> list[Link]:
@@ -51,11 +53,18 @@ def links_in(note: str, masked_body: str | None = None) -> list[Link]:
                 target = target.replace("''", "'")
             shown = not match[3] and before != "!"
             fragment = note[slice(*match.span(2))] if match[2] else ""
-            found.append(Link(target, *match.span(1), True, fragment, shown))
+            label = note[slice(*match.span(3))].partition("|")[2].strip() if match[3] else None
+            found.append(Link(target, *match.span(1), True, fragment, shown, label, before == "!"))
     for match in _MARKDOWN_LINK.finditer(text):
         group = 1 if match[1] else 2
-        if not text.endswith("]]", 0, text.rfind("(", 0, match.start(group))):
-            found.append(Link(unquote(match[group]), *match.span(group), False))
+        opening = text.rfind("(", 0, match.start(group))
+        if not text.endswith("]]", 0, opening):
+            link = Link(unquote(match[group]), *match.span(group), False)
+            label, is_embed = (
+                note[match.start() + 1 : opening - 1],
+                text.endswith("!", 0, match.start()),
+            )
+            found.append(link._replace(label=label or None, is_embed=is_embed))
     return sorted(found, key=lambda link: link.start)
 
 

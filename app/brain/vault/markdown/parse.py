@@ -1,12 +1,22 @@
 """Finds which parts of a note are prose, and the headings and tags in them."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 _MAY_HOLD_CODE = re.compile(r"`|~~~|<!--|(?:\A|\n[ \t>]*\r?\n)[> ]*(?: {4}|\t)")
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(\S[^\r\n]*)", re.MULTILINE)
-_TAG = re.compile(r"#(?<![^\s]#)([\w/-]*[^\W\d][\w/-]*)")
+# A tag runs up to a space or a punctuation mark, so emoji and any script's signs are part of it.
+_TAG = re.compile(
+    r"#(?<![^\s]#)([^\s\x00!-,.:-@\[-^`{-~«»¡¿\u2000-\u200b\u200e-\u206f\u2e00-\u2e7f"
+    r"\u3001-\u3003\u3008-\u3011，：；！？（）]+)"
+)
+# A `#` is no tag in a comment, a formula, a link's target or an HTML tag.
+_HOLDS_NO_TAG = re.compile(
+    r"%%.*?(?:%%|\Z)|\$\$.*?\$\$|\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)|<[a-zA-Z]++\s[^<>\n]*+>",
+    re.DOTALL,
+)
 # Stands for each character of code. It is no space, so that code cannot part a word from a `#`.
 BLANK = "\x00"
 
@@ -57,4 +67,14 @@ def headings(body: str, masked: str) -> list[Heading]:
 
 
 def tags(masked: str) -> list[str]:
-    return _TAG.findall(masked)
+    """Return the tags, without their `#`. `masked` is `prose(body)`."""
+    return [tag for _, tag in placed_tags(masked)]
+
+
+def placed_tags(masked: str) -> list[tuple[int, str]]:
+    """Return where each tag starts, and the tag."""
+    found = [(tag.start(), tag[1]) for tag in _TAG.finditer(masked) if not tag[1].isdecimal()]
+    if not found:
+        return []
+    edges = [edge for part in _HOLDS_NO_TAG.finditer(masked) for edge in part.span()]
+    return [(start, tag) for start, tag in found if bisect(edges, start) % 2 == 0]

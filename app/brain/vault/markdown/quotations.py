@@ -19,6 +19,10 @@ def is_quotation(line: str) -> bool:
     return _QUOTED.match(line) is not None
 
 
+def has_quotation(text: str) -> bool:
+    return ">" in text and _QUOTED.search(text) is not None
+
+
 def without_quotations(text: str) -> str:
     return _QUOTED.sub("", text)
 
