@@ -44,6 +44,11 @@ def _split_list(value: object) -> object:
     return re.split(r"\s*,\s*", value.strip(", ")) if isinstance(value, str) else value
 
 
+def _split_urls(value: object) -> object:
+    """Split only where another address begins, since an address may hold a comma."""
+    return re.split(r"[\s,]+(?=\w+://)", value.strip(", ")) if isinstance(value, str) else value
+
+
 def _split_prices(value: object) -> object:
     if not isinstance(value, str):
         return value
@@ -74,6 +79,7 @@ def _host_zone() -> ZoneInfo:
 
 DailyTime = Annotated[str, Field(pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$")]
 Key = Annotated[SecretStr, _matching(r"[!-~]+")]
+FeedUrl = Annotated[SecretStr, _matching(r"(?i)(https?|webcals?)://[^\s/]+\S*")]
 Url = Annotated[
     str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
 ]
@@ -202,6 +208,9 @@ class Settings(BaseModel):
     doctor_time: DailyTime = Field(
         "08:00", description="the local time of the doctor's report, such as 08:00, or off"
     )
+    calendar_urls: Annotated[tuple[FeedUrl, ...], BeforeValidator(_split_urls)] = Field(
+        (), description="the https:// or webcal:// addresses of ICS calendar feeds, with commas"
+    )
     vault_git_remote: str | None = Field(
         None,
         pattern=r"^[^-\x00-\x1f][^\x00-\x1f]*$",
@@ -257,7 +266,8 @@ class Settings(BaseModel):
 
     @property
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        values = [*(value for _, value in self), *self.calendar_urls]
+        return [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
 
     @classmethod
     def names(cls) -> dict[str, str]:

@@ -21,6 +21,7 @@ DOCUMENTS = {
     *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"),
     *(".ppt", ".pptx", ".pptm", ".pps", ".ppsx", ".odp"),
 }
+CALENDARS = (".ics", ".ical", ".icalendar")
 # Short enough to take a number and a second suffix, and still be a safe name.
 MAX_STEM_BYTES = 140
 # Claude Code would load such a file as instructions, from any folder in which it reads.
@@ -53,7 +54,8 @@ class Attachments:
 
     def plan_text_version(self, file: File, path: str) -> None:
         """Queue the text version of a file that has been saved at `path`, if it is a document."""
-        if PurePosixPath(path).suffix.lower() in DOCUMENTS or path.lower().endswith(".md.txt"):
+        name = path.lower()
+        if PurePosixPath(name).suffix in DOCUMENTS or name.endswith((".md.txt", *CALENDARS)):
             whose = (file.address, file.entry_id, file.message_id)
             self._files.add(
                 *whose, FileKind.TEXT, file.identity, path, self._free_path(f"{path}.md")

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.capabilities import ChannelName
-from brain.capture.attachments import Attachments
+from brain.capture.attachments import CALENDARS, Attachments
 from brain.capture.faults import FileFault, PermanentFailure, TransientFailure, explain
 from brain.capture.files import File, Files, FileStep
 from brain.capture.readers import process
@@ -128,13 +128,19 @@ class Fetcher:
             if file.step is FileStep.COPY_PAGE:
                 text = await process.read("page", link=source)
             else:
-                text = await process.read("document", path=str(root / source))
+                text = await self._convert(root / source)
                 source = f"[[{source}]]"
             note = f"---\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n{text.strip()}\n"
             await asyncio.to_thread(self._write_to_vault, file, note.encode())
         with self._store.transaction():
             self._files.mark_saved(file)
             self._entries.file_changed(file.entry_id)
+
+    async def _convert(self, document: Path) -> str:
+        if document.suffix.lower() in CALENDARS:
+            zone = self._store.clock.zone.key
+            return await process.read("invitation", path=str(document), zone=zone)
+        return await process.read("document", path=str(document))
 
     def _write_to_vault(self, file: File, content: bytes) -> str:
         writer = Writer(self._vault, self._store, CAPTURE, owner(file.address))

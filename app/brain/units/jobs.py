@@ -1,4 +1,4 @@
-"""`brain-jobs`: fires due jobs, and prunes `state.db`.
+"""`brain-jobs`: fires due jobs, keeps the calendars current, and prunes `state.db`.
 
 All slow work goes to children, which end when it is done. So the unit stays small, and nothing
 that a job does can hold up a reminder.
@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from brain import settings
+from brain.agenda.calendar.refresher import Refresher
 from brain.children import Child
 from brain.home import Home
 from brain.routines.earlier_merges import tell_of_earlier_merges
@@ -87,4 +88,5 @@ def main() -> None:
             stack.callback(worker.child.stop)
         watch = Watch(store, home.vault.root, home.i18n, home.alerts)
         loops: list[Loop] = [SchedulerLoop(store, scheduler, workers), Pruner(store), watch]
+        loops.append(Refresher(store, home.settings.calendar_urls))
         asyncio.run(run_loops(loops, lambda: f"{Jobs(store).count()} jobs"))

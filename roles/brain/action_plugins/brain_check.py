@@ -30,6 +30,7 @@ VARIABLE_OF = {
     "TELEGRAM_BOT_TOKEN": "brain_telegram_bot_token",
     "DEEPGRAM_API_KEY": "brain_deepgram_api_key",
     "MODEL_KEY": "brain_model_key",
+    "CALENDAR_URLS": "brain_calendar_urls",
     "TZ": "brain_timezone",
     "ALLOWED_USER_IDS": "brain_allowed_user_ids",
     "VAULT_PATH": "brain_vault_path",

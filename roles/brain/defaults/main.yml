@@ -4,6 +4,7 @@ brain_timezone: ""
 brain_allowed_user_ids: []
 brain_deepgram_api_key: ""
 brain_model_key: ""
+brain_calendar_urls: []
 brain_settings: {}
 brain_mcp_servers: {}
 brain_workspace_folders: []

@@ -22,6 +22,11 @@ argument_specs:
         description: A token from `claude setup-token`, or the provider's API key.
         default: ""
         no_log: true
+      brain_calendar_urls:
+        description: The secret addresses of your calendars' ICS feeds.
+        type: list
+        default: []
+        no_log: true
       brain_settings:
         description: Any other setting by its name. Keys among them become credentials.
         type: dict

@@ -30,6 +30,7 @@ brain_own_settings:
   TELEGRAM_BOT_TOKEN: "{{ brain_telegram_bot_token }}"
   DEEPGRAM_API_KEY: "{{ brain_deepgram_api_key }}"
   MODEL_KEY: "{{ brain_model_key }}"
+  CALENDAR_URLS: "{{ [brain_calendar_urls] | flatten | join(',') }}"
   WORKSPACE_FOLDERS: "{{ brain_workspace_folders | join(',') }}"
   GATEWAY_DIR: "{{ gateway_folder if gateway_enabled | bool else '' }}"
   GATEWAY_URL: "{{ 'http://127.0.0.1:' ~ gateway_port if gateway_enabled | bool else '' }}"

@@ -17,11 +17,11 @@ OVER_A_LIMIT = (signal.SIGALRM, signal.SIGABRT)
 log = logging.getLogger(__name__)
 
 
-async def read(reader: str, **arguments: str) -> str:
-    """Call `read` in a module of `brain.capture.readers`."""
+async def read(reader: str, package: str = "brain.capture.readers", **arguments: str) -> str:
+    """Call `read` in a module of this package."""
     ours = {*Settings.names(), "CREDENTIALS_DIRECTORY", "NOTIFY_SOCKET"}
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", f"brain.capture.readers.{reader}"),
+        *(sys.executable, "-P", "-m", f"{package}.{reader}"),
         env={name: value for name, value in os.environ.items() if name not in ours},
         stdin=PIPE,
         stdout=PIPE,

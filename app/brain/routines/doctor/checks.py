@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from brain import bot_api
+from brain.agenda.calendar.feeds import Feeds
 from brain.capabilities import ChannelName
 from brain.capture.faults import PermanentFailure, TransientFailure, explain
 from brain.capture.speech import Transcriber, runs_locally
@@ -71,6 +72,7 @@ class Checks:
             i18n.gettext("Nightly pass"): self.nightly,
             **(of_server if self._settings.is_server else {}),
             i18n.gettext("Sync"): self.sync,
+            i18n.gettext("Calendars"): self.calendars,
             i18n.gettext("File modes"): self.modes,
             i18n.gettext("Versions"): self.versions,
         }
@@ -170,6 +172,14 @@ class Checks:
         if last.error:
             raise BrainError(f"{last.error} {fix}")
         return self._recent(last.at, fix)
+
+    def calendars(self) -> str | None:
+        feeds, today = Feeds(self._store, self._i18n), self._store.clock.today()
+        reading = feeds.read(today, today)
+        if reading.stale:
+            raise BrainError(" ".join(reading.stale))
+        found = self._i18n.gettext("{count} up to date", count=feeds.count())
+        return ". ".join([found, *reading.gaps]) if feeds.count() else None
 
     def modes(self) -> str:
         settings = self._settings

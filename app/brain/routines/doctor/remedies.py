@@ -7,7 +7,7 @@ from pathlib import Path
 
 from brain.settings import Settings
 
-_SERVER_SECRETS = re.compile(r"\b(TELEGRAM_BOT_TOKEN|DEEPGRAM_API_KEY|MODEL_KEY)\b")
+_SERVER_SECRETS = re.compile(r"\b(TELEGRAM_BOT_TOKEN|DEEPGRAM_API_KEY|MODEL_KEY|CALENDAR_URLS)\b")
 
 
 def for_this_install(text: str, settings: Settings) -> str:

@@ -1,0 +1,1 @@
+"""What is on for a span of days: events, reminders, tasks and birthdays. It needs no model."""
