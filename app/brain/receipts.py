@@ -9,6 +9,7 @@ from brain.store.origin import Address
 from brain.store.outbox import Button, Outbox
 from brain.text import code
 from brain.vault.journal import Action, Change, Journal
+from brain.vault.reading.buttons import mentioned_buttons
 
 MAX_LINES = 15
 
@@ -28,6 +29,16 @@ class Receipts:
         notes = dict.fromkeys(self._line(c) for c in shown if c.action is not Action.JOB)
         return [*jobs.values(), *notes]
 
+    def standing_paths(self, changeset: str) -> list[str]:
+        """Return the files that a changeset made or changed, where it left them."""
+        paths: dict[str, None] = {}
+        for change in self._journal.changes(changeset):
+            if change.action in (Action.MOVE, Action.TRASH):
+                paths.pop(change.path, None)
+            if change.action not in (Action.JOB, Action.TRASH):
+                paths[change.target or change.path] = None
+        return [path for path in paths if "/." not in f"/{path}"]
+
     def send(
         self,
         to: Address,
@@ -37,12 +48,13 @@ class Receipts:
         turn: int | None = None,
         own_links: Collection[str] = (),
     ) -> None:
-        """Send `text` with the changeset's receipt and an Undo button, if it changed anything."""
+        """Send `text` with the changeset's receipt and Undo, and buttons for the notes in both."""
         i18n, lines = self._i18n, self.lines(changeset)
         if (more := len(lines) - MAX_LINES) > 0:
             rest = i18n.ngettext("… and {count} more change", "… and {count} more changes", more)
             lines[MAX_LINES:] = [rest]
         buttons = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
+        buttons += mentioned_buttons(i18n, text, self.standing_paths(changeset))
         text = "\n\n".join(filter(None, [text, "\n".join(lines)]))
         self._outbox.send(
             to, text, reply_to=reply_to, buttons=buttons, turn=turn, own_links=own_links

@@ -7,7 +7,7 @@ from brain.store import Bell
 from brain.store.origin import ANY_TERMINAL
 from brain.store.requests import Requests
 
-TAKE_ANY_WORDS = {"search", "graph"}
+TAKE_ANY_WORDS = {"search", "graph", "note"}
 
 
 @pytest.mark.parametrize("name", sorted({*commands._names(), *commands.ALIASES} - TAKE_ANY_WORDS))

@@ -24,7 +24,7 @@ def test_commands_that_need_no_model_answer_during_a_turn(brain):
     brain.model.wait_asked("long think")
     requests = len(brain.model.asks)
 
-    assert "/status" in brain.say("/start")["text"]
+    assert "who are you?" in brain.say("/start")["text"]
     assert "/undo" in brain.say("/help@brain_bot")["text"]
     assert "Working." in brain.say("/status")["text"]
     assert "conversation" in brain.say("/cost")["text"]
@@ -36,6 +36,27 @@ def test_commands_that_need_no_model_answer_during_a_turn(brain):
     release.set()
     assert brain.telegram.wait_reply(slow)["text"] == "Thought."
     assert "/status" not in brain.daily
+
+
+def test_a_reply_leads_to_its_note_which_is_paged_in_place_even_after_a_restart(brain):
+    path, telegram = "проекты/Очень длинное название заметки о ремонте кухни.md", brain.telegram
+    brain.write(path, "".join(f"Step {n} of the work, with [[Tiler]].\n\n" for n in range(30)))
+    brain.write("Tiler.md", "Comes on Mondays.")
+    brain.model.on("where is the kitchen", f"In [[{path[:-3]}|the plan]].")
+    reply = brain.say("where is the kitchen")
+    assert reply["text"] == "In the plan."
+
+    brain.kill("bot")
+    telegram.press(reply, "Очень длинное")
+    page = telegram.wait_sent("Step 0 of the work, with Tiler.")
+    count = len(telegram.sent)
+    for _ in range(2):  # The second changes nothing, which Telegram refuses.
+        telegram.press(page, "2 ›")
+    assert "Step 0" not in telegram.wait_edited(page, "page 2 of")["text"]
+    telegram.press(page, "Tiler")
+    assert telegram.wait_sent("Comes on Mondays.") is telegram.sent[count]
+    assert "In the plan." in brain.cli("ask", "where is the kitchen").stdout
+    assert "Comes on Mondays." in brain.cli("ask", "/note tiler").stdout
 
 
 def test_cost_shows_what_claude_code_reports(brain):

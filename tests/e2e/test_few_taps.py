@@ -181,7 +181,7 @@ def test_a_job_that_changed_something_is_not_silent(brain):
     brain.model.on("Work quietly", tool("write_note", path="Quiet.md", content="Hush"), "[SILENT]")
     brain.cli("jobs", "add", "--prompt", "Work quietly", "--at", "+1s")
     told = brain.telegram.wait_sent("Created Quiet.md")
-    assert ("SILENT" in told["text"], buttons(told)) == (False, ["Undo"])
+    assert ("SILENT" in told["text"], buttons(told)[0]) == (False, "Undo")
 
 
 def test_there_is_no_bypass_and_the_answer_says_why(brain):

@@ -117,7 +117,7 @@ def test_undo_keeps_a_later_edit(home):
     [
         "# 1 *a* _b_ `c` <d> [e](f) $5 a\\b &amp; ||g||",
         "1. x\n- y\n> z",
-        "[[A_b]] http://a.b/c_d_e",
+        "[A_b] http://a.b/c_d_e",
     ],
 )
 def test_a_reminder_shows_its_text_as_it_is(home, text):

@@ -12,9 +12,11 @@ from brain.store import Store
 from brain.store.origin import Address
 from brain.store.outbox import Button, Outbox
 from brain.text import clipped, code, escaped
+from brain.text.wikilinks import as_words, with_link_words
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
+from brain.vault.reading.buttons import mentioned_buttons
 
 TOMORROW = "tomorrow"
 SNOOZES = {"15m": 900, "1h": 3600}
@@ -31,8 +33,9 @@ class Reminders:
     def send(self, run: Run) -> None:
         """Send a reminder with its context and notes, which a reply then quotes to the agent."""
         i18n, job = self._i18n, run.job
-        parts = [f"⏰ {escaped(job.text)}", escaped(job.context)]
-        parts += ["\n".join(map(self._note, job.notes)), self._job_text.lateness(run)]
+        paths = list(map(self._whereabouts, job.notes))
+        parts = [f"⏰ {as_words(job.text)}", as_words(job.context)]
+        parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]
         snoozes = {
             "15m": i18n.gettext("Snooze 15 min"),
             "1h": i18n.gettext("1 hour"),
@@ -42,6 +45,7 @@ class Reminders:
             [Button(i18n.gettext("Done"), f"done {run.id}")],
             [Button(label, f"snooze {run.id} {key}") for key, label in snoozes.items()],
         ]
+        buttons += mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
         to = self._owners.recipient(job.asked_by)
         Outbox(self._store).send(to, "\n\n".join(filter(None, parts)), buttons=buttons)
 
@@ -70,9 +74,11 @@ class Reminders:
         taken = run.job_id is None or jobs.find(run.job_id)
         return jobs.add(run.job.once_at(at), now, None if taken else run.job_id)
 
+    def _whereabouts(self, path: str) -> str:
+        return path if self._vault.peek(path) else Journal(self._store).whereabouts(path, since=0)
+
     def _note(self, path: str) -> str:
-        if not (text := self._vault.peek(path)):
-            path = Journal(self._store).whereabouts(path, since=0)
-            text = self._vault.peek(path)
+        text = self._vault.peek(path)
         about = str(frontmatter.readable_properties(text).get("description") or "")
-        return f"📎 {code(path)} {escaped(clipped(about, DESCRIPTION_MAX_CHARS))}".rstrip()
+        about = clipped(with_link_words(about), DESCRIPTION_MAX_CHARS)
+        return f"📎 {code(path)} {escaped(about)}".rstrip()

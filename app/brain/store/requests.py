@@ -22,6 +22,9 @@ class Requests(Table[Request]):
     def find(self, key: str) -> Request | None:
         return self._first("key = ?", key)
 
+    def numbered(self, number: int) -> Request | None:
+        return self._first("id = ?", number)
+
     def waiting(self, handler: Bell, channel: ChannelName | None = None) -> list[Request]:
         found = self._select("handler = ? AND NOT done ORDER BY id", handler)
         return [request for request in found if channel in (None, request.channel)]

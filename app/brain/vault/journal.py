@@ -149,6 +149,11 @@ class Journal:
             since, path = move
         return path
 
+    def moved_paths(self) -> list[str]:
+        """Return every path that one of our moves has taken a file from."""
+        rows = self._store.rows("SELECT DISTINCT path FROM journal WHERE target IS NOT NULL")
+        return [path for (path,) in rows]
+
     def history(self, path: str) -> list[tuple[Author, Change]]:
         """Return each change to the text of this file, oldest first, with its author."""
         rows = self._store.rows(

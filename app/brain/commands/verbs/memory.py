@@ -6,6 +6,7 @@ from brain.store.requests import Request
 from brain.text import code
 from brain.vault.layout import MEMORY
 from brain.vault.markdown import frontmatter
+from brain.vault.reading.buttons import mentioned_buttons
 
 MAX_CARDS = 50
 
@@ -22,7 +23,7 @@ def run(home: Home, request: Request) -> Reply:
     if cards := [code(path) for path in core_cards(home.index) if path != MEMORY][:MAX_CARDS]:
         notes = ", ".join(cards)
         parts.append(i18n.gettext("Core cards: {notes}", notes=notes))
-    return Reply("\n\n".join(parts))
+    return Reply("\n\n".join(parts), mentioned_buttons(i18n, text, [MEMORY]))
 
 
 COMMAND = Command(

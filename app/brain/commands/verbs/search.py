@@ -1,11 +1,11 @@
 """Searches notes and workspace code, without the model."""
 
-import re
-
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request
-from brain.text import code, escaped
+from brain.text import code
+from brain.text.wikilinks import as_words
+from brain.vault.reading.buttons import open_buttons
 from brain.workspace.folders import Workspace
 
 MAX_HITS, SNIPPET_MAX_CHARS = 6, 240
@@ -26,17 +26,13 @@ def run(home: Home, request: Request) -> Reply:
             else f"{hit.snippet[:SNIPPET_MAX_CHARS]}…"
         )
         place = code(f"{hit.path} › {hit.heading}" if hit.heading else hit.path)
-        text = code(text or " ") if isinstance(hit, CodeHit) else _as_text(text.lstrip("> "))
+        text = code(text or " ") if isinstance(hit, CodeHit) else as_words(text.lstrip("> "))
         lines.append(f"{place}\n{'> ' if hit.quoted else ''}{text}")
     lines = lines or [i18n.gettext("Nothing found.")]
     if not found.is_whole:
         lines.append(i18n.gettext("Part of the workspace could not be searched."))
-    return Reply("\n\n".join(lines))
-
-
-def _as_text(snippet: str) -> str:
-    snippet = re.sub(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", snippet)
-    return escaped(snippet)
+    notes = (hit.path for hit in found.hits if not isinstance(hit, CodeHit))
+    return Reply("\n\n".join(lines), open_buttons(notes))
 
 
 COMMAND = Command(run, lambda i18n: i18n.gettext("Find notes, without the model"), takes=".*")

@@ -1,0 +1,1 @@
+"""Finds the note that the owner names or taps, and shows it."""
