@@ -21,6 +21,7 @@ from brain.vault.open import open_vault_folder
 from brain.vault.writer import Writer
 
 if TYPE_CHECKING:
+    from brain.agenda.gather import Agendas
     from brain.agent.models.choice import ModelChoice
     from brain.agent.session.auto_memory import AutoMemory
     from brain.agent.tools.base import ToolContext
@@ -78,6 +79,12 @@ class Home:
         from brain.memory.index.database import Index
 
         return Index(self.vault, self.store, self.settings.embeddings)
+
+    @cached_property
+    def agendas(self) -> "Agendas":
+        from brain.agenda.gather import Agendas
+
+        return Agendas(self.store, self.index, self.i18n)
 
     @cached_property
     def intake(self) -> "Intake":

@@ -1,6 +1,5 @@
 """Fetching feeds with the real reader process, and what is said when that fails."""
 
-import asyncio
 from datetime import date
 
 import pytest
@@ -26,7 +25,7 @@ def service(now):
 
 
 def fetch(home, *urls):
-    asyncio.run(Refresher(home.store, list(map(SecretStr, urls))).catch_up())
+    Refresher(home.store, list(map(SecretStr, urls))).catch_up()
     return read(home)
 
 

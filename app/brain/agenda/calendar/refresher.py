@@ -37,9 +37,10 @@ class Refresher:
         else:
             await asyncio.sleep(1 if any(feed.fault for feed in feeds) else LOOK_SECONDS)
 
-    async def catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Fetch all that are due, for a command that runs with no service."""
-        await asyncio.gather(*map(self._fetch, filter(self._is_due, self._listed())))
+        for feed in filter(self._is_due, self._listed()):
+            asyncio.run(self._fetch(feed))
 
     def _listed(self) -> list[Feed]:
         """Return the feeds that the settings name, and forget any other."""

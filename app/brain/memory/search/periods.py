@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-_MONTHS = (
+MONTHS = (
     "january|jan|январ[ьяе]|ocak|yanvar",
     "february|feb|феврал[ьяе]|[şs]ubat|fevral",
     "march|mar|март[ае]?|mart",
@@ -40,7 +40,7 @@ _RELATIVE = (
 _ISO = r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?"
 _SPELT = (
     r"(?P<within>(?:in|в) )?(?:(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?:of )?)?"
-    rf"(?P<month>{'|'.join(_MONTHS)})(?P<case>'?[dt][ae])?"
+    rf"(?P<month>{'|'.join(MONTHS)})(?P<case>'?[dt][ae])?"
     r"(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? ?(?P<year>\d{4}))?"
 )
 
@@ -68,7 +68,7 @@ def _absolute(parts: dict[str, str], today: date) -> tuple[date, date] | None:
     day, name = parts["day"] or parts.get("after"), parts["month"]
     if not (day or parts["year"] or parts.get("within") or parts.get("case")):
         return None  # "May" and "March" are ordinary words too.
-    months = (number for number, names in enumerate(_MONTHS, 1) if re.fullmatch(names, name))
+    months = (number for number, names in enumerate(MONTHS, 1) if re.fullmatch(names, name))
     month = int(name) if name.isdigit() else next(months)
     # With no year, a month that is still to come means last year's.
     year = int(parts["year"] or (today.year - 1 if month > today.month else today.year))

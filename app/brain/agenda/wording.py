@@ -1,0 +1,85 @@
+"""Words one item of the agenda as a line, short enough for a phone."""
+
+from datetime import date
+
+from brain.agenda.items import Item, Kind
+from brain.locales import Translator
+from brain.text import clipped, escaped
+from brain.text.wikilinks import with_link_words
+from brain.vault.obsidian.calendars import CALENDARS
+from brain.vault.resolver import name_of
+from brain.vault.tasks import Priority
+
+TEXT_MAX_CHARS, FACT_MAX_CHARS, MAX_PEOPLE = 100, 40, 3
+ICONS = {Kind.BIRTHDAY: "🎂", Kind.EVENT: "🗓", Kind.REMINDER: "⏰", Kind.TASK: "☐"}
+_URGENT = {Priority.HIGHEST: "🔺", Priority.HIGH: "⏫"}
+
+
+class Wording:
+    def __init__(self, i18n: Translator, today: date) -> None:
+        self._i18n, self._today, language = i18n, today, i18n.language
+        self._names = CALENDARS["uz-latn" if language == "uz" else language]
+
+    def long_day(self, day: date) -> str:
+        """Return a day as a heading: "Today, Saturday 2 January"."""
+        i18n, names = self._i18n, self._names
+        month = (names.months_after_day or names.months).split()[day.month - 1]
+        weekday = names.weekdays.split()[day.weekday()]
+        text = i18n.gettext("{weekday} {day} {month}", weekday=weekday, day=day.day, month=month)
+        near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
+        text = ", ".join(filter(None, [near.get((day - self._today).days), text]))
+        return text[0].upper() + text[1:] + self._year(day)
+
+    def short_day(self, day: date) -> str:
+        names = self._names
+        month = (names.short_months_after_day or names.short_months).split()[day.month - 1]
+        return f"{day.day} {month}{self._year(day)}"
+
+    def line(self, item: Item) -> str:
+        """Return an item as Markdown. Its words stay text."""
+        return escaped(self.plain_line(item))
+
+    def plain_line(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
+        mark = _URGENT.get(item.task.priority) if item.task and item.task.priority else None
+        head = [ICONS[item.kind], self._hours(item), self.title(item, max_chars), mark]
+        facts = (clipped(fact, FACT_MAX_CHARS * 2) for fact in self._facts(item) if fact)
+        return " · ".join([" ".join(filter(None, head)), *facts])
+
+    def title(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
+        words = with_link_words(item.text) if item.note else item.text
+        return clipped(words, max_chars) or self._i18n.gettext("(no title)")
+
+    def _hours(self, item: Item) -> str:
+        if item.time is None and item.end is None:
+            return ""
+        start = "…" if item.time is None else f"{item.time:%H:%M}"
+        return start if item.end is None else f"{start}–{item.end:%H:%M}"
+
+    def _facts(self, item: Item) -> list[str]:
+        i18n, task = self._i18n, item.task
+        if item.kind is Kind.BIRTHDAY:
+            return [i18n.gettext("turns {age}", age=item.age)] if item.age else []
+        facts = [clipped(item.place, FACT_MAX_CHARS), self._people(item)]
+        if item.last_day:
+            facts.insert(0, i18n.gettext("until {day}", day=self.short_day(item.last_day)))
+        if item.unknown_zone:
+            zone = clipped(item.unknown_zone, FACT_MAX_CHARS)
+            facts.append(i18n.gettext("⚠️ unknown time zone {zone}", zone=zone))
+        if item.day < self._today and item.overdue:
+            facts.append(self.short_day(item.day))
+        elif item.kind is Kind.TASK and task and task.due and task.due != item.day:
+            facts.append(i18n.gettext("due {day}", day=self.short_day(task.due)))
+        if item.run:
+            facts.append(i18n.gettext("not answered"))
+        # The name of a daily note would only read as one more date.
+        if item.kind is Kind.TASK and item.note and not name_of(item.note)[:4].isdecimal():
+            facts.append(clipped(name_of(item.note), FACT_MAX_CHARS))
+        return facts
+
+    def _people(self, item: Item) -> str:
+        names = [clipped(str(person), FACT_MAX_CHARS) for person in item.attendees[:MAX_PEOPLE]]
+        more = len(item.attendees) - MAX_PEOPLE
+        return ", ".join(names) + (f" +{more}" if more > 0 else "")
+
+    def _year(self, day: date) -> str:
+        return "" if abs((day - self._today).days) < 180 else f" {day.year}"
