@@ -119,6 +119,9 @@ CREATE TABLE sections (
 );
 CREATE INDEX sections_by_digest ON sections (digest);
 
+-- Each word has a space on both sides.
+CREATE TABLE lexicon (length INTEGER PRIMARY KEY, words BLOB NOT NULL);
+
 -- `near` and `far` hold the entries around a daily entry, which often say what it is about.
 CREATE VIRTUAL TABLE section_terms USING fts5(name, text, near, far, content='', tokenize='ascii');
 CREATE VIRTUAL TABLE note_terms USING fts5(name, text, content='', tokenize='ascii');

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, time, tzinfo
 from itertools import takewhile
 from pathlib import Path
@@ -11,9 +11,9 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple
 
 from brain.memory.index import scan
+from brain.memory.index.lexicon import Learner
 from brain.memory.index.parse import NoteFault, NoteKind, NoteParser, ParsedNote, Section, listed
 from brain.memory.index.tables import Tables
-from brain.memory.index.terms import indexed
 from brain.vault.names import fold
 from brain.vault.resolver import name_of
 from brain.vault.schema import DAILY
@@ -58,6 +58,7 @@ def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
 class Indexer:
     def __init__(self, db: Connection, zone: tzinfo) -> None:
         self._db, self._zone, self._tables = db, zone, Tables(db)
+        self._learner = Learner()
 
     def row(self, path: str) -> Row | None:
         row: Row | None = self._db.execute("SELECT * FROM notes WHERE path = ?", [path]).fetchone()
@@ -92,6 +93,7 @@ class Indexer:
     def finish(self) -> None:
         """Write what is left to write, before the transaction ends."""
         self._tables.write()
+        self._learner.save(self._db)
 
     def _values(self, parsed: ParsedNote) -> dict[str, object]:
         written, used = parsed.properties, parsed.used
@@ -135,7 +137,9 @@ class Indexer:
                 for place, section in enumerate(sections[same:], same)
             ],
         )
-        was, now = _terms(old or new, before), _terms(new, sections)
+        with self._learner.known():
+            was = _terms(old or new, before, self._learner.of_text)
+        now = _terms(new, sections, self._learner.of_text)
         for table, gone, come in zip(_COLUMNS, was, now, strict=True):
             self._replace_terms(table, gone, come)
 
@@ -176,7 +180,9 @@ def _digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
-def _terms(note: Row, sections: Sequence[Section]) -> tuple[Rows, Rows]:
+def _terms(
+    note: Row, sections: Sequence[Section], indexed: Callable[[str], str]
+) -> tuple[Rows, Rows]:
     """Return a note's rows for `section_terms` and for `note_terms`."""
     if not sections:
         return {}, {}

@@ -2,29 +2,28 @@
 
 A word gives two terms. One is its stem, Russian or English by its script. The other is its first
 five letters in plain Latin, which copes with Turkish and Uzbek endings and matches a word across
-the two scripts.
+alphabets.
 """
 
 import re
 import threading
-import unicodedata
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
+import anyascii
 import Stemmer
 
-# Deleting a row takes the very terms that were put in, so a new stemmer needs a new index.
-VERSION = f"{Stemmer.version()} {unicodedata.unidata_version}"
+from brain.memory.index.words import numbers, splitting
+from brain.memory.index.words.splitting import normal
+from brain.memory.index.words.splitting import words as words
+
+# Deleting a row takes the very terms that were put in, so a new library needs a new index.
+VERSION = f"1 {Stemmer.version()} {splitting.VERSION} {anyascii.__version__}"
 PREFIX_CHARS, WORD_MAX_CHARS = 5, 40
 CACHE_SIZE = 2**17
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+(?:'[^\W_{_UNSPACED}]+)*)")
-_PLAIN_WORD = re.compile("[a-z0-9]+")
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
-_MARKS = re.compile("[\u0300-\u036f]")
-_FOLD = str.maketrans("ıё’‘ʻʼ`", "iе'''''", "\u00ad")
+_CYRILLIC = re.compile("[\u0400-\u052f]")
+# As Uzbek, which is written in both alphabets, pairs them.
 _LATIN = str.maketrans(
     dict(zip("абвгдежзийклмнопрстуфхыэўқғҳ", "abvgdejziyklmnoprstufxieoqgh", strict=True))
     | {"ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "yu", "я": "ya", "ъ": "", "ь": ""}
@@ -39,29 +38,9 @@ _stemmers = {language: Stemmer.Stemmer(language, 0) for language in ("english", 
 _stemming = threading.Lock()
 
 
-def words(text: str) -> Iterable[str]:
-    """Return the text's words, case folded. Scripts with no spaces give pairs of characters."""
-    if text.isascii() and "'" not in text and "`" not in text:
-        return _PLAIN_WORD.findall(text.lower())
-    return _words(_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_FOLD))
-
-
-def _words(text: str) -> Iterator[str]:
-    for unspaced, word in _WORD.findall(text):
-        if unspaced:
-            yield from (unspaced[i : i + 2] for i in range(max(len(unspaced) - 1, 1)))
-        elif "'" in word:
-            # The mark is part of a letter in o'zbek, but starts an ending in Ankara'da.
-            head = word.partition("'")[0]
-            yield word.removesuffix("'s").replace("'", "")
-            if len(head) > 2 and word != f"{head}'s" and not word.endswith("n't"):
-                yield head
-        else:
-            yield word
-
-
 @lru_cache(maxsize=CACHE_SIZE // 2)
 def terms_of(word: str) -> tuple[str, ...]:
+    """Return a word's stem and its start. Both hold only letters and digits."""
     word = _PLAIN_FORMS.get(word, word[:WORD_MAX_CHARS])
     latin = in_latin(word)
     stem = _stem("russian", word) if _CYRILLIC.match(word) else _stem("english", latin)
@@ -70,11 +49,15 @@ def terms_of(word: str) -> tuple[str, ...]:
 
 
 def in_latin(word: str) -> str:
+    """Return a word in plain Latin letters, if its script is an alphabet with capitals.
+
+    Other scripts would lose too much, such as their vowels or tones, and only lose their accents.
+    """
     if word.isascii():
         return word
-    if _CYRILLIC.match(word):
-        return word.translate(_LATIN) or word
-    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", word)))
+    if word == word.upper():
+        return splitting.without_accents(word) or word
+    return "".join(filter(str.isalnum, anyascii.anyascii(word.translate(_LATIN)))).lower() or word
 
 
 def _stem(language: str, word: str) -> str:
@@ -83,21 +66,47 @@ def _stem(language: str, word: str) -> str:
     return stem or word
 
 
-class _Pieces(dict[str, str]):
-    """A cache that, unlike `lru_cache`, leaves out long keys, such as web addresses."""
+class Terms(dict[str, str]):
+    """Gives the terms of each piece of text between spaces, and remembers those of short ones."""
 
     def __missing__(self, piece: str) -> str:
-        terms = " ".join(chain.from_iterable(map(terms_of, words(piece))))
+        if piece.isascii() and piece.isalpha() and piece[1:].islower():
+            terms = self._of_words([piece.lower()])
+        elif (tokens := splitting.tokens(normal(piece))) != [piece]:
+            terms = " ".join(map(self.__getitem__, tokens))
+        else:
+            terms = self._of_words(splitting.words_of(piece) + splitting.parts_of(piece))
         if len(self) >= CACHE_SIZE:
             self.clear()
         if len(piece) < WORD_MAX_CHARS:
             self[piece] = terms
         return terms
 
+    def of_text(self, text: str) -> str:
+        """Return a text's terms, joined by spaces."""
+        terms = " ".join(map(self.__getitem__, text.split()))
+        grouped = numbers.GROUPED.findall(text)
+        return " ".join([terms, *map(self.of_number, grouped)]) if grouped else terms
 
-_pieces = _Pieces()
+    def of_number(self, number: str) -> str:
+        return self._of_words(numbers.words_of(number))
+
+    def _of_words(self, found: list[str]) -> str:
+        return " ".join(chain.from_iterable(map(terms_of, found)))
+
+
+_terms = Terms()
 # Returns the terms of a run of text that has no space in it.
-of_piece = _pieces.__getitem__
+of_piece = _terms.__getitem__
+indexed = _terms.of_text
+
+
+def by_piece(text: str) -> list[str]:
+    """Return the terms of each piece of `text.split()`. A spaced number's go to its first."""
+    found = list(map(of_piece, text.split()))
+    for number in numbers.GROUPED.finditer(text):
+        found[len(text[: number.start() + 1].split()) - 1] += f" {_terms.of_number(number[0])}"
+    return found
 
 
 def keep_caches_small() -> None:
@@ -105,14 +114,9 @@ def keep_caches_small() -> None:
 
     Large caches only help with indexing many notes, which such a process leaves to a child.
     """
-    if len(_pieces) > CACHE_SIZE // 16 or terms_of.cache_info().currsize > CACHE_SIZE // 16:
-        _pieces.clear()
+    if len(_terms) > CACHE_SIZE // 16 or terms_of.cache_info().currsize > CACHE_SIZE // 16:
+        _terms.clear()
         terms_of.cache_clear()
-
-
-def indexed(text: str) -> str:
-    """Return a text's terms, joined by spaces."""
-    return " ".join(map(of_piece, text.split()))
 
 
 STOP_WORDS = frozenset(words(Path(__file__).with_name("stop_words.txt").read_text("utf-8")))

@@ -1,0 +1,1 @@
+"""Finds the words and numbers in a text."""
