@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from brain.routines.outcomes import Outcomes
     from brain.schedule.describe import JobText
     from brain.schedule.reminders import Reminders
+    from brain.schedule.task_finder import TaskFinder
     from brain.sync.service import Sync
 
 
@@ -115,6 +116,12 @@ class Home:
         from brain.schedule.reminders import Reminders
 
         return Reminders(self.store, self.vault, self.i18n, self.owners, self.job_text)
+
+    @cached_property
+    def task_finder(self) -> "TaskFinder":
+        from brain.schedule.task_finder import TaskFinder
+
+        return TaskFinder(self.index)
 
     @cached_property
     def receipts(self) -> "Receipts":

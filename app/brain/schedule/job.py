@@ -22,6 +22,14 @@ class JobKind(StrEnum):
     BUILTIN = "builtin"
 
 
+class TaskLink(BaseModel, frozen=True):
+    """The task in the vault that a reminder is about."""
+
+    path: str
+    reference: str  # See `task_finder.py`.
+    is_its_time: bool = False  # The task's own time set it off, so another time replaces it.
+
+
 class Job(BaseModel, frozen=True):
     kind: JobKind
     text: str
@@ -32,6 +40,7 @@ class Job(BaseModel, frozen=True):
     asked_by: Address | None = None  # None for a terminal, which may be closed by then.
     # What the owner said when the agent worded this job. None if they wrote or approved it.
     owner_words: str | None = None
+    task: TaskLink | None = None
 
     @property
     def instructions(self) -> str:
@@ -90,6 +99,7 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
             asked_by=old.asked_by if old else asked_by,
             old_id=old.old_id if old else "",
             owner_words=old.owner_words if old and not tasks else None,
+            task=old.task if old and not tasks else None,
         )
 
     def _timing(self, default_zone: ZoneInfo, now: float, old: Timing | None) -> Timing:

@@ -6,6 +6,7 @@ from brain.locales import Translator
 from brain.owners import Owners
 from brain.schedule import cron
 from brain.schedule.describe import JobText
+from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs, StoredJob
 from brain.schedule.runs import Run, Runs, RunState
 from brain.store import Store
@@ -36,32 +37,43 @@ class Reminders:
         paths = list(map(self._whereabouts, job.notes))
         parts = [f"⏰ {as_words(job.text)}", as_words(job.context)]
         parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]
+        buttons = self.buttons(run) + mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
+        to = self._owners.recipient(job.asked_by)
+        Outbox(self._store).send(to, "\n\n".join(filter(None, parts)), buttons=buttons)
+
+    def buttons(self, run: Run) -> list[list[Button]]:
+        i18n = self._i18n
         snoozes = {
             "15m": i18n.gettext("Snooze 15 min"),
             "1h": i18n.gettext("1 hour"),
             TOMORROW: i18n.gettext("Tomorrow"),
         }
-        buttons = [
+        return [
             [Button(i18n.gettext("Done"), f"done {run.id}")],
             [Button(label, f"snooze {run.id} {key}") for key, label in snoozes.items()],
         ]
-        buttons += mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
-        to = self._owners.recipient(job.asked_by)
-        Outbox(self._store).send(to, "\n\n".join(filter(None, parts)), buttons=buttons)
+
+    def delivered_to(self, presser: Address, number: int) -> Run | None:
+        """Return the run of a reminder, if it was delivered and this owner may answer it."""
+        run, owners = Runs(self._store).find(number), self._owners
+        if not run or run.job.kind is not JobKind.SAY or run.state is not RunState.DONE:
+            return None
+        return run if owners.recipient(run.job.asked_by) in (presser, owners.admin) else None
 
     def take_press(self, presser: Address, number: int, button: str) -> Run | None:
         """Record a press under a reminder; return the reminder if it was the first."""
-        runs, owners = Runs(self._store), self._owners
         with self._store.transaction():
-            run = runs.find(number)
-            if not run or run.result or run.state is not RunState.DONE:
+            if not (run := self.delivered_to(presser, number)) or run.result:
                 return None
-            if owners.recipient(run.job.asked_by) not in (presser, owners.admin):
-                return None
-            runs.close(run, RunState.DONE, button)
+            Runs(self._store).close(run, RunState.DONE, button)
             return run
 
-    def snooze(self, run: Run, length: str, now: float) -> StoredJob:
+    def reopen(self, run: Run) -> None:
+        """Forget the press under a reminder."""
+        Runs(self._store).close(run, RunState.DONE)
+
+    def snooze(self, run: Run, length: str, jobs: Jobs) -> StoredJob:
+        now = self._store.clock.now()
         if length == TOMORROW:
             zone = run.job.timing.zone
             time_of_day = datetime.fromtimestamp(run.scheduled_at, zone).time()
@@ -69,7 +81,6 @@ class Reminders:
             at = cron.first_instant(datetime.combine(day, time_of_day), zone)
         else:
             at = now + SNOOZES[length]
-        jobs = Jobs(self._store)
         # A one-shot comes back under its old number, where an undo or an edit will find it.
         taken = run.job_id is None or jobs.find(run.job_id)
         return jobs.add(run.job.once_at(at), now, None if taken else run.job_id)

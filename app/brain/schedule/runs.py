@@ -12,6 +12,8 @@ from brain.store.table import Record, Table
 
 # Spelt as in the index `runs_open`, or SQLite will not use that.
 _OPEN = "state IN ('waiting', 'running')"
+# The `result` of a reminder that the owner has answered.
+TICKED, SNOOZED = "done", "snoozed"
 
 
 class RunState(StrEnum):
@@ -63,6 +65,12 @@ class Runs(Table[Run]):
         """Return the latest reminders."""
         condition = "kind = ? AND state = ? ORDER BY id DESC LIMIT ?"
         return self._select(condition, JobKind.SAY, RunState.DONE, count)
+
+    def unanswered(self) -> list[Run]:
+        """Return each reminder's latest run, if it was delivered and no button was pressed."""
+        latest = "SELECT max(id) FROM runs WHERE job_id IS NOT NULL GROUP BY job_id"
+        condition = f"id IN ({latest}) AND kind = ? AND state = ? AND result = '' ORDER BY id"
+        return self._select(condition, JobKind.SAY, RunState.DONE)
 
     def add(
         self,

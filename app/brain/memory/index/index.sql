@@ -90,10 +90,13 @@ CREATE TABLE tasks (
     tags TEXT NOT NULL,  -- with spaces between
     day TEXT,  -- due, else scheduled, else reminder
     heading TEXT,
+    key TEXT NOT NULL,  -- finds it in its note again
     outside INTEGER NOT NULL,
     PRIMARY KEY (path, place)
 ) WITHOUT ROWID;
 CREATE INDEX tasks_by_status ON tasks (status, day, due);
+CREATE INDEX tasks_by_key ON tasks (key);
+CREATE INDEX tasks_by_time ON tasks (coalesce(reminder, day, start)) WHERE time IS NOT NULL;
 
 CREATE TABLE entries (
     path TEXT NOT NULL,

@@ -96,6 +96,7 @@ class Records:
                 " ".join(task.tags),
                 _iso(task.day),
                 titles[bisect(lines, task.line)],
+                task.key,
                 self._is_outside(task.line),
             )
             for task in tasks

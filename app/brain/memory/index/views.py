@@ -120,6 +120,7 @@ def _task(row: Row) -> Task:
         row["source"],
         Status(row["status"]),
         row["text"],
+        row["key"],
         due=_date(row["due"]),
         scheduled=_date(row["scheduled"]),
         start=_date(row["start"]),

@@ -10,6 +10,7 @@ from brain.vault.markdown.quotations import is_outside, is_quotation
 from brain.vault.obsidian import moment
 from brain.vault.obsidian.tasks_plugin import TaskSettings
 from brain.vault.tasks.fields import CHECKBOX, date_in, fields_in, time_in
+from brain.vault.tasks.keys import key_of, told_apart
 from brain.vault.tasks.task import Priority, Status, Task
 
 DEFAULTS = TaskSettings()
@@ -28,6 +29,7 @@ def tasks_in(note: str, settings: TaskSettings = DEFAULTS, path: str = "") -> li
     tasks = [
         task for number, line in _checkbox_lines(note) if (task := task_in(line, settings, number))
     ]
+    tasks = told_apart(tasks, note)
     if settings.scheduled_by_name and (day := _day_in_name(path, settings)):
         return [t if t.day or t.start else t._replace(scheduled=day) for t in tasks]
     return tasks
@@ -60,18 +62,21 @@ def task_in(line: str, settings: TaskSettings = DEFAULTS, number: int = 1) -> Ta
         text = f" {text} ".replace(f" {settings.global_filter} ", " ").strip() or text
     status = _STATUSES.get(kind, Status.OPEN)
     tags = tuple(parse.tags(text)) if "#" in text else ()
+    # With the filter, so that a task and a plain checkbox of the same words differ.
+    words_key = settings.global_filter + text
     if not values:
-        return Task(number, line, status, text, tags=tags)
+        return Task(number, line, status, text, key_of(words_key, "", "", "", ""), tags=tags)
     reminder, _, rule = values.get("reminder", "").partition("🔁")
-    due, scheduled = values.get("due", ""), values.get("scheduled", "")
+    due, scheduled, start = (values.get(name, "") for name in ("due", "scheduled", "start"))
     return Task(
         number,
         line,
         status,
         text,
+        key_of(words_key, due, scheduled, start, reminder),
         due=date_in(due),
         scheduled=date_in(scheduled),
-        start=date_in(values.get("start", "")),
+        start=date_in(start),
         completed=date_in(values.get("completion", "")),
         priority=_PRIORITIES.get(values.get("priority", "")),
         repeat=values.get("repeat") or rule.strip("\ufe0f ") or None,

@@ -26,6 +26,7 @@ class Task(NamedTuple):
     source: str  # The whole line as it is written, without its line ending.
     status: Status
     text: str  # Its words and tags, without fields, global filter or block id.
+    key: str  # Finds it in its note again: see `keys.py`.
     due: dt.date | None = None
     scheduled: dt.date | None = None
     start: dt.date | None = None

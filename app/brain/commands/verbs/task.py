@@ -1,0 +1,17 @@
+"""Handles the buttons `task tick SUBJECT` and `task later SUBJECT [DAYS]`: see `ticking.py`."""
+
+from brain.commands.base import Command, Reply
+from brain.commands.ticking import SUBJECT, Ticking
+from brain.home import Home
+from brain.store.requests import Request
+
+
+def run(home: Home, request: Request) -> Reply:
+    verb, subject, *days = request.argument.lower().split()
+    ticking = Ticking(home, request.address)
+    if verb == "tick":
+        return ticking.tick(subject).reply()
+    return ticking.put_off(subject, *map(int, days)).reply()
+
+
+COMMAND = Command(run, button_only=True, takes=rf"tick {SUBJECT}|later {SUBJECT}( [1-9]\d?)?")

@@ -1,0 +1,155 @@
+"""Ticks, reschedules and moves tasks, through the writer. Each is found in its note afresh."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date, time
+from functools import partial
+from typing import NamedTuple
+
+from brain.vault.errors import VaultError
+from brain.vault.markdown import edits
+from brain.vault.markdown.frontmatter import newline_of
+from brain.vault.tasks import lines
+from brain.vault.tasks.read import checkboxes_in, task_in
+from brain.vault.tasks.task import Status, Task
+from brain.vault.writer import Writer
+
+
+class TaskChanged(VaultError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"That task has changed, or is no longer in {path}.")
+
+
+class Ticked(NamedTuple):
+    task: Task  # As it was. If it was done already, nothing has changed.
+    following: Task | None = None  # The next one, if it repeats.
+    has_unknown_rule: bool = False  # So there is no next one, which the owner must be told.
+
+
+class TaskEditor:
+    """Each method takes a note's path and a `Task.key`, and raises `TaskChanged` if none has it."""
+
+    def __init__(self, writer: Writer, today: date) -> None:
+        self._writer, self._today = writer, today
+        self._settings = writer.vault.settings.tasks
+
+    def tick(self, path: str, key: str) -> Ticked:
+        """Mark a task done today, and add the next one if it repeats."""
+        settings, outcomes = self._settings, []
+
+        def change(task: Task, others: Sequence[Task]) -> list[str | None]:
+            outcomes.append(Ticked(task))
+            if task.status is Status.DONE:
+                return [task.source]
+            new = None
+            try:
+                new = lines.following(task, settings, self._today) if task.repeat else None
+            except VaultError:
+                outcomes.append(Ticked(task, has_unknown_rule=True))
+            if new:
+                outcomes.append(Ticked(task, task_in(new)))
+                # It is there already if this one was ticked and unticked before.
+                new = None if any(other.source == new for other in others) else new
+            done = lines.ticked(task, settings, self._today)
+            return [done, new] if settings.next_below else [new, done]
+
+        self._rewrite(path, key, change)
+        return outcomes[-1]
+
+    def untick(self, path: str, key: str) -> Task:
+        return self._set(path, key, Status.OPEN, lambda task: lines.reopened(task, self._settings))
+
+    def cancel(self, path: str, key: str) -> Task:
+        settings, today = self._settings, self._today
+        return self._set(path, key, Status.CANCELLED, lambda t: lines.cancelled(t, settings, today))
+
+    def reschedule(self, path: str, key: str, day: date, at: time | None = None) -> Task:
+        return self.edit(path, key, lambda task: lines.rescheduled(task, self._settings, day, at))
+
+    def put_off(self, path: str, key: str, days: int = 1) -> date:
+        """Move a task so many days past today, or past its own day if that is later."""
+        later = partial(lines.put_off, settings=self._settings, today=self._today, days=days)
+        return later(self.edit(path, key, lambda task: later(task)[0]))[1]
+
+    def edit(self, path: str, key: str, change: Callable[[Task], str]) -> Task:
+        """Give a task another line; return it as it was."""
+        return self._rewrite(path, key, lambda task, _: [change(task)])
+
+    def move(self, path: str, key: str, target: str, heading: str | None = None) -> None:
+        """Move a task, with what is indented under it, to the end of a note or of its section."""
+
+        def cut(note: str) -> tuple[str, str]:
+            return _cut(note, self._find(note, path, key)[0])
+
+        def within(note: str) -> str:
+            return edits.append(*cut(note), heading)
+
+        with self._writer.lock():
+            if target == path:
+                self._writer.rewrite(path, within)
+                return
+            if (content := self._writer.vault.read_bytes(path)) is None:
+                raise TaskChanged(path)
+            try:
+                rest, item = cut(content.decode())
+            except UnicodeDecodeError:
+                raise VaultError(f"{path} is not UTF-8 text, so it was left alone.") from None
+            # In this order, a failure between the two leaves it twice rather than nowhere.
+            if self._writer.vault.read_bytes(target) is None:
+                self._writer.create(target, edits.append("", item, heading))
+            else:
+                self._writer.rewrite(target, lambda note: edits.append(note, item, heading))
+            self._writer.replace(path, rest.encode(), expected=content)
+
+    def _set(self, path: str, key: str, status: Status, change: Callable[[Task], str]) -> Task:
+        return self.edit(path, key, lambda t: t.source if t.status is status else change(t))
+
+    def _rewrite(
+        self, path: str, key: str, change: Callable[[Task, Sequence[Task]], list[str | None]]
+    ) -> Task:
+        """Replace a task's line with those that `change` gives for it and the note's others."""
+        found = []
+
+        def changed(note: str) -> str:
+            task, others = self._find(note, path, key)
+            found.append(task)
+            return _replaced(note, task, list(filter(None, change(task, others))))
+
+        self._writer.rewrite(path, changed)
+        return found[-1]
+
+    def _find(self, note: str, path: str, key: str) -> tuple[Task, list[Task]]:
+        tasks = checkboxes_in(note, self._settings, path)
+        if (task := next((task for task in tasks if task.key == key), None)) is None:
+            raise TaskChanged(path)
+        tasks.remove(task)
+        return task, tasks
+
+
+def _start_of(note: str, task: Task) -> int:
+    """Return the offset of a task's line, which is past a byte order mark."""
+    return note.index(task.source, len(note) - len(note.split("\n", task.line - 1)[-1]))
+
+
+def _replaced(note: str, task: Task, new: list[str]) -> str:
+    start = _start_of(note, task)
+    rest = note[start + len(task.source) :]
+    ending = found[0] if (found := re.match(r"\r*\n", rest)) else ""
+    if not new:
+        return note[:start] + rest[len(ending) :]
+    return note[:start] + (ending or newline_of(note)).join(new) + rest
+
+
+def _cut(note: str, task: Task) -> tuple[str, str]:
+    """Return the note without a task and what is indented under it, and those lines unindented."""
+    start = _start_of(note, task)
+    margin = task.source[: len(task.source) - len(task.source.lstrip("> \t"))]
+    below, count = note[start:].split("\n"), 1
+    for number, line in enumerate(below[1:], 2):
+        if not line.strip("> \t\r") and line.count(">") == margin.count(">"):
+            continue
+        if not line.startswith((f"{margin} ", f"{margin}\t")):
+            break
+        count = number
+    item = [line.rstrip("\r")[len(margin) :] for line in below[:count]]
+    return note[:start] + "\n".join(below[count:]), "\n".join(item)
