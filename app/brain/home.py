@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from brain.capture.daily_writer import DailyWriter
     from brain.capture.intake import Intake
     from brain.memory.index.database import Index
+    from brain.readers.files import FileReader
     from brain.receipts import Receipts
     from brain.routines.doctor.report import Doctor
     from brain.routines.outcomes import Outcomes
@@ -74,6 +75,12 @@ class Home:
     @cached_property
     def alerts(self) -> Alerts:
         return Alerts(self.store, self.i18n, self.owners)
+
+    @cached_property
+    def file_reader(self) -> "FileReader":
+        from brain.readers.files import FileReader
+
+        return FileReader(self.clock.zone, self.settings.ocr_languages)
 
     @cached_property
     def index(self) -> "Index":

@@ -132,6 +132,11 @@ class Settings(BaseModel):
         "auto", description="auto (Deepgram if it has a key), deepgram or local"
     )
     whisper_model: str = Field("small", description="a faster-whisper model's name or folder")
+    ocr_languages: str = Field(
+        "eng+rus+tur+uzb+uzb_cyrl",
+        pattern=r"^\w+(\+\w+)*$",
+        description="off, or Tesseract's languages for photos and scans, joined by +",
+    )
     embeddings: str = Field("off", description="off, or the name of a fastembed model")
 
     model_provider: Literal["claude", "anthropic", "deepseek", "ollama", "openai", "gemini"] = (

@@ -1,5 +1,6 @@
 """Documents and pages as their usual programs would make them."""
 
+import ctypes
 import io
 import os
 import ssl
@@ -9,6 +10,7 @@ from datetime import date
 import docx
 import openpyxl
 import pptx
+import pypdfium2
 from PIL import Image
 
 from tests.fakes.server import Fake, Response
@@ -57,6 +59,30 @@ def slides(text):
     deck = pptx.Presentation()
     deck.slides.add_slide(deck.slide_layouts[1]).shapes.title.text = text
     return _saved(deck)
+
+
+def pdf(*pages):
+    """A PDF with these pages. Each is ASCII text, or a picture as a scanner would save it."""
+    document = pypdfium2.PdfDocument.new()
+    for content in pages:
+        if isinstance(content, Image.Image):
+            scan = io.BytesIO()
+            content.save(scan, "PDF", resolution=200)
+            document.import_pages(pypdfium2.PdfDocument(scan))
+        else:
+            write_on(document.new_page(595, 842), content)
+    return _saved(document)
+
+
+def write_on(page, text):
+    raw = pypdfium2.raw
+    for number, line in enumerate(text.splitlines()):
+        run = raw.FPDFPageObj_NewTextObj(page.pdf, b"Helvetica", 10)
+        units = f"{line}\0".encode("utf-16-le")
+        raw.FPDFText_SetText(run, ctypes.cast(units, raw.FPDF_WIDESTRING))
+        raw.FPDFPageObj_Transform(run, 1, 0, 0, 1, 40, page.get_height() - 20 - 14 * number)
+        raw.FPDFPage_InsertObject(page, run)
+    page.gen_content()
 
 
 def swelling(megabytes):

@@ -7,8 +7,8 @@ import wave
 import av
 import pytest
 
-from brain.capture.faults import PermanentFailure, TransientFailure
 from brain.capture.speech import Transcriber, runs_locally
+from brain.readers.faults import PermanentFailure, TransientFailure
 from brain.settings import Settings
 from tests.capture import whisper_model
 

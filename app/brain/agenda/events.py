@@ -5,7 +5,7 @@ from datetime import date, time, timedelta
 from zoneinfo import ZoneInfo
 
 from brain.agenda.items import Item, Kind, days_from
-from brain.capture.readers.event import Event
+from brain.readers.event import Event
 
 
 def items_of(event: Event, zone: ZoneInfo, first: date, last: date) -> Iterator[Item]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from brain.capture.readers.event import Person
+from brain.readers.event import Person
 from brain.vault.tasks import Task
 
 

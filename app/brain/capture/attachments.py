@@ -10,18 +10,13 @@ from urllib.parse import unquote
 
 from brain.capture.files import File, FileKind, Files
 from brain.capture.message import Message
+from brain.readers import versions
 from brain.store import Store
 from brain.vault.layout import Vault
 from brain.vault.markdown import active
 from brain.vault.names import numbered, safe_name, twin_of
 
 MAX_PAGES = 5
-DOCUMENTS = {
-    *(".doc", ".docx", ".docm", ".odt", ".rtf", ".epub"),
-    *(".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"),
-    *(".ppt", ".pptx", ".pptm", ".pps", ".ppsx", ".odp"),
-}
-CALENDARS = (".ics", ".ical", ".icalendar")
 # Short enough to take a number and a second suffix, and still be a safe name.
 MAX_STEM_BYTES = 140
 # Claude Code would load such a file as instructions, from any folder in which it reads.
@@ -54,11 +49,10 @@ class Attachments:
 
     def plan_text_version(self, file: File, path: str) -> None:
         """Queue the text version of a file that has been saved at `path`, if it is a document."""
-        name = path.lower()
-        if PurePosixPath(name).suffix in DOCUMENTS or name.endswith((".md.txt", *CALENDARS)):
+        if suffix := versions.suffix_for(path):
             whose = (file.address, file.entry_id, file.message_id)
             self._files.add(
-                *whose, FileKind.TEXT, file.identity, path, self._free_path(f"{path}.md")
+                *whose, FileKind.TEXT, file.identity, path, self._free_path(path + suffix)
             )
 
     def place_for(self, file: File, content: bytes) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from brain.capture.faults import FileFault, explain
 from brain.capture.files import File, FileKind, FileStep
 from brain.capture.grouping import separator
 from brain.capture.message import Attachment, Message, Quote
 from brain.locales import Translator
+from brain.readers.faults import FileFault, explain
 from brain.text import one_line, quoted
 from brain.vault.markdown.active import inert
 

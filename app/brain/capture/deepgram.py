@@ -11,7 +11,7 @@ from deepgram.core.api_error import ApiError
 from deepgram.environment import DeepgramClientEnvironment
 
 from brain import http_client
-from brain.capture.faults import FileFailure, FileFault, PermanentFailure, TransientFailure
+from brain.readers.faults import FileFailure, FileFault, PermanentFailure, TransientFailure
 
 # Deepgram itself gives up after ten minutes.
 TIMEOUT_SECONDS = 620

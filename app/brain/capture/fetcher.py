@@ -3,20 +3,20 @@
 import asyncio
 import ctypes
 import gc
-import json
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
 from brain.capabilities import ChannelName
-from brain.capture.attachments import CALENDARS, Attachments
-from brain.capture.faults import FileFault, PermanentFailure, TransientFailure, explain
+from brain.capture.attachments import Attachments
 from brain.capture.files import File, Files, FileStep
-from brain.capture.readers import process
 from brain.capture.speech import Transcript
 from brain.locales import Translator
 from brain.locales.detection import guess_language
+from brain.readers import process, versions
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure, explain
+from brain.readers.files import FileReader
 from brain.store import Bell, Store, retry
 from brain.store.changesets import CAPTURE
 from brain.store.entries import Entries
@@ -58,6 +58,7 @@ class Fetcher:
         self._store, self._vault, self._i18n = store, vault, i18n
         self._channel, self._download, self._transcribe = channel, download, transcribe
         self._files, self._entries = Files(store), Entries(store)
+        self._reader = FileReader(store.clock.zone, "off")
         self._attachments = Attachments(store, vault)
         self._listener = store.listen(Bell.FETCHER, channel)
         self._running: dict[FileStep, dict[int, asyncio.Task[None]]] = {s: {} for s in FileStep}
@@ -128,19 +129,12 @@ class Fetcher:
             if file.step is FileStep.COPY_PAGE:
                 text = await process.read("page", link=source)
             else:
-                text = await self._convert(root / source)
+                text = await self._reader.markdown_of(root / source)
                 source = f"[[{source}]]"
-            note = f"---\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n{text.strip()}\n"
-            await asyncio.to_thread(self._write_to_vault, file, note.encode())
+            await asyncio.to_thread(self._write_to_vault, file, versions.text_version(source, text))
         with self._store.transaction():
             self._files.mark_saved(file)
             self._entries.file_changed(file.entry_id)
-
-    async def _convert(self, document: Path) -> str:
-        if document.suffix.lower() in CALENDARS:
-            zone = self._store.clock.zone.key
-            return await process.read("invitation", path=str(document), zone=zone)
-        return await process.read("document", path=str(document))
 
     def _write_to_vault(self, file: File, content: bytes) -> str:
         writer = Writer(self._vault, self._store, CAPTURE, owner(file.address))

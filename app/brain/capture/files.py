@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 
 from brain.capabilities import ChannelName
-from brain.capture.faults import FileFault
+from brain.readers.faults import FileFault
 from brain.store import Bell, retry
 from brain.store.origin import Address
 from brain.store.table import ChatRecord, Table

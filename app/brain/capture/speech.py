@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.capture.faults import FileFault, TransientFailure
-from brain.capture.readers import process
+from brain.readers import process
+from brain.readers.faults import FileFault, TransientFailure
 from brain.settings import Settings
 
 # Deepgram has no model for these, and a stock Whisper gets most of their words wrong.

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from brain.capture.faults import FileFault, TransientFailure
 from brain.channels.telegram.api import BotApi
+from brain.readers.faults import FileFault, TransientFailure
 from tests.fakes.server import Response
 from tests.fakes.telegram import TOKEN, FakeTelegram
 

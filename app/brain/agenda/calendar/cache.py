@@ -11,7 +11,7 @@ from contextlib import closing
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from brain.capture.readers.event import Event, Person
+from brain.readers.event import Event, Person
 
 _TABLES = """
 CREATE TABLE wordings (id INTEGER PRIMARY KEY, fields TEXT NOT NULL);

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from brain.agenda.calendar import cache
 from brain.agenda.calendar.outcome import FEED_MEGABYTES, FeedFault
-from brain.capture.readers.event import Event
 from brain.locales import Translator
+from brain.readers.event import Event
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.text import clipped, code

@@ -13,9 +13,9 @@ import httpx
 from brain import http_client
 from brain.agenda.calendar import cache
 from brain.agenda.calendar.outcome import FEED_MEGABYTES, Contents, FeedFault
-from brain.capture.faults import PermanentFailure
-from brain.capture.readers import page, serve
-from brain.capture.readers.event import Event
+from brain.readers import page, serve
+from brain.readers.event import Event
+from brain.readers.faults import PermanentFailure
 from brain.text import clipped
 
 FETCH_SECONDS = 30
@@ -44,7 +44,7 @@ def read(url: str, file: str, first: str, last: str, known: str) -> str:
 
 def _expand(content: bytes, url: str, file: Path, first: date, last: date) -> tuple[str, list[str]]:
     """Write the cache; return the calendar's name, and the titles of what had to be skipped."""
-    from brain.capture.readers import ics  # Slow to import, and most fetches find no change.
+    from brain.readers import ics  # Slow to import, and most fetches find no change.
 
     try:
         calendar = ics.parse(content)

@@ -12,8 +12,8 @@ from pydantic import SecretStr
 from brain.agenda.calendar import cache
 from brain.agenda.calendar.feeds import FEEDS, Feed, file_of, span_around
 from brain.agenda.calendar.outcome import Contents, FeedFault
-from brain.capture.faults import PermanentFailure, TransientFailure
-from brain.capture.readers import process
+from brain.readers import process
+from brain.readers.faults import PermanentFailure, TransientFailure
 from brain.store import Store, retry
 
 EVERY_SECONDS = 15 * 60

@@ -7,10 +7,10 @@ from brain.agent.claude.hooks import Json, PreToolUse
 from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
 from brain.agent.models.providers import Model, route
-from brain.capture.faults import PermanentFailure
-from brain.capture.readers import process
 from brain.errors import BrainError
 from brain.locales import Translator
+from brain.readers.faults import PermanentFailure
+from brain.readers.files import FileReader
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.outbox import Outbox
@@ -59,7 +59,7 @@ class MediaFallback:
         if not (await asyncio.to_thread(file.resolve)).is_relative_to(self._settings.vault_path):
             return "This is a PDF, which you cannot read. Run pdftotext on it."
         try:
-            return await process.read("document", path=str(file))
+            return await FileReader(self._settings.tz, "off").markdown_of(file)
         except (PermanentFailure, BrainError):
             return "No text could be taken from this PDF. It may be a scan, locked or damaged."
 

@@ -12,7 +12,6 @@ from typing import Any
 import aiohttp
 
 from brain import http_client
-from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
 from brain.channels.protocol import ChannelError, NotSent, PerhapsSent, Refused, RetryAfter
 from brain.channels.telegram.lazy_aiogram import (
     AiohttpSession,
@@ -21,6 +20,7 @@ from brain.channels.telegram.lazy_aiogram import (
     exceptions,
     methods,
 )
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 
 Json = dict[str, Any]
 CONNECT_SECONDS, DOWNLOAD_SECONDS = 10, 300

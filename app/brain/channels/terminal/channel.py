@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.capabilities import ChannelName
-from brain.capture.faults import FileFault, PermanentFailure
 from brain.channels.protocol import NotSent
+from brain.readers.faults import FileFault, PermanentFailure
 from brain.store import Bell, Store
 from brain.store.approvals import Approvals
 from brain.store.origin import Address

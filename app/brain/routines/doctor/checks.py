@@ -15,12 +15,12 @@ from pathlib import Path
 from brain import bot_api
 from brain.agenda.calendar.feeds import Feeds
 from brain.capabilities import ChannelName
-from brain.capture.faults import PermanentFailure, TransientFailure, explain
 from brain.capture.speech import Transcriber, runs_locally
 from brain.claude_binary import claude_binary
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners
+from brain.readers.faults import PermanentFailure, TransientFailure, explain
 from brain.routines import one_off
 from brain.routines.doctor.server import ServerChecks
 from brain.routines.nightly.state import LAST_PASS

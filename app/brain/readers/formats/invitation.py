@@ -3,29 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from brain.capture.faults import FileFault, PermanentFailure
-from brain.capture.readers import ics, serve
-from brain.capture.readers.event import Event
+from brain.readers import ics
+from brain.readers.event import Event
+from brain.readers.faults import FileFault, PermanentFailure
+from brain.readers.formats import FileText, Source
 from brain.text import escaped, one_line
-from brain.vault.markdown.active import inert
 
 DAY = timedelta(days=1)
 # Of an event that repeats, so many dates are listed, from at most so many days.
 MAX_DATES, DAYS_AHEAD = 12, 400
 
 
-def read(path: str, zone: str) -> str:
+def read(source: Source) -> FileText:
     try:
-        calendar = ics.parse(Path(path).read_bytes())
+        calendar = ics.parse(source.content)
     except ics.NotACalendar:
         raise PermanentFailure(FileFault.UNREADABLE) from None
     if not calendar.series:
         raise PermanentFailure(FileFault.NO_TEXT)
     in_order = sorted(calendar.series, key=lambda series: min(series.days("DTSTART")))
-    return inert("\n\n".join(text for each in in_order for text in _sections(each, ZoneInfo(zone))))
+    zone = ZoneInfo(source.zone)
+    return FileText.unpaged(
+        "\n\n".join(text for each in in_order for text in _sections(each, zone))
+    )
 
 
 def _sections(series: ics.Series, zone: ZoneInfo) -> Iterator[str]:
@@ -62,7 +64,3 @@ def _when(event: Event, zone: ZoneInfo) -> str:
         return f"{start:%A %Y-%m-%d}{until}, all day"
     until = f"–{end:%H:%M}" if end.date() == start.date() else f" to {end:%A %Y-%m-%d %H:%M}"
     return f"{start:%A %Y-%m-%d %H:%M}{until if end != start else ''} ({zone})"
-
-
-if __name__ == "__main__":
-    serve(read, seconds=60, megabytes=512)

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 
-from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 from brain.settings import Settings
 
 # SIGALRM ends a reader whose time is up, and SIGABRT one whose native code is refused memory.
@@ -17,7 +17,7 @@ OVER_A_LIMIT = (signal.SIGALRM, signal.SIGABRT)
 log = logging.getLogger(__name__)
 
 
-async def read(reader: str, package: str = "brain.capture.readers", **arguments: str) -> str:
+async def read(reader: str, package: str = "brain.readers", **arguments: str) -> str:
     """Call `read` in a module of this package."""
     ours = {*Settings.names(), "CREDENTIALS_DIRECTORY", "NOTIFY_SOCKET"}
     process = await asyncio.create_subprocess_exec(

@@ -2,23 +2,16 @@
 
 import io
 from contextlib import suppress
-from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 import anydoc
 
-from brain.capture.faults import UNPACKED_MEGABYTES, FileFault, PermanentFailure
-from brain.capture.readers import serve
-from brain.vault.markdown.active import inert
+from brain.readers.faults import UNPACKED_MEGABYTES, FileFault, PermanentFailure
+from brain.readers.formats import FileText, Source
 
 
-def read(path: str) -> str:
-    if path.lower().endswith(".md.txt"):
-        return inert(Path(path).read_text("utf-8-sig", errors="replace"))
-    return convert(Path(path).read_bytes())
-
-
-def convert(content: bytes) -> str:
+def read(source: Source) -> FileText:
+    content = source.content
     with suppress(BadZipFile), ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > UNPACKED_MEGABYTES << 20:
             raise PermanentFailure(FileFault.EXPANDS)
@@ -33,10 +26,4 @@ def convert(content: bytes) -> str:
         raise PermanentFailure(FileFault.NO_TEXT) from None
     except anydoc.ConvertError:
         raise PermanentFailure(FileFault.UNREADABLE) from None
-    if not text.strip():
-        raise PermanentFailure(FileFault.NO_TEXT)
-    return inert(text)
-
-
-if __name__ == "__main__":
-    serve(read, seconds=60, megabytes=512)
+    return FileText.unpaged(text)

@@ -9,8 +9,8 @@ from ipaddress import IPv6Address, ip_address, ip_network
 import httpx
 
 from brain import http_client
-from brain.capture.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
-from brain.capture.readers import document, serve
+from brain.readers import formats, serve
+from brain.readers.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 from brain.text import one_line
 from brain.vault.markdown.active import inert
 
@@ -26,7 +26,7 @@ def read(link: str) -> str:
     if kind.startswith(("text/plain", "text/markdown")):
         return inert(content.decode(response.encoding or "utf-8", errors="replace"))
     if kind and "html" not in kind:
-        return document.convert(content)
+        return inert(formats.markdown(formats.Source("", content), "office"))
     import trafilatura  # Only now, so that a refusal is quick.
 
     html = content.decode(response.encoding or "utf-8", errors="replace")

@@ -2,8 +2,8 @@
 
 import os
 
-from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
-from brain.capture.readers import serve
+from brain.readers import serve
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 
 
 def read(path: str, model: str, language: str, cache: str) -> str:

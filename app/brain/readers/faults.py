@@ -12,6 +12,7 @@ from brain.errors import BrainError
 if TYPE_CHECKING:
     from brain.locales import Translator
 
+FILE_MEGABYTES = 200
 PAGE_MEGABYTES = 10
 UNPACKED_MEGABYTES = 100
 TEXT_MEGABYTES = 5
@@ -19,6 +20,7 @@ TEXT_MEGABYTES = 5
 
 class FileFault(StrEnum):
     OVER_DOWNLOAD_LIMIT = auto()
+    LARGE_FILE = auto()
     LARGE_PAGE = auto()
     EXPANDS = auto()
     LONG_TEXT = auto()
@@ -68,6 +70,8 @@ def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
                 channel=channel.title,
                 size=channel.max_download_mb,
             )
+        case FileFault.LARGE_FILE:
+            return i18n.gettext("The file is over the limit of {size} MB.", size=FILE_MEGABYTES)
         case FileFault.LARGE_PAGE:
             return i18n.gettext("The page is over the limit of {size} MB.", size=PAGE_MEGABYTES)
         case FileFault.EXPANDS:

@@ -16,7 +16,7 @@ from typing import Any
 import icalendar
 import recurring_ical_events
 
-from brain.capture.readers.event import Event, Person
+from brain.readers.event import Event, Person
 from brain.text import one_line
 
 # Of CPU time. A rule may repeat each second, or search for ever for a day that never comes.

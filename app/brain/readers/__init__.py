@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from brain.capture.faults import TEXT_MEGABYTES, FileFault, PermanentFailure, TransientFailure
+from brain.readers.faults import TEXT_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 
 
 def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:

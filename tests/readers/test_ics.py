@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from brain.capture.faults import FileFault, PermanentFailure
-from brain.capture.readers import ics, invitation
+from brain.readers import formats, ics
+from brain.readers.faults import FileFault, PermanentFailure
 from tests.fakes.calendar import calendar, event
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -149,7 +149,7 @@ def test_a_bad_series_is_told_apart(lines, monkeypatch):
 
 def read(tmp_path, content):
     (file := tmp_path / "invite.ics").write_bytes(content)
-    return invitation.read(str(file), "Europe/Berlin")
+    return formats.markdown(formats.Source(file.name, file.read_bytes(), "Europe/Berlin"))
 
 
 def test_an_invitation_is_read_in_the_owners_zone(tmp_path):

@@ -11,8 +11,8 @@ import httpx
 import pytest
 
 from brain import http_client
-from brain.capture.faults import FileFault, PermanentFailure, TransientFailure
-from brain.capture.readers import page
+from brain.readers import page
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 from tests.capture.samples import HTML, Site, article, word
 from tests.fakes.proxy import FakeProxy
 from tests.fakes.server import Response

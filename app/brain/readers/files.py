@@ -1,0 +1,42 @@
+"""Gives the words of any file, page by page. The reading is done by `formats`, in a child."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from brain.readers import formats, process
+from brain.readers.faults import FileFailure, FileFault
+from brain.readers.formats import FileText, Page
+
+
+@dataclass(frozen=True)
+class FileReader:
+    zone: ZoneInfo  # In which an invitation's times are given.
+    ocr_languages: str  # As Tesseract names them, or "off".
+
+    def can_read(self, name: str) -> bool:
+        """Whether a file of this name may have words. It goes by the suffix alone."""
+        found = formats.format_of(name)
+        return found is not None and (found != "picture" or self.ocr_languages != "off")
+
+    async def text_of(self, file: Path) -> FileText:
+        """Return a file's words, which are outside text, and the reason for any that are missing.
+
+        Only the fault `DELAYED` is worth another try. OCR takes a second or two for each page.
+        """
+        try:
+            pages, fault = json.loads(await self._read(file, "pages", self.ocr_languages))
+        except FileFailure as failure:
+            return FileText([], failure.fault)
+        return FileText([Page(*page) for page in pages], fault and FileFault(fault))
+
+    async def markdown_of(self, file: Path) -> str:
+        """Return a file's words as Markdown that is safe in a note, or raise `FileFailure`.
+
+        Somebody waits for this, so there is no OCR.
+        """
+        return await self._read(file, "markdown", "off")
+
+    async def _read(self, file: Path, form: str, ocr: str) -> str:
+        return await process.read("formats", path=str(file), form=form, zone=self.zone.key, ocr=ocr)
