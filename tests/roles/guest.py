@@ -43,8 +43,11 @@ class Guest:
         folder = GUESTS / name
         self._ssh = ["ssh", "-F", folder / "ssh_config", "-S", folder / "tests.sock", name]
 
-    def power(self, verb):
-        subprocess.run([CHECKOUT / "molecule/guest/guest.sh", verb, self.name], check=True)
+    def power(self, verb, cgroup=None):
+        command = [CHECKOUT / "molecule/guest/guest.sh", verb, self.name]
+        if cgroup:
+            command = ["sh", "-c", 'echo $$ >"$0" && exec "$@"', cgroup / "cgroup.procs", *command]
+        subprocess.run(command, check=True)
 
     def connect(self):
         self.disconnect()  # An interrupted run leaves its tunnel behind.
