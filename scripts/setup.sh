@@ -4,11 +4,4 @@ set -eu
 cd "$(dirname "$0")/.."
 
 scripts/apt-install.sh ca-certificates curl fonts-dejavu-core git poppler-utils python3 python3-venv tmux
-
-wanted=$(cat pyproject.toml requirements/dev.txt scripts/setup.sh | cksum)
-[ "$wanted" != "$(cat .venv/.installed 2>/dev/null)" ] || exit 0
-
-echo "Installing Python packages and Claude Code into .venv"
-scripts/environment.sh .venv requirements/dev.txt
-.tools/bin/uv pip install --quiet --python .venv --no-deps --editable .
-echo "$wanted" >.venv/.installed
+scripts/environment.sh "Python packages and Claude Code" .venv requirements/dev.txt pyproject.toml
