@@ -1,4 +1,6 @@
+import os
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck
@@ -7,7 +9,7 @@ from hypothesis import settings as hypothesis
 from brain.clock import Clock
 from brain.home import Home
 from brain.settings import Settings
-from tests.install import Install
+from tests.install import Install, remove_sockets
 
 hypothesis.register_profile(
     "seeded",
@@ -26,6 +28,15 @@ class SetTime:
 
     def __call__(self):
         return time.time() if self.at is None else self.at
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_sockets_left(tmp_path_factory):
+    """For every state folder that a test made, in whatever way."""
+    yield
+    for folder, _, files in os.walk(tmp_path_factory.getbasetemp()):
+        if any(name.startswith("state.db") for name in files):
+            remove_sockets(Path(folder))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A whole installation in a scratch folder: real `brain run`, with fakes for the outside world."""
 
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from brain.settings import Settings
 from tests.fakes import deepgram, model, telegram
 from tests.fakes.server import wait_for
 
@@ -31,12 +33,19 @@ def alive(pid):
     return bool(command_line(pid))
 
 
+def remove_sockets(runtime):
+    """Remove a state folder's sockets, which are in /tmp if its own path is too long for them."""
+    values = {"VAULT_PATH": "/nowhere", "RUNTIME_DIR": str(runtime), "TZ": "UTC"}
+    shutil.rmtree(Settings.of(values, runtime / ".env").socket_dir, ignore_errors=True)
+
+
 class Install:
     """Nothing is inherited from the machine's environment but PATH."""
 
     def __init__(self, folder, **settings):
         self.folder, self.vault, self.runtime = folder, folder / "vault", folder / "state"
         self._stack = ExitStack()
+        self._stack.callback(remove_sockets, self.runtime)
         self.telegram = self._stack.enter_context(telegram.FakeTelegram())
         self.deepgram = self._stack.enter_context(deepgram.FakeDeepgram())
         self.model = self._stack.enter_context(model.FakeModel())
