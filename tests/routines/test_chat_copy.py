@@ -1,8 +1,10 @@
 """The copy in the chat, opened with the real gpg and tar as an owner would."""
 
+import os
 import random
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
@@ -12,6 +14,7 @@ from brain.home import Home
 from brain.routines.chat_copy.sending import ASKED, ChatCopy
 from brain.routines.doctor.server import ServerChecks
 from brain.settings import Settings
+from brain.sync.status import STATUS, SyncStatus
 from tests.fakes.telegram import OWNER, TOKEN, FakeTelegram, error
 
 KEY = "made-up key"
@@ -19,7 +22,7 @@ MB = 1_000_000
 
 
 class Server:
-    def __init__(self, folder, telegram):
+    def __init__(self, folder, telegram, **settings):
         self.folder, self.telegram, self.vault = folder, telegram, folder / "vault"
         values = {
             "VAULT_PATH": "vault",
@@ -29,7 +32,7 @@ class Server:
             "TELEGRAM_API_URL": telegram.url,
             "ALLOWED_USER_IDS": str(OWNER),
         }
-        self.home = home = Home.open(Settings.of(values, folder / ".env"))
+        self.home = home = Home.open(Settings.of(values | settings, folder / ".env"))
         self.state = home.settings.runtime_dir
         self.checks = ServerChecks(home.settings, home.store, home.i18n, lambda *_: "now", folder)
         (folder / "key").write_text(KEY)
@@ -133,7 +136,52 @@ def test_backups_on_the_server_s_own_disk_are_no_copy_elsewhere(server):
         server.checks.copy_elsewhere()
 
     server.put("state/backup.ok", b"remote\n")
-    assert server.checks.copy_elsewhere() == "backup_repository"
+    assert server.checks.copy_elsewhere() == "`backup_repository`, now"
+
+
+def test_the_chat_steps_in_for_a_remote_backup_that_is_old_or_failing(server):
+    def backed_up(hours_ago):
+        server.put("state/backup.ok", b"remote\n")
+        os.utime(server.state / "backup.ok", (time.time() - 3600 * hours_ago,) * 2)
+
+    backed_up(25)
+    assert server.send(asked=True) == []
+    assert not (server.state / ASKED).exists()
+
+    server.put("state/backup.failed")
+    with pytest.raises(BrainError, match=r"none yet.*not reaching `backup_repository`"):
+        server.checks.copy_elsewhere()
+    (server.state / "backup.failed").unlink()
+    backed_up(51)
+    with pytest.raises(BrainError, match="not reaching"):
+        server.checks.copy_elsewhere()
+
+    backed_up(27)
+    assert len(server.send()) == 1
+    backed_up(51)
+    assert server.checks.copy_elsewhere().startswith("Telegram, now. The notes are not reaching")
+
+
+@pytest.mark.parametrize(
+    ("remote", "hours_ago", "fault", "counts"),
+    [
+        ("git@example.org:dana/vault.git", 1, None, True),
+        ("https://example.org/vault.git", 1, None, True),
+        ("git@example.org:dana/vault.git", None, None, False),
+        ("git@example.org:dana/vault.git", 1, "Permission denied", False),
+        ("ssh://example.org/vault.git", 51, None, False),
+        ("/srv/git/vault.git", 1, None, False),
+        ("file:///srv/git/vault.git", 1, None, False),
+    ],
+)
+def test_git_is_a_copy_only_while_the_notes_arrive_off_the_server(
+    server, remote, hours_ago, fault, counts
+):
+    server = Server(server.folder, server.telegram, VAULT_GIT_REMOTE=remote)
+    if hours_ago:
+        STATUS.set(server.home.store, SyncStatus(at=time.time() - 3600 * hours_ago, error=fault))
+    assert len(server.send()) == (0 if counts else 1)
+    assert server.checks.copy_elsewhere().startswith("git, now" if counts else "Telegram, now")
 
 
 def test_a_failed_backup_and_a_pending_reboot_are_red(server):

@@ -10,7 +10,5 @@ backup_typed_key: "{{ backup_asked.user_input | default('') | trim }}"
 backup_ssh_folder: "{{ brain_paths.state }}/.ssh"
 backup_uploaded_file: "{{ brain_paths.state }}/restore.tar.gz.gpg"
 
-# Whether nothing else takes the notes off the server.
-backup_to_chat: >-
-  {{ backup_enabled | bool and backup_chat_copy | bool and backup_local_folders | length > 0
-     and not brain_settings.VAULT_GIT_REMOTE | default('', true) and not syncthing_devices }}
+# Its unit finds out each hour whether the notes reach some other place, and then sends nothing.
+backup_to_chat: "{{ backup_enabled | bool and backup_chat_copy | bool }}"

@@ -1,4 +1,7 @@
-"""Sends the copy as one silent message, and deletes the one before it."""
+"""Sends the copy as one silent message, and deletes the one before it.
+
+None is sent while the notes reach some other place off the server.
+"""
 
 import logging
 import shutil
@@ -11,6 +14,7 @@ from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners
 from brain.routines.chat_copy.archive import Item, encrypt, pack
+from brain.routines.chat_copy.other_copies import other_copies
 from brain.routines.chat_copy.record import FILE, Record, last_copy
 from brain.settings import Settings
 from brain.store import Store
@@ -18,6 +22,8 @@ from brain.store import Store
 MAX_BYTES = 50_000_000  # What a bot may upload.
 # The timer is hourly, so this makes it daily. A bot can delete a message for 48 hours only.
 DUE_SECONDS = 23.5 * 3600
+# Another copy that is older than this has missed its day. The doctor allows it two.
+OTHER_COPY_SECONDS = 26 * 3600
 # `brain backup` leaves this file in the state folder, for a copy at once.
 ASKED = "chat-copy.asked"
 log = logging.getLogger(__name__)
@@ -32,6 +38,10 @@ class ChatCopy:
         last, now = last_copy(state), self._store.clock.now()
         is_fresh = last and last.chat == admin.chat and now - last.at < DUE_SECONDS
         if admin.channel is not ChannelName.TELEGRAM or (is_fresh and not (state / ASKED).exists()):
+            return
+        others = other_copies(self._settings, self._store)
+        if any(copy.is_newer_than(now - OTHER_COPY_SECONDS) for copy in others):
+            (state / ASKED).unlink(missing_ok=True)
             return
         folder = state / "chat-copy"  # Not in /tmp, which may be memory.
         shutil.rmtree(folder, ignore_errors=True)

@@ -22,7 +22,7 @@ from brain.locales import Translator
 from brain.owners import Owners
 from brain.readers.faults import PermanentFailure, TransientFailure, explain
 from brain.routines import one_off
-from brain.routines.doctor.server import ServerChecks
+from brain.routines.doctor.server import DAILY_WORK_SECONDS, ServerChecks
 from brain.routines.nightly.state import LAST_PASS
 from brain.routines.watch import damage_text, vault_away_text
 from brain.schedule.jobs import Jobs, JobState
@@ -41,8 +41,6 @@ _FIRST_VISIT = Fact[float | None]("doctor:first", None)
 CANARY_SECONDS = 120
 MIN_FREE_MB = 500
 HOUR = 3600
-# Daily work may miss one turn, with some slack, before that is a fault.
-DAILY_WORK_SECONDS = 50 * HOUR
 
 
 class Checks:

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from brain.errors import BrainError
 from brain.locales import Translator
+from brain.routines.chat_copy.other_copies import BACKUP_FAILED, BACKUP_OK, other_copies
 from brain.routines.chat_copy.record import last_copy
 from brain.settings import Settings
 from brain.store import Store
-from brain.sync.status import STATUS
 
+# Daily work may miss one turn, with some slack, before that is a fault.
+DAILY_WORK_SECONDS = 50 * 3600
 # Given the time of the last success and a remedy, says when that was, or raises if it is overdue.
 Recent = Callable[[float | None, str], str]
 
@@ -25,36 +27,34 @@ class ServerChecks:
     ) -> None:
         self._settings, self._store, self._i18n = settings, store, i18n
         self._recent, self._root = recent, root
-        # The backup's script leaves it. It says "local" or "remote".
-        self._stamp = settings.runtime_dir / "backup.ok"
+        self._stamp = settings.runtime_dir / BACKUP_OK
 
     def backup(self) -> str | None:
         if not self._has_timer("backup"):
             return None
         fix = self._i18n.gettext("Run `brain backup` to try it now.")
-        if self._stamp.with_suffix(".failed").exists():
+        if self._stamp.with_name(BACKUP_FAILED).exists():
             fault = self._i18n.gettext("The last backup failed.")
             raise BrainError(f"{fault} {fix}")
         return self._recent(self._stamp.stat().st_mtime if self._stamp.exists() else None, fix)
 
     def copy_elsewhere(self) -> str:
         """Name a place that would still have the notes if the server were lost."""
-        i18n, sync = self._i18n, STATUS.get(self._store)
-        if self._has_timer("chat-copy"):
-            return self._chat_copy()
-        is_saved = self._has_timer("backup") and self._stamp.exists()
-        if is_saved and self._stamp.read_text().strip() == "remote":
-            return "backup_repository"
-        if self._settings.vault_git_remote and sync and sync.at:
-            return "git"
-        if (self._settings.settings_dir / "syncthing.xml").exists():
-            return "Syncthing"
-        raise BrainError(
-            i18n.gettext(
-                "There is none, so the notes would be lost with the server. In the inventory, set "
-                "backup_chat_copy to true, or a remote backup_repository. Then run `make deploy`."
-            )
-        )
+        i18n, oldest = self._i18n, self._store.clock.now() - DAILY_WORK_SECONDS
+        copies = list(other_copies(self._settings, self._store))
+        current = [copy for copy in copies if copy.is_newer_than(oldest)]
+        behind = ""
+        if places := ", ".join(copy.place for copy in copies if copy not in current):
+            behind = i18n.gettext("The notes are not reaching {places}.", places=places)
+        try:
+            if current:
+                newest = max(current, key=lambda copy: copy.at or 0)
+                found = f"{newest.place}, {self._recent(newest.at, '')}"
+            else:
+                found = self._chat_copy()
+        except BrainError as error:
+            raise BrainError(f"{error} {behind}".rstrip()) from None
+        return f"{found}. {behind}" if behind else found
 
     def reboot(self) -> None:
         if (self._root / "run/reboot-required").exists():
@@ -62,6 +62,14 @@ class ServerChecks:
 
     def _chat_copy(self) -> str:
         i18n, last = self._i18n, last_copy(self._settings.runtime_dir)
+        if not self._has_timer("chat-copy"):
+            raise BrainError(
+                i18n.gettext(
+                    "There is none, so the notes would be lost with the server. In the inventory, "
+                    "set backup_enabled and backup_chat_copy to true, or a remote "
+                    "backup_repository. Then run `make deploy`."
+                )
+            )
         if not last:
             raise BrainError(
                 i18n.gettext(
