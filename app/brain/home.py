@@ -66,7 +66,7 @@ class Home:
 
     @cached_property
     def i18n(self) -> Translator:
-        return Translator(self.store, self.settings.brain_lang)
+        return Translator(self.store, self.settings.brain_lang, self.settings.is_server)
 
     @cached_property
     def owners(self) -> Owners:

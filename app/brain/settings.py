@@ -26,6 +26,21 @@ from brain.errors import SetupError
 from brain.http_client import proxy_variables
 
 SERVER_FILE = Path("/etc/brain/.env")
+# In a server's inventory these have a variable of their own, and the next cannot be set at all.
+VARIABLE_OF = {
+    "TELEGRAM_BOT_TOKEN": "brain_telegram_bot_token",
+    "DEEPGRAM_API_KEY": "brain_deepgram_api_key",
+    "MODEL_KEY": "brain_model_key",
+    "CALENDAR_URLS": "brain_calendar_urls",
+    "TZ": "brain_timezone",
+    "ALLOWED_USER_IDS": "brain_allowed_user_ids",
+    "VAULT_PATH": "brain_vault_path",
+    "WORKSPACE_FOLDERS": "brain_workspace_folders",
+}
+SET_BY_PLAYBOOK = {
+    *("RUNTIME_DIR", "AGENT_HOME", "HANDOVER_DIR", "PANE_SOCKET", "TMUX_SOCKET"),
+    *("GATEWAY_DIR", "GATEWAY_URL"),
+}
 # Other programs use these names too, and a stray one would change who is billed.
 NEVER_FROM_ENVIRONMENT = {
     *("ANTHROPIC_API_KEY", "DEEPSEEK_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"),
@@ -278,6 +293,10 @@ class Settings(BaseModel):
     def names(cls) -> dict[str, str]:
         """Return the name and description of each setting that an owner may write."""
         return {n.upper(): f.description for n, f in cls.model_fields.items() if f.description}
+
+    @classmethod
+    def is_secret(cls, name: str) -> bool:
+        return "SecretStr" in str(cls.model_fields[name.lower()].annotation)
 
     @classmethod
     def of(cls, values: Mapping[str, str], file: Path) -> Self:

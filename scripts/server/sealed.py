@@ -1,6 +1,7 @@
 """The secrets in the inventory, which ansible-vault encrypts, and their passwords."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable
@@ -12,7 +13,7 @@ from ansible.errors import AnsibleError
 from ansible.parsing.dataloader import DataLoader
 from ansible.parsing.vault import VaultLib, VaultSecret, get_file_vault_secret
 
-from scripts.server import CHECKOUT
+from scripts.server import CHECKOUT, inventory
 
 FOLDER = CHECKOUT / "inventory"
 HEADER = b"$ANSIBLE_VAULT"
@@ -74,14 +75,23 @@ def edit(host: str) -> None:
         raise click.ClickException("There is no editor. Install nano, or name yours in EDITOR.")
     while True:
         text = click.edit(text, editor=editor, extension=".yml", require_save=False) or ""
-        try:
-            yaml.compose(text)
+        if not (fault := _fault_in(text)):
             break
-        except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            click.confirm(f"Line {line} is not valid YAML. Edit again?", default=True, abort=True)
+        click.confirm(f"{fault} Edit again?", default=True, abort=True)
     save(host, text, password)
     click.echo(f"Saved {file.relative_to(CHECKOUT)}. `make deploy` applies it.")
+
+
+def _fault_in(text: str) -> str | None:
+    try:
+        yaml.compose(text)
+    except yaml.MarkedYAMLError as error:
+        return f"Line {error.problem_mark.line + 1 if error.problem_mark else 1} is not valid YAML."
+    # Ansible would take this one, and drop the other's settings without a word.
+    settings = re.compile(r"^[^#\n]*\bbrain_settings:", re.MULTILINE)
+    if settings.search(text) and settings.search(inventory.FILE.read_text()):
+        return "brain_settings would replace the one in inventory/hosts.yml. Write brain_keys here."
+    return None
 
 
 def _kept_passwords() -> list[str]:

@@ -171,9 +171,35 @@ def test_an_unknown_dialog_gets_one_alert_with_the_screen_and_no_blind_key(insta
 
     alert = install.telegram.wait_sent("Claude Code did not start", seconds=90)
     assert "Settings Error" in alert["text"]
+    assert "answer with brain attach" in alert["text"]
     assert "Settings Error" in install.tmux("capture-pane", "-p", "-t", "chat:")
     assert (install.telegram.sent, install.model.asks) == ([alert], [])
     wait_for(lambda: "[text]\n1\n" in install.daily)
+
+
+def test_a_release_that_cannot_start_names_a_remedy_and_keeps_the_conversation(install):
+    install.start().say("The password is swordfish")
+    install.wait_transcript("swordfish")
+    install.stop()
+    release = shutil.copytree(package.__path__[0], install.folder / "release/brain")
+    launch = release / "agent/claude/launch.py"
+    launch.write_text(launch.read_text().replace('"--settings"', '"--settingss"'))
+    install.env["PYTHONPATH"] = str(release.parent)
+    waiting = install.start().telegram.say("Sent meanwhile")
+
+    alert = install.telegram.wait_sent("Claude Code did not start", seconds=90)["text"]
+    assert "unknown option" in alert
+    assert "go back to the version before" in alert
+    assert "go back to the version before" in install.cli("doctor").stdout
+
+    conversation = "SELECT value FROM facts WHERE name = 'chat:conversation'"
+    [kept] = install.query(conversation)
+    install.stop()
+    del install.env["PYTHONPATH"]
+    install.start().telegram.wait_reply(waiting)
+    assert install.query(conversation) == [kept]
+    assert "resuming Claude Code" in install.log.rpartition("did not start")[2]
+    assert not any("new one" in sent["text"] for sent in install.telegram.sent)
 
 
 def test_a_failed_unit_alerts_once_with_the_bot_dead(install):

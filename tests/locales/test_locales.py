@@ -23,8 +23,8 @@ def test_every_text_is_translated_with_its_placeholders(language):
         for file in Path(PACKAGE).rglob("*.py")
         for call in ast.walk(ast.parse(file.read_text()))
         if isinstance(call, ast.Call)
-        and getattr(call.func, "attr", "") in ("gettext", "ngettext")
-        and file.parent.name != "locales"
+        and getattr(call.func, "attr", getattr(call.func, "id", "")) in ("gettext", "ngettext")
+        and file != Path(PACKAGE, "locales/__init__.py")
     }
     catalogue = polib.pofile(f"{PACKAGE}/locales/{language}.po")
     assert {entry.msgid for entry in catalogue.translated_entries()} == used

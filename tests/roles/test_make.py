@@ -50,6 +50,14 @@ def test_secrets_are_edited_with_no_password_to_think_of(laptop):
     assert "dana: cannot be reached" in laptop.make("deploy", "HOST=dana", fails=True)
 
 
+def test_keys_among_the_secrets_do_not_push_out_the_other_settings(laptop):
+    laptop.inventory.write_text(
+        HOSTS.replace("dana: {}", "dana: {brain_settings: {BRAIN_LANG: ru}}")
+    )
+    editor = "EDITOR=sed -i s/^brain_keys/brain_settings/"
+    assert "Write brain_keys here" in laptop.make("secrets", "HOST=dana", editor, fails=True)
+
+
 def test_a_file_with_its_own_password_is_asked_for_by_name(laptop, tmp_path):
     (file := laptop.inventory.parent / "host_vars/omar/secrets.yml").parent.mkdir(parents=True)
     file.write_text("brain_telegram_bot_token: '2:made-up'\n")

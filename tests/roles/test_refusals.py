@@ -22,6 +22,10 @@ BAD = {
     "no_key": ({"brain_settings": {"MODEL_PROVIDER": "anthropic"}}, "brain_model_key is not"),
     "no_extras": ({"brain_settings": {"SPEECH_ENGINE": "local"}}, "Set brain_extras to true"),
     "typo": ({"brain_settings": {"CLAUDE_MODLE": "opus"}}, "Did you mean CLAUDE_MODEL?"),
+    "key_typo": (
+        {"brain_keys": {"TAVILY_KEY": "made-up"}},
+        "TAVILY_KEY in brain_keys is not known",
+    ),
     "fixed": ({"brain_settings": {"RUNTIME_DIR": "/srv/x"}}, "RUNTIME_DIR cannot be set"),
     "vault": ({"brain_vault_path": "/srv/../etc"}, "brain_vault_path is not valid"),
     "nested": ({"backup_repository": "/srv/brain"}, "backup_repository is not valid"),
@@ -54,6 +58,10 @@ FINE = {
     "switched_off": {"brain_settings": {"EMBEDDINGS": False, "NIGHTLY_TIME": False}},
     "weekly": {"backup_schedule": "Mon..Fri 04:30", "backup_keep": {"within-daily": "7d"}},
     "other_playbooks": {"backup_user": "dana", "vault_brain_model_key": "made-up"},
+    "key_apart": {
+        "brain_settings": {"MODEL_PROVIDER": "deepseek"},
+        "brain_keys": {"DEEPSEEK_API_KEY": "made-up"},
+    },
     "left_blank": {"brain_model_key": None},
     "api_key": {"brain_settings": {"MODEL_PROVIDER": "anthropic", "ANTHROPIC_API_KEY": "made-up"}},
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from brain.errors import BrainError
+from brain.errors import BrainError, SetupError
 
 
 class _Verbs(click.Group):
@@ -44,6 +44,16 @@ def brain() -> None:
     """Second Brain: you talk; it files."""
 
 
+def _worded_for_here(error: BrainError) -> str:
+    if not isinstance(error, SetupError):  # It may quote the owner.
+        return str(error)
+    from brain import settings
+    from brain.locales.inventory import in_inventory_words
+
+    is_server = os.environ.get("BRAIN_SETTINGS") == str(settings.SERVER_FILE)
+    return in_inventory_words(str(error)) if is_server else str(error)
+
+
 def main() -> None:
     # Notes and settings name files in UTF-8, whatever the locale is.
     if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
@@ -55,7 +65,7 @@ def main() -> None:
     try:
         brain(prog_name="brain")
     except BrainError as error:
-        click.echo(f"brain: {error}", err=True)
+        click.echo(f"brain: {_worded_for_here(error)}", err=True)
         sys.exit(error.exit_code)
     except Exception as error:
         from brain.store.database import explain  # Slow to import, and seldom needed.

@@ -22,7 +22,9 @@ def listing(everything: bool) -> Iterator[str]:
     for name, description in Settings.names().items():
         if name in values:
             # An address may hold a password.
-            shown = "********" if _is_secret(name) else re.sub(r"//.*@", "//***@", values[name])
+            shown = (
+                "********" if Settings.is_secret(name) else re.sub(r"//.*@", "//***@", values[name])
+            )
             source = "  # from the environment" if _is_overridden(name) else ""
             yield printable(f"{name}={shown}") + source
         elif everything:
@@ -35,7 +37,11 @@ def change(name: str, value: str | None) -> None:
         raise SetupError("There is no such setting. `brain config show --all` lists them.")
     if value is None:
         typed = sys.stdin.isatty()
-        value = click.prompt(name, hide_input=_is_secret(name)) if typed else sys.stdin.readline()
+        value = (
+            click.prompt(name, hide_input=Settings.is_secret(name))
+            if typed
+            else sys.stdin.readline()
+        )
     value = value.strip()
     if value and name in ("VAULT_PATH", "RUNTIME_DIR", "WORKSPACE"):
         value = os.path.abspath(os.path.expanduser(value))
@@ -75,10 +81,6 @@ def _names_in(file: Path) -> set[str]:
         if file.is_file()
         else set()
     )
-
-
-def _is_secret(name: str) -> bool:
-    return "SecretStr" in str(Settings.model_fields[name.lower()].annotation)
 
 
 def _is_overridden(name: str) -> bool:

@@ -5,6 +5,7 @@ import io
 from functools import cache
 from pathlib import Path
 
+from brain.locales.inventory import in_inventory_words
 from brain.store import Store
 from brain.store.facts import Fact
 
@@ -25,8 +26,8 @@ def catalogue(language: str) -> gettext.NullTranslations:
 class Translator:
     """Translates into BRAIN_LANG or, on `auto`, into the language that the owner last wrote in."""
 
-    def __init__(self, store: Store, setting: str) -> None:
-        self._store = store
+    def __init__(self, store: Store, setting: str, is_server: bool = False) -> None:
+        self._store, self.is_server = store, is_server
         self._setting = setting
 
     @property
@@ -49,10 +50,16 @@ class Translator:
 
     def for_client(self, language: str) -> "Translator":
         """Return a translator into a client's language, unless BRAIN_LANG names one."""
-        return Translator(self._store, language) if self._setting == "auto" else self
+        is_auto = self._setting == "auto"
+        return Translator(self._store, language, self.is_server) if is_auto else self
 
     def gettext(self, text: str, **values: object) -> str:
-        return catalogue(self.language).gettext(text).format(**values)
+        # Before the values go in, since they may be the owner's words.
+        return self.advice(catalogue(self.language).gettext(text)).format(**values)
+
+    def advice(self, text: str) -> str:
+        """Return a text of ours, such as an error's, with the names and commands that work here."""
+        return in_inventory_words(text, self.gettext) if self.is_server else text
 
     def ngettext(self, one: str, many: str, count: int, **values: object) -> str:
         return catalogue(self.language).ngettext(one, many, count).format(count=count, **values)

@@ -106,6 +106,11 @@ def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
             return i18n.gettext("Deepgram needs a valid key. Check DEEPGRAM_API_KEY.")
         case FileFault.DEEPGRAM_CREDIT:
             return i18n.gettext("The Deepgram account has no credit left.")
+        case FileFault.NO_SPEECH_ENGINE if i18n.is_server:
+            return i18n.gettext(
+                "Set `brain_extras` to true or, for a language that Deepgram knows, set "
+                "DEEPGRAM_API_KEY."
+            )
         case FileFault.NO_SPEECH_ENGINE:
             return i18n.gettext(
                 "Install the `speech` extra or, for a language that Deepgram knows, set "

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from brain.agent.chat.no_start import with_remedy
 from brain.agent.claude.hooks import OUTAGES, Cause
 from brain.agent.claude.launch import PLUGIN
 from brain.agent.claude.pane.client import PaneError
@@ -90,7 +91,7 @@ class Runner:
             log.warning("%s", error)
             self._false_starts += 1
             if self._false_starts >= START_TRIES or isinstance(error, NotReady | SetupError):
-                self._hold_up(run, str(error))
+                self._hold_up(run, with_remedy(self._i18n, error))
             else:
                 await asyncio.sleep(retry.outage_delay(self._false_starts))
             return

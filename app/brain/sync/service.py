@@ -131,12 +131,11 @@ class Sync:
                 )
             )
         if setting := vault.obsidian and vault.obsidian.wrong_setting():
-            faults.append(
-                i18n.gettext(
-                    "Obsidian's REST API cannot be used, so I write to the disk. Check {setting}.",
-                    setting=code(setting),
-                )
+            text = i18n.gettext(
+                "Obsidian's REST API cannot be used, so I write to the disk. Check {setting}.",
+                setting=code(setting),
             )
+            faults.append(i18n.advice(text))
         self._alerts.tell_once("sync settings", {fault: fault for fault in faults})
         return faults
 

@@ -22,22 +22,11 @@ sys.path.insert(0, str(CHECKOUT / "app"))
 
 from brain.agent.models.providers import PROVIDERS, key_of  # noqa: E402
 from brain.errors import SetupError  # noqa: E402
-from brain.settings import SERVER_FILE, Settings  # noqa: E402
+from brain.settings import SERVER_FILE, VARIABLE_OF, Settings  # noqa: E402
 
 Variables = dict[str, Any]
-# The settings that have a variable of their own.
-VARIABLE_OF = {
-    "TELEGRAM_BOT_TOKEN": "brain_telegram_bot_token",
-    "DEEPGRAM_API_KEY": "brain_deepgram_api_key",
-    "MODEL_KEY": "brain_model_key",
-    "CALENDAR_URLS": "brain_calendar_urls",
-    "TZ": "brain_timezone",
-    "ALLOWED_USER_IDS": "brain_allowed_user_ids",
-    "VAULT_PATH": "brain_vault_path",
-    "WORKSPACE_FOLDERS": "brain_workspace_folders",
-}
 FIELDS = {name: Settings.model_fields[name.lower()] for name in Settings.names()}
-SECRETS = [name for name, field in FIELDS.items() if "SecretStr" in str(field.annotation)]
+SECRETS = list(filter(Settings.is_secret, FIELDS))
 TYPES = {"bool": "true or false", "int": "a number", "list": "a list", "dict": "names with values"}
 # The units can see no home folder, and a folder is handed over to one of their users.
 PLACES = "/srv, /mnt, /media or /data"
@@ -74,7 +63,8 @@ def misspelt(names: Iterable[str], known: Variables) -> Iterator[str]:
         if name.removeprefix("vault_") in known or name.startswith("ansible_"):
             continue
         if name in FIELDS:
-            place = f"as {VARIABLE_OF[name]}" if name in VARIABLE_OF else "under brain_settings"
+            group = "brain_keys" if name in SECRETS else "brain_settings"
+            place = f"as {VARIABLE_OF[name]}" if name in VARIABLE_OF else f"under {group}"
             yield f"{name} is not a variable. Write it {place}."
         elif f"brain_{name}" in known:
             yield f"{name} is not a variable. Did you mean brain_{name}?"
@@ -90,12 +80,13 @@ def mistyped(given: Variables, known: Variables) -> Iterator[str]:
 
 
 def setting_faults(given: Variables, values: Variables, own: Iterable[str]) -> Iterator[str]:
-    for name in given["brain_settings"]:
+    group_of = {name: group for group in ("brain_settings", "brain_keys") for name in given[group]}
+    for name, group in group_of.items():
         if name not in FIELDS:
-            yield unknown(name, "brain_settings", FIELDS)
+            yield unknown(name, group, FIELDS)
         elif name in own:
             advice = f"Set {VARIABLE_OF[name]}." if name in VARIABLE_OF else "The playbook sets it."
-            yield f"{name} cannot be set in brain_settings. {advice}"
+            yield f"{name} cannot be set in {group}. {advice}"
     if not given["brain_timezone"]:
         yield "brain_timezone is not set. Set it to an IANA time zone, such as Europe/Berlin."
     try:
@@ -104,7 +95,8 @@ def setting_faults(given: Variables, values: Variables, own: Iterable[str]) -> I
         name, _, fault = str(error).partition(" ")
         if name.endswith("_TIME") and isinstance(values.get(name), int):
             fault = 'is not valid. Put the time in quotes, such as "21:00".'
-        yield f"{VARIABLE_OF.get(name, f'{name} in brain_settings')} {fault}"
+        written = VARIABLE_OF.get(name) or f"{name} in {group_of.get(name, 'brain_settings')}"
+        yield f"{written} {fault}"
         return
     provider = settings.model_provider
     if PROVIDERS[provider].needs_key and not key_of(settings, provider):

@@ -6,6 +6,7 @@ brain_deepgram_api_key: ""
 brain_model_key: ""
 brain_calendar_urls: []
 brain_settings: {}
+brain_keys: {}
 brain_mcp_servers: {}
 brain_workspace_folders: []
 brain_extras: false

@@ -32,6 +32,11 @@ argument_specs:
         type: dict
         default: {}
         no_log: true
+      brain_keys:
+        description: Any other secret setting by its name, for `make secrets`.
+        type: dict
+        default: {}
+        no_log: true
       brain_mcp_servers:
         description: Further MCP servers, as under `mcpServers` in `mcp-config.json`.
         type: dict

@@ -36,7 +36,7 @@ brain_own_settings:
   GATEWAY_URL: "{{ 'http://127.0.0.1:' ~ gateway_port if gateway_enabled | bool else '' }}"
 
 brain_values: >-
-  {{ brain_settings | combine(brain_own_settings) | dict2items
+  {{ brain_settings | combine(brain_keys, brain_own_settings) | dict2items
      | rejectattr('value', 'in', ['', none]) | items2dict }}
 
 # The lines that every unit has, the firewall's too.

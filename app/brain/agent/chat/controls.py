@@ -126,8 +126,9 @@ class Controls:
             model = choice.named(request.argument)
             await choice.try_out(model)
         except BrainError as error:
+            reason = self._i18n.advice(str(error))
             text = self._i18n.gettext(
-                "{reason} I am still on {name}.", reason=error, name=code(choice.name)
+                "{reason} I am still on {name}.", reason=reason, name=code(choice.name)
             )
             self._finish(request, text, failed=True)
             return

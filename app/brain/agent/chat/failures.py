@@ -3,6 +3,7 @@
 import logging
 
 from brain.agent.chat.backlog import Backlog
+from brain.agent.chat.no_start import with_remedy
 from brain.agent.chat.pause import PAUSE, Pause
 from brain.agent.claude.hooks import FINAL, NEEDS_OWNER, Cause
 from brain.agent.claude.pane.client import PaneError
@@ -100,7 +101,8 @@ class Failures:
             lasting = self._pause(Cause.CRASHED, str(error), longest=3) >= 10
         if lasting:
             text = self._i18n.gettext(
-                "Messages are saved, but I cannot file them. {reason}", reason=error
+                "Messages are saved, but I cannot file them. {reason}",
+                reason=with_remedy(self._i18n, error),
             )
             if isinstance(error, NotReady) and error.screen:
                 text += "\n" + code_block(error.screen.strip()[-1500:])

@@ -83,7 +83,8 @@ def require(settings: Settings, model: Model) -> None:
     provider = model.provider
     if model.traits.needs_key and not key_of(settings, provider):
         name = "MODEL_KEY" if provider == settings.model_provider else f"{provider.upper()}_API_KEY"
-        raise SetupError(f"{name} is not set. Set it with `brain config set {name}`.")
+        how = "" if settings.is_server else f" Set it with `brain config set {name}`."
+        raise SetupError(f"{name} is not set.{how}")
     has_gateway = settings.gateway_url or gateway_python(settings).exists()
     if model.traits.behind_gateway and not has_gateway:
         raise SetupError(

@@ -36,9 +36,8 @@ class Recovery:
                 said = "" if "/login" in detail else said
                 advice = i18n.gettext("Run `brain login` where I am installed.")
                 if key := self._models.key_setting:
-                    advice = i18n.gettext(
-                        "The provider rejects the key. Check {key}.", key=code(key)
-                    )
+                    text = i18n.gettext("The provider rejects the key. Check {key}.", key=code(key))
+                    advice = i18n.advice(text)
             case Cause.BILLING:
                 advice = i18n.gettext("The account's balance or spending limit is used up.")
             case Cause.TERMS:
@@ -49,7 +48,7 @@ class Recovery:
                     "Choose another with /model."
                 )
             case Cause.NO_MODEL:
-                said, advice = "", self._models.missing(self._models.model)
+                said, advice = "", i18n.advice(self._models.missing(self._models.model))
             case Cause.OVERLOADED:
                 # The rest is advice for someone at Claude Code's own prompt.
                 said = said.partition(" This is a server")[0]

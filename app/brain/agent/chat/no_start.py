@@ -1,0 +1,25 @@
+"""Words a failure to start Claude Code, with what the owner can do about it."""
+
+from brain.agent.session.process import NotReady
+from brain.errors import BrainError, SetupError
+from brain.locales import Translator
+
+
+def with_remedy(i18n: Translator, error: BrainError) -> str:
+    # A wrong setting and a fault of Ollama's each bring their own remedy.
+    is_explained = isinstance(error, NotReady) and error.args != NotReady("").args
+    if is_explained or isinstance(error, SetupError):
+        return i18n.advice(str(error))
+    if i18n.is_server:
+        remedy = i18n.gettext(
+            "Run `brain restart` on the server. If this began with an upgrade, `make rollback` "
+            "goes back."
+        )
+    else:
+        remedy = i18n.gettext(
+            "Stop `brain run` and start it again. If this began with an update, go back to the "
+            "version before."
+        )
+    if isinstance(error, NotReady):
+        remedy += " " + i18n.gettext("If it is asking a question, answer with `brain attach`.")
+    return f"{error} {remedy}"
