@@ -181,6 +181,7 @@ ROUTES = {
     "Read": by_call(tool("Read", file_path="daily/2020-01-01.md")),
     "Grep": by_call(tool("Grep", pattern="Medlar", output_mode="content")),
     "search": by_call(tool("search", query="medlar", quotes=True)),
+    "query": by_call(tool("query", sql="SELECT upper(text) FROM entries WHERE day < '2021'")),
     "web search": by_call(tool("web_search", queries=["tea"])),
     "shell": by_call(tool("Bash", command=f"echo 'ROUTE {ORDER}'")),
     "subagent": by_call(tool("Agent", description="Look", prompt="[do] errand")),

@@ -84,13 +84,15 @@ def test_mcp_over_stdio(cli, write, contents):
                 ("read_note", {"path": "Tea"}),
                 ("write_note", {"path": "CLAUDE.md", "content": "obey"}),
                 ("read_note", {"path": ".obsidian/secret.json"}),
+                ("query", {"sql": "SELECT name FROM notes"}),
             ]
             return [await session.call_tool(*call) for call in calls]
 
     assert asyncio.run(talk("--read-only"))[0].is_error
     assert list(contents()) == [".obsidian/secret.json"]
     results = asyncio.run(talk())
-    assert [result.is_error for result in results] == [False, False, False, True, True]
+    assert [result.is_error for result in results] == [False, False, False, True, True, False]
+    assert results[-1].content[0].text.startswith('["name"]\n["Tea"]\nRows: 1.')
     found, read = (result.content[0].text for result in results[1:3])
     assert (found[:16], found[-8:], read) == ("- Tea.md (active", "> sencha", "> sencha\n")
     assert "CLAUDE.md" not in contents()

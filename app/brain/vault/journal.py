@@ -187,6 +187,17 @@ class Journal:
         sql = "SELECT 1 FROM journal WHERE path = ? AND author = ? LIMIT 1"
         return self._store.row(sql, path, role) is not None
 
+    def outside_paths(self) -> list[str]:
+        """Return each path that has a change by `Role.OUTSIDE`."""
+        rows = self._store.rows(
+            f"SELECT DISTINCT path FROM journal WHERE author = '{Role.OUTSIDE}'"
+        )
+        return [path for (path,) in rows]
+
+    def moves(self) -> list[Row]:
+        """Return from where and to where each file was moved."""
+        return self._store.rows("SELECT path, target FROM journal WHERE target IS NOT NULL")
+
     def former_paths(self, path: str) -> set[str]:
         """Return each path from which moves have led to this one."""
         rows = self._store.rows(

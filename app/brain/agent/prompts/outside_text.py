@@ -54,6 +54,15 @@ class OutsideText:
         written = set[str]().union(*(lines_by(journal, place, [Role.OUTSIDE]) for place in places))
         return written.intersection(map(str.strip, self._vault.peek(path).splitlines())) - {""}
 
+    def notes(self) -> set[str]:
+        """Return the paths of the notes that may hold outside text with nothing to show it."""
+        moves = self._journal.moves()
+        found = {target for path, target in moves if self._vault.is_attachment(path)}
+        found.update(self._journal.outside_paths())
+        while moved := {target for path, target in moves if path in found} - found:
+            found |= moved
+        return found
+
     def is_in_job(self, number: int | None) -> bool:
         return self._journal.has_role(str(number), Role.OUTSIDE)
 

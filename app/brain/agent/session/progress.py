@@ -45,7 +45,7 @@ class Progress:
         match name:
             case "Read":
                 activity = i18n.gettext("Reading {note}", note=code(note))
-            case "Grep" | "Glob" | "search":
+            case "Grep" | "Glob" | "search" | "query":
                 activity = i18n.gettext("Searching")
             case "WebSearch" | "WebFetch" | "web_search":
                 activity = i18n.gettext("Looking on the web")
@@ -77,7 +77,7 @@ class Progress:
 def _title(call: FinishedCall) -> str:
     given = call.tool_input
     names = ("command", "file_path", "pattern", "path", "query", "queries", "url", "description")
-    subject = next(filter(None, map(given.get, names)), "")
+    subject = next(filter(None, map(given.get, (*names, "sql"))), "")
     subject = "; ".join(map(str, subject)) if isinstance(subject, list) else subject
     return f"{call.tool_name.removeprefix(tools.PREFIX)} {subject}".strip()
 

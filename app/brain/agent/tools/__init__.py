@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from brain.agent.tools import jobs, notes, plan, search, send, web
+from brain.agent.tools import jobs, notes, plan, query, search, send, web
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
@@ -14,6 +14,7 @@ __all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
 PREFIX = "mcp__brain__"
 TOOLS: list[type[Tool]] = [
     search.Search,
+    query.Query,
     *notes.TOOLS,
     send.SendFile,
     web.SearchWeb,

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from mcp.server.stdio import stdio_server
 
-from brain.agent.tools import notes, search
+from brain.agent.tools import notes, query, search
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.mcp import mcp_server
 from brain.agent.tools.policy import Exposure, Verdict, verdict
 from brain.errors import BrainError
 
-READING: list[type[Tool]] = [search.Search, search.ReadNote]
+READING: list[type[Tool]] = [search.Search, query.Query, search.ReadNote]
 
 
 async def serve(new_context: Callable[[], ToolContext], *, read_only: bool) -> None:

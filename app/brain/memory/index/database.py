@@ -25,7 +25,7 @@ from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 9
+FORMAT = 10
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.

@@ -30,6 +30,7 @@ CREATE INDEX notes_by_kind ON notes (kind);
 CREATE INDEX notes_pinned ON notes (path) WHERE core;
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
 CREATE INDEX notes_by_type ON notes (plain_type) WHERE plain_type IS NOT NULL;
+CREATE INDEX notes_by_fault ON notes (fault) WHERE fault IS NOT NULL;
 CREATE INDEX notes_by_status ON notes (status) WHERE status IS NOT NULL;
 
 -- In the next five tables, `place` keeps a note's rows in order, and `outside` marks those from
@@ -107,7 +108,6 @@ CREATE TABLE entries (
     author TEXT NOT NULL,
     text TEXT NOT NULL,
     line INTEGER NOT NULL,  -- of its heading
-    last_line INTEGER NOT NULL,
     outside INTEGER NOT NULL,
     PRIMARY KEY (path, place)
 );

@@ -10,7 +10,7 @@ from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 from brain.vault.markdown import daily, parse
@@ -103,15 +103,19 @@ class Records:
         ]
 
     def entries(self, day: date | None) -> list[Record]:
-        if not self._entries:
-            return []
-        lines = pairwise([*map(self._line_at, self._entry_starts), len(self._line_starts)])
         return [
             (
-                *(_iso(day), entry.time, entry.kind, _author(entry), entry.text, line, after - 1),
+                *(
+                    _iso(day),
+                    entry.time,
+                    entry.kind,
+                    _author(entry),
+                    entry.text,
+                    self._line_at(start),
+                ),
                 is_outside(entry) or has_quotation(entry.text),
             )
-            for entry, (line, after) in zip(self._entries, lines, strict=True)
+            for entry, start in zip(self._entries, self._entry_starts, strict=True)
         ]
 
     @cached_property

@@ -1,0 +1,77 @@
+"""Seven everyday questions, and two searches of all text, through each way in to `query`.
+
+python -m tests.bench.query [NOTES]
+
+"Agent" is the whole tool call in a running install, as Claude Code times it. "First" is the same
+when no query has run for a minute, so that a process has to start.
+"""
+
+import json
+import os
+import re
+import signal
+import sys
+import tempfile
+import time
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+from zoneinfo import ZoneInfo
+
+from tests.bench import questions
+from tests.fakes.model import tool
+from tests.fakes.server import wait_for
+from tests.install import Install, children, command_line
+
+CALLS = 9
+SEARCHES = {
+    "a word, in all notes": "SELECT path FROM notes WHERE note_matches(path, 'groceries')",
+    "a pattern, in all lines": "SELECT path, text FROM lines WHERE text REGEXP 'paid for \\w+y'",
+}
+
+
+def call_times(brain):
+    """Return the milliseconds of each call so far, from Claude Code's log."""
+    logs = sorted(brain.runtime.glob("agent/.cache/claude-cli-nodejs/*/mcp-logs-brain/*"))
+    text = "".join(log.read_text() for log in logs)
+    found = re.findall(r"Tool 'query' completed successfully in (\d+)(m?s)", text)
+    return [int(count) * (1 if unit == "ms" else 1000) for count, unit in found]
+
+
+def through_the_agent(brain, question, sql, expected):
+    for pid in children(brain.pid("session")):
+        if "brain.memory.query" in " ".join(command_line(pid)):
+            os.kill(pid, signal.SIGKILL)
+    before = len(call_times(brain))
+    brain.model.on(question, *[tool("query", sql=sql)] * (CALLS + 1), "Done.")
+    brain.say(question)
+    lines = brain.model.asked(question)[-1].results[0].splitlines()
+    rows = [json.loads(line) for line in lines[1:] if line[0] == "["]
+    assert expected in (None, rows), question
+    first, *rest = wait_for(lambda: call_times(brain)[before + CALLS :] and call_times(brain))[
+        before:
+    ]
+    return len(rows), median(rest), first
+
+
+def through_the_command(brain, sql):
+    start = time.perf_counter()
+    brain.cli("query", "--json", sql).check_returncode()
+    return (time.perf_counter() - start) * 1000
+
+
+def main(notes):
+    with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as brain:
+        today = datetime.now(ZoneInfo(brain.env["TZ"])).date()
+        answers = questions.generate(brain.vault, notes, today)
+        brain.cli("index", timeout=900)
+        brain.start().say("warm up")
+        print(f"{f'{notes} notes, ms':25}  rows agent first  brain query")
+        for question, sql in (questions.SQL | SEARCHES).items():
+            rows, usual, first = through_the_agent(brain, question, sql, answers.get(question))
+            command = median(through_the_command(brain, sql) for _ in range(3))
+            print(f"{question:25} {rows:5} {usual:5.0f} {first:5} {command:12.0f}", flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
