@@ -64,6 +64,8 @@ class Install:
             "DEEPGRAM_URL": self.deepgram.url,
             "MODEL_KEY": model.KEY,
             "MODEL_URL": self.model.url,
+            "MORNING_TIME": "off",
+            "WEEKLY_TIME": "off",
             "NIGHTLY_TIME": "off",
             "DOCTOR_TIME": "off",
         } | settings

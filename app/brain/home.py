@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from brain.receipts import Receipts
     from brain.routines.doctor.report import Doctor
     from brain.routines.outcomes import Outcomes
+    from brain.routines.reports.sender import Reports
     from brain.schedule.describe import JobText
     from brain.schedule.reminders import Reminders
     from brain.schedule.task_finder import TaskFinder
@@ -155,6 +156,13 @@ class Home:
 
         parts = (self.i18n, self.owners, self.job_text, self.receipts)
         return Outcomes(self.settings, self.store, *parts)
+
+    @cached_property
+    def reports(self) -> "Reports":
+        from brain.routines.reports.sender import Reports
+
+        parts = (self.index, self.agendas, self.i18n, self.owners, self.receipts)
+        return Reports(self.settings, *parts)
 
     @cached_property
     def doctor(self) -> "Doctor":

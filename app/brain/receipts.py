@@ -6,12 +6,12 @@ from brain.locales import Translator
 from brain.schedule.describe import JobText
 from brain.store import Store
 from brain.store.origin import Address
-from brain.store.outbox import Button, Outbox
+from brain.store.outbox import Button, Buttons, Outbox
 from brain.text import code
 from brain.vault.journal import Action, Change, Journal
 from brain.vault.reading.buttons import mentioned_buttons
 
-MAX_LINES = 15
+MAX_LINES, MAX_FOLDED_LINES = 15, 30
 
 
 class Receipts:
@@ -49,16 +49,28 @@ class Receipts:
         own_links: Collection[str] = (),
     ) -> None:
         """Send `text` with the changeset's receipt and Undo, and buttons for the notes in both."""
-        i18n, lines = self._i18n, self.lines(changeset)
-        if (more := len(lines) - MAX_LINES) > 0:
-            rest = i18n.ngettext("… and {count} more change", "… and {count} more changes", more)
-            lines[MAX_LINES:] = [rest]
+        i18n, lines = self._i18n, self._cut(self.lines(changeset), MAX_LINES)
         buttons = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
         buttons += mentioned_buttons(i18n, text, self.standing_paths(changeset))
         text = "\n\n".join(filter(None, [text, "\n".join(lines)]))
         self._outbox.send(
             to, text, reply_to=reply_to, buttons=buttons, turn=turn, own_links=own_links
         )
+
+    def send_folded(self, to: Address, text: str, changeset: str, buttons: Buttons = ()) -> None:
+        """Send `text` and Undo, with the receipt folded away beneath it."""
+        i18n, lines = self._i18n, self._cut(self.lines(changeset), MAX_FOLDED_LINES)
+        undo = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
+        buttons = [*buttons, *mentioned_buttons(i18n, text), *undo]
+        self._outbox.send(
+            to, text, buttons=buttons, details="\n".join(lines).replace("`", "") or None
+        )
+
+    def _cut(self, lines: list[str], max_lines: int) -> list[str]:
+        if (more := len(lines) - max_lines) <= 0:
+            return lines
+        rest = self._i18n.ngettext("… and {count} more change", "… and {count} more changes", more)
+        return [*lines[:max_lines], rest]
 
     def _line(self, change: Change) -> str:
         i18n, note = self._i18n, code(change.path)

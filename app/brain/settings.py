@@ -92,7 +92,10 @@ def _host_zone() -> ZoneInfo:
     return tzlocal.get_localzone()
 
 
-DailyTime = Annotated[str, Field(pattern=r"^(([01]?[0-9]|2[0-3]):[0-5][0-9]|off)$")]
+_TIME = "([01]?[0-9]|2[0-3]):[0-5][0-9]"
+_WEEKDAY = "(mon|fri|sun)(day)?|tue(sday)?|wed(nesday)?|thu(rsday)?|sat(urday)?"
+DailyTime = Annotated[str, Field(pattern=rf"^({_TIME}|off)$")]
+WeeklyTime = Annotated[str, Field(pattern=rf"^((?i:({_WEEKDAY}),? +)?{_TIME}|off)$")]
 Key = Annotated[SecretStr, _matching(r"[!-~]+")]
 FeedUrl = Annotated[SecretStr, _matching(r"(?i)(https?|webcals?)://[^\s/]+\S*")]
 Url = Annotated[
@@ -221,6 +224,12 @@ class Settings(BaseModel):
     )
     cron_retry_seconds: float = Field(
         300, gt=0, le=86400, description="the seconds before a job is tried again"
+    )
+    morning_time: DailyTime = Field(
+        "08:00", description="the local time of the morning brief, such as 08:00, or off"
+    )
+    weekly_time: WeeklyTime = Field(
+        "Sun 18:00", description="the day and time of the weekly review, such as Sun 18:00, or off"
     )
     nightly_time: DailyTime = Field(
         "21:00", description="the local time of the nightly pass, such as 21:00, or off"

@@ -17,7 +17,7 @@ def test_the_nightly_pass_asks_and_the_answers_hold(brain):
     brain.write("Lee.md", card(2, "Lives in Leeds."))
     telegram.say("/process")
     first = telegram.wait_sent(QUESTION, seconds=120)
-    assert "Possible duplicates: 2" in telegram.wait_sent("Nightly pass, ")["text"]
+    assert "2 possible duplicates: /duplicates" in telegram.wait_sent("Nightly pass, ")["text"]
     assert all(line in first["text"] for line in ("Is six.", "A vet."))
     telegram.press(first, "Keep both")
     telegram.press(telegram.wait_sent("Plays drums."), "Merge")

@@ -22,13 +22,21 @@ class Wording:
 
     def long_day(self, day: date) -> str:
         """Return a day as a heading: "Today, Saturday 2 January"."""
-        i18n, names = self._i18n, self._names
-        month = (names.months_after_day or names.months).split()[day.month - 1]
-        weekday = names.weekdays.split()[day.weekday()]
-        text = i18n.gettext("{weekday} {day} {month}", weekday=weekday, day=day.day, month=month)
+        i18n, text = self._i18n, self.weekday_and_date(day)
         near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
         text = ", ".join(filter(None, [near.get((day - self._today).days), text]))
         return text[0].upper() + text[1:] + self._year(day)
+
+    def weekday_and_date(self, day: date) -> str:
+        i18n, names = self._i18n, self._names
+        month = (names.months_after_day or names.months).split()[day.month - 1]
+        weekday = names.weekdays.split()[day.weekday()]
+        return i18n.gettext("{weekday} {day} {month}", weekday=weekday, day=day.day, month=month)
+
+    @property
+    def weekdays(self) -> list[str]:
+        """Their short names, from Monday on."""
+        return self._names.short_weekdays.split()
 
     def short_day(self, day: date) -> str:
         names = self._names

@@ -40,6 +40,14 @@ def checked(expression: str) -> str:
     return kept
 
 
+def of_setting(time: str, weekday: str = "*") -> str | None:
+    """Return the expression for a setting such as `21:00` or `Sun 18:00`, and None for `off`."""
+    if time == "off":
+        return None
+    *day, hour, minute = re.findall(r"\w+", time)
+    return f"{int(minute)} {int(hour)} * * {day[0][:3].lower() if day else weekday}"
+
+
 def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
     """Return the expression's first time after `after`.
 

@@ -16,8 +16,8 @@ def main() -> None:
 
 
 async def _report(home: Home) -> None:
-    healthy, text = await home.doctor.examine()
-    await asyncio.to_thread(home.doctor.send, text)
+    report = await home.doctor.examine()
+    await asyncio.to_thread(home.doctor.send_daily, report)
     home.alerts.clear("brain-doctor")
-    if not healthy:
+    if not report.healthy:
         raise Reported("The doctor found faults. `brain doctor` lists them.")

@@ -1,4 +1,4 @@
-"""A child of `brain-jobs`: runs the built-in jobs that are due, and ends."""
+"""A child of `brain-jobs`: runs the built-in jobs and sends the reports that are due."""
 
 import signal
 
@@ -9,6 +9,9 @@ from brain.schedule.job import JobKind
 from brain.schedule.runs import Runs
 from brain.units.runtime.logs import start_logging
 
+# A report may have to wait for the first index of a large vault.
+REPORTS_SECONDS = 1800
+
 
 def main() -> None:
     home = Home.open(settings.load())
@@ -17,3 +20,5 @@ def main() -> None:
     while run := Runs(home.store).first_due(JobKind.BUILTIN, home.clock.now()):
         signal.setitimer(signal.ITIMER_REAL, home.settings.cron_job_timeout)
         built_ins.carry_out(run)
+    signal.setitimer(signal.ITIMER_REAL, REPORTS_SECONDS)
+    home.reports.send_due()

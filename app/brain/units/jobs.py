@@ -1,4 +1,4 @@
-"""`brain-jobs`: fires due jobs, keeps the calendars current, and prunes `state.db`.
+"""`brain-jobs`: fires due jobs and reports, keeps the calendars current, and prunes `state.db`.
 
 All slow work goes to children, which end when it is done. So the unit stays small, and nothing
 that a job does can hold up a reminder.
@@ -7,6 +7,7 @@ that a job does can hold up a reminder.
 import asyncio
 import logging
 import socket
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 
@@ -17,6 +18,7 @@ from brain.home import Home
 from brain.routines.earlier_merges import tell_of_earlier_merges
 from brain.routines.nightly.state import wanted_at
 from brain.routines.pruning import Pruner
+from brain.routines.reports import timetable
 from brain.routines.scheduler import Scheduler, SchedulerLoop
 from brain.routines.watch import Watch
 from brain.schedule.job import JobKind
@@ -28,7 +30,7 @@ from brain.units.runtime.loops import Loop, run_loops
 from brain.units.runtime.sockets import inherited_listener
 from brain.vault import presence
 
-WATCH_SECONDS, MAX_BACKOFF_SECONDS = 1, 30
+WATCH_SECONDS, MAX_BACKOFF_SECONDS, CALENDAR_SECONDS = 1, 30, 8
 
 log = logging.getLogger(__name__)
 
@@ -64,12 +66,19 @@ class _OnDemand:
 def main() -> None:
     home = Home.open(settings.load())
     start_logging("jobs", home.settings.secrets)
-    store, runs = home.store, Runs(home.store)
+    store, runs, started = home.store, Runs(home.store), time.monotonic()
     tell_of_earlier_merges(store, home.vault, home.i18n, home.alerts)
 
     def in_vault(due: float | None) -> float | None:
         """Hold back work that needs the vault for as long as that is away."""
         return None if due is None or presence.is_away(home.vault.root, store) else due
+
+    def built_in_due() -> float | None:
+        times = [runs.next_due(JobKind.BUILTIN)]
+        # A report that was missed waits for the calendars, which are as old as the downtime.
+        if not home.settings.calendar_urls or time.monotonic() > started + CALENDAR_SECONDS:
+            times += timetable.wanted_at(home.settings, store)
+        return min((at for at in times if at is not None), default=None)
 
     workers = [
         _OnDemand(
@@ -78,7 +87,7 @@ def main() -> None:
             lambda: store.ring(Bell.JOB_SESSION),
             inherited_listener(),
         ),
-        _OnDemand("job-builtin", lambda: in_vault(runs.next_due(JobKind.BUILTIN))),
+        _OnDemand("job-builtin", lambda: in_vault(built_in_due())),
         _OnDemand("nightly", lambda: in_vault(wanted_at(store))),
     ]
     is_on = home.settings.cron_enabled

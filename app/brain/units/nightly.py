@@ -57,6 +57,7 @@ def main() -> None:
             home.store,
             home.i18n,
             home.index,
+            home.agendas,
             home.alerts,
             home.job_text,
             home.receipts,

@@ -27,7 +27,7 @@ def command(send: bool, live: bool) -> None:
             click.echo(f"{'✓' if passed else '✗'} {line}")
             failed |= not passed
         sys.exit(failed)
-    healthy, text = asyncio.run(home.doctor.examine())
+    healthy, text, _ = asyncio.run(home.doctor.examine())
     click.echo(text)
     if send:
         home.doctor.send(text)

@@ -35,7 +35,7 @@ def neighbourhood(index: Index, graph: Graph, path: str, now: float) -> bytes:
         across = side * RADIUS * math.sqrt(1 - 0.7 * rise**2)
         places[other] = (WIDTH / 2 + across, height / 2 + rise * (height / 2 - MARGIN))
     image = Image.new("RGB", (WIDTH, height), BACKGROUND)
-    draw, font = ImageDraw.Draw(image), _font()
+    draw, font = ImageDraw.Draw(image), font_of(FONT_SIZE)
     for one in around:
         for other in graph.links[one].intersection(around):
             draw.line([places[one], places[other]], LINE, 2)
@@ -56,9 +56,9 @@ def neighbourhood(index: Index, graph: Graph, path: str, now: float) -> bytes:
     return file.getvalue()
 
 
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font_of(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """Load a system font if there is one, since Pillow's own has no Cyrillic."""
     for name in ("DejaVuSans.ttf", "Arial.ttf"):
         with suppress(OSError):
-            return ImageFont.truetype(name, FONT_SIZE)
-    return ImageFont.load_default(FONT_SIZE)
+            return ImageFont.truetype(name, size)
+    return ImageFont.load_default(size)

@@ -22,7 +22,7 @@ from brain.locales import Translator
 from brain.owners import Owners
 from brain.readers.faults import PermanentFailure, TransientFailure, explain
 from brain.routines import one_off
-from brain.routines.doctor.server import DAILY_WORK_SECONDS, ServerChecks
+from brain.routines.doctor.server import DAILY_WORK_SECONDS, Remark, ServerChecks
 from brain.routines.nightly.state import LAST_PASS
 from brain.routines.watch import damage_text, vault_away_text
 from brain.schedule.jobs import Jobs, JobState
@@ -147,7 +147,8 @@ class Checks:
             raise BrainError(i18n.gettext("A message has waited over an hour. Send /retry."))
         found = i18n.gettext("nothing is overdue")
         if failed := outbox.count_failed(since=now - 24 * HOUR):
-            found += "; " + i18n.gettext("not delivered in the last day: {count}", count=failed)
+            lost = i18n.gettext("not delivered in the last day: {count}", count=failed)
+            return Remark(f"{found}; {lost}")
         return found
 
     def jobs(self) -> str:
@@ -177,7 +178,9 @@ class Checks:
         if reading.stale:
             raise BrainError(" ".join(reading.stale))
         found = self._i18n.gettext("{count} up to date", count=feeds.count())
-        return ". ".join([found, *reading.gaps]) if feeds.count() else None
+        if reading.gaps:
+            return Remark(". ".join([found, *reading.gaps]))
+        return found if feeds.count() else None
 
     def modes(self) -> str:
         settings = self._settings

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import sqlite3
+from contextlib import suppress
 from typing import NamedTuple
 
 from brain import bot_api
@@ -11,8 +13,10 @@ from brain.locales import Translator
 from brain.owners import Owners
 from brain.routines.doctor.checks import Check, Checks
 from brain.routines.doctor.remedies import for_this_install
+from brain.routines.doctor.server import Remark
+from brain.routines.reports.timetable import CHECKUP, Checkup
 from brain.settings import Settings
-from brain.store import Store
+from brain.store import Bell, Store
 from brain.store.facts import Fact
 from brain.store.outbox import Outbox
 
@@ -24,6 +28,7 @@ log = logging.getLogger(__name__)
 class Report(NamedTuple):
     healthy: bool
     text: str
+    remarks: tuple[str, ...]
 
 
 class Doctor:
@@ -43,7 +48,17 @@ class Doctor:
         else:
             title = i18n.gettext("🟢 All is well.")
         fine = [line for well, line in findings if well and line]
-        return Report(not faults, "\n".join([title, "", *faults, *fine]))
+        remarks = tuple(line.removeprefix("✓ ") for line in fine if isinstance(line, Remark))
+        return Report(not faults, "\n".join([title, "", *faults, *fine]), remarks)
+
+    def send_daily(self, report: Report) -> None:
+        """Send a red report, and the very first. A green one is the morning brief's last line."""
+        store = self._store
+        with suppress(sqlite3.OperationalError):  # A full disk is what a red report is for.
+            CHECKUP.set(store, Checkup(store.clock.now(), report.healthy, report.remarks))
+            store.ring(Bell.SCHEDULER)
+        if not (report.healthy and self._settings.morning_time != "off" and _GREETED.get(store)):
+            self.send(report.text)
 
     def send(self, report: str) -> None:
         """Send it straight to Telegram, since the bot may be what is broken. The first greets."""
@@ -72,4 +87,5 @@ class Doctor:
             log.exception("the check %s failed", check.__name__)
             reason = self._i18n.gettext("That did not work. The log says why.")
             return False, f"🔴 {name}: {reason}"
-        return True, f"✓ {name}: {found}" if found else ""
+        line = f"✓ {name}: {found}" if found else ""
+        return True, Remark(line) if isinstance(found, Remark) else line

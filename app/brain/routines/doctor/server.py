@@ -16,6 +16,10 @@ DAILY_WORK_SECONDS = 50 * 3600
 Recent = Callable[[float | None, str], str]
 
 
+class Remark(str):
+    """A finding that is no fault, but that the owner is told even when all is well."""
+
+
 class ServerChecks:
     def __init__(
         self,
@@ -54,7 +58,7 @@ class ServerChecks:
                 found = self._chat_copy()
         except BrainError as error:
             raise BrainError(f"{error} {behind}".rstrip()) from None
-        return f"{found}. {behind}" if behind else found
+        return Remark(f"{found}. {behind}") if behind else found
 
     def reboot(self) -> None:
         if (self._root / "run/reboot-required").exists():

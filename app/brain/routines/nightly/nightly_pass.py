@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable
 
+from brain.agenda.gather import Agendas
 from brain.agent.chat.pause import PAUSE
 from brain.alerts import Alerts
 from brain.capture.daily_writer import DailyWriter
@@ -26,6 +27,7 @@ from brain.settings import Settings
 from brain.store import Bell, Store
 from brain.store.changesets import changeset_for
 from brain.store.entries import Entries
+from brain.store.outbox import Buttons
 from brain.store.requests import Requests
 from brain.sync.service import Sync
 from brain.text import code
@@ -46,6 +48,7 @@ class NightlyPass:
         store: Store,
         i18n: Translator,
         index: Index,
+        agendas: Agendas,
         alerts: Alerts,
         job_text: JobText,
         receipts: Receipts,
@@ -58,7 +61,10 @@ class NightlyPass:
         self._daily_writer, self._sync = daily_writer, sync
         self._state = PASS_STATE.get(store) or PassState()
         self._faults: list[str] = []
+        self._evening = report.Evening(index, agendas, i18n)
         self._sections: list[str] = []
+        self._housekeeping: list[str] = []
+        self._buttons: Buttons = ()
         self._question: Question | None = None
         self.status = "starting"
         self.deadline = time.monotonic() + CHAT_SECONDS  # Past it, the pass has hung.
@@ -128,11 +134,12 @@ class NightlyPass:
         tell_of_earlier_merges(self._store, self._index.vault, self._i18n, self._alerts)
         done = tidy(self._index, self._i18n, writer)
         if done.proposals:
-            text = self._i18n.gettext(
-                "**Possible duplicates:** {count}. /duplicates goes through them.",
-                count=len(done.proposals),
+            text = self._i18n.ngettext(
+                "{count} possible duplicate: /duplicates",
+                "{count} possible duplicates: /duplicates",
+                len(done.proposals),
             )
-            self._sections.append(text)
+            self._housekeeping.append(text)
             proposals = Proposals(self._index, self._i18n)
             # One question at a time: while one is unanswered, only /process repeats it.
             if self._state.askers or not proposals.is_waiting_for_answer():
@@ -141,14 +148,10 @@ class NightlyPass:
             self._sections.append(report.not_tidied(self._i18n, done.failed))
 
     def _survey(self) -> None:
-        index, i18n = self._index, self._i18n
-        found = health.check(index)
-        self._sections[:0] = [
-            report.open_tasks(index, i18n),
-            report.goals(index.vault, i18n),
-            report.health(i18n, found, record_score(self._store, found.score)),
-        ]
-        self._sections.append(report.random_card(index, i18n))
+        text, self._buttons = self._evening.tasks()
+        self._sections.insert(0, text)
+        trend = record_score(self._store, health.check(self._index).score)
+        self._housekeeping.insert(0, report.health(self._i18n, trend))
 
     def _finish(self) -> None:
         state, store = self._state, self._store
@@ -157,13 +160,13 @@ class NightlyPass:
             delay = self._settings.cron_retry_seconds * 3 ** (state.tries - 1)
             again = self._faults and state.tries < MAX_TRIES
             state.retry_at = self._clock.now() + delay if again else None
-            changed = bool(self._receipts.lines(state.changeset))
+            changed = len(self._receipts.lines(state.changeset))
             is_new = self._alerts.take_new(FAILURE, ["failed"] if self._faults else [])
             # A retry that fails as the last one did is no news.
             if changed or state.reviewed or is_new or not self._faults:
                 text = self._report(changed)
                 for reader in state.askers or [self._alerts.admin]:
-                    self._receipts.send(reader, text, state.changeset)
+                    self._receipts.send_folded(reader, text, state.changeset, self._buttons)
                 PROTECTED.clear(store)
             if self._question:
                 asker = next(iter(state.askers), None)
@@ -171,14 +174,13 @@ class NightlyPass:
             if not self._faults:
                 LAST_PASS.set(store, self._clock.now())
                 self._alerts.clear("brain-nightly")
-            state.changeset, state.askers, state.reviewed = None, [], 0
+            state.changeset, state.askers, state.reviewed, state.summaries = None, [], 0, []
             PASS_STATE.set(store, state)
             store.ring(Bell.SCHEDULER)
 
-    def _report(self, changed: bool) -> str:
+    def _report(self, changed: int) -> str:
         i18n, state = self._i18n, self._state
-        day = self._clock.today()
-        parts = [i18n.gettext("🌙 **Nightly pass, {day}**", day=day)]
+        parts = [self._evening.title]
         if self._faults:
             reasons = " ".join(dict.fromkeys(self._faults))
             lines = [i18n.gettext("⚠️ It failed, and nothing is lost. {reason}", reason=reasons)]
@@ -192,7 +194,9 @@ class NightlyPass:
                 notes=", ".join(map(code, protected)),
             )
             parts.append(text)
-        tally = i18n.gettext("**Entries reviewed:** {count}", count=state.reviewed)
-        if not changed:
-            tally += "\n" + i18n.gettext("No note was changed.")
-        return "\n\n".join(filter(None, [*parts, *self._sections, tally]))
+        tally = [
+            i18n.ngettext("{count} entry reviewed", "{count} entries reviewed", state.reviewed),
+            i18n.ngettext("{count} change", "{count} changes", changed),
+        ]
+        parts += [*self._evening.summaries(state.summaries), *self._sections]
+        return "\n\n".join(filter(None, [*parts, "🧹 " + " · ".join(tally + self._housekeeping)]))

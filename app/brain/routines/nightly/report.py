@@ -1,89 +1,99 @@
-"""The sections of the nightly report. Each is read from the vault or our records, not the model."""
+"""The sections of the evening report. Only the summary is the model's."""
 
-import re
-from collections.abc import Mapping, Sequence
-from datetime import date
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
 
+from brain.agenda.drawing import Drawing
+from brain.agenda.gather import Agendas
+from brain.agenda.items import Item, Kind
+from brain.agenda.wording import Wording
 from brain.locales import Translator
+from brain.memory.index import views
 from brain.memory.index.database import Index
-from brain.memory.index.rows import SHIFT
-from brain.memory.search import related
-from brain.memory.upkeep.health import Health, Problem
-from brain.text import clipped, code, escaped
-from brain.vault.layout import GOALS, MAPS, Vault
-from brain.vault.tasks import Status, checkboxes_in, tasks_in
+from brain.memory.upkeep.health import Problem
+from brain.routines.nightly.state import Summary
+from brain.routines.reports.week import done_in
+from brain.text import code, escaped, quoted
+from brain.text.wikilinks import with_link_words
+from brain.vault.layout import WEEKLY_GOALS
 
-MAX_TASKS, TREND_DAYS, LINE_MAX_CHARS = 7, 7, 120
-BAR = 10
-_LINK = re.compile(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]")
-
-
-def open_tasks(index: Index, i18n: Translator) -> str:
-    """List the open tasks: those with a date first, then those in the notes that changed last."""
-    today, settings = index.clock.today(), index.vault.settings.tasks
-    rows = index.rows(
-        f"SELECT path FROM sections JOIN notes ON notes.id = sections.id >> {SHIFT}"
-        " WHERE kind IN ('note', 'dated') AND instr(text, '[ ]') + instr(text, '[/]')"
-        " GROUP BY path ORDER BY modified DESC, min(sections.id)"
-    )
-    tasks = [
-        (task, path)
-        for (path,) in rows
-        for task in tasks_in(index.vault.peek(path), settings, path)
-        if task.status is Status.OPEN
-    ]
-    lines = [i18n.gettext("**Open tasks:** {count}", count=len(tasks))]
-    for task, path in sorted(tasks, key=lambda found: found[0].due or date.max)[:MAX_TASKS]:
-        mark = "⚠️" if task.due and task.due < today else "☐"
-        text = escaped(clipped(_LINK.sub(r"\1", task.text), LINE_MAX_CHARS))
-        due = f" 📅 {task.due}" if task.due else ""
-        lines.append(f"{mark} {text}{due} · {code(PurePosixPath(path).stem)}")
-    return "\n".join(lines)
+MAX_LINES, FIRST_THINGS, MAX_SUMMARIES = 7, 4, 6
+# A pass that runs before this hour tells of the day before.
+DAY_ENDS_AT = 5
 
 
-def goals(vault: Vault, i18n: Translator) -> str:
-    """Show the share of each goal note's checkboxes that are ticked."""
-    lines = []
-    for file in sorted(vault.root.glob(f"{GOALS}/*.md"), reverse=True):
-        text = vault.peek(f"{GOALS}/{file.name}")
-        statuses = [task.status for task in checkboxes_in(text, vault.settings.tasks)]
-        if ticks := [each is Status.DONE for each in statuses if each is not Status.CANCELLED]:
-            title = found[1] if (found := re.search(r"^# +(.+)", text, re.MULTILINE)) else file.stem
-            bar = ("▰" * (BAR * sum(ticks) // len(ticks))).ljust(BAR, "▱")
-            lines.append(
-                f"{bar} {sum(ticks)}/{len(ticks)} {escaped(clipped(title, LINE_MAX_CHARS))}"
-            )
-    if not lines:
-        return i18n.gettext("**Goals:** none has a checkbox yet.")
-    return "\n".join([i18n.gettext("**Goals**"), *lines[:MAX_TASKS]])
+class Evening:
+    def __init__(self, index: Index, agendas: Agendas, i18n: Translator) -> None:
+        self._index, self._agendas, self._i18n = index, agendas, i18n
+        self._day = (index.clock.local() - timedelta(hours=DAY_ENDS_AT)).date()
+        self._wording = Wording(i18n, index.clock.today())
+
+    @property
+    def title(self) -> str:
+        day = self._wording.weekday_and_date(self._day)
+        return self._i18n.gettext("🌙 **Nightly pass, {day}**", day=day)
+
+    def summaries(self, summaries: Sequence[Summary]) -> Iterator[str]:
+        """Word what the model wrote of each day. What it made of outside text is a quotation."""
+        vault, i18n = self._index.vault, self._i18n
+        dated = [(vault.day_of(each.note) or self._day, each) for each in summaries]
+        dated.sort(key=lambda pair: (pair[0], pair[1].is_outside))
+        if len(dated) > MAX_SUMMARIES:
+            yield i18n.gettext("The summaries of earlier days are in their daily notes.")
+        previous = self._day
+        for day, summary in dated[-MAX_SUMMARIES:]:
+            heading = [f"**{self._wording.long_day(day)}**"] if day != previous else []
+            text, previous = summary.text, day
+            yield "\n".join([*heading, quoted(f"📨 {text}") if summary.is_outside else text])
+
+    def tasks(self) -> Drawing:
+        """List what was done, what is open, and tomorrow's first things."""
+        i18n, day, line = self._i18n, self._day, self._wording.line
+        agenda = self._agendas.gather(day, 2, max_overdue=MAX_LINES)
+        done = [self._wording.title(self._item(each)) for each in done_in(self._index, day, day)]
+        left = [item for item in agenda.on(day) if item.kind is Kind.TASK or item.run]
+        # With no date, a task of this week or this day would otherwise never come back.
+        where = "+status = 'open' AND day IS NULL AND start IS NULL AND path IN (?, ?)"
+        notes = self._index.vault.daily_note(day), WEEKLY_GOALS
+        undated = [*map(self._item, views.tasks(self._index, where, *notes, refresh=False))]
+        count = len(left) + agenda.overdue_count + len(undated)
+        coming = agenda.on(day + timedelta(1))
+        parts = [
+            self._list(
+                i18n.gettext("Done ({count})", count=len(done)),
+                [f"✓ {escaped(text)}" for text in done[:MAX_LINES]],
+                len(done),
+            ),
+            self._list(
+                i18n.gettext("Still open ({count})", count=count),
+                [*map(line, [*left, *agenda.overdue, *undated][:MAX_LINES])],
+                count,
+            ),
+            self._list(
+                self._wording.long_day(agenda.last),
+                [*map(line, coming[:FIRST_THINGS])],
+                len(coming),
+            ),
+            *(f"⚠️ {warning}" for warning in agenda.stale + agenda.gaps),
+        ]
+        return Drawing("\n\n".join(filter(None, parts)), [])
+
+    def _item(self, placed: views.PlacedTask) -> Item:
+        return Item(Kind.TASK, with_link_words(placed.task.text), self._day, task=placed.task)
+
+    def _list(self, title: str, lines: list[str], count: int) -> str:
+        if (more := count - len(lines)) > 0:
+            lines.append(self._i18n.gettext("… and {count} more", count=more))
+        return "\n".join([f"**{title}**", *lines]) if lines else ""
 
 
-def health(i18n: Translator, found: Health, trend: Mapping[str, float]) -> str:
-    scores = " → ".join(f"{score:.0f}" for score in list(trend.values())[-TREND_DAYS:])
-    return i18n.gettext(
-        "**Health:** {scores} of 100 (broken links: {broken}, orphans: {orphans})",
-        scores=scores,
-        broken=len(found.broken_links),
-        orphans=len(found.orphans),
-    )
+def health(i18n: Translator, trend: Mapping[str, float]) -> str:
+    """Word today's score, and the one before it if that differs."""
+    scores = dict.fromkeys(f"{score:.0f}" for score in list(trend.values())[-2:])
+    return i18n.gettext("health {scores} of 100", scores=" → ".join(scores))
 
 
 def not_tidied(i18n: Translator, failed: Sequence[Problem]) -> str:
-    lines = [f"{code(path)}: {escaped(reason)}" for path, reason in failed[:MAX_TASKS]]
+    lines = [f"{code(path)}: {escaped(reason)}" for path, reason in failed[:MAX_LINES]]
     heading = i18n.gettext("**Notes that could not be tidied:** {count}", count=len(failed))
     return "\n".join([heading, *lines])
-
-
-def random_card(index: Index, i18n: Translator) -> str:
-    """Show a card from the archive or, while a vault is too young to have one, any card."""
-    found = related.random_archived(index, index.clock.now())
-    any_card = (
-        "SELECT * FROM notes WHERE kind = 'note' AND description != '' AND NOT core"
-        f" AND path NOT LIKE '{GOALS}/%' AND path NOT LIKE '{MAPS}/%' ORDER BY random() LIMIT 1"
-    )
-    cards = [found.archived] if found else index.rows(any_card, refresh=False)
-    if not cards:
-        return ""
-    about = escaped(clipped(cards[0]["description"], 2 * LINE_MAX_CHARS))
-    return i18n.gettext("**Recall:** {note} {about}", note=code(cards[0]["path"]), about=about)

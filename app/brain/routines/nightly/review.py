@@ -6,16 +6,17 @@ from datetime import date, timedelta
 from brain.locales import Translator
 from brain.routines import one_off
 from brain.routines.nightly.pending import Item, Pending
-from brain.routines.nightly.state import PASS_STATE, PassState
+from brain.routines.nightly.state import PASS_STATE, PassState, Summary
 from brain.schedule.runs import Run, Runs, RunState
 from brain.store import Store
 from brain.store.origin import Trust
 from brain.text import code, shorten
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
+from brain.vault.markdown import daily
 
 BATCH_ITEMS, BATCH_CHARACTERS = 40, 24_000
-GIST_MAX_CHARS, GISTS_MAX_CHARS = 600, 16_000
+GIST_MAX_CHARS, GISTS_MAX_CHARS, SUMMARY_MAX_CHARS = 600, 16_000, 1500
 # How many days the first pass looks back. Older daily notes came with the vault.
 FIRST_DAYS = 7
 # An item is given up after this many failures. Each quarters its batch, so by then it is alone.
@@ -57,7 +58,7 @@ class Review:
     ) -> None:
         """Set up the review. `allow` is told how many seconds each next step may take."""
         self._store, self._i18n, self._state, self._allow = store, i18n, state, allow
-        self._pending = Pending(store, vault)
+        self._vault, self._pending = vault, Pending(store, vault)
         # A job may be ahead of us in the queue, and the owner may be asked something.
         self._timeout = 3 * job_seconds + 600
         self.faults: list[str] = []
@@ -92,6 +93,7 @@ class Review:
                 prompt = self._prompt(batch, last)
                 state.run = Runs(store).add_prompt(prompt, batch[0].trust, state.changeset)
                 state.marks = [item.mark for item in batch]
+                state.ends_day, state.agent_entries = last, len(self._agent_entries())
                 PASS_STATE.set(store, state)
         return bool(batch)
 
@@ -137,6 +139,18 @@ class Review:
         key = f"{run.trust} {state.marks[0].note}"
         gist = shorten(" ".join(run.result.split()), GIST_MAX_CHARS)
         state.gists[key] = f"{state.gists.get(key, '')}\n- {gist}"[-GISTS_MAX_CHARS:]
+        if state.ends_day:
+            written = "\n".join(self._agent_entries()[state.agent_entries :]) or run.result
+            text = written[:SUMMARY_MAX_CHARS] + "…" * (len(written) > SUMMARY_MAX_CHARS)
+            is_outside = run.trust is Trust.OUTSIDE
+            state.summaries.append(
+                Summary(note=state.marks[0].note, text=text, is_outside=is_outside)
+            )
+
+    def _agent_entries(self) -> list[str]:
+        """Return what the agent has added to the daily note of the present batch."""
+        entries = daily.entries(self._vault.peek(self._state.marks[0].note))
+        return [entry.text for entry in entries if entry.kind == daily.AGENT_KIND]
 
     def _failed(self, run: Run) -> None:
         self.faults.append(run.result)

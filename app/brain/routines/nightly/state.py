@@ -21,6 +21,14 @@ class Mark(BaseModel, frozen=True, defer_build=True):
         return f"{self.note} {self.entry or self.lines[0]}"
 
 
+class Summary(BaseModel, frozen=True, defer_build=True):
+    """What the agent wrote of one daily note, for the report."""
+
+    note: str
+    text: str
+    is_outside: bool
+
+
 class PassState(BaseModel):
     first_day: str | None = None  # No daily note before this is searched for typed text.
     changeset: str | None = None  # Of a pass that has not reported yet.
@@ -28,6 +36,9 @@ class PassState(BaseModel):
     run: int | None = None  # The batch that is with the agent, and its items.
     marks: list[Mark] = []
     reviewed: int = 0
+    ends_day: bool = False  # That batch was told to write the summary.
+    agent_entries: int = 0  # How many its daily note had before it.
+    summaries: list[Summary] = []
     gists: dict[str, str] = {}  # What the agent said of the earlier batches of a day.
     cut_short: list[str] = []  # Notes that a batch changed before it failed.
     strikes: dict[str, int] = {}  # How often each item has been in a batch that failed.

@@ -48,19 +48,18 @@ class _Timer:
 
     def __init__(self, store: Store, unit: str, at: str) -> None:
         """Run `unit` daily `at` a time in the owner's zone, such as 21:00, unless it is "off"."""
-        self._store, self._at, self._last = store, at, _LAST_STARTED.of(unit)
+        self._store, self._at, self._last = store, cron.of_setting(at), _LAST_STARTED.of(unit)
         self.child = Child(["unit", unit])
 
     def tend(self) -> float:
         self.child.reap()
-        if self._at == "off" or self.child.is_running:
+        if self._at is None or self.child.is_running:
             return math.inf
         store, now = self._store, self._store.clock.now()
         # A start that lies in the future was timed by a wrong clock.
         if (last := self._last.get(store)) is None or last > now + TOLERANCE_SECONDS:
             self._last.set(store, last := now)
-        hour, minute = self._at.split(":")
-        due = cron.next_after(f"{int(minute)} {int(hour)} * * *", store.clock.zone, last)
+        due = cron.next_after(self._at, store.clock.zone, last)
         if due <= now and self.child.start():
             self._last.set(store, now)
         return max(due - now, 0)

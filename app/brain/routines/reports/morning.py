@@ -1,0 +1,85 @@
+"""Words the morning brief: the day's agenda, the people of its meetings and the doctor's line."""
+
+from collections.abc import Iterator
+
+from brain.agenda.drawing import FIRST_OVERDUE, PAGE_ITEMS, Drawing, draw
+from brain.agenda.gather import Agendas
+from brain.agenda.items import Agenda, Item, Kind
+from brain.agenda.wording import Wording
+from brain.locales import Translator
+from brain.memory.index import views
+from brain.memory.index.database import Index
+from brain.routines.reports import people
+from brain.routines.reports.timetable import CHECKUP, DAY
+from brain.text import clipped, escaped
+from brain.text.wikilinks import with_link_words
+from brain.vault.reading.buttons import open_buttons
+
+MAX_PEOPLE, PEOPLE_A_MEETING, TASKS_A_PERSON, LINE_MAX_CHARS = 6, 3, 2, 90
+INDENT = "\u2800\u2800"  # Blank signs, which Markdown does not strip as it does spaces.
+# The longest day, and the time that the doctor may take.
+FRESH_SECONDS = DAY + 2 * 3600
+
+
+class Brief:
+    def __init__(self, index: Index, agendas: Agendas, i18n: Translator) -> None:
+        self._index, self._agendas, self._i18n = index, agendas, i18n
+        self._today = index.clock.today()
+        self._wording = Wording(i18n, self._today)
+
+    def draw(self) -> Drawing:
+        i18n, agenda = self._i18n, self._agendas.gather(max_overdue=FIRST_OVERDUE)
+        if agenda.is_empty and not (agenda.stale or agenda.gaps):
+            text = i18n.gettext("☀️ Good morning. Nothing is planned for today.")
+            return Drawing("\n".join([text, *self._doctors_line()]), [])
+        met = self._met(agenda)
+        text, buttons = draw(agenda, i18n)
+        for meeting, found in met.items():
+            line = f"\n{self._wording.line(meeting)}"
+            about = (f"\n{INDENT}{each}" for card in found for each in self._about(card))
+            text = f"{text}\n".replace(f"{line}\n", "".join([line, *about, "\n"]), 1)[:-1]
+        cards = [card.path for cards in met.values() for card in cards]
+        cards += (item.note for item in agenda.items if item.kind is Kind.BIRTHDAY and item.note)
+        text = "\n\n".join([f"☀️ {text}", *self._doctors_line()])
+        return Drawing(text, open_buttons(cards[: 2 * MAX_PEOPLE]) + buttons)
+
+    def _met(self, agenda: Agenda) -> dict[Item, list[views.Note]]:
+        """Return the people of each meeting. Each is shown at their first."""
+        meetings = [item for item in agenda.items[:PAGE_ITEMS] if item.kind is Kind.EVENT]
+        if not meetings:
+            return {}
+        known, shown, met = people.People(self._index), list[views.Note](), {}
+        for meeting in dict.fromkeys(meetings):
+            new = [card for card in known.at(meeting) if card not in shown]
+            met[meeting] = new[: min(PEOPLE_A_MEETING, MAX_PEOPLE - len(shown))]
+            shown += met[meeting]
+        return met
+
+    def _about(self, card: views.Note) -> Iterator[str]:
+        i18n, index, short_day = self._i18n, self._index, self._wording.short_day
+        yield " · ".join(filter(None, [f"👤 **{_short(card.name)}**", _short(card.description)]))
+        if found := people.contacts(index, [card.path], self._today).get(card.path):
+            last = i18n.gettext("Last contact: {day}", day=short_day(found[-1].day))
+            yield " · ".join(filter(None, [last, _short(people.gist(found[-1]))]))
+        tasks = [placed.task for placed in people.open_with(index, card.path)]
+        for task in tasks[:TASKS_A_PERSON]:
+            due = i18n.gettext("due {day}", day=short_day(task.due)) if task.due else ""
+            yield " · ".join(filter(None, [f"☐ {_short(task.text)}", due]))
+        if (more := len(tasks) - TASKS_A_PERSON) > 0:
+            yield i18n.gettext("… and {count} more", count=more)
+
+    def _doctors_line(self) -> list[str]:
+        """Return the doctor's green report, if it is fresh. A red one has come by itself."""
+        clock, checkup = self._index.clock, CHECKUP.get(self._index.store)
+        if not (checkup and checkup.is_healthy and 0 <= clock.now() - checkup.at < FRESH_SECONDS):
+            return []
+        if (at := clock.local(checkup.at)).date() == self._today:
+            text = self._i18n.gettext("🟢 All is well.")
+        else:
+            time = f"{at:%H:%M}"
+            text = self._i18n.gettext("🟢 All was well yesterday at {time}.", time=time)
+        return [" ".join([text, *checkup.remarks])]
+
+
+def _short(text: str | None) -> str:
+    return escaped(clipped(with_link_words(text or ""), LINE_MAX_CHARS))
