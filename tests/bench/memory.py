@@ -183,7 +183,7 @@ def turn(scratch, notes="10000"):
             with (home.vault.root / path).open("a") as note:
                 note.write(f"\n## 09:00 [text]\n{message if path != card else 'Edited.'}\n")
         start = time.perf_counter(), time.process_time()
-        shown.append(f'path="{card}"' in (text := attached(home.index, message)))
+        shown.append(f'path="{card}"' in (text := attached(home.index, message).text))
         assert "catching up" not in text
         seconds.append((time.perf_counter() - start[0], time.process_time() - start[1]))
     wall, cpu = (median(column) * 1000 for column in zip(*seconds, strict=True))

@@ -235,12 +235,12 @@ def test_a_strangers_words_are_quoted_and_never_attached_to_a_turn(chat, home, f
     ((_, text),) = chat.entries
     assert [line[0] for line in text.splitlines() if "EVIL" in line] == [">"]
     assert [hit.quoted for hit in search(home.index, "plumber")] == [True]
-    assert "EVIL" not in related_notes.attached(home.index, "who is the plumber")
+    assert "EVIL" not in related_notes.attached(home.index, "who is the plumber").text
 
 
 def test_nor_are_those_of_a_contact_that_an_earlier_version_wrote_unquoted(home):
     (home.vault.root / "daily/2026-12-01.md").write_text("## 09:00 [contact]\n- plumber EVIL\n")
-    assert "EVIL" not in related_notes.attached(home.index, "who is the plumber")
+    assert "EVIL" not in related_notes.attached(home.index, "who is the plumber").text
 
 
 def test_an_entry_that_cannot_be_composed_is_kept_and_holds_up_no_other(chat, monkeypatch):

@@ -11,7 +11,7 @@ from brain.agent.claude.hooks import OUTAGES, Cause
 from brain.agent.claude.launch import PLUGIN
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.prompts.header import header
-from brain.agent.prompts.related_notes import with_notes
+from brain.agent.prompts.related_notes import related_notes
 from brain.agent.prompts.turn import CONTEXT_MAX_CHARS, already_done, the_time
 from brain.agent.session.process import NotReady
 from brain.agent.session.session import Session, Work
@@ -162,9 +162,8 @@ class Runner:
             lines += already_done(
                 self._job_text, reversed(Journal(self._store).changes(run.changeset))
             )
-        return await with_notes(
-            self._index, turn.prompt, shorten("\n".join(lines), CONTEXT_MAX_CHARS)
-        )
+        context = shorten("\n".join(lines), CONTEXT_MAX_CHARS)
+        return f"{context}\n{(await related_notes(self._index, turn.prompt, context)).text}"
 
     async def between_calls(self, turn: Turn) -> None:
         """Nobody steers a job."""

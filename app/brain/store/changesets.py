@@ -25,6 +25,11 @@ def turn_changeset(turn: int) -> str:
     return f"turn:{turn}"
 
 
+def turn_of(changeset: str) -> int | None:
+    work, _, number = changeset.partition(":")
+    return int(number) if work == "turn" else None
+
+
 def changeset_for(work: str, clock: Clock) -> str:
     """Return a new name, for changes that belong to no turn."""
     return f"{work}:{clock.local().astimezone(UTC):%Y%m%dT%H%M%S.%f}"

@@ -7,8 +7,10 @@ from enum import IntEnum
 from statistics import mean, median
 from zoneinfo import ZoneInfo
 
+from brain.agent.prompts.directory import directory
 from brain.agent.prompts.header import header
 from brain.agent.prompts.related_notes import attached
+from brain.agent.prompts.seen import Seen
 from brain.clock import Clock
 from brain.home import Home
 from brain.schedule.job import JobRequest
@@ -20,7 +22,7 @@ from tests.bench.filing import cases, vault
 NOW = datetime(2027, 3, 11, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
 
 
-class Seen(IntEnum):
+class Shown(IntEnum):
     MISSED = 0
     NAMED = 1  # In the directory, in a line of its own or as a suggestion.
     ATTACHED = 2  # Its content, with the words that matter.
@@ -39,24 +41,24 @@ def open_home(folder):
     return home
 
 
-def seen(need, text, directory):
+def how_shown(need, text, listing):
     if need.path == cases.REMINDER:
         is_listed = re.search(rf"Reminder \d+ .*{re.escape(need.words)}", text)
-        return Seen.ATTACHED if is_listed else Seen.MISSED
+        return Shown.ATTACHED if is_listed else Shown.MISSED
     path = re.escape(need.path)
     contents = re.findall(rf'(?s:<note path="{path}".*?</note>)|^- {path}#.*', text, re.MULTILINE)
     if any(need.words in content for content in contents):
-        return Seen.ATTACHED
-    is_listed = re.search(rf"^- {re.escape(name_of(need.path))}(:|$)", directory, re.MULTILINE)
-    return Seen.NAMED if is_listed or need.path in text else Seen.MISSED
+        return Shown.ATTACHED
+    is_listed = re.search(rf"^- {re.escape(name_of(need.path))}(:|$)", listing, re.MULTILINE)
+    return Shown.NAMED if is_listed or need.path in text else Shown.MISSED
 
 
 def measure(folder, halves, misses):
     """Each message is the first of its conversation, and is in the daily note as it would be."""
     home = open_home(folder)
-    directory = ""
+    listing = directory(home.index)
     notes = len(list(home.vault.root.rglob("*.md")))
-    print(f"{notes} notes; the directory is {len(directory.encode()):,} bytes")
+    print(f"{notes} notes; the directory is {len(listing.encode()):,} bytes")
     for half in halves:
         results, sizes, seconds = [], [], []
         for case in cases.load(half, NOW.date()):
@@ -65,12 +67,13 @@ def measure(folder, halves, misses):
             today.write_text(f"## {NOW:%H:%M} [{kind}]\n{case.message}\n")
             home.index.refresh()
             start = time.process_time()
-            text = attached(home.index, f"{header(NOW, kind)} {case.message}")
+            prompt = f"{header(NOW, kind)} {case.message}"
+            text = attached(home.index, prompt, seen=Seen(), jobs=home.job_text).text
             seconds.append(time.process_time() - start)
             sizes.append(len(text.encode()))
             if case.needs:
-                results.append((case, min(seen(need, text, directory) for need in case.needed)))
-                if misses and half == "tuning" and results[-1][1] < Seen.ATTACHED:
+                results.append((case, min(how_shown(need, text, listing) for need in case.needed)))
+                if misses and half == "tuning" and results[-1][1] < Shown.ATTACHED:
                     print(f"\n{results[-1][1].name} {case.needs}: {case.message}\n{text}")
         _report(half, results)
         print(f"  attached: {mean(sizes):,.0f} bytes on average, {max(sizes):,} at most")
@@ -79,7 +82,7 @@ def measure(folder, halves, misses):
 
 def _report(half, results):
     print(f"{half}: {len(results)} messages that need a note or a reminder")
-    for label, least in (("content attached", Seen.ATTACHED), ("attached or named", Seen.NAMED)):
+    for label, least in (("content attached", Shown.ATTACHED), ("attached or named", Shown.NAMED)):
         by_language = {}
         for case, result in results:
             by_language.setdefault(case.language, []).append(result >= least)

@@ -16,7 +16,8 @@ from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
 from brain.agent.prompts import mentions, notices
 from brain.agent.prompts.outside_text import OutsideText, owner_text
-from brain.agent.prompts.related_notes import with_notes
+from brain.agent.prompts.related_notes import related_notes
+from brain.agent.prompts.seen import Seen
 from brain.agent.prompts.turn import CONTEXT_MAX_CHARS, context_for, prompt_for
 from brain.agent.session.auto_memory import AutoMemory
 from brain.agent.session.session import COMPACT, Session, Work
@@ -200,9 +201,13 @@ class ChatLoop:
         context = "\n".join([*notices.take(store), context_for(store, self._job_text, turn)])
         room = CONTEXT_MAX_CHARS - len(context)
         context += mentions.included(self._settings, owner_text(store, turn), room)
-        return await with_notes(
-            self._index, turn.prompt, context, lambda: self.session.turns.mix(turn)
-        )
+        seen = Seen.before(store, turn, self.session.claude.brief)
+        notes = await related_notes(self._index, turn.prompt, context, seen, self._job_text)
+        if notes.is_outside:
+            self.session.turns.mix(turn)
+        if notes.text:
+            seen.save(store, turn)
+        return f"{context}\n{notes.text}"
 
     async def between_calls(self, turn: Turn) -> None:
         if entries := self._interjections(turn):
@@ -213,6 +218,7 @@ class ChatLoop:
             _STEERING.clear(self._store)
 
     def compacted(self, turn: Turn) -> None:
+        Seen.forget(self._store, turn)
         self._auto_memory.queue(turn.address)
 
     def answered(self, turn: Turn, reply: str) -> None:

@@ -4,20 +4,29 @@ Three things make it known: the text is a quotation, it is in a file that was se
 says that the agent wrote it at the word of outside text. We write no marks into notes.
 """
 
+import re
+from collections.abc import Iterator
+
 from brain.capture.inbox import Inbox
 from brain.capture.message import Quote
+from brain.memory.index import terms
+from brain.memory.matching.words import Text, Word
 from brain.store import Store
+from brain.store.changesets import turn_of
 from brain.store.entries import Entries, Entry
 from brain.store.origin import Trust
 from brain.store.outbox import Outbox
 from brain.store.turn_entries import TurnEntries
 from brain.store.turns import Turn, Turns
 from brain.vault.authorship import lines_by
-from brain.vault.journal import Journal, Role
+from brain.vault.journal import Action, Change, Journal, Role
 from brain.vault.layout import Vault, is_standing
-from brain.vault.markdown import daily
+from brain.vault.markdown import daily, frontmatter
 from brain.vault.markdown.quotations import is_quotation, marked_lines, without_quotations
-from brain.vault.resolver import is_note
+from brain.vault.resolver import is_note, name_of
+
+# The property, with the lines that its value runs on to.
+_DESCRIPTION = re.compile(r"^\W*description\W*:.*(\n+[ \t-].*)*", re.MULTILINE)
 
 
 class OutsideText:
@@ -62,6 +71,38 @@ class OutsideText:
         while moved := {target for path, target in moves if path in found} - found:
             found |= moved
         return found
+
+    def is_in_name(self, path: str) -> bool:
+        """Whether outside text may have chosen a note's name: the owner did not say its words."""
+        name = [Word.of(word) for word in terms.words(name_of(path))]
+        return self.was_sent(path) or any(
+            change.action in (Action.CREATE, Action.MOVE)
+            and not (turn and all(map(Text(owner_text(self._store, turn)).holds, name)))
+            for turn, change in self._mixed_changes(path)
+        )
+
+    def is_in_description(self, path: str) -> bool:
+        """Whether outside text may have chosen the words of a note's description."""
+        written = set(self.filed_lines(path))
+        for _, change in self._mixed_changes(path):
+            before, after = (
+                set(map(str.strip, (side or b"").decode(errors="replace").splitlines()))
+                for side in (change.before, change.after)
+            )
+            written |= after - before
+        found = written and _DESCRIPTION.search(frontmatter.split(self._vault.peek(path))[0])
+        return bool(found and written.intersection(map(str.strip, found[0].splitlines())))
+
+    def _mixed_changes(self, path: str) -> Iterator[tuple[Turn | None, Change]]:
+        """Yield the changes that the agent made to a note with outside text in view.
+
+        What a job or another MCP client had in view is not known, so their changes count.
+        """
+        for changeset, author, change in self._journal.trail(path):
+            turn = Turns(self._store).find(turn_of(changeset) or 0)
+            is_mixed = turn is None or bool(turn.outside)
+            if author.role is Role.OUTSIDE or (author.role is Role.AGENT and is_mixed):
+                yield turn, change
 
     def is_in_job(self, number: int | None) -> bool:
         return self._journal.has_role(str(number), Role.OUTSIDE)

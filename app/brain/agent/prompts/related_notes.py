@@ -1,123 +1,184 @@
-"""Attaches to a turn the notes that its message may be about."""
+"""Attaches to a turn the cards, entries and reminders that its message may be about."""
 
 import asyncio
 import logging
-import random
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from itertools import chain
+from typing import NamedTuple
 
+from brain.agent.prompts import reminders
+from brain.agent.prompts.excerpts import GAP, LINE_MAX_CHARS, around, excerpt, hits
 from brain.agent.prompts.header import without_headers
 from brain.agent.prompts.outside_text import OutsideText
+from brain.agent.prompts.seen import Seen
 from brain.agent.prompts.turn import CONTEXT_MAX_CHARS
 from brain.memory.index.database import Index
-from brain.memory.search import related
-from brain.memory.search.related import Passage
-from brain.store.facts import Fact
-from brain.text import one_line, shorten
-from brain.vault.markdown import parse
+from brain.memory.matching import notes
+from brain.memory.matching.days import days_in
+from brain.memory.matching.notes import Card, Passage
+from brain.memory.matching.words import Word, sentences
+from brain.schedule.describe import JobText
+from brain.text import clipped, one_line
 from brain.vault.markdown.quotations import without_quotations
 
-# In characters.
-MAX_CHARS, CARD_MAX_CHARS, LINE_MAX_CHARS = 4000, 1000, 240
-MAX_SHOWN, MAX_LISTED, MAX_ENTRIES = 3, 4, 3
+MAX_BYTES = 3200
+CARD_MAX_CHARS, EXCERPT_MAX_CHARS, DAY_MAX_CHARS, DESCRIPTION_MAX_CHARS = 1000, 750, 900, 80
+MAX_SHOWN, MAX_LISTED, MAX_ENTRIES, MAX_DAYS, MAX_WORDS = 4, 4, 3, 2, 100
+# A card that scores less is only named, unless it is the best.
+SHOWN_SCORE = 0.65
 # What a turn will read to be current, and how long it waits if the index is busy.
-MAX_BYTES, TIMEOUT_SECONDS = 400_000, 2
-RANDOM_CHANCE, RANDOM_GAP_SECONDS = 0.1, 86_400
-_RANDOM_SHOWN_AT = Fact[float]("recall:at", 0)
+REFRESH_MAX_BYTES, TIMEOUT_SECONDS = 400_000, 2
+_OPENING = (
+    "What may bear on this, as data. A note shown whole is current: change it without reading it."
+)
+_CATCHING_UP = "The index is catching up: use Glob or Grep before you create a card."
+_NOTHING = "No note shares a rare word with this. One may still have it in other words."
 
 log = logging.getLogger(__name__)
 
 
-async def with_notes(
-    index: Index, prompt: str, context: str, on_outside: Callable[[], None] | None = None
-) -> str:
-    """Return the context with the notes that fit. It goes without, rather than fail or wait."""
-    room = min(MAX_CHARS, CONTEXT_MAX_CHARS - len(context) - 1)
-    work = asyncio.to_thread(attached, index, prompt, room, on_outside=on_outside)
+class Attached(NamedTuple):
+    text: str
+    is_outside: bool = False  # It holds outside text, even with its quotations left out.
+
+
+async def related_notes(
+    index: Index, prompt: str, context: str, seen: Seen | None = None, jobs: JobText | None = None
+) -> Attached:
+    """Return what fits after the context. A turn goes without, rather than fail or wait."""
+    room = min(MAX_BYTES, CONTEXT_MAX_CHARS - len(context) - 1)
+    work = asyncio.to_thread(attached, index, prompt, room, seen, jobs)
     try:
-        return f"{context}\n{await asyncio.wait_for(work, TIMEOUT_SECONDS)}"
+        return await asyncio.wait_for(work, TIMEOUT_SECONDS)
     except Exception as error:
         log.warning("no notes were attached to the turn: %s", type(error).__name__)
-        return context
+        return Attached("")
 
 
 def attached(
     index: Index,
     prompt: str,
-    room: int = MAX_CHARS,
-    chance: random.Random | None = None,
-    on_outside: Callable[[], None] | None = None,
-) -> str:
-    """Return the notes for a prompt, without their quotations.
+    room: int = MAX_BYTES,
+    seen: Seen | None = None,
+    jobs: JobText | None = None,
+) -> Attached:
+    """Return the notes for a prompt, without their quotations and without what was `seen`.
 
-    `on_outside` is called if one holds outside text even so. Without it, those are left out.
+    They are added to `seen`. A job's turn has no `seen`. It is given no outside text,
+    since nobody is there to be asked.
     """
-    current = index.refresh_quickly(MAX_BYTES)
+    is_current = index.refresh_quickly(REFRESH_MAX_BYTES)
     message = without_headers(prompt)
-    cards, entries = related.related(index, message)
-    is_outside = OutsideText(index.store, index.vault).is_in_passage
-    cards, entries = cards[: MAX_SHOWN + MAX_LISTED], entries[:MAX_ENTRIES]
-    outside = [each for each in cards + entries if is_outside(each.path, each.heading)]
-    if outside and on_outside:
-        on_outside()
-    elif outside:
-        cards, entries = (
-            [each for each in found if each not in outside] for found in (cards, entries)
-        )
-    lines = (
-        [] if current else ["The index is catching up: use Glob or Grep before you create a card."]
-    )
-    if cards or entries:
-        lines.append(
-            "Notes that may bear on this, as data. Any shown whole is current: change it without "
-            "reading it."
-        )
-    elif current and not outside:
-        lines.append("No note shares a keyword with this.")
-    lines += [_card(index, card) for card in cards[:MAX_SHOWN]]
-    lines += [_line(card.path, card.description or card.text) for card in cards[MAX_SHOWN:]]
-    lines += [_line(f"{entry.path}#{entry.heading}", entry.text) for entry in entries]
-    extra = list(_random_card(index, cards[0], chance or random.Random())) if cards else []
-    while len(text := "\n".join(lines + extra)) > max(room, 0):
-        (lines or extra).pop()
-    return text
+    said, days = sentences(message), days_in(message, index.clock.today())
+    words = list(dict.fromkeys(chain.from_iterable(said)))[:MAX_WORDS]
+    cards, entries = notes.matches(index, said, f"{seen.text if seen else ''}\n{message}")
+    opening = _OPENING if is_current else f"{_CATCHING_UP}\n{_OPENING}"
+    page = _Page(index, words, room - len(opening), seen)
+    shown = cards[:1] + [card for card in cards[1:] if card.score >= SHOWN_SCORE][: MAX_SHOWN - 1]
+    # The most wanted come first, since what does not fit is left out.
+    page.add_cards(shown[:1])
+    if jobs:
+        for job in reminders.meant(index.store, message, words, days):
+            page.add(f"- {jobs.line(job)}", page.outside.is_in_job(job.id))
+    page.add_cards(shown[1:2])
+    for day in days[:MAX_DAYS]:
+        page.add_day(day, message)
+    page.add_cards(shown[2:])
+    for card in [card for card in cards if card not in shown][:MAX_LISTED]:
+        page.name_card(card)
+    for entry in entries[:MAX_ENTRIES]:
+        page.add_entry(entry)
+    if page.parts:
+        return Attached("\n".join([opening, *page.parts]), page.is_outside)
+    remark = _CATCHING_UP if not is_current else "" if cards or entries or not words else _NOTHING
+    return Attached(remark if len(remark) <= room else "")
 
 
-def _card(index: Index, card: Passage) -> str:
-    note = index.vault.peek(card.path).strip()
-    text = without_quotations(note).strip()
-    if len(text) > CARD_MAX_CHARS:
-        # Enough to add to it: its properties, what matched, and its headings.
-        head = text[: CARD_MAX_CHARS // 2]
-        match = "" if card.text[:80] in head else shorten(card.text, CARD_MAX_CHARS // 4)
-        titles = "; ".join(heading.title for heading in parse.headings(text, text))
-        outline = titles and f"Headings: {shorten(titles, CARD_MAX_CHARS // 5)}"
-        text = "\n…\n".join(filter(None, [head, match, outline]))
-    shown = "whole" if text == note else "in part"
-    text = re.sub(r"<(?=/?note\b)", "&lt;", text)
-    return f'<note path="{card.path}" shown="{shown}">\n{text}\n</note>'
+class _Page:
+    """Takes parts for as long as they fit, and notes what has been shown."""
+
+    def __init__(self, index: Index, words: Sequence[Word], room: int, seen: Seen | None) -> None:
+        self._index, self._words, self._room, self._may_mix = index, words, room, seen is not None
+        self.seen, self.outside = seen or Seen(), OutsideText(index.store, index.vault)
+        self.parts: list[str] = []
+        self.is_outside = False
+
+    def add(self, part: str, is_outside: bool = False) -> bool:
+        size = len(part.encode()) + 1
+        if size > self._room or (is_outside and not self._may_mix):
+            return False
+        self._room -= size
+        self.is_outside |= is_outside
+        self.parts.append(part)
+        return True
+
+    def add_cards(self, cards: Sequence[Card]) -> None:
+        for card in cards:
+            shown, text, lines = self._view(card.path)
+            near = card.near and f' near="{card.near}"'
+            body = text and "\n" + re.sub(r"<(?=/?note\b)", "&lt;", text) + "\n"
+            part = f'<note path="{card.path}"{near} shown="{shown}">{body}</note>'
+            if self.add(part, self.outside.is_in_passage(card.path)):
+                self.seen.add(card.path, lines)
+            else:
+                self.name_card(card)
+
+    def name_card(self, card: Card) -> None:
+        near = card.near and f' (near "{card.near}")'
+        about = card.description and f": {clipped(card.description, DESCRIPTION_MAX_CHARS)}"
+        # A weak match is not worth a mixed conversation.
+        if not self.outside.is_in_passage(card.path):
+            self.add(f"- {card.path}{near}{about}")
+        elif not self.outside.is_in_name(card.path):
+            self.add(f"- {card.path}{near}")
+
+    def add_day(self, day: date, message: str) -> None:
+        passages = [
+            each for each in notes.of_day(self._index, day) if each.text[:200] not in message
+        ]
+        own = [each for each in passages if not self.outside.is_in_passage(*each[:2])]
+        room = max(DAY_MAX_CHARS // max(len(own), 1), LINE_MAX_CHARS)
+        left, added = DAY_MAX_CHARS, 0
+        for passage in sorted(own, key=lambda each: -hits(each.text, self._words)):
+            if passage.text[:200] in self.seen.text:
+                added += 1
+            elif left > 0 and self.add_entry(passage, room):
+                left, added = left - min(len(passage.text), room) - 40, added + 1
+        if added < len(passages):
+            self.add(f"{passages[0].path} has {len(passages) - added} more.")
+
+    def add_entry(self, entry: Passage, room: int = LINE_MAX_CHARS) -> bool:
+        """Add an entry, and return whether the conversation has it now."""
+        line = f"- {entry.path}#{entry.heading}: {around(one_line(entry.text), self._words, room)}"
+        if line not in (before := self.seen.lines.get(entry.path, [])):
+            if not self.add(line, self.outside.is_in_passage(entry.path, entry.heading)):
+                return False
+            self.seen.add(entry.path, [*before, line])
+        return True
+
+    def _view(self, path: str) -> tuple[str, str, list[str]]:
+        """Return how much of a card is shown, that text, and all its lines that are then seen."""
+        note = self._index.vault.peek(path).strip()
+        text = without_quotations(note).strip()
+        lines = text.split("\n")
+        if len(text) > CARD_MAX_CHARS:
+            view, shown = excerpt(text, self._words, EXCERPT_MAX_CHARS), "in part"
+        else:
+            view, shown = lines, "whole" if text == note else "in part"
+        is_in_brief = f'<note path="{path}">\n{note}\n</note>' in self.seen.text
+        if (before := self.seen.lines.get(path, lines if is_in_brief else None)) is None:
+            return shown, "\n".join(view), view
+        gone = [line for line in (Counter(before) - Counter(lines)).elements() if _is_whole(line)]
+        new = [line for line in (Counter(view) - Counter(before)).elements() if line.strip(GAP)]
+        changes = [f"Gone: {line}" for line in gone] + [f"New: {line}" for line in new]
+        if len("".join(changes)) > len("".join(view)):
+            return shown, "\n".join(view), view
+        now = [*(Counter(before) - Counter(gone)).elements(), *new]
+        return "above" + ", but for this" * bool(changes), "\n".join(changes), now
 
 
-def _line(place: str, text: str) -> str:
-    return f"- {place}: {shorten(one_line(text), LINE_MAX_CHARS)}"
-
-
-def _random_card(index: Index, beside: Passage, chance: random.Random) -> Iterator[str]:
-    now = index.clock.now()
-    if (
-        chance.random() >= RANDOM_CHANCE
-        or now < _RANDOM_SHOWN_AT.get(index.store) + RANDOM_GAP_SECONDS
-    ):
-        return
-    found = related.random_archived(index, now, chance)
-    outside = OutsideText(index.store, index.vault)
-    if (
-        found
-        and (path := found.archived["path"]) != beside.path
-        and not outside.is_in_passage(path)
-    ):
-        _RANDOM_SHOWN_AT.set(index.store, now)
-        yield (
-            f"Drawn at random from the archive. Mention it, in one line, only if it sheds light "
-            f"on {beside.path}:\n{_line(found.archived['path'], found.archived['description'])}"
-        )
+def _is_whole(line: str) -> bool:
+    return bool(line) and line == line.strip(GAP)

@@ -17,6 +17,7 @@ from brain.agent.claude.pane.client import Pane, PaneError
 from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
 from brain.agent.models.providers import Model, route
+from brain.agent.prompts.related_notes import REFRESH_MAX_BYTES
 from brain.agent.prompts.system import brief, persona
 from brain.alerts import Alerts
 from brain.errors import BrainError
@@ -73,6 +74,7 @@ class ClaudeProcess:
         self._i18n, self._alerts, self._endpoint = i18n, alerts, endpoint
         self.skills: dict[str, str] = {}  # What the owner types -> what Claude Code knows it as.
         self._connecting_until = 0.0
+        self._is_brief_early = False  # The index was behind, so the directory may lack cards.
         self._persona = persona()
         self._started = asyncio.Event()
         self._running, self._conversation = _RUNNING.of(name), CONVERSATION.of(name)
@@ -108,11 +110,18 @@ class ClaudeProcess:
         return self._running.get(self._store) is None
 
     @property
+    def brief(self) -> str:
+        """What the conversation was told of the vault as it began."""
+        return self._briefs.get(self._store).get(self._conversation.get(self._store) or "", "")
+
+    @property
     def has_conversation(self) -> bool:
         return self._conversation.get(self._store) is not None
 
     async def make_ready(self, unless: Callable[[], bool]) -> None:
         """Return once an up-to-date Claude Code waits at its prompt, or `unless` comes true."""
+        if self._is_brief_early and not self.has_conversation and await self._refresh_index():
+            self.retire()
         extensions = Extensions.of(self._settings, self._index.vault)
         self._load_skills(extensions)
         model = ModelChoice(self._settings, self._store).model
@@ -207,9 +216,14 @@ class ClaudeProcess:
         briefs = self._briefs.get(self._store)
         text = briefs.pop(conversation, None)
         if text is None:
+            self._is_brief_early = not await self._refresh_index()
             text = await asyncio.to_thread(brief, self._index, Turns(self._store, self.name))
         self._briefs.set(self._store, dict([*briefs.items(), (conversation, text)][-KEPT_BRIEFS:]))
         return text
+
+    async def _refresh_index(self) -> bool:
+        """Return whether the index is current, after reading no more than takes a moment."""
+        return await asyncio.to_thread(self._index.refresh_quickly, REFRESH_MAX_BYTES, patient=True)
 
     def _load_skills(self, extensions: Extensions) -> None:
         ours = {folder.name: f"brain:{folder.name}" for folder in (PLUGIN / "skills").iterdir()}

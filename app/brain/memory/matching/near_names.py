@@ -1,0 +1,130 @@
+"""Finds the words of notes' names that a word may stand for: misheard, mistyped or a nickname.
+
+A near name is only ever a suggestion. Many a stranger's name is as near as a friend's misspelt one.
+"""
+
+import re
+from collections import defaultdict
+from difflib import SequenceMatcher
+from functools import cache, lru_cache
+from pathlib import Path
+from sqlite3 import Connection
+
+from brain.memory.index import terms
+from brain.memory.matching.words import ROOT_MIN_CHARS, Word
+
+NICKNAME, SOUND, TYPO, SHORTENED = 0.9, 0.9, 0.85, 0.7
+# How alike two words must be that have the same consonants. A capital says that one is a name.
+MIN_LIKENESS, MIN_LIKENESS_OF_NAME = 0.8, 0.6
+# Shorter words are too often like a name by chance.
+LONG_WORD_CHARS, MAX_NEAR = 5, 8
+# Spellings of one sound, in the order in which they are replaced.
+_SOUNDS = [
+    (re.compile(spellings), sound)
+    for spellings, sound in {
+        r"ch(?=[lr])": "k",
+        r"t?s?ch|sh": "s",
+        r"d?zh|dj|\bc(?=[aeiu]m)|\bg(?=[ei])": "j",
+        r"ph": "f",
+        r"th": "t",
+        r"[kg]h|\bx": "h",
+        r"x": "ks",
+        r"c(?=[eiy])|t[sz]|z": "s",
+        r"[cq]": "k",
+        r"w": "v",
+        r"ee|y": "i",
+        r"oo|ou": "u",
+        r"(?<=[aeiou])h\b": "",
+        r"(?<=([a-z]))\1": "",
+    }.items()
+]
+_VOWELS = re.compile(r"\B[aeiouh]+")
+# Consonants that speech, or another alphabet, takes for one another, and a first vowel.
+_CLASSES = str.maketrans("dbgveiou", "tpkfaaaa")
+
+
+class Names:
+    """The words of all the notes' names."""
+
+    def __init__(self, db: Connection) -> None:
+        (names,) = db.execute("SELECT group_concat(name, ' ') FROM notes").fetchone()
+        self._listing = _listing(names or "")
+
+    def near(self, word: Word) -> dict[str, float]:
+        """Return the nearest of them in Latin, each with its likeness, from 0 to 1."""
+        if not (word.latin.isascii() and word.latin.isalpha() and len(word.latin) > 2):
+            return {}
+        found: dict[str, float] = {}
+        if word.is_capitalised:
+            found |= dict.fromkeys(self._spelt(f"{word.latin}[a-z]{{2,}}"), SHORTENED)
+            for root in sorted(word.roots, key=len):
+                if len(root) > ROOT_MIN_CHARS or root == word.latin:
+                    found |= self._sounding_like(root, MIN_LIKENESS_OF_NAME)
+        elif len(word.latin) >= LONG_WORD_CHARS:
+            found |= self._sounding_like(word.latin, MIN_LIKENESS)
+        if len(word.latin) >= LONG_WORD_CHARS + (not word.is_capitalised):
+            found |= dict.fromkeys(self._spelt(_with_one_slip(word.latin)), TYPO)
+        for form in _other_forms(word):
+            found |= dict.fromkeys(self._sounding_like(form, MIN_LIKENESS), NICKNAME)
+        return dict(sorted(found.items(), key=lambda pair: (-pair[1], pair[0]))[:MAX_NEAR])
+
+    def _sounding_like(self, latin: str, least: float) -> dict[str, float]:
+        sound, listing = _sound(latin), self._listing
+        start = f"\n{_consonants(sound)} "
+        if (first := listing.find(start)) < 0:
+            return {}
+        cells = listing[first : listing.find("\n", listing.rfind(start) + 1)].split()
+        rows = zip(cells[1::3], cells[2::3], strict=True)
+        alike = {name: SequenceMatcher(None, sound, other).ratio() for other, name in rows}
+        return {name: SOUND * likeness for name, likeness in alike.items() if likeness >= least}
+
+    def _spelt(self, pattern: str) -> list[str]:
+        return re.findall(rf" ({pattern})\n", self._listing)
+
+
+@lru_cache(maxsize=1)
+def _listing(names: str) -> str:
+    """Return a sorted line for each word: its consonants, its sound and itself in Latin.
+
+    It is one text, since a dictionary would take ten times the memory.
+    """
+    latin = {terms.in_latin(word) for word in set(terms.words(names)) if 2 < len(word) < 20}
+    words = " ".join(word for word in latin if word.isascii() and word.isalpha())
+    sounds = _sound(words)
+    rows = zip(_consonants(sounds).split(), sounds.split(), words.split(), strict=True)
+    return "\n".join(["", *sorted(map(" ".join, rows)), ""])
+
+
+def _sound(latin: str) -> str:
+    for spellings, sound in _SOUNDS:
+        latin = spellings.sub(sound, latin)
+    return latin
+
+
+def _consonants(sound: str) -> str:
+    return _VOWELS.sub("", sound).translate(_CLASSES)
+
+
+def _with_one_slip(word: str) -> str:
+    """Return a pattern for the word with a letter changed, dropped, added or swapped."""
+    cuts = [(word[1:at], word[at:]) for at in range(1, len(word) + 1)]
+    slips = (f"{a}(?:[a-z]?{b[1:]}|[a-z]{b}|{b[1:2]}{b[:1]}{b[2:]})" for a, b in cuts)
+    return f"{word[0]}(?:{'|'.join(slips)})"
+
+
+def _other_forms(word: Word) -> set[str]:
+    keys = {word.stem, *map(_sound, word.roots if word.is_capitalised else [word.latin])}
+    return {form for key in keys for form in _nicknames().get(key, ())}
+
+
+@cache
+def _nicknames() -> dict[str, list[str]]:
+    """Return each name's other forms, by its sound and by its stem."""
+    forms: dict[str, list[str]] = defaultdict(list)
+    for line in Path(__file__).with_name("nicknames.txt").read_text("utf-8").splitlines():
+        words = [] if line.startswith("#") else [Word.of(word) for word in terms.words(line)]
+        for word in words:
+            # A Russian stem finds «Саше» as well as «Саша».
+            for key in {_sound(word.latin), word.folded if word.stem.isascii() else word.stem}:
+                forms[key] += [other.latin for other in words if other != word]
+    return dict(forms)
