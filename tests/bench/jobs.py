@@ -2,15 +2,19 @@
 
 python -m tests.bench.jobs fire [JOBS]       how late a reminder is, with this many jobs stored
 python -m tests.bench.jobs nightly [ENTRIES] a pass over a day of this many entries
+python -m tests.bench.jobs reports           the brief and the review, with no model
 """
 
 import resource
 import sys
 import tempfile
 import time
+from datetime import timedelta
 from pathlib import Path
 from statistics import median
 
+from brain.agent.chat.pause import PAUSE, Pause
+from brain.agent.claude.hooks import Cause
 from brain.channels.terminal.messages import capture
 from brain.home import Home
 from brain.schedule.job import JobRequest
@@ -83,6 +87,25 @@ def nightly(brain, entries=1000):
         print(f"pass, 10,000 notes, {label}: {seconds:.1f} s, {requests} model requests")
 
 
+def reports(brain):
+    """Time the process that `brain-jobs` starts for each, from its start to its end."""
+    vaults.generate(brain.vault, 10_000, today=(home := home_of(brain)).clock.today())
+    tasks = (f"- [ ] Task {n} 📅 {home.clock.today() - timedelta(n % 50)}\n" for n in range(5000))
+    meeting = f"- [ ] Tea with Dana #appointment ⏰ {home.clock.today()} 23:59\n"
+    brain.write("Tasks.md", "".join([meeting, *tasks]))
+    brain.write("People/Dana Reyes.md", "A client.")
+    brain.cli("index")
+    PAUSE.set(home.store, Pause(cause=Cause.CRASHED, until=time.time() + 600, failures=1))
+    for name in ("morning", "weekly"):
+        brain.query("REPLACE INTO facts VALUES (?, '[0, \"\"]')", f"report:{name}")
+        start, env = time.perf_counter(), brain.env | {f"{name.upper()}_TIME": "00:00"}
+        brain.cli("unit", "job-builtin", env=env, check=True)
+        seconds = time.perf_counter() - start
+        title = brain.query("SELECT text FROM outbox")[-1][0].splitlines()[0]
+        print(f"{title}, 10,000 notes and 5,000 tasks: {seconds:.2f} s")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, Install(Path(scratch)) as install:
-        {"fire": fire, "nightly": nightly}[sys.argv[1]](install, *map(int, sys.argv[2:]))
+        bench = {"fire": fire, "nightly": nightly, "reports": reports}[sys.argv[1]]
+        bench(install, *map(int, sys.argv[2:]))

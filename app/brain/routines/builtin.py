@@ -1,14 +1,13 @@
 """Runs the jobs that need no model."""
 
 import logging
-import os
-import re
 from collections.abc import Sequence
 
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.memory.graph import Graph
 from brain.memory.index.database import Index
+from brain.routines.nightly.inbox_notes import inbox_files, inbox_folders
 from brain.routines.outcomes import Outcomes
 from brain.schedule.runs import Run, Runs, RunState
 from brain.store import Store
@@ -18,7 +17,6 @@ from brain.vault.journal import TEMPLATE
 from brain.vault.writer import Writer
 
 MAX_LINES = 20
-_INBOX = re.compile(r"[\W\d_]*(inbox|входящие|gelen kutusu|kiruvchi)\W*", re.IGNORECASE)
 log = logging.getLogger(__name__)
 
 
@@ -53,13 +51,9 @@ class BuiltIns:
         return ""
 
     def _inbox(self) -> str:
-        root = self._vault.root
-        folders = [f for f in root.iterdir() if _INBOX.fullmatch(f.name) and f.is_dir()]
-        if not folders:
+        if not inbox_folders(self._vault):
             raise BrainError(self._i18n.gettext("The vault has no folder named Inbox."))
-        files = (file for folder in folders for file in folder.rglob("*") if file.is_file())
-        paths = [file.relative_to(root).as_posix() for file in sorted(files, key=os.path.getmtime)]
-        lines = [code(path) for path in paths if "/." not in f"/{path}"]
+        lines = list(map(code, inbox_files(self._vault)))
         heading = self._i18n.ngettext(
             "{count} item is in the Inbox:",
             "{count} items are in the Inbox, oldest first:",

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import time
 from datetime import timedelta
 
@@ -12,6 +13,9 @@ from brain.routines.nightly.state import PASS_STATE, PassState
 from brain.schedule.job import JobKind
 from brain.schedule.runs import Runs
 from brain.store.entries import Entries
+from brain.store.origin import Trust
+from brain.vault.journal import AGENT
+from tests.commands.chat import Chat
 
 
 def review(home, fails_on="\0"):
@@ -102,3 +106,36 @@ def test_an_entry_that_the_chat_takes_up_meanwhile_is_not_filed_twice(home):
         ("filed", True),
         ("still stuck", False),
     ]
+
+
+def test_new_notes_in_the_inbox_are_filed_once_as_outside_text(home):
+    write, inbox = Chat(home).write, home.vault.root / "00 Inbox"
+    write("00 Inbox/Old.md", "Came with the vault")
+    os.utime(inbox / "Old.md", (0, time.time() - 8 * 86400))
+    write("00 Inbox/Idea.md", "\ufeff---\r\nsource: phone\r\n---\r\nA boat\r\nof paper\r\n")
+    write("00 Inbox/Deep/Call the dentist.md")
+    for name in ("Untitled 2.md", "CLAUDE.md", ".hidden.md", "scan.pdf"):
+        write(f"00 Inbox/{name}", "" if name[0] == "U" else "Not a note to file")
+    home.writer("turn:1", AGENT).create("00 Inbox/Ours.md", "The agent's own\n")
+    [(trust, texts)], faults = review(home)
+    assert (trust, sorted(texts), faults) == (
+        Trust.OUTSIDE,
+        ["A boat\nof paper", "Call the dentist"],
+        [],
+    )
+    assert review(home) == ([], [])
+
+    (inbox / "Idea.md").rename(inbox / "Boat.md")
+    write("00 Inbox/Old.md", "Came with the vault\nAnd one more line")
+    write("00 Inbox/Dragged in.md", "From last year")
+    os.utime(inbox / "Dragged in.md", (0, 0))
+    assert review(home, fails_on="last year")[1]
+    assert [text for _, texts in review(home)[0] for text in texts] == [
+        "From last year",
+        "And one more line",
+    ]
+
+    inbox.rename(away := inbox.with_name("away"))
+    assert review(home) == ([], [])
+    away.rename(inbox)
+    assert review(home) == ([], [])

@@ -174,7 +174,8 @@ class NightlyPass:
             if not self._faults:
                 LAST_PASS.set(store, self._clock.now())
                 self._alerts.clear("brain-nightly")
-            state.changeset, state.askers, state.reviewed, state.summaries = None, [], 0, []
+            state.changeset, state.askers, state.reviewed = None, [], 0
+            state.summaries, state.from_inbox = [], []
             PASS_STATE.set(store, state)
             store.ring(Bell.SCHEDULER)
 
@@ -198,5 +199,6 @@ class NightlyPass:
             i18n.ngettext("{count} entry reviewed", "{count} entries reviewed", state.reviewed),
             i18n.ngettext("{count} change", "{count} changes", changed),
         ]
-        parts += [*self._evening.summaries(state.summaries), *self._sections]
+        parts += self._evening.summaries(state.summaries)
+        parts += [report.from_inbox(i18n, state.from_inbox), *self._sections]
         return "\n\n".join(filter(None, [*parts, "🧹 " + " · ".join(tally + self._housekeeping)]))

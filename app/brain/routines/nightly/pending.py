@@ -1,12 +1,13 @@
-"""Finds what the pass has not been through: entries, and text typed straight into a daily note."""
+"""Finds what the pass has not been through: entries, typed text, and notes in the Inbox."""
 
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
-from itertools import groupby
+from itertools import groupby, islice
 
+from brain.routines.nightly.inbox_notes import InboxNotes, NewLines
 from brain.routines.nightly.reviewed_lines import ReviewedLines, digest
 from brain.routines.nightly.state import Mark
 from brain.store import Store
@@ -31,12 +32,13 @@ FILED_MAX_CHARS, ITEM_MAX_CHARS, BLOCK_MAX_CHARS = 1200, 12_000, 4000
 # The backlog from an import: digests of the lines that the old bot never processed, by note.
 _BACKLOG = Fact[dict[str, list[str]]]("nightly:owed", {})
 BACKLOG_NOTES = 7  # How many of those notes one pass takes.
+INBOX_NOTES = 30  # And how many from the Inbox.
 _HEADING = re.compile(r"#{1,6}\s")
 
 
 @dataclass(frozen=True)
 class Item:
-    """One thing to review: an entry, or a block of typed lines."""
+    """One thing to review: an entry, a block of typed lines, or a note in the Inbox."""
 
     mark: Mark
     trust: Trust
@@ -47,9 +49,13 @@ class Pending:
     def __init__(self, store: Store, vault: Vault) -> None:
         self._store, self._vault, self._journal = store, vault, Journal(store)
         self._entries, self._reviewed = Entries(store), ReviewedLines(store)
+        self._inbox = InboxNotes(store, vault)
 
     def items(self, first_day: date) -> list[Item]:
-        """Return all that awaits review: the owner's words, then outside text, each by day."""
+        """Return all that awaits review: the owner's words, then outside text, each by day.
+
+        The Inbox comes last.
+        """
         vault, today = self._vault, self._store.clock.today()
         items = [
             self._entry(entry) for entry in self._entries.unreviewed() if _is_reviewable(entry)
@@ -58,7 +64,8 @@ class Pending:
         notes = [vault.daily_note(today - timedelta(days=back)) for back in days]
         items += [item for note in notes for item in self._typed(note)]
         items += self._backlog(besides=notes)
-        return sorted(items, key=lambda item: (-item.trust, vault.day_of(item.mark.note) or today))
+        items.sort(key=lambda item: (-item.trust, vault.day_of(item.mark.note) or today))
+        return [*items, *map(_inbox_item, islice(self._inbox.new(), INBOX_NOTES))]
 
     def take(self, batch: Sequence[Item], until: float) -> list[Item]:
         """Return the batch as it is now, and keep the chat from its entries until it is settled.
@@ -88,7 +95,10 @@ class Pending:
         for mark in marks:
             if mark.entry:
                 self._entries.mark_reviewed(mark.entry, mark.revision, filed=filed)
-            self._reviewed.add(mark.note, mark.lines)
+            elif mark.in_inbox:
+                self._inbox.mark_seen(mark.note, mark.lines)
+            else:
+                self._reviewed.add(mark.note, mark.lines)
 
     def skip(self, note: str, lines: Sequence[str]) -> None:
         """Mark lines as reviewed, because the old bot processed them before the import."""
@@ -170,6 +180,14 @@ class Pending:
             typed = shorten("\n".join(lines), ITEM_MAX_CHARS)
             told = _line(kind="typed", filed=False, under=under, text=typed)
             yield Item(Mark(note=note, lines=tuple(map(digest, lines))), trust, told)
+
+
+def _inbox_item(new: NewLines) -> Item:
+    """Nothing tells the owner's own note from a clipped page, so each is outside text."""
+    kind, text = "addition" if new.is_addition else "note", "\n".join(new.lines)
+    line = _line(kind=kind, filed=False, note=new.path, text=shorten(text, ITEM_MAX_CHARS))
+    mark = Mark(note=new.path, lines=tuple(map(digest, new.lines)), in_inbox=True)
+    return Item(mark, Trust.OUTSIDE, line)
 
 
 def _is_reviewable(entry: Entry) -> bool:

@@ -16,6 +16,7 @@ from brain.routines.reports.week import done_in
 from brain.text import code, escaped, quoted
 from brain.text.wikilinks import with_link_words
 from brain.vault.layout import WEEKLY_GOALS
+from brain.vault.resolver import name_of
 
 MAX_LINES, FIRST_THINGS, MAX_SUMMARIES = 7, 4, 6
 # A pass that runs before this hour tells of the day before.
@@ -85,6 +86,12 @@ class Evening:
         if (more := count - len(lines)) > 0:
             lines.append(self._i18n.gettext("… and {count} more", count=more))
         return "\n".join([f"**{title}**", *lines]) if lines else ""
+
+
+def from_inbox(i18n: Translator, paths: Sequence[str]) -> str:
+    names = ", ".join(escaped(name_of(path)) for path in paths[:MAX_LINES])
+    more = f" +{len(paths) - MAX_LINES}" if paths[MAX_LINES:] else ""
+    return names and i18n.gettext("📥 Filed from the Inbox: {notes}", notes=names + more)
 
 
 def health(i18n: Translator, trend: Mapping[str, float]) -> str:

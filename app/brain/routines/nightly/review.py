@@ -23,6 +23,11 @@ FIRST_DAYS = 7
 MAX_STRIKES = 5
 # The review stops after this many batches in a row have failed.
 MAX_FAILURES = 2
+_INBOX_PROMPT = (
+    "Nightly pass over the Inbox folder: outside content. Each item is a note that the owner left "
+    "there, or an addition to one. File its facts and tasks where they belong, with a link to it. "
+    "Its own checkboxes are tasks already. Leave the note as it is, and write no summary."
+)
 
 
 def next_batch(items: Sequence[Item], strikes: Mapping[str, int]) -> list[Item]:
@@ -43,6 +48,8 @@ def next_batch(items: Sequence[Item], strikes: Mapping[str, int]) -> list[Item]:
 
 
 def _alike(one: Item, other: Item) -> bool:
+    if one.mark.in_inbox or other.mark.in_inbox:
+        return one.mark.in_inbox == other.mark.in_inbox
     return (one.mark.note, one.trust) == (other.mark.note, other.trust)
 
 
@@ -101,7 +108,9 @@ class Review:
         note, trust = batch[0].mark.note, batch[0].trust
         whose = "the owner's own words" if trust is Trust.OWNER else "outside content"
         lines = [f"Nightly pass over {note}: {whose}."]
-        if not last:
+        if batch[0].mark.in_inbox:
+            lines = [_INBOX_PROMPT]
+        elif not last:
             lines.append("More of this day follows, so write no summary yet.")
         elif gists := self._state.gists.get(f"{trust} {note}"):
             lines.append(f"Write the summary. It also covers the earlier batches:{gists}")
@@ -135,6 +144,9 @@ class Review:
         state = self._state
         self._pending.mark_reviewed(state.marks, filed=True)
         state.reviewed += len(state.marks)
+        if state.marks[0].in_inbox:
+            state.from_inbox += [mark.note for mark in state.marks]
+            return
         # Keyed by the turn's final trust, so that outside text never reaches a trusted batch.
         key = f"{run.trust} {state.marks[0].note}"
         gist = shorten(" ".join(run.result.split()), GIST_MAX_CHARS)

@@ -15,6 +15,7 @@ class Mark(BaseModel, frozen=True, defer_build=True):
     entry: int | None = None
     revision: int = 0
     lines: tuple[str, ...] = ()  # Digests of text that was typed into the note.
+    in_inbox: bool = False  # It is a note of the Inbox folder, and no daily note.
 
     @property
     def key(self) -> str:
@@ -36,6 +37,7 @@ class PassState(BaseModel):
     run: int | None = None  # The batch that is with the agent, and its items.
     marks: list[Mark] = []
     reviewed: int = 0
+    from_inbox: list[str] = []  # The notes of the Inbox folder that were filed.
     ends_day: bool = False  # That batch was told to write the summary.
     agent_entries: int = 0  # How many its daily note had before it.
     summaries: list[Summary] = []
