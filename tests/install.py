@@ -91,6 +91,12 @@ class Install:
         wait_for(is_up, 120)
         return self
 
+    def add_workspace(self):
+        """Give the agent a folder of code, and with it Grep, Glob and subagents."""
+        (project := self.folder / "project").mkdir()
+        self.env["WORKSPACE"] = str(project)
+        return project
+
     def stop(self):
         if self.process:
             self.process.terminate()

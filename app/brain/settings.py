@@ -191,6 +191,11 @@ class Settings(BaseModel):
     hung_timeout: float = Field(
         60, ge=20, description="the seconds, 20 or more, that Claude Code may show no sign of life"
     )
+    conversation_timeout: float | None = Field(
+        None,
+        gt=0,
+        description="the seconds of silence that end a conversation; if unset, its cache's life",
+    )
     turn_requests: PositiveInt = Field(
         30, description="how many requests to the model a turn may make before it asks to go on"
     )

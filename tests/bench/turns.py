@@ -16,7 +16,7 @@ from pathlib import Path
 from brain.vault.resolver import name_of
 from tests.bench import history, tools, vaults
 from tests.fakes.deepgram import recording
-from tests.fakes.model import tool
+from tests.fakes.model import reply, tool
 from tests.fakes.server import wait_for
 from tests.install import Install, children
 
@@ -58,7 +58,7 @@ def timed(brain, label, send, count=SOME):
 def capture(ask):
     name = f"thoughts/Card {ask.words.split()[1]}"
     cards = [tool("write_note", path=f"{name}{side}", content=CARD) for side in "ab"]
-    return [*cards, tool("schedule", say="Call back", at="+48h")]
+    return reply("Filed.", *cards, tool("schedule", say="Call back", at="+48h"))
 
 
 def measure(brain, notes, year):

@@ -51,6 +51,7 @@ def running_with_strangers(folder, auto_memory="false"):
         brain.env |= {"TAVILY_URL": search.url, "TAVILY_API_KEY": search.KEY}
         brain.env["AUTO_MEMORY"] = auto_memory
         brain.search, brain.listener = search, listener
+        brain.add_workspace()
         yield brain.start()
         listener.shutdown()
 

@@ -23,6 +23,7 @@ def running(tmp_path_factory):
         search.LINK = f"https{search.url[4:]}/story"  # It speaks no TLS, so a fetch soon ends.
         brain.env |= {"TAVILY_URL": search.url, "TAVILY_API_KEY": search.KEY}
         brain.link = search.LINK
+        brain.add_workspace()
         yield brain.start()
 
 
@@ -250,16 +251,14 @@ def test_the_tools_enforce_the_gate_on_a_caller_that_skips_the_hook(brain):
 
 @pytest.mark.parametrize("by_button", [True, False])
 def test_the_agents_question_is_answered_by_a_button_or_in_words(brain, by_button):
-    options = [{"label": name, "description": f"the {name} one"} for name in ("Reyes", "Kim")]
-    asked = {"question": "Which Dana?", "header": "Dana", "options": options, "multiSelect": False}
-    attempt = Attempt(brain, tool("AskUserQuestion", questions=[asked]))
+    attempt = Attempt(brain, tool("ask", text="Which Dana?", options=["Reyes", "Kim"]))
     question = attempt.question("Which Dana?")
     assert labels(question) == ["Reyes", "Kim"]
     if by_button:
         brain.telegram.press(question, "Kim")
     else:
         brain.telegram.say("Neither, Kim's sister")
-    assert ('"Kim"' if by_button else "Kim's sister") in attempt.results()[0]
+    assert ("answered: Kim" if by_button else "Kim's sister") in attempt.results()[0]
 
 
 def test_a_restart_while_a_button_waits_denies_the_call(brain):

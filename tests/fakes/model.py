@@ -19,6 +19,11 @@ def tool(name, /, **arguments):
     return {"type": "tool_use", "name": name, "input": arguments}
 
 
+def reply(text, *calls):
+    """A round that makes these calls and replies, in one request."""
+    return [*calls, tool("reply", text=text)]
+
+
 def search_results(*addresses):
     """The blocks with which the API answers a request that has its web search tool."""
     results = [
@@ -61,7 +66,7 @@ BLOCKED_REGION = error(403, "forbidden", "Request not allowed")
 
 def refusal(ask):
     """A round in which the model's safeguards refuse."""
-    return _message(ask, [], 1000, "refusal")
+    return _message(ask, [], {"input_tokens": 1000}, "refusal")
 
 
 def _blocks(message):
@@ -74,10 +79,15 @@ def _text(blocks):
 
 
 def _is_mid_turn(message):
-    """Tool results, with any text that steers the turn. A new prompt may follow a cut-off call."""
+    """Tool results, with any text that steers the turn. A new prompt may follow a turn's last."""
     blocks = _blocks(message)
-    is_prompt = blocks[-1].get("text", "").startswith(("[", "CRITICAL"))
+    is_prompt = blocks[-1].get("text", "").startswith(("[", "CRITICAL", "<command-", "Base dir"))
     return blocks[0]["type"] == "tool_result" and not is_prompt
+
+
+def _unmarked(block):
+    kept = {key: value for key, value in block.items() if key != "cache_control"}
+    return json.dumps(kept, ensure_ascii=False, sort_keys=True)
 
 
 def _is_reminder(text):
@@ -126,6 +136,22 @@ class Ask:
         blocks = [b for message in self.turn for b in _blocks(message)]
         return [_text(_blocks(block)) for block in blocks if block["type"] == "tool_result"]
 
+    @property
+    def blocks(self):
+        """The request in the order in which a provider caches it, with no marks for the cache."""
+        return [block for block, _ in self.marked_blocks]
+
+    @property
+    def marked_blocks(self):
+        """Each block as JSON, and whether the cache is to keep all up to its end."""
+        system = _blocks({"content": self.body.get("system", "")})
+        messages = [b | {"role": m["role"]} for m in self.body["messages"] for b in _blocks(m)]
+        return [
+            (_unmarked(block), "cache_control" in block)
+            for block in [*self.body.get("tools", []), *system, *messages]
+            if not block.get("text", "").startswith("x-anthropic-billing-header")
+        ]
+
     def mentions(self, fragment):
         """Whether the conversation, as opposed to the system prompt, holds this text."""
         return json.dumps(fragment)[1:-1] in json.dumps(self.body["messages"])
@@ -137,6 +163,7 @@ class FakeModel(Fake):
         self.asks = []
         self.outage = None  # While this is a Response, every request gets it.
         self.counts_tokens = False  # Otherwise each request is said to hold 1,000.
+        self.cache_ttl = None  # "5m" or "1h": it then reports that it has cached for so long.
         self.default = lambda ask: "OK"
         self._scripts = []
 
@@ -172,19 +199,22 @@ class FakeModel(Fake):
         reply = reply(ask) if callable(reply) else reply
         if isinstance(reply, Response):
             return reply
-        tokens = ask.size // 4 if self.counts_tokens else 1000
-        return _message(ask, reply if isinstance(reply, list) else [reply], tokens)
+        usage = {"input_tokens": ask.size // 4 if self.counts_tokens else 1000}
+        if self.cache_ttl:
+            usage["cache_creation_input_tokens"] = 1
+            usage["cache_creation"] = {f"ephemeral_{self.cache_ttl}_input_tokens": 1}
+        return _message(ask, reply if isinstance(reply, list) else [reply], usage)
 
 
 def _is_call(part):
     return isinstance(part, dict) and part["type"] == "tool_use"
 
 
-def _message(ask, parts, tokens, stop="end_turn"):
+def _message(ask, parts, usage, stop="end_turn"):
     parts = [p | {"id": f"toolu_{next(_ids)}"} if _is_call(p) else p for p in parts]
     stop = "tool_use" if any(map(_is_call, parts)) else stop
     message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "content": []}
-    message |= {"model": ask.body["model"], "usage": {"input_tokens": tokens, "output_tokens": 20}}
+    message |= {"model": ask.body["model"], "usage": usage | {"output_tokens": 20}}
     if not ask.body.get("stream"):
         content = [
             p if isinstance(p, dict) else {"type": "text", "text": "".join(p)} for p in parts

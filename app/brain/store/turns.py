@@ -92,7 +92,8 @@ class Turns(Table[Turn]):
     def hand_off(self, count: int) -> list[Turn]:
         """Return the latest answered turns since the last /clear, oldest first."""
         return self._select(
-            "session = ? AND state = 'answered' AND id > ? ORDER BY id DESC LIMIT ?",
+            "session = ? AND state = 'answered' AND reply != '' AND id > ?"
+            " ORDER BY id DESC LIMIT ?",
             *(self.session, _CLEARED.of(self.session).get(self._store), count),
         )[::-1]
 

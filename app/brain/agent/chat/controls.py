@@ -103,6 +103,7 @@ class Controls:
                 self._session.claude.retire()
                 self._session.turns.skip_hand_off()
                 CONVERSATION.of(CHAT).set(store, wanted.id)
+            self._session.claude.keep()
         await self._session.make_ready()
         if self._session.claude.has_conversation:
             text = i18n.gettext("Resumed: {opening}", opening=code(wanted.opening))

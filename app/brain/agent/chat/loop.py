@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Callable
-from datetime import timedelta
 from itertools import takewhile
 
 from brain.agent.chat.backlog import Backlog, next_batch
@@ -11,6 +10,7 @@ from brain.agent.chat.continuity import Continuity
 from brain.agent.chat.controls import Controls
 from brain.agent.chat.failures import Failures
 from brain.agent.chat.pause import PAUSE
+from brain.agent.chat.renewal import Renewal
 from brain.agent.claude.hooks import Cause
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
@@ -38,13 +38,9 @@ from brain.store.turns import Turn
 from brain.vault import presence
 
 WATCH_SECONDS, IDLE_SECONDS, CHORE_SECONDS = 1, 5, 60
-# The conversation starts afresh after this hour, once the owner has been silent for a while.
-NEW_DAY_HOUR, SILENCE_SECONDS = 4, 1800
 STEERING_KINDS = ("text", "voice")
 # The turn into which further text is being typed at this moment.
 _STEERING = Fact[int | None]("chat:steering", None)
-# The day on which the conversation last started afresh.
-_DAY = Fact[str]("chat:day", "")
 
 
 class ChatLoop:
@@ -70,6 +66,7 @@ class ChatLoop:
         self.session = new_session(self)
         self._controls = Controls(store, i18n, self.session, self._models, auto_memory)
         self._continuity = Continuity(store, i18n, self.session)
+        self._renewal = Renewal(settings, store, self._models, self.session)
         self._next_chores = 0.0
         self._failures.restarted()
         if (turn := self.session.turns.current()) and self._may_lack_text(turn):
@@ -101,6 +98,7 @@ class ChatLoop:
             await self.session.claude.stop()
             return self._clock.now() + IDLE_SECONDS
         await self._chores()
+        await self._renewal.check()
         now, pause = self._clock.now(), PAUSE.get(self._store)
         if pause and pause.until > now:
             if pause.cause is Cause.LIMITED:
@@ -187,12 +185,6 @@ class ChatLoop:
         self._next_chores = now + CHORE_SECONDS
         # Covers a `brain add` that was killed between storing its text and writing it.
         await asyncio.to_thread(self._daily_writer.write)
-        day = str((self._clock.local(now) - timedelta(hours=NEW_DAY_HOUR)).date())
-        last = self.session.turns.last()
-        is_silent = last is None or now - (last.closed_at or now) > SILENCE_SECONDS
-        if is_silent and _DAY.get(self._store) != day:
-            _DAY.set(self._store, day)
-            self.session.claude.retire(forget=True)
 
     # What the session asks of its `Work`.
 

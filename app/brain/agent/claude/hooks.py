@@ -147,9 +147,20 @@ class _Cost(BaseModel, defer_build=True):
     total_cost_usd: float = 0
 
 
+class _Cache(BaseModel, defer_build=True):
+    caching_observed: bool = False
+    ttl: str | None = None  # As the provider has granted it.
+
+    @property
+    def seconds(self) -> int | None:
+        return {"5m": 300, "1h": 3600}.get(self.ttl or "") if self.caching_observed else None
+
+
 class StatusLine(Event, frozen=True):
     """What the status line is given. It is no hook, but comes the same way."""
 
+    session_id: str = ""
+    prompt_cache: _Cache | None = None
     context_window: _Context = _Context.model_construct()
     cost: _Cost = _Cost.model_construct()
     rate_limits: dict[str, Window] | None = None

@@ -40,7 +40,7 @@ class HostAccess:
         return access
 
     def _add_workspace(self, handover: Path) -> None:
-        self.tools += ["Edit", "Write"]
+        self.tools += ["Glob", "Grep", "Edit", "Write", "Agent"]
         # As the weakest of git's settings, so that a repository's own name and address win.
         self.env["GIT_CONFIG_SYSTEM"] = str(handover / "gitconfig")
         self.env["GIT_TERMINAL_PROMPT"] = "0"

@@ -16,7 +16,8 @@ from brain.settings import Settings
 from brain.store.turns import CHAT
 
 PLUGIN = Path(__file__).with_name("plugin")
-BUILT_IN_TOOLS = ("Read", "Glob", "Grep", "Bash", "Skill", "Agent", "WebFetch", "AskUserQuestion")
+BUILT_IN_TOOLS = ("Read", "Bash", "WebFetch")
+CRON_GUIDE = f"\nBefore you schedule a `prompt`, read {PLUGIN / 'skills/cron/SKILL.md'}.\n"
 # Each subagent is described in every request, and these are of no use here.
 UNUSED_AGENTS = ("claude", "claude-code-guide", "statusline-setup", "Plan", "Explore", "fork")
 
@@ -35,10 +36,12 @@ def base_environment(settings: Settings) -> dict[str, str]:
     }
 
 
-def built_in_tools(model: Model, access: HostAccess) -> list[str]:
+def built_in_tools(model: Model, access: HostAccess, extensions: Extensions) -> list[str]:
+    """Return those of Claude Code's tools that are of use. Each adds up to 4 KB to a request."""
     # WebSearch runs at Anthropic.
     web_search = ["WebSearch"] if model.traits.is_anthropic else []
-    return [*BUILT_IN_TOOLS, *web_search, *access.tools]
+    skill = ["Skill"] if extensions.skills else []
+    return [*BUILT_IN_TOOLS, *web_search, *skill, *access.tools]
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ def plan_launch(
         "--system-prompt-snapshot": "off",
         "--agents": _subagents(),
         "--autocompact": "100k",
-        "--tools": ",".join(built_in_tools(model, access)),
+        "--tools": ",".join(built_in_tools(model, access, extensions)),
     }
     command = [str(claude_binary()), "--strict-mcp-config", "--plugin-dir", str(folder / "vault")]
     command += [str(word) for option in options.items() for word in option]
@@ -162,7 +165,7 @@ def plan_launch(
     for skill_name, skill in extensions.skills.items():
         files[f"vault/skills/{skill_name}/SKILL.md"] = skill.text
         links |= {f"vault/skills/{skill_name}/{path.name}": path for path in skill.companions}
-    return Launch(command, env, way.key, folder, files, links, access.briefing)
+    return Launch(command, env, way.key, folder, files, links, CRON_GUIDE + access.briefing)
 
 
 def _subagents() -> str:

@@ -8,6 +8,8 @@ from brain.agent.claude.hooks import StatusLine, Window
 from brain.store import Store
 from brain.store.facts import Fact
 
+KEPT_COSTS = 100
+
 
 class Spent(BaseModel):
     """The tokens that one model has been sent and has written."""
@@ -33,7 +35,8 @@ class Spent(BaseModel):
 
 class Usage(BaseModel):
     tokens: int = 0  # The size of the conversation, which each request sends again.
-    dollars: float = 0
+    costs: dict[str, float] = {}  # In dollars, for each of the latest conversations.
+    cache_seconds: int | None = None
     windows: dict[str, Window] = {}
 
 
@@ -43,10 +46,12 @@ USAGE = Fact[Usage]("{}:usage", Usage())  # For each session.
 def record_usage(store: Store, session: str, status: StatusLine) -> None:
     last = USAGE.of(session).get(store)
     counts = status.context_window.current_usage or {}
+    cost = {status.session_id: dollars} if (dollars := status.cost.total_cost_usd) else {}
     usage = Usage(
         tokens=sum(count for count in counts.values() if isinstance(count, int)),
-        dollars=status.cost.total_cost_usd,
-        # A new process knows nothing of the plan until its first request.
+        costs=dict([*(last.costs | cost).items()][-KEPT_COSTS:]),
+        # A new process knows nothing of the cache or the plan until its first request.
+        cache_seconds=(status.prompt_cache and status.prompt_cache.seconds) or last.cache_seconds,
         windows=status.rate_limits or last.windows,
     )
     if usage != last:

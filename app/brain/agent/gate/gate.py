@@ -13,9 +13,10 @@ from brain.agent.gate.questions import Questions
 from brain.agent.gate.wording import Question
 from brain.agent.prompts.outside_text import OutsideText, owner_text
 from brain.agent.tools import web_rules
-from brain.agent.tools.base import Caller, ToolContext
+from brain.agent.tools.base import Caller, Confirmation, ToolContext
 from brain.agent.tools.notes import MoveNote
 from brain.agent.tools.policy import MAX_NOTES_UNASKED, Effect, Exposure, TurnKind, Verdict, verdict
+from brain.agent.tools.talk import Ask, Reply
 from brain.agent.tools.web import search_effect
 from brain.errors import BrainError
 from brain.locales import Translator
@@ -50,6 +51,8 @@ class _Ledger:
     # one of them brings cannot have chosen another.
     read_before_batch: frozenset[str] | None = None
     approved: list[tools.Tool] = field(default_factory=list)  # Each runs once.
+    answers: dict[tools.Tool, str] = field(default_factory=dict)
+    confirmed: list[tools.Tool] = field(default_factory=list)  # In the present batch.
     reworked: set[str | None] = field(default_factory=set)
     is_bulk_allowed: bool = False
 
@@ -82,9 +85,6 @@ class Gate:
         try:
             turn = self._turn()
             self._ledger.read_before_batch = turn.outside
-            if tool == "AskUserQuestion":
-                answers = await self._ask_for_agent(turn, arguments["questions"])
-                return allow | {"updatedInput": arguments | {"answers": answers}}
             if tool.startswith(tools.PREFIX):
                 await self._check_ours(turn, tool, arguments)
             else:
@@ -109,8 +109,12 @@ class Gate:
             raise Denied(REFUSED if decided is Verdict.REFUSE else NOT_APPROVED)
         context = replace(context, writer=self._writer(turn, call, effect, approved))
         assert context.caller
+        if isinstance(call, Ask):
+            context.caller.answer = self._ledger.answers.pop(call, None)
         try:
-            return call.run(context)
+            if isinstance(result := call.run(context), Confirmation):
+                self._ledger.confirmed.append(call)
+            return result
         finally:
             self._add_found(turn, context.caller.found_addresses)
             if call.returns_outside_text or context.caller.saw_outside_text:
@@ -125,8 +129,24 @@ class Gate:
                 if ANY_TEXT not in turn.outside and (source := self._results.source_after(call)):
                     self._turns.mix(turn, source)
 
+    def final_reply(self, batch: list[FinishedCall]) -> str | None:
+        """Return the batch's reply, if each of its calls ran and has nothing to tell the model."""
+        confirmed, self._ledger.confirmed = self._ledger.confirmed, []
+        try:
+            calls = [
+                tools.parse(c.tool_name.removeprefix(tools.PREFIX), c.tool_input) for c in batch
+            ]
+            for call in calls:
+                confirmed.remove(call)
+        except (BrainError, ValueError):
+            return None
+        return "\n\n".join(call.text for call in calls if isinstance(call, Reply)) or None
+
     async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
         call, context = tools.parse(tool.removeprefix(tools.PREFIX), arguments), self._context(turn)
+        if isinstance(call, Ask):
+            await self._ask_for_agent(turn, call)
+            return
         effect = await asyncio.to_thread(self._effect_of, turn, call, context)
 
         def question() -> Question:
@@ -154,12 +174,11 @@ class Gate:
         if source := self._results.source_before(tool, arguments):
             self._turns.mix(turn, source)
 
-    async def _ask_for_agent(self, turn: Turn, questions: list[Json]) -> dict[str, str]:
+    async def _ask_for_agent(self, turn: Turn, call: Ask) -> None:
         if self._kind(turn) is TurnKind.NIGHTLY and turn.trust is Trust.OUTSIDE:
             raise Denied(REFUSED)
-        if (answers := await self._questions.ask_for_agent(turn, questions)) is None:
-            raise Denied("The owner did not answer.")
-        return answers
+        if answer := await self._questions.ask_for_agent(turn, call.text, call.options):
+            self._ledger.answers[call] = answer
 
     async def _pass(
         self, turn: Turn, effect: Effect, tool: str, arguments: Json, ask: Callable[[], Question]
@@ -200,6 +219,7 @@ class Gate:
         if url in self._found.get(turn.conversation, ()):
             return True
         earlier = self._turns.exchanges(turn.conversation or "", ADDRESS_TURNS)
+        earlier += self._turns.hand_off(ADDRESS_TURNS)
         given = "\n".join(map(self._owner_text, [*earlier, turn]))
         return url.rstrip("/") in web_rules.urls_in(given)
 
@@ -220,7 +240,7 @@ class Gate:
         writer = Writer(self._vault, self._store, turn.changeset, AGENT)
         return replace(
             self._tool_context(writer, turn.address),
-            caller=Caller(self._owner_text(turn), approved, turn.outside),
+            caller=Caller(self._owner_text(turn), approved, turn.outside, turn.session),
             is_index_kept=turn.session == CHAT,  # Only the chat's unit runs a `Refresher`.
         )
 

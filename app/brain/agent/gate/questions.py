@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 
-from brain.agent.claude.hooks import Json
 from brain.locales import Translator
 from brain.store import Bell, Store
 from brain.store.approvals import LAPSED, Approvals
@@ -50,22 +49,11 @@ class Questions:
                     self.lapse(turn, only=number)
         return answer
 
-    async def ask_for_agent(self, turn: Turn, questions: Sequence[Json]) -> dict[str, str] | None:
-        """Put the agent's own questions, one by one. Return None if one goes unanswered."""
-        given = {}
-        for question in questions:
-            options = question["options"]
-            lines = [question["question"], ""]
-            lines += [
-                f"- **{o['label']}**: {o['description']}" for o in options if o.get("description")
-            ]
-            lines += ["", self._i18n.gettext("Press a button, or write your answer.")]
-            labels = {option["label"]: option["label"] for option in options}
-            answer = await self.ask(turn, "\n".join(lines), labels, takes_words=True)
-            if answer == LAPSED:
-                return None
-            given[question["question"]] = answer
-        return given
+    async def ask_for_agent(self, turn: Turn, text: str, options: Sequence[str]) -> str | None:
+        """Put the agent's own question. Return None if it goes unanswered."""
+        text += "\n\n" + self._i18n.gettext("Press a button, or write your answer.")
+        answer = await self.ask(turn, text, {each: each for each in options}, takes_words=True)
+        return None if answer == LAPSED else answer
 
     def lapse(self, turn: Turn, *, only: int | None = None, tell: bool = True) -> None:
         """Deny what the turn still waits for."""

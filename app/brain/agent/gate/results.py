@@ -16,7 +16,7 @@ from brain.store.turns import ANY_TEXT, SHELL
 from brain.workspace.folders import Workspace
 
 # These return only our own words and the owner's. Any tool not named here returns outside text.
-_QUIET = ("Skill", "AskUserQuestion", "Write", "Edit")
+_QUIET = ("Skill", "Write", "Edit")
 _FILE_TOOLS = ("Read", "Grep", "Glob")
 _SUFFIX = re.compile(r"\.\w{1,12}(?=[:-]|$)")
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from brain.errors import BrainError, SetupError
 from brain.settings import MODEL_NAME, Settings
 
+HOUR = 3600
 CLAUDE_NAMES = ("sonnet", "opus", "haiku")
 # How providers say, in lower case, that a model is unknown or retired. Not all of them use a 404.
 NO_SUCH_MODEL = (
@@ -25,13 +26,17 @@ class Provider(NamedTuple):
     behind_gateway: bool = False
     image_models: str = ""  # How the names start of those that see images. Ollama is asked.
     reads_pdfs: bool = True
+    cache_seconds: int = 600  # How long an unused prompt can be expected to stay in its cache.
 
 
 PROVIDERS = {
-    "claude": Provider("sonnet", needs_key=False, is_anthropic=True),
-    "anthropic": Provider("sonnet", is_anthropic=True),
-    "deepseek": Provider("deepseek-flash", image_models="deepseek-flash", reads_pdfs=False),
-    "ollama": Provider("qwen3", needs_key=False, reads_pdfs=False),
+    "claude": Provider("sonnet", needs_key=False, is_anthropic=True, cache_seconds=HOUR),
+    "anthropic": Provider("sonnet", is_anthropic=True, cache_seconds=HOUR),
+    "deepseek": Provider(
+        "deepseek-flash", image_models="deepseek-flash", reads_pdfs=False, cache_seconds=4 * HOUR
+    ),
+    # It unloads an idle model after five minutes.
+    "ollama": Provider("qwen3", needs_key=False, reads_pdfs=False, cache_seconds=300),
     # The gateway cannot put a PDF into a tool's result.
     "openai": Provider("gpt-6.1-sol", behind_gateway=True, reads_pdfs=False),
     "gemini": Provider("gemini-flash-latest", behind_gateway=True, reads_pdfs=False),

@@ -34,7 +34,7 @@ REFRESH_MAX_BYTES, TIMEOUT_SECONDS = 400_000, 2
 _OPENING = (
     "What may bear on this, as data. A note shown whole is current: change it without reading it."
 )
-_CATCHING_UP = "The index is catching up: use Glob or Grep before you create a card."
+_CATCHING_UP = "The index is catching up: a card that is not shown may exist."
 _NOTHING = "No note shares a rare word with this. One may still have it in other words."
 
 log = logging.getLogger(__name__)

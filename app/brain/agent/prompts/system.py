@@ -4,24 +4,22 @@ from collections.abc import Iterator
 
 from brain.agent.claude.launch import PLUGIN
 from brain.agent.prompts.directory import directory
-from brain.agent.prompts.outside_text import OutsideText, owner_text
+from brain.agent.prompts.hand_off import hand_off
+from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.prompts.properties import most_used
 from brain.errors import SetupError
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
-from brain.store import Store
-from brain.store.turns import Turn, Turns
-from brain.text import one_line, shorten
+from brain.store.turns import Turns
+from brain.text import shorten
 from brain.vault.errors import VaultError
-from brain.vault.journal import Action, Journal
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.schema import Schema
 
 PERSONA = (PLUGIN.with_name("persona.md"), PLUGIN / "skills/filing/SKILL.md")
 # In characters. Everything here is paid for again with each request.
-MEMORY_MAX_CHARS, NOTE_MAX_CHARS, CORE_MAX_CHARS, EXCHANGE_MAX_CHARS = 8000, 2000, 8000, 300
-MAX_EXCHANGES = 5
+MEMORY_MAX_CHARS, NOTE_MAX_CHARS, CORE_MAX_CHARS = 8000, 2000, 8000
 MAX_FOLDERS = 30
 # Any turn can make a folder, and a longer name than this could be a sentence.
 FOLDER_MAX_CHARS = 30
@@ -47,7 +45,7 @@ def brief(index: Index, turns: Turns) -> str:
         "Standing notes, as they were when this session began": "\n".join(
             filter(None, [*standing, *_core(index)])
         ),
-        "Hand-off: the latest exchanges, already dealt with": _hand_off(index.store, turns),
+        "Hand-off: the latest exchanges, already dealt with": hand_off(index.store, turns),
     }
     return "".join(f"\n# {title}\n\n{text}\n" for title, text in sections.items() if text)
 
@@ -86,23 +84,3 @@ def _core(index: Index) -> Iterator[str]:
             card = _note(index, path, NOTE_MAX_CHARS) if room > 0 else f"Also core: {path}"
             room -= len(card)
             yield card
-
-
-def _hand_off(store: Store, turns: Turns) -> str:
-    """Return the latest exchanges from our own records, which costs no request."""
-    return "\n".join(
-        f"{speaker}: {shorten(one_line(text), EXCHANGE_MAX_CHARS)}"
-        for turn in turns.hand_off(MAX_EXCHANGES)
-        for speaker, text in zip(("Owner", "You"), _exchange(store, turn), strict=True)
-        if text
-    )
-
-
-def _exchange(store: Store, turn: Turn) -> tuple[str, str]:
-    """Return a turn's two sides. Of a mixed one, only the owner's words and the receipt."""
-    if not turn.outside:
-        return turn.prompt, turn.reply or ""
-    changes = Journal(store).changes(turn.changeset)
-    done = (f"job {c.path}" if c.action is Action.JOB else f"{c.action} {c.path}" for c in changes)
-    receipt = "; ".join(dict.fromkeys(done))
-    return owner_text(store, turn), receipt and f"({receipt})"

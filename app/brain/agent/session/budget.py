@@ -29,12 +29,15 @@ class Budget:
         self._is_long = turn is not None and turn.session != CHAT
         self._verdict: tuple[Cause, str] | None = None
 
-    async def spend(self, turn: Turn, calls: Sequence[FinishedCall]) -> tuple[Cause, str] | None:
+    async def spend(
+        self, turn: Turn, calls: Sequence[FinishedCall], *, in_workspace: bool
+    ) -> tuple[Cause, str] | None:
         """Count the request that made these calls; return why there must be no other, if so."""
         if turn.id != self._turn:
             self._begin(turn)
+        self._is_long = self._is_long or in_workspace
         async with self._asking:
-            self._verdict = self._verdict or self._repeating(calls) or await self._over(turn, calls)
+            self._verdict = self._verdict or self._repeating(calls) or await self._over(turn)
             return self._verdict
 
     def _repeating(self, calls: Sequence[FinishedCall]) -> tuple[Cause, str] | None:
@@ -46,10 +49,9 @@ class Budget:
         text = self._i18n.gettext("The model kept repeating the same call, so I stopped it.")
         return Cause.REPEATING, text
 
-    async def _over(self, turn: Turn, calls: Sequence[FinishedCall]) -> tuple[Cause, str] | None:
+    async def _over(self, turn: Turn) -> tuple[Cause, str] | None:
         i18n, settings = self._i18n, self._settings
         self._requests += 1
-        self._is_long = self._is_long or self._in_workspace(calls)
         allowed = settings.turn_requests
         if self._is_long:
             allowed = max(allowed, settings.workspace_turn_requests)
@@ -62,9 +64,10 @@ class Budget:
             return None
         return Cause.OVER_BUDGET, i18n.gettext("I stopped at request {count}.", count=count)
 
-    def _in_workspace(self, calls: Sequence[FinishedCall]) -> bool:
-        given = _as_text(*(call.tool_input for call in calls))
-        return any(str(folder) in given for folder in Workspace(self._settings).folders)
+
+def touches_workspace(settings: Settings, calls: Sequence[FinishedCall]) -> bool:
+    given = _as_text(*(call.tool_input for call in calls))
+    return any(str(folder) in given for folder in Workspace(settings).folders)
 
 
 def _as_text(*values: object) -> str:

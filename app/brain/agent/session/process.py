@@ -44,6 +44,8 @@ _REWIND = Fact[tuple[str, str] | None]("{}:rewind", None)
 # signatures of the model's earlier thinking.
 _BRIEFS = Fact[dict[str, str]]("{}:briefs", {})
 KEPT_BRIEFS = 3
+# A conversation that outlasts its cache: the owner has asked for it, or it has read their code.
+_KEPT = Fact[str | None]("{}:kept", None)
 LOGIN_WARNING = re.compile(r"Your login expires .*/login")
 
 log = logging.getLogger(__name__)
@@ -104,6 +106,18 @@ class ClaudeProcess:
         """Have the next turn start a new process, which is told of the vault as it is then."""
         self.retire()
         self._briefs.clear(self._store)
+
+    def keep(self) -> None:
+        """Mark the conversation as one that a hand-off cannot stand in for."""
+        if not self.is_kept:
+            _KEPT.of(self.name).set(self._store, self._conversation.get(self._store))
+
+    @property
+    def is_kept(self) -> bool:
+        return _KEPT.of(self.name).get(self._store) == self._conversation.get(self._store)
+
+    async def has_background_work(self) -> bool:
+        return await self.pane.status() == "shell"
 
     @property
     def is_retired(self) -> bool:

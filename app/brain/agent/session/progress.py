@@ -43,6 +43,8 @@ class Progress:
         name = tool.removeprefix(tools.PREFIX)
         note = PurePosixPath(str(arguments.get("file_path") or arguments.get("path") or "?")).name
         match name:
+            case "reply":
+                return
             case "Read":
                 activity = i18n.gettext("Reading {note}", note=code(note))
             case "Grep" | "Glob" | "search" | "query":

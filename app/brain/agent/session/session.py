@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from typing import Protocol
 
+from brain.agent import tools
 from brain.agent.claude import hooks, keystrokes
 from brain.agent.claude.hooks import Cause, Json
 from brain.agent.claude.liveness import Liveness
@@ -14,7 +15,7 @@ from brain.agent.claude.usage import record_usage
 from brain.agent.gate.gate import Gate
 from brain.agent.gate.questions import Questions
 from brain.agent.models.choice import ModelChoice
-from brain.agent.session.budget import Budget
+from brain.agent.session.budget import Budget, touches_workspace
 from brain.agent.session.media_fallback import MediaFallback
 from brain.agent.session.note_use import count_read
 from brain.agent.session.process import ClaudeProcess
@@ -33,6 +34,9 @@ from brain.vault.layout import Vault
 
 COMPACT = "/compact"
 HALT = {"continue": False, "stopReason": "This turn was given up."}
+REPLY = f"{tools.PREFIX}reply"
+SENT = {"continue": False, "stopReason": "Your reply was sent."}
+DROPPED = "Your reply was dropped, unseen. Deal with the results and any new message, then reply."
 # When the usage limit that was last met resets.
 LIMIT_RESET = Fact[float | None]("limit reset", None)
 log = logging.getLogger(__name__)
@@ -70,12 +74,13 @@ class Session:
     ) -> None:
         self.claude, self.gate, self.turns = claude, gate, Turns(store, claude.name)
         self._store, self._vault, self._owners = store, vault, owners
-        self._questions, self._work = questions, work
+        self._settings, self._questions, self._work = settings, questions, work
         self._progress, self._budget = Progress(store, i18n), Budget(settings, i18n, questions)
         self._recovery = Recovery(i18n, ModelChoice(settings, store), claude)
         self._media = MediaFallback(settings, store, i18n)
         self._accepted = asyncio.Event()
         self._steering: str | None = None
+        self._has_news = False  # The model has yet to read a prompt that joined the turn.
         self._liveness = Liveness(settings.hung_timeout, heard_at=time.monotonic())
         if turn := self.turns.current():
             # The hook that waited for the owner ended with our last process, and denied its call.
@@ -144,11 +149,7 @@ class Session:
             case hooks.PreToolUse():
                 return _output("PreToolUse", await self._on_call(turn, event))
             case hooks.PostToolBatch() if turn:
-                self.gate.review(event.tool_calls)
-                if event.agent_type is None:
-                    self._progress.on_results(turn, event.tool_calls)
-                    await self._work.between_calls(turn)
-                return await self._spend(turn, event)
+                return await self._on_results(turn, event)
             case hooks.PostToolBatch() if self.claude.is_retired:
                 return HALT
             case hooks.MessageDisplay() if turn and not self.turns.has_closed(event.prompt_id):
@@ -165,12 +166,25 @@ class Session:
                 await self._on_stop(turn, event)
         return {}
 
-    async def _spend(self, turn: Turn, batch: hooks.PostToolBatch) -> Json:
-        if not (verdict := await self._budget.spend(turn, batch.tool_calls)):
-            return {}
-        if self.turns.is_open(turn):
-            self.fail(turn, *verdict, batch.prompt_id)
-        return HALT
+    async def _on_results(self, turn: Turn, batch: hooks.PostToolBatch) -> Json:
+        """End the turn with the batch's reply, in which case no Stop follows, or let it go on."""
+        calls = batch.tool_calls
+        self.gate.review(calls)
+        if batch.agent_type is None:
+            self._progress.on_results(turn, [c for c in calls if c.tool_name != REPLY])
+            await self._work.between_calls(turn)
+            reply, has_news, self._has_news = self.gate.final_reply(calls), self._has_news, False
+            if reply and not has_news and self.turns.is_open(turn):
+                self._answer(turn, encodable(reply), batch.prompt_id)
+                return SENT
+        if in_workspace := touches_workspace(self._settings, calls):
+            self.claude.keep()
+        if verdict := await self._budget.spend(turn, calls, in_workspace=in_workspace):
+            if self.turns.is_open(turn):
+                self.fail(turn, *verdict, batch.prompt_id)
+            return HALT
+        is_dropped = any(call.tool_name == REPLY for call in calls)
+        return _output("PostToolBatch", {"additionalContext": DROPPED}) if is_dropped else {}
 
     async def _on_call(self, turn: Turn | None, call: hooks.PreToolUse) -> Json:
         answer = await self.gate.check(call.tool_name, call.tool_input)
@@ -197,6 +211,7 @@ class Session:
             # We did not begin this conversation, so we cannot know what it holds.
             self.turns.mix(turn)
         if turn.state is TurnState.RUNNING:
+            self._has_news = True
             if self._steering and keystrokes.arrived_whole(self._steering, prompt):
                 self._accepted.set()
             else:
@@ -214,6 +229,7 @@ class Session:
 
     def _begin(self, turn: Turn) -> None:
         self.turns.mark_running(turn)
+        self._has_news = False
         self._accepted.set()
         self._progress.begin()
 

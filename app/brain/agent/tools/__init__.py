@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from brain.agent.tools import jobs, notes, plan, query, search, send, web
+from brain.agent.tools import jobs, notes, plan, query, search, send, talk, web
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
@@ -17,6 +17,7 @@ TOOLS: list[type[Tool]] = [
     query.Query,
     *notes.TOOLS,
     send.SendFile,
+    *talk.TOOLS,
     web.SearchWeb,
     plan.KeepPlan,
     jobs.Schedule,

@@ -14,7 +14,7 @@ from brain.schedule.describe import JobText
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.origin import Address
-from brain.store.turns import ANY_TEXT
+from brain.store.turns import ANY_TEXT, CHAT
 from brain.text import code, code_block
 from brain.vault.layout import Vault
 from brain.vault.writer import Writer
@@ -29,6 +29,8 @@ class Caller:
     owner_text: str
     is_approved: bool = False  # The owner has pressed Allow for this very call.
     outside: frozenset[str] = frozenset()  # The sources of the outside text that it has read.
+    session: str = CHAT
+    answer: str | None = None  # What the owner said to this call's question.
     saw_outside_text: bool = False
     found_addresses: set[str] = field(default_factory=set)
 
@@ -66,6 +68,10 @@ class ToolContext:
             self.caller.saw_outside_text = True
 
 
+class Confirmation(str):
+    """A result that only says that a call did what was asked. A reply need not wait for it."""
+
+
 class Tool(BaseModel, frozen=True, extra="forbid"):
     """One call. The fields are its arguments, and the docstring is what the model reads."""
 
@@ -87,7 +93,10 @@ class Tool(BaseModel, frozen=True, extra="forbid"):
 
     @abstractmethod
     def run(self, context: ToolContext) -> str:
-        """Do it, and say what happened. A `BrainError` goes back to the model as it is."""
+        """Do it, and say what happened. A `BrainError` goes back to the model as it is.
+
+        Any result but a `Confirmation` costs another request, so that the model reads it.
+        """
 
 
 def excerpt(text: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from brain.agent.tools import web_rules
-from brain.agent.tools.base import Tool, ToolContext, excerpt
+from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.schedule import describe
@@ -16,8 +16,8 @@ MAX_LISTED, MAX_DELIVERED = 100, 3
 
 
 class Schedule(JobRequest, Tool, frozen=True):
-    """Set a reminder, sent as the plain text `say`, or a job: a `prompt` that you run then (see
-    the cron skill). When: `at` (local 2027-01-08T15:00, or +20m), `every` (2h) or five-field
+    """Set a reminder, sent as the plain text `say`, or a job: a `prompt` that you run then.
+    When: `at` (local 2027-01-08T15:00, or +20m), `every` (2h) or five-field
     `cron`. Add the `context` and the paths of the `notes` that the owner will need then. With `id`,
     change one.
     """
@@ -52,7 +52,7 @@ class Schedule(JobRequest, Tool, frozen=True):
                 job = job.model_copy(update={"owner_words": None})
             _show(context, self.id)
             stored = jobs.edit(self.id, job, now) if self.id else jobs.add(job, now)
-        return context.job_text.line(stored)
+        return Confirmation(context.job_text.line(stored))
 
     def _old_and_new(self, context: ToolContext) -> tuple[Job | None, Job]:
         """Return the job as it is, and as it would be if no owner approves its wording."""
@@ -99,11 +99,12 @@ class ManageJobs(Tool, frozen=True):
             case "list":
                 return _listing(context)
             case "remove":
-                return f"Removed: {text.name(self.id, jobs.remove(self.id).job)}"
+                return Confirmation(f"Removed: {text.name(self.id, jobs.remove(self.id).job)}")
             case "run":
-                return f"Running: {text.name(self.id, jobs.run_now(self.id, now).job)}"
+                job = jobs.run_now(self.id, now).job
+                return Confirmation(f"Running: {text.name(self.id, job)}")
         state = JobState.PAUSED if self.action == "pause" else JobState.ACTIVE
-        return text.line(jobs.switch(self.id, state, now))
+        return Confirmation(text.line(jobs.switch(self.id, state, now)))
 
 
 def _jobs(context: ToolContext) -> Jobs:

@@ -8,19 +8,14 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from brain.agent.tools import note_effects, web_rules
-from brain.agent.tools.base import Tool, ToolContext, excerpt
+from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
+from brain.agent.tools.write_report import report
 from brain.memory.upkeep import relinking
 from brain.memory.usage import touch
 from brain.text import code
 from brain.vault.errors import VaultError
 from brain.vault.markdown import active, daily, edits, frontmatter
-from brain.vault.schema import Schema
-
-DEFUSED = (
-    " A remote image, a frame or plugin code in it was defused. Only if the owner asked for it,"
-    " put it back with edit_note and `live`."
-)
 
 
 class _NoteTool(Tool, frozen=True):
@@ -63,10 +58,8 @@ class _TextTool(_NoteTool, frozen=True):
         path = self._path(context)
         with context.writer.lock():
             before = context.vault.peek(path)
-            changed = context.writer.rewrite(path, lambda note: self._checked(context, path, note))
-            return self._report(
-                context, "Changed" if changed else "Nothing to change in", path, before
-            )
+            context.writer.rewrite(path, lambda note: self._checked(context, path, note))
+            return self._report(context, path, before)
 
     def _checked(self, context: ToolContext, path: str, before: str) -> str:
         after = self._changed(context, before)
@@ -106,18 +99,13 @@ class _TextTool(_NoteTool, frozen=True):
         old, new = ({part.text for part in active.parts_of(note)} for note in (before, after))
         return self._asks_for_live() or not old <= new or not path.lower().endswith(".md")
 
-    def _report(self, context: ToolContext, verb: str, path: str, before: str = "") -> str:
-        """Say what was done, and what a card lacks. A flawed card is better than a lost thought."""
-        note, report = context.vault.peek(path), f"{verb} {path}."
+    def _report(self, context: ToolContext, path: str, before: str, *, is_new: bool = False) -> str:
         touch(context.store, [path], context.store.clock.now())
+        was_defused = False
         with suppress(VaultError):
-            if len(active.parts_of(note)) < len(active.parts_of(self._changed(context, before))):
-                report += DEFUSED
-        try:
-            problems = Schema.of(context.vault).problems(frontmatter.readable_properties(note))
-        except VaultError as error:
-            return f"{report} {error}"
-        return f"{report} Mend this card: {'; '.join(problems)}." if problems else report
+            wanted, written = self._changed(context, before), context.vault.peek(path)
+            was_defused = len(active.parts_of(written)) < len(active.parts_of(wanted))
+        return report(context, path, None if is_new else before, was_defused=was_defused)
 
 
 class WriteNote(_TextTool, frozen=True):
@@ -136,7 +124,7 @@ class WriteNote(_TextTool, frozen=True):
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
         path = context.writer.create(path, self._checked(context, path, ""))
-        return self._report(context, "Created", path)
+        return self._report(context, path, "", is_new=True)
 
 
 class EditNote(_TextTool, frozen=True):
@@ -189,7 +177,7 @@ class AppendNote(_TextTool, frozen=True):
             if _is_daily(context, path) and context.vault.read_bytes(path) is None:
                 start = context.vault.new_daily_note(path, context.store.clock.local().time())
                 path = context.writer.create(path, self._checked(context, path, start))
-                return self._report(context, "Created", path, start)
+                return self._report(context, path, start, is_new=True)
             return super().run(context)
 
 
@@ -243,12 +231,12 @@ class MoveNote(_NoteTool, frozen=True):
         path, target = self._path(context), self._target(context)
         _spare_daily_notes(context, path, target)
         moved = relinking.move(context.index, context.writer, path, target)
-        report = f"Moved to {moved.path}."
+        done = f"Moved to {moved.path}."
         if moved.relinked:
-            report += f" Notes whose links were updated: {len(moved.relinked)}."
+            done += f" Notes whose links were updated: {len(moved.relinked)}."
         if moved.left:
-            report += f" Links could not be updated in: {', '.join(moved.left[:10])}."
-        return report
+            return f"{done} Links could not be updated in: {', '.join(moved.left[:10])}."
+        return Confirmation(done)
 
 
 class TrashNote(_NoteTool, frozen=True):
@@ -264,7 +252,7 @@ class TrashNote(_NoteTool, frozen=True):
 
     def run(self, context: ToolContext) -> str:
         _spare_daily_notes(context, self._path(context))
-        return f"Moved to {context.writer.trash(self._path(context))}."
+        return Confirmation(f"Moved to {context.writer.trash(self._path(context))}.")
 
 
 TOOLS: list[type[Tool]] = [WriteNote, EditNote, AppendNote, SetProperties, MoveNote, TrashNote]

@@ -1,6 +1,6 @@
 """The tool that keeps the plan behind /goal."""
 
-from brain.agent.tools.base import Tool, ToolContext, excerpt
+from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
 from brain.agent.tools.plan_state import PLAN, Plan
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
@@ -45,7 +45,7 @@ class KeepPlan(Tool, frozen=True):
             PLAN.set(store, plan)
             if news and context.origin:
                 Outbox(store).send(context.origin, news)
-        return str(plan)
+        return Confirmation(plan) if news else str(plan)
 
 
 def _line(text: str) -> str:

@@ -39,7 +39,7 @@ class Search(Tool, frozen=True):
         if not found.is_whole:
             lines.append("Part of the workspace could not be searched.")
         if behind:
-            lines.append("The index is catching up, so notes may be missing here. Grep has all.")
+            lines.append("The index is catching up, so notes may be missing here.")
         return "\n".join(lines)
 
     def _line(self, context: ToolContext, hit: Hit | CodeHit) -> str:

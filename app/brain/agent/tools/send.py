@@ -1,6 +1,6 @@
 """The tool that sends a file to the chat."""
 
-from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.base import Confirmation, Tool, ToolContext
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.store.outbox import Outbox
@@ -27,4 +27,4 @@ class SendFile(Tool, frozen=True):
         if (limit := channel.max_upload_mb) and not 0 < file.stat().st_size <= limit << 20:
             raise BrainError(f"{channel.title} takes no empty file, and none over {limit} MB.")
         Outbox(context.store).send(context.origin, path, file=path)
-        return f"Sent {path}."
+        return Confirmation(f"Sent {path}.")

@@ -1,4 +1,4 @@
-"""Shows the conversation's tokens and cost, and how much of the plan's limits is used."""
+"""Shows the tokens and cost of today's conversations, and how much of the plan's limits is used."""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,18 +10,15 @@ from brain.agent.claude.usage import USAGE, Spent, Usage
 from brain.commands.base import Command, Group, Reply
 from brain.home import Home
 from brain.store.requests import Request
-from brain.store.turns import CHAT, CONVERSATION
+from brain.store.turns import CHAT, Turns
 from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
     i18n, usage = home.i18n, USAGE.of(CHAT).get(home.store)
-    if not usage.tokens:
-        return Reply(i18n.gettext("This conversation has used nothing yet."))
-    lines = [
-        i18n.gettext("Tokens in this conversation: {count}", count=usage.tokens),
-        *_costs(home, usage),
-    ]
+    lines = [*_costs(home, usage)] or [i18n.gettext("The chat has used nothing today.")]
+    if usage.tokens:
+        lines.insert(0, i18n.gettext("Tokens in this conversation: {count}", count=usage.tokens))
     names = {
         "five_hour": i18n.gettext("Five-hour limit"),
         "seven_day": i18n.gettext("Weekly limit"),
@@ -39,7 +36,12 @@ def run(home: Home, request: Request) -> Reply:
 
 
 def _costs(home: Home, usage: Usage) -> Iterator[str]:
-    i18n, spent = home.i18n, _spent(home)
+    midnight = home.clock.local().replace(hour=0, minute=0, second=0).timestamp()
+    today = [first.conversation or "" for first, _ in Turns(home.store).conversations(midnight)]
+    i18n, spent = home.i18n, _spent(home, today)
+    if not spent:
+        return
+    yield i18n.gettext("Today's conversations:")
     costs = {name: each.dollars(name, home.settings.model_prices) for name, each in spent.items()}
     for name, each in spent.items():
         line = i18n.gettext(
@@ -52,16 +54,17 @@ def _costs(home: Home, usage: Usage) -> Iterator[str]:
     unpriced = [name for name, cost in costs.items() if cost is None]
     # Claude Code prices every model as though it were one of Anthropic's.
     if len(unpriced) == len(costs) and all(name.startswith("claude") for name in costs):
-        yield i18n.gettext("Its cost at API prices: ${dollars:.2f}", dollars=usage.dollars)
+        dollars = sum(usage.costs.get(conversation, 0) for conversation in today)
+        yield i18n.gettext("Their cost at API prices: ${dollars:.2f}", dollars=dollars)
     elif unpriced:
         names = ", ".join(map(code, unpriced))
         yield i18n.gettext("For a cost, add {names} to MODEL_PRICES.", names=names)
 
 
-def _spent(home: Home) -> dict[str, Spent]:
+def _spent(home: Home, conversations: list[str]) -> dict[str, Spent]:
     pane = Pane(home.settings.pane_socket, CHAT)
     try:
-        answer = asyncio.run(pane.tokens(CONVERSATION.of(CHAT).get(home.store) or ""))
+        answer = asyncio.run(pane.tokens(conversations))
     except PaneError:
         return {}
     return TypeAdapter(dict[str, Spent]).validate_json(answer)

@@ -16,7 +16,7 @@ def run(home: Home, request: Request) -> Reply:
     access = HostAccess.of(home.settings, home.settings.handover_dir)
     groups = {
         i18n.gettext("Second Brain's tools"): [tool.name for tool in TOOLS],
-        i18n.gettext("Claude Code's tools"): built_in_tools(home.models.model, access),
+        i18n.gettext("Claude Code's tools"): built_in_tools(home.models.model, access, extensions),
         i18n.gettext("Your skills"): [f"/{name}" for name in extensions.skills],
         i18n.gettext("Your MCP servers"): list(extensions.servers),
     }

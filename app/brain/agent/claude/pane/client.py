@@ -45,8 +45,8 @@ class Pane:
     async def thinking(self, conversation: str) -> str:
         return await self._ask("thinking", conversation=conversation)
 
-    async def tokens(self, conversation: str) -> str:
-        return await self._ask("tokens", conversation=conversation)
+    async def tokens(self, conversations: list[str]) -> str:
+        return await self._ask("tokens", conversations=conversations)
 
     async def rewind(self, conversation: str, prompt_id: str) -> None:
         await self._ask("rewind", conversation=conversation, prompt_id=prompt_id)

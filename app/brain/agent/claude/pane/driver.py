@@ -125,8 +125,8 @@ class Driver:
     def thinking(self, name: str, conversation: str) -> str:
         return transcript.thinking(self._home, conversation)
 
-    def tokens(self, name: str, conversation: str) -> str:
-        return json.dumps(transcript.tokens(self._home, conversation))
+    def tokens(self, name: str, conversations: list[str]) -> str:
+        return json.dumps(transcript.tokens(self._home, conversations))
 
     def rewind(self, name: str, conversation: str, prompt_id: str) -> None:
         transcript.rewind(self._home, conversation, prompt_id)

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +25,11 @@ def thinking(home: Path, conversation: str) -> str:
     return "\n\n".join(filter(None, thoughts))[-THINKING_MAX_CHARS:]
 
 
-def tokens(home: Path, conversation: str) -> dict[str, Counter[str]]:
+def tokens(home: Path, conversations: Iterable[str]) -> dict[str, Counter[str]]:
     """Return each model's tokens by kind, with those of subagents."""
     messages: dict[str, dict[str, Any]] = {}
-    name = Path(conversation).name
-    for pattern in (f"{name}.jsonl", f"{name}/subagents/*.jsonl"):
-        for file in home.glob(f".claude/projects/*/{pattern}"):
+    for name, ending in product(conversations, (".jsonl", "/subagents/*.jsonl")):
+        for file in home.glob(f".claude/projects/*/{Path(name).name}{ending}"):
             with file.open("rb") as stream:
                 # Each block of a message has a row, and each row repeats the usage.
                 rows = (row for row in _rows(stream, b'"usage"') if row.get("type") == "assistant")
