@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from brain.agent.claude import keystrokes
-from brain.claude_binary import claude_binary
 from brain.agent.claude.pane.driver import Driver
+from brain.claude_binary import claude_binary
 from tests.bench import vaults
 from tests.fakes import model
 from tests.fakes.model import reply, tool

@@ -27,7 +27,7 @@ def test_commands_that_need_no_model_answer_during_a_turn(brain):
     assert "who are you?" in brain.say("/start")["text"]
     assert "/undo" in brain.say("/help@brain_bot")["text"]
     assert "Working." in brain.say("/status")["text"]
-    assert "conversation" in brain.say("/cost")["text"]
+    assert brain.say("/cost")["text"] == "The chat has used nothing today."
     assert brain.say("/undo")["text"] == "There is nothing to undo."
     assert brain.say("/permissions")["text"] == "Nothing is always allowed."
     assert "brain attach" in brain.say("/config")["text"]

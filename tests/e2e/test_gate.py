@@ -261,14 +261,22 @@ def test_the_agents_question_is_answered_by_a_button_or_in_words(brain, by_butto
     assert ("answered: Kim" if by_button else "Kim's sister") in attempt.results()[0]
 
 
-def test_a_restart_while_a_button_waits_denies_the_call(brain):
-    attempt = Attempt(brain, tool("Bash", command=f"touch {brain.folder}/restarted"))
+@pytest.mark.parametrize(
+    "call",
+    [
+        tool("Bash", command="touch CLAUDE.late.md"),
+        tool("write_note", path="CLAUDE.late", content=""),
+    ],
+    ids=["theirs", "ours"],
+)
+def test_a_restart_while_a_button_waits_denies_the_call(brain, call):
+    attempt = Attempt(brain, call)
     question, claude = attempt.question(), brain.pid("claude")
     brain.kill("session")
     attempt.question("took it as a no")
     attempt.results()
     assert "no longer valid" in toast_after(brain, question, "Allow")
-    assert not (brain.folder / "restarted").exists()
+    assert not [*brain.vault.glob("CLAUDE.late*")]
     assert brain.pid("claude") == claude
 
 

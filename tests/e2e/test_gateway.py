@@ -42,6 +42,18 @@ def test_a_tool_call_goes_through_and_back(brain):
     assert "Saved in: daily/" in json.dumps(request["input"])
 
 
+def test_a_reply_ends_the_turn_and_the_next_prompt_follows_its_result(brain):
+    brain.openai.call, before = (
+        ("mcp__brain__reply", {"text": "At once."}),
+        len(brain.openai.requests),
+    )
+    assert brain.cli("ask", "an ash is tall; file it", timeout=240).stdout == "At once.\n"
+    assert len(brain.openai.requests) == before + 1
+    brain.cli("ask", "and an elm?").check_returncode()
+    sent = json.dumps(brain.openai.requests[-1]["input"])
+    assert sent.rindex("function_call_output") < sent.index("and an elm?")
+
+
 def test_a_retired_model_is_refused_with_how_to_choose_another(brain):
     assert "`/model openai` for the default" in brain.cli("ask", "/model gpt-5", timeout=240).stderr
 

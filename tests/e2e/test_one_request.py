@@ -123,6 +123,20 @@ def test_a_job_takes_one_request(brain):
     assert len(brain.model.asked("Weekly digest")) == 1
 
 
+def test_the_nightly_pass_takes_one_request_for_a_batch(brain):
+    brain.model.on("Nightly pass over", reply("A day of cards.", card()), "A second request.")
+    brain.telegram.say("/process")
+    brain.telegram.wait_sent(f"Card {next(_numbers) - 1}", seconds=120)
+    assert {ask.round for ask in brain.model.asked("Nightly pass over")} == {0}
+
+
+def test_a_skill_can_follow_a_reply(brain):
+    brain.model.on("Just before", reply("Filed before.", card()))
+    brain.say("Just before the skill")
+    brain.model.on("/init", reply("Who are you?"), "A second request.")
+    assert brain.say("/init")["text"] == "Who are you?"
+
+
 def test_the_terminal_gets_the_reply_once(brain):
     brain.model.on("From the desk", reply("Filed at the desk.", card()))
     asked = brain.cli("ask", "From the desk")

@@ -43,7 +43,7 @@ def test_a_new_conversation_knows_what_yes_is_to(brain):
     for part in ("Two plans", OFFER, "create Plan A.md"):
         assert part in ask.system
     assert after(brain, 59, "And more").mentions("] Yes, do that")
-    assert "3000 tokens in" in brain.say("/cost")["text"]
+    wait_for(lambda: "3000 tokens in" in brain.say("/cost")["text"])
 
 
 def test_the_cache_lasts_as_long_as_the_provider_says(brain):

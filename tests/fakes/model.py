@@ -81,7 +81,8 @@ def _text(blocks):
 def _is_mid_turn(message):
     """Tool results, with any text that steers the turn. A new prompt may follow a turn's last."""
     blocks = _blocks(message)
-    is_prompt = blocks[-1].get("text", "").startswith(("[", "CRITICAL", "<command-", "Base dir"))
+    texts = [block.get("text", "") for block in blocks]
+    is_prompt = texts[-1].startswith(("[", "CRITICAL")) or "<command-name>" in "".join(texts)
     return blocks[0]["type"] == "tool_result" and not is_prompt
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.extensions import Extensions
 from brain.agent.claude.host_access import HostAccess
 from brain.agent.models.providers import Model, Route, route
@@ -214,19 +215,27 @@ def _hooks(endpoint: Endpoint, auth: Path) -> dict[str, object]:
     insist = f"{post} --retry 500 --retry-delay 1 --retry-all-errors >/dev/null"
     http = {"type": "http", "url": url, "headers": {"Authorization": endpoint.header}}
     kept = {"type": "command", "command": insist}
-    hooks: dict[str, Mapping[str, object]] = {
-        "SessionStart": kept,
-        "UserPromptSubmit": http,
-        "MessageDisplay": http,
-        # An http hook would let the call through when we are down. Exit status 2 denies it.
-        "PreToolUse": {"type": "command", "command": f"{post} -m 2300 || exit 2"},
-        "PostToolBatch": http,
-        "PreCompact": http,
-        "PostCompact": kept,
-        "Stop": kept,
-        "StopFailure": kept,
-    }
+    guard = {"type": "command", "command": f"{post} -m 2300 || exit 2"}
+    # An http hook is quick, but when we are down it is lost and a call goes through. So `kept` is
+    # sent until we answer, and `guard` denies. Our own tools never run unless a hook allows them.
+    hooks: list[tuple[str, str, Mapping[str, object]]] = [
+        ("SessionStart", "", kept),
+        ("UserPromptSubmit", "", http),
+        ("MessageDisplay", "", http),
+        ("PreToolUse", f"^{TOOL_PREFIX}.*", http),
+        ("PreToolUse", f"^(?!{TOOL_PREFIX}).*", guard),
+        ("PostToolBatch", "", http),
+        ("PreCompact", "", http),
+        ("PostCompact", "", kept),
+        ("Stop", "", http),
+        ("Stop", "", kept),
+        ("StopFailure", "", kept),
+    ]
+    by_event: dict[str, list[object]] = {}
+    for event, matcher, hook in hooks:
+        entry = {"matcher": matcher, "hooks": [{**hook, "timeout": 2400}]}
+        by_event.setdefault(event, []).append(entry)
     return {
-        "hooks": {name: [{"hooks": [{**hook, "timeout": 2400}]}] for name, hook in hooks.items()},
+        "hooks": by_event,
         "statusLine": {"type": "command", "command": f"{post} -m 5 >/dev/null"},
     }

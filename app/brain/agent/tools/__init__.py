@@ -5,13 +5,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from brain.agent.claude import TOOL_PREFIX
 from brain.agent.tools import jobs, notes, plan, query, search, send, talk, web
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
 __all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
 
-PREFIX = "mcp__brain__"
+PREFIX = TOOL_PREFIX
 TOOLS: list[type[Tool]] = [
     search.Search,
     query.Query,
