@@ -9,8 +9,8 @@ from typing import Any
 
 from brain.agent.tools import note_effects, web_rules
 from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
+from brain.agent.tools.notes.report import report
 from brain.agent.tools.policy import Effect
-from brain.agent.tools.write_report import report
 from brain.memory.upkeep import relinking
 from brain.memory.usage import touch
 from brain.text import code
