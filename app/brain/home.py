@@ -135,7 +135,7 @@ class Home:
     def receipts(self) -> "Receipts":
         from brain.receipts import Receipts
 
-        return Receipts(self.store, self.i18n, self.job_text)
+        return Receipts(self.store, self.vault, self.i18n, self.job_text)
 
     @cached_property
     def models(self) -> "ModelChoice":

@@ -9,15 +9,16 @@ from brain.store.origin import Address
 from brain.store.outbox import Button, Buttons, Outbox
 from brain.text import code
 from brain.vault.journal import Action, Change, Journal
+from brain.vault.layout import Vault
 from brain.vault.reading.buttons import mentioned_buttons
 
 MAX_LINES, MAX_FOLDED_LINES = 15, 30
 
 
 class Receipts:
-    def __init__(self, store: Store, i18n: Translator, job_text: JobText) -> None:
+    def __init__(self, store: Store, vault: Vault, i18n: Translator, job_text: JobText) -> None:
         self._journal, self._outbox = Journal(store), Outbox(store)
-        self._i18n, self._job_text = i18n, job_text
+        self._vault, self._i18n, self._job_text = vault, i18n, job_text
 
     def lines(self, changeset: str) -> list[str]:
         """Return a line of Markdown for each job and note."""
@@ -49,8 +50,11 @@ class Receipts:
         own_links: Collection[str] = (),
     ) -> None:
         """Send `text` with the changeset's receipt and Undo, and buttons for the notes in both."""
+        from brain.agenda import appointments  # Slow to import, for a short command.
+
         i18n, lines = self._i18n, self._cut(self.lines(changeset), MAX_LINES)
         buttons = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
+        buttons += appointments.offers(self._vault, i18n, self._journal.changes(changeset))
         buttons += mentioned_buttons(i18n, text, self.standing_paths(changeset))
         text = "\n\n".join(filter(None, [text, "\n".join(lines)]))
         self._outbox.send(

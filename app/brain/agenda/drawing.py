@@ -1,19 +1,21 @@
 """Draws an agenda as a message with buttons.
 
-A page has room of its own for the days' items and for the overdue, so that neither crowds out the
-other. A button leads to the rest of each.
+A day's page has room of its own for its tasks, for its other items and for the overdue, so that
+none crowds out another. A button leads to the rest of each.
 """
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import compress, count, groupby
 from typing import NamedTuple
 
-from brain.agenda.items import Agenda, Item
+from brain.agenda.items import Agenda, Item, Kind
 from brain.agenda.wording import Wording
 from brain.locales import Translator
 from brain.store.outbox import Button
 
-PAGE_ITEMS, FIRST_OVERDUE, PAGE_OVERDUE = 20, 5, 15
+PAGE_ITEMS, DAY_ITEMS, FIRST_OVERDUE, PAGE_OVERDUE = 20, 12, 5, 10
+LABEL_MAX_CHARS = 30
 WEEK = 7
 TOMORROW, OVERDUE = "tomorrow", "overdue"
 
@@ -21,7 +23,7 @@ TOMORROW, OVERDUE = "tomorrow", "overdue"
 class Page(NamedTuple):
     """What `/today` shows, in the words that follow the command: `7 from 20`."""
 
-    what: str = "1"  # A number of days, `TOMORROW` or `OVERDUE`.
+    what: str = "1"  # A number of days, a date, `TOMORROW` or `OVERDUE`.
     skip: int = 0
 
     def __str__(self) -> str:
@@ -32,6 +34,16 @@ class Page(NamedTuple):
         """How many overdue items its agenda must hold."""
         return self.skip + PAGE_OVERDUE if self.what == OVERDUE else FIRST_OVERDUE
 
+    @property
+    def size(self) -> int:
+        if self.what == OVERDUE:
+            return PAGE_OVERDUE
+        return PAGE_ITEMS if self.has_many_days else DAY_ITEMS
+
+    @property
+    def has_many_days(self) -> bool:
+        return self.what.isdecimal() and int(self.what) > 1
+
 
 class Drawing(NamedTuple):
     text: str  # Markdown.
@@ -39,25 +51,61 @@ class Drawing(NamedTuple):
 
 
 def draw(agenda: Agenda, i18n: Translator, page: Page | None = None) -> Drawing:
-    """Draw one page, by default the first of the agenda's days."""
-    page = page or Page(str((agenda.last - agenda.first).days + 1))
-    wording = Wording(i18n, agenda.today)
-    if page.what == OVERDUE:
-        items, overdue = [], agenda.overdue[page.skip : page.skip + PAGE_OVERDUE]
-        more = agenda.overdue_count - page.skip - PAGE_OVERDUE
+    """Draw a page of `/today`, whose buttons draw it again in its place.
+
+    With no `page`, draw the first one for another message to hold. Its buttons leave that message
+    as it is, and answer with a new one.
+    """
+    wording, verb = Wording(i18n, agenda.today), "today" if page else "agenda"
+    shown = page or Page(str((agenda.last - agenda.first).days + 1))
+    is_overdue = shown.what == OVERDUE
+    # The number of each item among those that it shares its room with.
+    counters = defaultdict[bool, Iterator[int]](count)
+    places = [next(counters[i.kind is Kind.TASK or shown.has_many_days]) for i in agenda.items]
+    last = agenda.overdue_count - 1 if is_overdue else max(places, default=0)
+    if shown.skip > last:  # The last page has been ticked empty.
+        shown = shown._replace(skip=max(last, 0) // shown.size * shown.size)
+    end = shown.skip + shown.size
+    if is_overdue:
+        items, overdue, parts = [], agenda.overdue[shown.skip : end], []
+        more = agenda.overdue_count - end
     else:
-        items = agenda.items[page.skip : page.skip + PAGE_ITEMS]
-        overdue = [] if page.skip else agenda.overdue[:FIRST_OVERDUE]
-        more = len(agenda.items) - page.skip - PAGE_ITEMS
-    parts = [] if page.what == OVERDUE else list(_days(agenda, items, wording, i18n))
-    rest = i18n.gettext("… and {count} more", count=more) if more > 0 else ""
-    if rest and page.what != OVERDUE:
-        parts[-1] += f"\n{rest}"
-    if overdue or page.what == OVERDUE:
+        items = list(compress(agenda.items, (shown.skip <= place < end for place in places)))
+        overdue = [] if shown.skip else agenda.overdue[:FIRST_OVERDUE]
+        parts = list(_days(agenda, items, wording, i18n))
+        if more := sum(place >= end for place in places):
+            parts[-1] += "\n" + i18n.gettext("… and {count} more", count=more)
+    if overdue or is_overdue:
         title = i18n.gettext("Overdue ({count})", count=agenda.overdue_count)
         parts.append("\n".join([f"**{title}**", *map(wording.line, overdue)]))
     parts += (f"⚠️ {warning}" for warning in agenda.stale + agenda.gaps)
-    return Drawing("\n\n".join(parts), _ways_on(agenda, page, more, i18n))
+    buttons = action_rows(items + overdue, wording, i18n, f"today {shown}" if page else "task")
+    buttons += _ways_on(agenda, shown, more, i18n, verb)
+    return Drawing("\n\n".join(parts), buttons)
+
+
+def action_rows(
+    items: Iterable[Item], wording: Wording, i18n: Translator, verb: str = "task"
+) -> list[list[Button]]:
+    """Return a row to tick and put off each item that can be, or to get an appointment's `.ics`."""
+    rows = []
+    for item in items:
+        if not item.subject:
+            continue
+        title = wording.title(item, LABEL_MAX_CHARS)
+        tick = Button(f"✓ {title}", f"{verb} tick {item.subject}")
+        if item.kind is Kind.EVENT:
+            rows.append([tick, calendar_button(i18n, item.subject)])
+        else:
+            is_later = item.day > wording.today
+            when = i18n.gettext("A day later") if is_later else i18n.gettext("To tomorrow")
+            rows.append([tick, Button(f"💤 {when}", f"{verb} later {item.subject}")])
+    return rows
+
+
+def calendar_button(i18n: Translator, reference: str, title: str = "") -> Button:
+    label = ": ".join(filter(None, [i18n.gettext("🗓 Add to calendar"), title]))
+    return Button(label, f"ics {reference}")
 
 
 def _days(agenda: Agenda, items: list[Item], wording: Wording, i18n: Translator) -> Iterator[str]:
@@ -68,18 +116,20 @@ def _days(agenda: Agenda, items: list[Item], wording: Wording, i18n: Translator)
         yield f"**{' – '.join(days)}**\n" + i18n.gettext("Nothing is planned.")
 
 
-def _ways_on(agenda: Agenda, page: Page, more: int, i18n: Translator) -> list[list[Button]]:
+def _ways_on(
+    agenda: Agenda, page: Page, more: int, i18n: Translator, verb: str
+) -> list[list[Button]]:
     """Return the buttons that lead to the rest of this list, and to the other lists."""
 
     def button(label: str, to: Page) -> Button:
-        return Button(label, f"today {to}")
+        return Button(label, f"{verb} {to}")
 
-    size, within = PAGE_OVERDUE if page.what == OVERDUE else PAGE_ITEMS, []
+    within = []
     if page.skip:
-        within.append(button("‹", page._replace(skip=max(page.skip - size, 0))))
+        within.append(button("‹", page._replace(skip=max(page.skip - page.size, 0))))
     if more > 0:
         label = i18n.gettext("{count} more ›", count=more)
-        within.append(button(label, page._replace(skip=page.skip + size)))
+        within.append(button(label, page._replace(skip=page.skip + page.size)))
     if page.what != OVERDUE and agenda.overdue_count > (0 if page.skip else FIRST_OVERDUE):
         label = i18n.gettext("All overdue ({count})", count=agenda.overdue_count)
         within.append(button(label, Page(OVERDUE)))

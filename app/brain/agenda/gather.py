@@ -7,8 +7,11 @@ from brain.agenda.calendar.feeds import Feeds
 from brain.agenda.items import Agenda, Item, Kind
 from brain.locales import Translator
 from brain.memory.index.database import Index
+from brain.readers.event import Event
+from brain.schedule.task_finder import TaskFinder
 from brain.store import Store
 from brain.text import code
+from brain.text.wikilinks import with_link_words
 from brain.vault.tasks import Priority
 
 MAX_DAYS, MAX_NAMED = 366, 3
@@ -19,6 +22,7 @@ _PRIORITIES = [*list(Priority)[:3], None, *list(Priority)[3:]]
 class Agendas:
     def __init__(self, store: Store, index: Index, i18n: Translator) -> None:
         self._store, self._index, self._i18n = store, index, i18n
+        self._finder = TaskFinder(index)
 
     def gather(
         self,
@@ -37,24 +41,41 @@ class Agendas:
         last = first + timedelta(days - 1)
         items, unclear = index.read(lambda db: birthdays.between(db, first, last), refresh=refresh)
         items += tasks.between(index, first, last, today)
-        # An appointment comes back through a feed once the owner has added it to their calendar.
-        appointments = {(i.text, i.day, i.time) for i in items if i.kind is Kind.EVENT}
         calendar = Feeds(store, self._i18n).read(first, last)
-        for event in calendar.events:
-            found = events.items_of(event, store.clock.zone, first, last)
-            items += (i for i in found if (i.text, i.day, i.time) not in appointments)
-        said = list(reminders.upcoming(store, first, last))
-        items += (item for item in said if item.day >= first)
+        items += self._events(calendar.events, items, first, last)
+        said = list(reminders.upcoming(store, self._finder, first, last))
         overdue, count = list[Item](), 0
         if first <= today <= last:
             most = -1 if max_overdue is None else max_overdue
             overdue, count = tasks.overdue(index, first, last, today, most)
-            missed = [item for item in said if item.day < first]
+            said += reminders.ignored(store.clock, self._finder)
+            missed = [i for i in said if i.day < first and not _has_task_by(i, last)]
             overdue = sorted(missed + overdue, key=lambda item: item.day, reverse=True)
             overdue, count = overdue[:max_overdue], count + len(missed)
-        gaps = calendar.gaps + self._unclear(unclear)
+        items = _with_reminders(items, [item for item in said if first <= item.day <= last])
         items.sort(key=_place)
+        gaps = calendar.gaps + self._unclear(unclear)
+        items, overdue = map(self._with_subjects, (items, overdue))
         return Agenda(today, first, last, items, overdue, count, calendar.stale, gaps)
+
+    def _events(self, found: list[Event], own: list[Item], first: date, last: date) -> list[Item]:
+        """Return the feeds' items, less the appointments that the owner has added to a calendar."""
+        known = {(with_link_words(i.text), i.day, i.time) for i in own if i.kind is Kind.EVENT}
+        zone = self._store.clock.zone
+        items = (item for event in found for item in events.items_of(event, zone, first, last))
+        return [item for item in items if (item.text, item.day, item.time) not in known]
+
+    def _with_subjects(self, items: list[Item]) -> list[Item]:
+        placed = {
+            place: (item.note, item.task)
+            for place, item in enumerate(items)
+            if item.note and item.task and item.kind is not Kind.REMINDER
+        }
+        subjects = dict(zip(placed, self._finder.references(placed.values()), strict=True))
+        return [
+            item._replace(subject=subjects[place]) if place in subjects else item
+            for place, item in enumerate(items)
+        ]
 
     def _unclear(self, notes: list[str]) -> list[str]:
         if not notes:
@@ -65,6 +86,24 @@ class Agendas:
             "I cannot tell the birthday in {notes}. Write it like 1985-03-14.", notes=listed
         )
         return [text]
+
+
+def _has_task_by(reminder: Item, last: date) -> bool:
+    """Whether a reminder is about a task that is listed by that day, or is overdue, itself."""
+    return bool(reminder.task and reminder.task.day and reminder.task.day <= last)
+
+
+def _with_reminders(items: list[Item], said: list[Item]) -> list[Item]:
+    """Add reminders to the items. One about a task of its own day only lends that its time."""
+    places = {(i.note, i.task.key, i.day): place for place, i in enumerate(items) if i.task}
+    joined = list(items)
+    for reminder in said:
+        key = reminder.task.key if reminder.task else ""
+        if (place := places.get((reminder.note, key, reminder.day))) is None:
+            joined.append(reminder)
+        elif joined[place].time is None:
+            joined[place] = joined[place]._replace(time=reminder.time)
+    return joined
 
 
 def _place(item: Item) -> tuple[object, ...]:

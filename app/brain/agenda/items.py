@@ -24,6 +24,7 @@ class Item(NamedTuple):
     overdue: bool = False
     note: str | None = None  # Its path.
     is_outside: bool = False  # Its words may be somebody else's.
+    subject: str = ""  # How a button names it, if it can be ticked. See `commands/ticking.py`.
     # An event. One of several days has an item for each.
     end: dt.time | None = None  # If it ends on this day.
     last_day: dt.date | None = None  # If it goes on after this day.
@@ -31,9 +32,10 @@ class Item(NamedTuple):
     attendees: tuple[Person, ...] = ()
     details: str = ""
     unknown_zone: str = ""  # It names this zone, which was not found, so its time may be wrong.
-    # A task or an appointment.
+    # A task, an appointment, or the task that a reminder is about.
     task: Task | None = None
     # A reminder.
+    job: int | None = None  # The number of its job.
     run: int | None = None  # The number of its run, once it is delivered.
     repeats: bool = False  # It is listed once a day, however often it comes.
     # A birthday.

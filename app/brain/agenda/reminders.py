@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
 from brain.agenda.items import Item, Kind
-from brain.schedule.job import JobKind
+from brain.clock import Clock
+from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import Jobs
+from brain.schedule.task_finder import JOB, RUN, TaskFinder
 from brain.store import Store
 
 
-def upcoming(store: Store, first: date, last: date) -> Iterator[Item]:
+def upcoming(store: Store, finder: TaskFinder, first: date, last: date) -> Iterator[Item]:
     clock = store.clock
 
     def start_of(day: date) -> float:
@@ -18,21 +20,33 @@ def upcoming(store: Store, first: date, last: date) -> Iterator[Item]:
     end = start_of(last + timedelta(1))
     for stored in Jobs(store).due(end - 1, -1):
         job, at = stored.job, stored.next_run
-        if not job or job.kind is not JobKind.SAY:
+        if not job or job.kind is not JobKind.SAY or finder.is_settled(job):
             continue
         # One whose time has passed, as when nothing is running, is yet to be delivered.
         if at is not None and at < start_of(first) and first > clock.today():
             at = job.timing.next_after(start_of(first) - 1)
+        subject = "" if job.timing.repeats else f"{JOB}{stored.id}"
         while at is not None and at < end:
-            local = clock.local(at)
-            yield Item(
-                Kind.REMINDER,
-                job.text,
-                local.date(),
-                local.time().replace(second=0, microsecond=0),
-                overdue=local.date() < clock.today(),
-                note=next(iter(job.notes), None),
-                repeats=job.timing.repeats,
-            )
-            following = max(local.date() + timedelta(1), clock.today())
+            yield (item := _item(clock, finder, job, at)._replace(job=stored.id, subject=subject))
+            following = max(item.day + timedelta(1), clock.today())
             at = job.timing.next_after(start_of(following) - 1)
+
+
+def ignored(clock: Clock, finder: TaskFinder) -> Iterator[Item]:
+    for run in finder.ignored():
+        item = _item(clock, finder, run.job, run.scheduled_at)
+        yield item._replace(job=run.job_id, run=run.id, subject=f"{RUN}{run.id}")
+
+
+def _item(clock: Clock, finder: TaskFinder, job: Job, at: float) -> Item:
+    local, found = clock.local(at), finder.of_reminder(job)
+    return Item(
+        Kind.REMINDER,
+        job.text,
+        local.date(),
+        local.time().replace(second=0, microsecond=0),
+        overdue=local.date() < clock.today(),
+        note=found.path if found else next(iter(job.notes), None),
+        task=found.task if found else None,
+        repeats=job.timing.repeats,
+    )

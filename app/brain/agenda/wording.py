@@ -15,16 +15,23 @@ ICONS = {Kind.BIRTHDAY: "🎂", Kind.EVENT: "🗓", Kind.REMINDER: "⏰", Kind.T
 _URGENT = {Priority.HIGHEST: "🔺", Priority.HIGH: "⏫"}
 
 
+def hours(item: Item) -> str:
+    if item.time is None and item.end is None:
+        return ""
+    start = "…" if item.time is None else f"{item.time:%H:%M}"
+    return start if item.end is None else f"{start}–{item.end:%H:%M}"
+
+
 class Wording:
     def __init__(self, i18n: Translator, today: date) -> None:
-        self._i18n, self._today, language = i18n, today, i18n.language
+        self._i18n, self.today, language = i18n, today, i18n.language
         self._names = CALENDARS["uz-latn" if language == "uz" else language]
 
     def long_day(self, day: date) -> str:
         """Return a day as a heading: "Today, Saturday 2 January"."""
         i18n, text = self._i18n, self.weekday_and_date(day)
         near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
-        text = ", ".join(filter(None, [near.get((day - self._today).days), text]))
+        text = ", ".join(filter(None, [near.get((day - self.today).days), text]))
         return text[0].upper() + text[1:] + self._year(day)
 
     def weekday_and_date(self, day: date) -> str:
@@ -49,19 +56,13 @@ class Wording:
 
     def plain_line(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
         mark = _URGENT.get(item.task.priority) if item.task and item.task.priority else None
-        head = [ICONS[item.kind], self._hours(item), self.title(item, max_chars), mark]
+        head = [ICONS[item.kind], hours(item), self.title(item, max_chars), mark]
         facts = (clipped(fact, FACT_MAX_CHARS * 2) for fact in self._facts(item) if fact)
         return " · ".join([" ".join(filter(None, head)), *facts])
 
     def title(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
         words = with_link_words(item.text) if item.note else item.text
         return clipped(words, max_chars) or self._i18n.gettext("(no title)")
-
-    def _hours(self, item: Item) -> str:
-        if item.time is None and item.end is None:
-            return ""
-        start = "…" if item.time is None else f"{item.time:%H:%M}"
-        return start if item.end is None else f"{start}–{item.end:%H:%M}"
 
     def _facts(self, item: Item) -> list[str]:
         i18n, task = self._i18n, item.task
@@ -73,7 +74,7 @@ class Wording:
         if item.unknown_zone:
             zone = clipped(item.unknown_zone, FACT_MAX_CHARS)
             facts.append(i18n.gettext("⚠️ unknown time zone {zone}", zone=zone))
-        if item.day < self._today and item.overdue:
+        if item.day < self.today and item.overdue:
             facts.append(self.short_day(item.day))
         elif item.kind is Kind.TASK and task and task.due and task.due != item.day:
             facts.append(i18n.gettext("due {day}", day=self.short_day(task.due)))
@@ -90,4 +91,4 @@ class Wording:
         return ", ".join(names) + (f" +{more}" if more > 0 else "")
 
     def _year(self, day: date) -> str:
-        return "" if abs((day - self._today).days) < 180 else f" {day.year}"
+        return "" if abs((day - self.today).days) < 180 else f" {day.year}"

@@ -15,7 +15,7 @@ from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import Jobs
 from brain.schedule.reminders import TOMORROW
 from brain.schedule.runs import SNOOZED, TICKED
-from brain.schedule.task_finder import REFERENCE, Found
+from brain.schedule.task_finder import JOB, REFERENCE, RUN, Found
 from brain.store.changesets import changeset_for
 from brain.store.origin import Address
 from brain.store.outbox import Button
@@ -25,7 +25,6 @@ from brain.vault.journal import Journal, owner
 from brain.vault.tasks import Status
 from brain.vault.tasks.editor import TaskChanged, TaskEditor
 
-RUN, JOB = "r", "j"
 SUBJECT = rf"(?:{REFERENCE}|[{RUN}{JOB}]\d{{1,9}})"
 TEXT_MAX_CHARS = 200
 

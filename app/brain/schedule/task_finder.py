@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # The digest of its note's path, its key, and `s` if no other note had that key. At most 29 bytes.
 REFERENCE = rf"[0-9a-f]{{{keys.DIGEST_CHARS}}}{keys.PATTERN}s?"
 _SOLE = "s"
+# A button names a reminder by one of these, and the number of its run or of its job.
+RUN, JOB = "r", "j"
 MAX_CANDIDATES = 10
 
 

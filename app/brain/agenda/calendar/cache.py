@@ -21,6 +21,12 @@ CREATE TABLE times (
 """
 # Two zones are at most 26 hours apart.
 MARGIN = timedelta(days=2)
+# The first condition uses the key. The others are in UTC, which is at most 14 hours from any zone.
+_AROUND = """
+SELECT start, end, fields FROM times JOIN wordings ON id = wording
+WHERE end > date(?1, '-2 days') AND start < date(?2, '+4 days')
+  AND datetime(end) >= datetime(?1, '-14 hours') AND datetime(start) < datetime(?2, '+38 hours')
+"""
 
 
 def write(file: Path, events: Iterable[Event]) -> None:
@@ -41,11 +47,9 @@ def write(file: Path, events: Iterable[Event]) -> None:
 
 def read(file: Path, first: date, last: date) -> list[Event] | None:
     """Return the events around these days, or None if the file is missing or damaged."""
-    sql = "SELECT start, end, fields FROM times JOIN wordings ON id = wording"
-    span = (str(first - MARGIN), str(last + 2 * MARGIN))
     try:
         with closing(sqlite3.connect(f"{file.as_uri()}?immutable=1&mode=ro", uri=True)) as db:
-            return [_event(*row) for row in db.execute(f"{sql} WHERE end > ? AND start < ?", span)]
+            return [_event(*row) for row in db.execute(_AROUND, (str(first), str(last)))]
     except (sqlite3.DatabaseError, ValueError):
         return None
 

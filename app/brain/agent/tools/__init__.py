@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from brain.agent.claude import TOOL_PREFIX
-from brain.agent.tools import jobs, notes, plan, query, search, send, talk, web
+from brain.agent.tools import agenda, jobs, notes, plan, query, search, send, talk, web
 from brain.agent.tools.base import Tool
 from brain.errors import BrainError
 
@@ -16,6 +16,7 @@ PREFIX = TOOL_PREFIX
 TOOLS: list[type[Tool]] = [
     search.Search,
     query.Query,
+    agenda.ListAgenda,
     *notes.TOOLS,
     send.SendFile,
     *talk.TOOLS,

@@ -1,14 +1,10 @@
 """Sends a picture of a note and its neighbours."""
 
-from pathlib import Path
-
 from brain.commands.base import Command, Group, Reply
+from brain.commands.outgoing_files import new_file
 from brain.home import Home
 from brain.store.requests import Request
 from brain.text import code
-
-# A picture waits on disk until it is delivered.
-KEPT_SECONDS = 7 * 86_400
 
 
 def run(home: Home, request: Request) -> Reply:
@@ -23,22 +19,13 @@ def run(home: Home, request: Request) -> Reply:
         path = graph.find(name)
     except NoSuchNote:
         return Reply(i18n.gettext("No note is called {name}.", name=code(name[:200])))
-    file = _folder(home, now) / f"graph-{request.id}.png"
+    file = new_file(home, request, "graph.png")
     file.write_bytes(image.neighbourhood(home.index, graph, path, now))
     count = len(image.neighbours(graph, path))
     caption = i18n.ngettext(
         "{name}: {count} linked note", "{name}: {count} linked notes", count, name=path
     )
     return Reply(caption, file=str(file))
-
-
-def _folder(home: Home, now: float) -> Path:
-    folder = home.settings.runtime_dir / "pictures"
-    folder.mkdir(exist_ok=True)
-    for old in folder.iterdir():
-        if old.stat().st_mtime < now - KEPT_SECONDS:
-            old.unlink()
-    return folder
 
 
 COMMAND = Command(

@@ -1,26 +1,26 @@
-"""Shows the agenda: `/today`, `/today 7`, `/today tomorrow` or `/today overdue`."""
+"""Shows the agenda: `/today`, `/today 7`, `/today tomorrow`, `/today overdue` or `/today DATE`.
 
-from datetime import timedelta
+Its buttons add an action to those words, as in `today 7 from 20 tick SUBJECT`.
+"""
+
+import re
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.store.requests import Request
 
+PAGE = r"(2\d{3}-\d\d-\d\d|[1-9]\d?|tomorrow|overdue)(?: from (\d{1,6}))?"
+_TAKES = rf"{PAGE}(?: (tick|later|undo) (\w{{1,29}}))?"
+
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.agenda.drawing import TOMORROW, Page, draw
+    from brain.agenda.drawing import Page
+    from brain.commands.today_message import TodayMessage
 
-    what, _, skip = request.argument.lower().partition(" from ")
-    page = Page(what or "1", int(skip or 0))
-    first = home.clock.today() + timedelta(1 if page.what == TOMORROW else 0)
-    days = int(page.what) if page.what.isdecimal() else 1
-    home.index.watch()
-    agenda = home.agendas.gather(first, days, max_overdue=page.max_overdue)
-    return Reply(*draw(agenda, home.i18n, page), in_place=True)
+    what, skip, action, subject = re.findall(_TAKES, request.argument.lower() or "1")[0]
+    return TodayMessage(home, request).reply(Page(what, int(skip or 0)), action, subject)
 
 
 COMMAND = Command(
-    run,
-    lambda i18n: i18n.gettext("Events, reminders and tasks of the day"),
-    takes=r"([1-9]\d?|tomorrow|overdue)( from \d{1,6})?",
+    run, lambda i18n: i18n.gettext("Events, reminders and tasks of the day"), takes=_TAKES
 )
