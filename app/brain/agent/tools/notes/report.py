@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from brain.agent.tools.base import Confirmation, ToolContext
+from brain.memory.index import views
+from brain.memory.index.parse import NoteKind
 from brain.text import shorten
 from brain.vault.errors import VaultError
 from brain.vault.markdown import frontmatter
+from brain.vault.names import fold
+from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
 
 DEFUSED = (
@@ -28,6 +32,8 @@ def report(context: ToolContext, path: str, before: str | None, *, was_defused: 
         return f"Nothing to change in {path}."
     remarks = [DEFUSED] if was_defused else []
     remarks += _flaws(context, before, after)
+    if before is None and (twin := _namesake(context, path)):
+        remarks.append(f"{twin} has this name too. If it is the same thing, keep only that one.")
     around: list[str] = []
     if before is not None and context.vault.day_of(path) is None:
         change = _Change(before, after)
@@ -87,6 +93,19 @@ def _flaws(context: ToolContext, before: str | None, after: str) -> list[str]:
     old, new = (schema.problems(frontmatter.readable_properties(n)) for n in (before or "", after))
     problems = [problem for problem in new if problem not in old]
     return [f"Mend this card: {'; '.join(problems)}."] if problems else []
+
+
+def _namesake(context: ToolContext, path: str) -> str | None:
+    """Return another card whose name or alias is that of this new one."""
+    name = fold(name_of(path))
+    aliased = views.properties(context.index, "key IN ('aliases', 'alias')", refresh=False)
+    named = context.index.rows(
+        "SELECT path FROM notes WHERE name = ? AND kind = ?", name, NoteKind.NOTE, refresh=False
+    )
+    found = [row["path"] for row in named] + [p.path for p in aliased if fold(str(p.value)) == name]
+    # The index may be a moment behind, and an earlier call may have moved that card.
+    twins = (each for each in found if each != path and context.vault.peek(each))
+    return next((each for each in twins if _may_show(context, each)), None)
 
 
 def _may_show(context: ToolContext, path: str) -> bool:
