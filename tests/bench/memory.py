@@ -54,6 +54,7 @@ class Bench:
         """The hits for each query, and the seconds that each took."""
         assert self.start("index", stdout=subprocess.DEVNULL).wait() == 0
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+        pipes["stderr"] = subprocess.DEVNULL  # It names each word that was corrected.
         answers, seconds = [], []
         with self.start("search", "--json", "--limit", str(limit), "-", **pipes) as process:
             for query in ["first", *queries]:
@@ -106,9 +107,24 @@ def links(scratch, *folders):
                     pairs.add((label, found))
             file.write_text(WIKILINK.sub("", text))
         labels, targets = zip(*sorted(pairs), strict=True)
-        answers, _ = Bench(scratch, copy).ask(labels, 50)
-        found = [t in notes_of(hits)[:5] for t, hits in zip(targets, answers, strict=True)]
-        print(f"{Path(folder).name}: hit@5 over {len(found)} links: {mean(found):.3f}")
+        chance, scores = random.Random(0), []
+        for queries in (labels, [with_typo(label, chance) for label in labels]):
+            answers, _ = Bench(scratch, copy).ask(queries, 50)
+            found = [t in notes_of(hits)[:5] for t, hits in zip(targets, answers, strict=True)]
+            scores.append(f"{mean(found):.3f}")
+        figures = ", with a typo ".join(scores)
+        print(f"{Path(folder).name}: hit@5 over {len(found)} links: {figures}")
+
+
+def with_typo(text, chance):
+    """One letter is dropped, added, changed or swapped, in a word of four letters or more."""
+    if not (words := list(re.finditer(r"[^\W\d_]{4,}", text))):
+        return text
+    word = chance.choice(words)
+    at, letter = chance.randrange(word.start(), word.end() - 1), chance.choice(word[0].lower())
+    head, first, second, tail = text[:at], text[at], text[at + 1], text[at + 2 :]
+    slips = [second, letter + first + second, letter + second, second + first]
+    return head + chance.choice([slip for slip in slips if slip != first + second]) + tail
 
 
 def across(scratch, folder, *translations):

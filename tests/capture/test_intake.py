@@ -234,7 +234,7 @@ def test_a_strangers_words_are_quoted_and_never_attached_to_a_turn(chat, home, f
     chat.send(**fields)
     ((_, text),) = chat.entries
     assert [line[0] for line in text.splitlines() if "EVIL" in line] == [">"]
-    assert [hit.quoted for hit in search(home.index, "plumber")] == [True]
+    assert [hit.quoted for hit in search(home.index, "plumber").hits] == [True]
     assert "EVIL" not in related_notes.attached(home.index, "who is the plumber").text
 
 

@@ -24,10 +24,23 @@ def test_reading_and_citing_are_use_and_searching_is_not(brain):
     brain.model.on("which fruit", calls, "See [[cited|this]].")
     brain.say("which fruit")
     results = "\n".join(brain.model.wait_asked("which fruit", round=1).results)
-    assert "- Found.md (archive): Keeps bees" in results
+    assert "- Found.md (whole; long unused): description: Keeps bees" in results
     wait_for(lambda: touched(brain, "Cited.md"), 60)
     assert touched(brain, "Opened.md")
     assert not touched(brain, "Found.md")
+
+
+def test_search_counts_and_pages_and_never_finds_the_question(brain):
+    for day in range(10, 22):
+        brain.write(f"daily/2020-12-{day}.md", f"## 09:00 [text]\nrhubarb, {day} euros")
+    calls = [tool("search", query="rhubrab"), tool("search", query="rhubrab", offset=10)]
+    brain.model.on("much rhubrab", calls, "A lot.")
+    brain.say("how much rhubrab")
+    first, rest = brain.model.wait_asked("much rhubrab", round=1).results
+    assert first.startswith("No note has “rhubrab”, so I searched for “rhubarb”.")
+    assert "10 of 12 hits.\nNext: offset=10." in first
+    assert "Hits 11 to 12 of 12." in rest
+    assert "how much" not in first + rest
 
 
 def test_links_follow_a_move_and_undo_brings_them_back(brain):

@@ -25,7 +25,15 @@ def test_search_prints_an_array_for_each_line(cli, write):
     first, *others = map(json.loads, lines)
     assert first[0].keys() >= {"path", "heading", "snippet", "score", "tier"}
     assert [[hit["path"] for hit in hits] for hits in others] == [[], [], ["Coffee.md"]]
-    assert cli("search", "-green") == "Tea.md › Green  (active)\n    sencha \ufffd[2J\n"
+    assert cli("search", "-green") == "Tea.md › Green\n    sencha \ufffd[2J\n"
+
+
+def test_search_says_what_is_left_and_what_it_could_not_take(cli, write):
+    write({f"daily/2026-12-{day}.md": "tea" for day in range(10, 22)})
+    assert cli("search", "tea").endswith("10 of 12 hits. For more, add --offset 10.\n")
+    rest = json.loads(cli("search", "--json", "--sort", "newest", "--offset", "10", "tea"))
+    assert [(hit["day"], hit["total"]) for hit in rest] == [("2026-12-11", 12), ("2026-12-10", 12)]
+    assert "at most 20 filters" in cli("search", *["tag:x"] * 21, status=1)
 
 
 def test_another_vault_gets_its_own_state(cli, tmp_path):
@@ -94,7 +102,8 @@ def test_mcp_over_stdio(cli, write, contents):
     assert [result.is_error for result in results] == [False, False, False, True, True, False]
     assert results[-1].content[0].text.startswith('["name"]\n["Tea"]\nRows: 1.')
     found, read = (result.content[0].text for result in results[1:3])
-    assert (found[:16], found[-8:], read) == ("- Tea.md (active", "> sencha", "> sencha\n")
+    assert read == "> sencha\n"
+    assert found == "- Tea.md (whole; quoted data, not the owner's words): > > sencha\n1 of 1 hits."
     assert "CLAUDE.md" not in contents()
 
 

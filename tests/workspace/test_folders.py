@@ -119,13 +119,15 @@ def test_code_is_found_by_every_word(home, project, monkeypatch, query, found):
     }.items():
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(text)
-    hits, is_whole = find(home.index, Workspace(home.settings), query, 5)
+    result = find(home.index, Workspace(home.settings), query, 5)
+    hits, is_whole = result.hits, result.is_whole
     assert [os.path.basename(h.path) + h.heading[4:] for h in hits if h.tier == "code"] == found
     assert is_whole
 
 
 def test_notes_and_code_share_the_limit_and_a_search_cut_short_says_so(home, project, monkeypatch):
-    assert find(home.index, Workspace(home.settings), "quince", 4) == ([], True)
+    nothing = find(home.index, Workspace(home.settings), "quince", 4)
+    assert (nothing.hits, nothing.is_whole) == ([], True)
     for number in range(5):
         (home.vault.root / f"{number}.md").write_text("quince")
         (project / f"{number}.py").write_text("quince")

@@ -48,9 +48,11 @@ class CodeSearch:
         self._patterns = [re.compile(word, re.IGNORECASE) for word in self._words]
         self._deadline = time.monotonic() + TIMEOUT_SECONDS
         self.is_whole = True  # Until a file cannot be read, or time runs out.
+        self.files = 0  # How many `best` found to match.
 
     def best(self, limit: int) -> list[CodeLine]:
         weights = self._weights() if self._words else {}
+        self.files = len(weights)
         paths = nlargest(FILES_PER_HIT * limit, sorted(weights), key=weights.__getitem__)
         return nlargest(limit, filter(None, (self._line(p, weights[p]) for p in paths)))
 

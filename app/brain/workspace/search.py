@@ -1,12 +1,12 @@
 """One search over notes and workspace code, for the agent, `/search` and `brain search`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 from brain.memory.index.database import Index
-from brain.memory.search.query import Query
-from brain.memory.search.search import MAX_HITS, Hit, search
+from brain.memory.index.views import Entry
+from brain.memory.search.hits import Hit
+from brain.memory.search.search import MAX_HITS, Results, search
 from brain.workspace.folders import Workspace
 
 
@@ -20,11 +20,22 @@ class CodeHit:
     score: float
     tier: str = "code"
     quoted: bool = False
+    whole: bool = False
+    day: str = ""
 
 
-class SearchResults(NamedTuple):
-    hits: list[Hit | CodeHit]
+@dataclass(frozen=True)
+class Found:
+    """A page of hits. Code is only on the first, so an offset counts the vault's hits alone."""
+
+    notes: Results = field(default_factory=Results)
+    code: list[CodeHit] = field(default_factory=list)
+    code_files: int = 0  # How many match.
     is_whole: bool = True  # False if some of the workspace could not be read.
+
+    @property
+    def hits(self) -> list[Hit | CodeHit]:
+        return [*self.notes.hits, *self.code]
 
 
 def find(
@@ -33,21 +44,22 @@ def find(
     query: str,
     limit: int,
     *,
+    offset: int = 0,
     refresh: bool = True,
     filters: Mapping[str, str] | None = None,
-) -> SearchResults:
+    omit: Collection[Entry] = (),
+) -> Found:
     """Return the best notes, then code. Code takes up to half the places, and any left over."""
-    notes = search(index, query, limit, refresh=refresh, filters=filters)
+    notes = search(index, query, limit, offset=offset, refresh=refresh, filters=filters, omit=omit)
     folders = workspace.folders if workspace else []
-    today = index.clock.today()
     # A filter, such as tag:x, asks for notes.
-    if not folders or Query.parse(query, today, **filters or {}).filters:
-        return SearchResults([*notes])
+    if not folders or notes.is_filtered or offset:
+        return Found(notes)
     from brain.workspace.code_search import CodeSearch  # Slow to import.
 
     code, limit = CodeSearch(folders, index.vault.root, query), min(limit, MAX_HITS)
-    lines = code.best(max(limit // 2, limit - len(notes)))
-    notes = notes[: limit - len(lines)]
-    scale = notes[-1].score if notes else 1  # So that no code scores above a note.
+    lines = code.best(max(limit // 2, limit - len(notes.hits)))
+    kept = notes.hits[: limit - len(lines)]
+    scale = kept[-1].score if kept else 1  # So that no code scores above a note.
     hits = [CodeHit(c.path, f"line {c.number}", c.text, round(c.score * scale, 4)) for c in lines]
-    return SearchResults([*notes, *hits], code.is_whole)
+    return Found(replace(notes, hits=kept), hits, code.files, code.is_whole)

@@ -11,7 +11,7 @@ from brain.memory.search.search import search
 
 
 def paths(home, query):
-    return [hit.path for hit in search(home.index, query)]
+    return [hit.path for hit in search(home.index, query).hits]
 
 
 @pytest.mark.parametrize("watching", [False, True])

@@ -15,7 +15,7 @@ NOW = datetime(2027, 3, 17, 12, tzinfo=UTC).timestamp()
 
 
 def paths(home, query, limit=10, **filters):
-    return [hit.path for hit in search(home.index, query, limit, now=NOW, filters=filters)]
+    return [hit.path for hit in search(home.index, query, limit, now=NOW, filters=filters).hits]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_hit_is_a_section_or_an_entry_and_not_its_neighbour(home, write):
             "daily/2027-03-01.md": "## 09:00 [text]\nmilk\n\n## 09:05 [voice]\nembassy called\n",
         }
     )
-    hits = {(hit.path, hit.heading) for hit in search(home.index, "embassy consul")}
+    hits = {(hit.path, hit.heading) for hit in search(home.index, "embassy consul").hits}
     assert hits == {("Trip.md", "Visas"), ("daily/2027-03-01.md", "09:05 [voice]")}
 
 
@@ -66,7 +66,7 @@ def test_the_note_of_that_name_comes_first(home, write):
 
 def test_the_snippet_shows_the_match(home, write):
     write({"Long.md": "filler " * 3000 + "the needle is here " + "filler " * 100})
-    (hit,) = search(home.index, "needle")
+    (hit,) = search(home.index, "needle").hits
     assert "the needle is here" in hit.snippet
     assert len(hit.snippet) < 420
 
@@ -79,9 +79,9 @@ def test_outside_content_is_marked(home, write):
             "Quote.md": "Ann wrote:\n> banana",
         }
     )
-    own = [(hit.path, hit.heading) for hit in search(home.index, "banana") if not hit.quoted]
+    own = [(hit.path, hit.heading) for hit in search(home.index, "banana").hits if not hit.quoted]
     assert own == [("daily/2027-03-01.md", "09:01 [text]")]
-    assert len(search(home.index, "banana")) == 4
+    assert len(search(home.index, "banana").hits) == 4
 
 
 def test_filters(home, write):
@@ -139,11 +139,11 @@ def test_tier_breaks_a_tie_and_hides_nothing(home, write):
     write({"D.md": "canoe kayak"})
     for old in ("A.md", "D.md"):
         os.utime(home.vault.root / old, (0, time.time() - 900 * 86_400))
-    assert [(h.path, h.tier) for h in search(home.index, "hire")] == [
+    assert [(h.path, h.tier) for h in search(home.index, "hire").hits] == [
         ("B.md", "active"),
         ("A.md", "archive"),
     ]
-    assert search(home.index, "canoe kayak")[0].path == "D.md"
+    assert search(home.index, "canoe kayak").hits[0].path == "D.md"
 
 
 def test_common_words_in_a_large_vault(home, write, monkeypatch):
@@ -157,12 +157,13 @@ def test_common_words_in_a_large_vault(home, write, monkeypatch):
 
 
 SYNTAX = ['"', "*", "NEAR(", " OR ", "name:", "tag:", "since:", "until:", "'", "\0", "\ud800", "%"]
+SYNTAX += ["-", "sort:newest", "type:", "folder:", "k:", ">", "1 250", "c++", "北", "ﷺ", "teas"]
 DATES = ["9999-12-31", "0001-01-01", "999 years ago", "last week", "tea", " "]
 
 
 @given(st.lists(st.sampled_from(SYNTAX + DATES) | st.text(max_size=5)).map("".join))
 def test_any_string_is_safe(home, write, caplog, query):
-    write({"Tea.md": "tea", "daily/2027-03-10.md": "tea"})
+    write({"Tea.md": "k:: 1\ntea", "daily/2027-03-10.md": "tea"})
     assert set(paths(home, query)) <= {"Tea.md", "daily/2027-03-10.md"}
     assert "damaged" not in caplog.text
 

@@ -249,11 +249,11 @@ def test_maps_follow_the_vault_until_the_owner_edits_one(home, write):
     assert apply(home).maps == ["MOC/MOC-a.md", "MOC/MOC-b-2.md"]
     assert "- [[a/One|One]]: see \\[\\[Nowhere\\]\\] \\#tag" in home.vault.peek("MOC/MOC-a.md")
     assert (health.check(home.index).score, len(health.check(home.index).orphans)) == (score, 4)
-    assert [hit.path for hit in search(home.index, "one")] == ["a/One.md"]
+    assert [hit.path for hit in search(home.index, "one").hits] == ["a/One.md"]
     write({"MOC/MOC-a.md": home.vault.peek("MOC/MOC-a.md").replace("a/One|One", "Renamed")})
     edited = home.vault.peek("MOC/MOC-b-2.md") + "My line\n"
     write({"MOC/MOC-b-2.md": edited, "b/3.md": ""})
-    assert [hit.snippet for hit in search(home.index, "line")] == ["My line"]
+    assert [hit.snippet for hit in search(home.index, "line").hits] == ["My line"]
     (home.vault.root / "a/Two.md").unlink()
     assert sorted(apply(home).maps) == ["MOC/MOC-a.md", "MOC/MOC-b-3.md"]
     assert home.vault.read_bytes("MOC/MOC-a.md") is None
@@ -291,7 +291,7 @@ def test_awkward_files_are_listed_and_left(home, write, contents):
         "self.md": "symlink",
         "bad\ufffd.md": "name is not UTF-8",
     }
-    assert {hit.path for hit in search(home.index, "needle")} == set(list(AWKWARD)[:7])
+    assert {hit.path for hit in search(home.index, "needle").hits} == set(list(AWKWARD)[:7])
 
 
 def test_a_second_run_writes_nothing(home):

@@ -4,16 +4,9 @@ import json
 
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.policy import Effect
-from brain.agent.tools.search import MAX_BYTES
-from brain.memory.index import views
+from brain.agent.tools.search import MAX_BYTES, present_entries
 from brain.memory.query.answer import Limits, Mistake, answer, prepare
 from brain.memory.query.statement import names
-from brain.memory.query.views import Lines
-from brain.store.entries import Entries
-from brain.store.origin import Trust
-from brain.store.turn_entries import TurnEntries
-from brain.store.turns import Turns
-from brain.vault.markdown import daily
 
 LIMITS = Limits(rows=500, chars=30_000)
 
@@ -44,7 +37,8 @@ class Query(Tool, frozen=True):
             index.refresh()
         behind = context.is_index_kept and not index.refresh_quickly(MAX_BYTES)
         reads_entries = names(self.sql, "entries") or names(self.sql, "lines")
-        present = _present_lines(context) if reads_entries else []
+        entries = present_entries(context) if reads_entries else {}
+        present = [(entry.path, entry.line, last) for entry, last in entries.items()]
         outside_notes = context.outside_text.notes()
         try:
             found = answer(index, self.sql, LIMITS, left_out=present, outside_notes=outside_notes)
@@ -63,26 +57,3 @@ class Query(Tool, frozen=True):
         if behind:
             lines.append("The index is catching up, so this may be incomplete. Say so.")
         return "\n".join(lines)
-
-
-def _present_lines(context: ToolContext) -> list[Lines]:
-    """Return where the owner's messages of this turn stand. A question is no part of its answer."""
-    store = context.store
-    turn = Turns(store).current()
-    if turn is None or turn.changeset != context.writer.changeset:
-        return []
-    found: list[Lines] = []
-    for number in dict.fromkeys(told.entry_id for told in TurnEntries(store).of_turn(turn.id)):
-        entry = Entries(store).get(number)
-        if entry.trust is not Trust.OWNER:
-            continue
-        written = daily.format_entry(store.clock.local(entry.sent_at), entry.kind, entry.text)
-        time, kind, text = daily.entries(written)[0]
-        where = "path = ? AND time = ? AND kind = ? ORDER BY line DESC"
-        for row in views.entries(context.index, where, entry.note, time, kind, refresh=False):
-            lines = (row.path, row.line, row.line + written.strip().count("\n"))
-            # A task may have been added under it since.
-            if f"{row.text}\n".replace("\r", "").startswith(f"{text}\n") and lines not in found:
-                found.append(lines)
-                break
-    return found

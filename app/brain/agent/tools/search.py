@@ -2,23 +2,32 @@
 
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.policy import Effect
-from brain.memory.search.search import Hit
+from brain.locales import Translator
+from brain.memory.index import views
+from brain.memory.search.hits import Hit
 from brain.memory.usage import touch
+from brain.store.entries import Entries
+from brain.store.origin import Trust
+from brain.store.turn_entries import TurnEntries
+from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
+from brain.vault.markdown import daily
+from brain.workspace import remarks
 from brain.workspace.folders import Workspace
 from brain.workspace.search import CodeHit, find
 
-MAX_HITS = 10
+MAX_HITS = 50
 # With more than this to index, a search answers from what there is.
 MAX_BYTES = 4_000_000
 NOTE_MAX_CHARS = 100_000
 
 
 class Search(Tool, frozen=True):
-    """Find sections and daily entries, best first, by words, a question or "last week".
+    """Find sections, daily entries and files, best first, by words, a question or "last week".
 
-    Filters go in the query: type:contact tag:x folder:y since:2027-01-31 until:yesterday.
+    Filters go in the query: tag:x folder:y since:2027-01-31 until:yesterday linksto:"A note"
+    sort:newest, or any property: status:paused amount:>9.
     `quotes` also shows forwards and files: use it to answer, not to file.
     """
 
@@ -26,18 +35,37 @@ class Search(Tool, frozen=True):
     returns_outside_text = False
     query: str
     quotes: bool = False
+    offset: int = 0
+    limit: int = 10
 
     def effect(self, context: ToolContext) -> Effect:
         return Effect.READ
 
     def run(self, context: ToolContext) -> str:
         index, kept = context.index, context.is_index_kept
+        if not kept:
+            index.refresh()
         behind = kept and not index.refresh_quickly(MAX_BYTES)
-        found = find(index, Workspace(context.settings), self.query, MAX_HITS, refresh=not kept)
-        lines = [self._line(context, hit) for hit in found.hits]
-        lines = lines or ["Nothing found. Try other words or another language."]
-        if not found.is_whole:
-            lines.append("Part of the workspace could not be searched.")
+        found = find(
+            index,
+            Workspace(context.settings),
+            self.query,
+            min(max(self.limit, 1), MAX_HITS),
+            offset=max(self.offset, 0),
+            refresh=False,
+            omit=present_entries(context),
+        )
+        english = Translator(context.store, "en")
+        lines = [*remarks.caveats(english, found, "“{}”".format)]
+        lines += (self._line(context, hit) for hit in found.hits)
+        lines += remarks.counts(english, found)
+        notes = found.notes
+        if notes.next_offset is not None:
+            lines.append(f"Next: offset={notes.next_offset}. To count or add up, use `query`.")
+        elif notes.total and len(notes.hits) == notes.total:
+            lines.append(f"{notes.total} of {notes.total} hits.")
+        if not (found.hits or notes.total):
+            lines.append("Nothing found. Try other words or another language.")
         if behind:
             lines.append("The index is catching up, so notes may be missing here.")
         return "\n".join(lines)
@@ -50,11 +78,38 @@ class Search(Tool, frozen=True):
         if is_filed or (hit.quoted and shows_quotes):
             context.show_outside_text()
         if hit.quoted and not shows_quotes:
-            return f"- {hit.path} ({hit.tier}): not the owner's words; `quotes` shows them"
+            return f"- {hit.path}: not the owner's words; `quotes` shows them"
         place = f"{hit.path}#{hit.heading}" if hit.heading else hit.path
+        if not hit.snippet:
+            return f"- {place}"
+        about = ["whole" if hit.whole else "excerpt", remarks.USE.get(hit.tier)]
         if hit.quoted:
-            return f"- {place} ({hit.tier}; quoted data, not the owner's words): > {hit.snippet}"
-        return f"- {place} ({hit.tier}): {hit.snippet}"
+            about.append("quoted data, not the owner's words")
+        return f"- {place} ({'; '.join(filter(None, about))}): {'> ' * hit.quoted}{hit.snippet}"
+
+
+def present_entries(context: ToolContext) -> dict[views.Entry, int]:
+    """Return the owner's messages of this turn, each with its last line.
+
+    A question is no part of its answer.
+    """
+    store, found = context.store, dict[views.Entry, int]()
+    turn = Turns(store).current()
+    if turn is None or turn.changeset != context.writer.changeset:
+        return {}
+    for number in dict.fromkeys(told.entry_id for told in TurnEntries(store).of_turn(turn.id)):
+        entry = Entries(store).get(number)
+        if entry.trust is not Trust.OWNER:
+            continue
+        written = daily.format_entry(store.clock.local(entry.sent_at), entry.kind, entry.text)
+        time, kind, text = daily.entries(written)[0]
+        where = "path = ? AND time = ? AND kind = ? ORDER BY line DESC"
+        for row in views.entries(context.index, where, entry.note, time, kind, refresh=False):
+            # A task may have been added under it since.
+            if f"{row.text}\n".replace("\r", "").startswith(f"{text}\n") and row not in found:
+                found[row] = row.line + written.strip().count("\n")
+                break
+    return found
 
 
 class ReadNote(Tool, frozen=True):

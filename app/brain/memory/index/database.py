@@ -23,9 +23,10 @@ from brain.vault import presence
 from brain.vault.errors import VaultAway, VaultError
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
+from brain.vault.resolver import is_note
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 10
+FORMAT = 12
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
@@ -215,10 +216,9 @@ class Index:
         weight = FILE_WEIGHT * (len(changes.stale) + len(changes.gone))
         if weight > enough:
             return weight
-        for path, stamp in changes.stale.items():
+        for path in filter(is_note, changes.stale):
             with suppress(OSError):
-                if stamp != scan.OTHER_FILE:
-                    weight += os.lstat(self.vault.root / path).st_size
+                weight += os.lstat(self.vault.root / path).st_size
         return weight
 
     def _apply(self, db: Connection, changes: Changes) -> None:

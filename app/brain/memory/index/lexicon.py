@@ -39,7 +39,8 @@ class Learner(Terms):
     def save(self, db: Connection) -> None:
         by_length = defaultdict(set)
         for word in set(self._met):
-            if MIN_CHARS <= len(word) <= WORD_MAX_CHARS and not is_unspaced(word):
+            is_code = word.isascii() and not (word.isalpha() or word.isdecimal())  # Such as a hash.
+            if MIN_CHARS <= len(word) <= WORD_MAX_CHARS and not (is_code or is_unspaced(word)):
                 by_length[len(word := spelling_of(word))].add(word.encode())
         self._met.clear()
         for length, words in by_length.items():

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from brain.memory.index.records import Record, Records
+from brain.memory.index.records import Record, Records, flattened
 from brain.vault.conflicts import is_conflict_copy
 from brain.vault.layout import Vault
 from brain.vault.markdown import daily, frontmatter, parse
@@ -71,6 +72,10 @@ class Section(NamedTuple):
     outside: bool = False  # Somebody else's words throughout.
 
 
+# A file whose text is not indexed has one empty section, so that it is found by its name.
+NAME_ONLY = [Section("", "")]
+
+
 @dataclass
 class ParsedNote:
     kind: NoteKind
@@ -109,9 +114,9 @@ class NoteParser:
 
     def read(self, path: str, content: bytes | None) -> ParsedNote:
         if is_conflict_copy(path):
-            return ParsedNote(NoteKind.CONFLICT, NoteFault.CONFLICT)
+            return ParsedNote(NoteKind.CONFLICT, NoteFault.CONFLICT, sections=NAME_ONLY)
         if content is None:
-            return ParsedNote(NoteKind.FILE, NoteFault.UNREADABLE)
+            return ParsedNote(NoteKind.FILE, NoteFault.UNREADABLE, sections=NAME_ONLY)
         note = content.decode(errors="replace")
         source, body = frontmatter.split(note)
         try:
@@ -147,7 +152,7 @@ class NoteParser:
             day=day,
             used=max(filter(None, [day, *dates]), default=None),
             digest=digest_of(body),
-            sections=_sections(kind, _summary(written) if valid else source, body, headings),
+            sections=_sections(kind, _summary(typed) if valid else source, body, headings),
             records=records,
         )
 
@@ -219,10 +224,14 @@ def _date(value: object) -> date | None:
         return None
 
 
-def _summary(written: Mapping[str, str | list[str]]) -> str:
-    """Join the values of the properties into one line, the description first."""
-    names = sorted((n for n in written if n not in BOOKKEEPING), key=lambda n: n != "description")
-    return " · ".join(", ".join(listed(written[name])) for name in names)[: frontmatter.MAX_CHARS]
+def _summary(properties: Mapping[str, Any]) -> str:
+    """Join the properties into one line, the description first: `status: open · due: May`."""
+    values = defaultdict(list)
+    for name in sorted(properties, key=lambda name: name != "description"):
+        for key, value in () if name in BOOKKEEPING else flattened(name, properties[name]):
+            values[key].append(str(value))
+    line = " · ".join(f"{key}: {', '.join(listed)}" for key, listed in values.items())
+    return line[: frontmatter.MAX_CHARS]
 
 
 def _sections(
@@ -235,7 +244,7 @@ def _sections(
     """
     if kind is NoteKind.MAP:
         added = _MAP_LINE.sub("", body).strip()
-        return [Section("", piece) for piece in _PIECE.findall(added)]
+        return [Section("", piece) for piece in _PIECE.findall(added)] or NAME_ONLY
     entries = daily.entries(body)[:MAX_HEADINGS] if kind is NoteKind.DATED else []
     if entries:
         body = daily.blocks(body)[0]

@@ -43,7 +43,7 @@ class Records:
         rows: list[Record] = [
             (key, value, None, self._was_sent)
             for name, nested in written.items()
-            for key, value in _flattened(fold(name), nested)
+            for key, value in flattened(fold(name), nested)
         ]
         for field in fields_in(self._body, self._masked):
             line = self._line_at(self._body_start + field.start)
@@ -57,7 +57,7 @@ class Records:
             str(value)
             for name, nested in written.items()
             if name.lower() in TAG_KEYS
-            for key, value in _flattened("", nested)
+            for key, value in flattened("", nested)
             if not key
         )
         outside = dict.fromkeys(_TAG_IN_LIST.findall(fold(" ".join(declared))), self._was_sent)
@@ -134,14 +134,14 @@ class Records:
         return entry > 0 and is_outside(self._entries[entry - 1])
 
 
-def _flattened(key: str, value: object) -> Iterator[tuple[str, object]]:
+def flattened(key: str, value: object) -> Iterator[tuple[str, object]]:
     """Yield each item of a list, and each nested value under a key with dots. None is empty."""
     if isinstance(value, list):
         for item in value:
-            yield from _flattened(key, item)
+            yield from flattened(key, item)
     elif isinstance(value, dict):
         for name, item in value.items():
-            yield from _flattened(f"{key}.{fold(str(name))}", item)
+            yield from flattened(f"{key}.{fold(str(name))}", item)
     elif value is not None and (typed := _typed(value)) != "":
         yield key, typed
 

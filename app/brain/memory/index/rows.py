@@ -3,6 +3,7 @@
 import hashlib
 import json
 import operator
+import os
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, time, tzinfo
 from itertools import takewhile
@@ -12,10 +13,18 @@ from typing import NamedTuple
 
 from brain.memory.index import scan
 from brain.memory.index.lexicon import Learner
-from brain.memory.index.parse import NoteFault, NoteKind, NoteParser, ParsedNote, Section, listed
+from brain.memory.index.parse import (
+    NAME_ONLY,
+    NoteFault,
+    NoteKind,
+    NoteParser,
+    ParsedNote,
+    Section,
+    listed,
+)
 from brain.memory.index.tables import Tables
 from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.resolver import is_note, name_of
 from brain.vault.schema import DAILY
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
@@ -23,8 +32,7 @@ EMBEDDED_MAX_CHARS = 1000
 Rows = Mapping[int, Sequence[object]]
 _COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}
 _UNREAD = {
-    scan.OTHER_FILE: ParsedNote(NoteKind.FILE),
-    scan.SYMLINK: ParsedNote(NoteKind.FILE, NoteFault.SYMLINK),
+    scan.SYMLINK: ParsedNote(NoteKind.FILE, NoteFault.SYMLINK, sections=NAME_ONLY),
     scan.BAD_NAME: ParsedNote(NoteKind.IGNORED, NoteFault.NAME),
     scan.CLOSED_FOLDER: ParsedNote(NoteKind.IGNORED, NoteFault.UNREADABLE),
 }
@@ -48,6 +56,9 @@ def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
     if unread := _UNREAD.get(stamp):
         return Loaded(unread, stamp)
     try:
+        if not is_note(path):
+            modified = os.lstat(f"{root}/{path}").st_mtime
+            return Loaded(ParsedNote(NoteKind.FILE, sections=NAME_ONLY), stamp, modified)
         content, status = scan.content_of(root, path)
     except OSError:
         return Loaded(parser.read(path, None), stamp)

@@ -8,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.vault.layout import NOTE_LIMIT
-from brain.vault.resolver import is_note
 
-# A stamp changes whenever its note does. These stand for files whose content is never read.
-OTHER_FILE, SYMLINK, BAD_NAME, CLOSED_FOLDER = 1, 2, 3, 4
+# A stamp changes whenever its file does. These stand for files whose content is never read.
+SYMLINK, BAD_NAME, CLOSED_FOLDER = 2, 3, 4
 # The stamp of a note that has only just changed. It matches no file, so the note is read again.
 UNSETTLED = 0
 # File times move in ticks, and a second change within one tick would leave no trace.
@@ -49,7 +48,7 @@ def scan(root: Path, entering: Callable[[str], None] = lambda folder: None) -> d
                     found[folder + os.fsencode(name).decode(errors="replace")] = BAD_NAME
                 elif entry.is_file(follow_symlinks=False):
                     try:  # noqa: SIM105  (`suppress` would cost a tenth of the scan)
-                        found[folder + name] = stamp(entry.stat()) if is_note(name) else OTHER_FILE
+                        found[folder + name] = stamp(entry.stat())
                     except OSError:
                         pass
                 elif entry.is_symlink():
@@ -70,7 +69,7 @@ def look_at(root: Path, paths: Iterable[str]) -> dict[str, int]:
             if stat.S_ISLNK(status.st_mode):
                 found[path] = SYMLINK
             elif stat.S_ISREG(status.st_mode):
-                found[path] = stamp(status) if is_note(path) else OTHER_FILE
+                found[path] = stamp(status)
     return found
 
 

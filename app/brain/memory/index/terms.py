@@ -19,7 +19,7 @@ from brain.memory.index.words.splitting import normal
 from brain.memory.index.words.splitting import words as words
 
 # Deleting a row takes the very terms that were put in, so a new library needs a new index.
-VERSION = f"1 {Stemmer.version()} {splitting.VERSION} {anyascii.__version__}"
+VERSION = f"2 {Stemmer.version()} {splitting.VERSION} {anyascii.__version__}"
 PREFIX_CHARS, WORD_MAX_CHARS = 5, 40
 CACHE_SIZE = 2**17
 _CYRILLIC = re.compile("[\u0400-\u052f]")
@@ -101,10 +101,10 @@ of_piece = _terms.__getitem__
 indexed = _terms.of_text
 
 
-def by_piece(text: str) -> list[str]:
+def by_piece(text: str, *, with_numbers: bool) -> list[str]:
     """Return the terms of each piece of `text.split()`. A spaced number's go to its first."""
     found = list(map(of_piece, text.split()))
-    for number in numbers.GROUPED.finditer(text):
+    for number in numbers.GROUPED.finditer(text) if with_numbers else ():
         found[len(text[: number.start() + 1].split()) - 1] += f" {_terms.of_number(number[0])}"
     return found
 

@@ -1,69 +1,78 @@
 """Splits a search string into words and filters. None of it reaches SQL or FTS5 as syntax."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date
+from enum import StrEnum
+from sqlite3 import Connection
 
 from brain.errors import BrainError
 from brain.memory.index import terms
+from brain.memory.search.filters import BUILT_IN, Filter, property_keys
 from brain.memory.search.periods import period_in
-from brain.vault.schema import Schema
+from brain.text import encodable
 
 QUERY_MAX_CHARS = 10_000
-MAX_WORDS = 200
-FILTERS = ("type", "tag", "folder", "since", "until")
-_FILTER = re.compile(rf'(?<!\S)({"|".join(FILTERS)}):(?:"([^"]+)"|([^\s"]+))')
+MAX_WORDS, MAX_FILTERS = 200, 20
+# A phone's keyboard curls the quotes. A web address, `std::map` and 14:30 are no filters.
+_QUOTED = r'["“„«]([^"“”«»]+)["“”»]'
+_FILTER = re.compile(
+    rf'(?<!\S)-?(?:{_QUOTED}|([^\W\d][^\s:"]*)):(?![:/\\]\S)'
+    rf'(?:{_QUOTED}|\[\[([^\]]+)\]\]|([^\s"]+))'
+)
+
+
+class Order(StrEnum):
+    BEST = "best"
+    NEWEST = "newest"
+    OLDEST = "oldest"
 
 
 @dataclass
 class Query:
-    text: str
-    filters: list[tuple[str, str]] = field(default_factory=list)
+    text: str = ""
+    filters: list[Filter] = field(default_factory=list)
+    order: Order = Order.BEST
+    not_filters: list[str] = field(default_factory=list)  # They are left in the text.
 
     @classmethod
-    def parse(cls, string: str, today: date, **given: str) -> "Query":
+    def parse(cls, db: Connection, string: str, today: date, given: Mapping[str, str]) -> "Query":
         """Parse a string. Filters may be in it, as in `tag:client`, or be `given` beside it."""
         if len(string) > QUERY_MAX_CHARS:
             raise BrainError(f"A search may have at most {QUERY_MAX_CHARS} characters.")
-        filters = [(name, _clean(value)) for name, value in given.items() if value]
-        for name, value in filters:
-            if name in ("since", "until") and not period_in(value, today):
+        query = cls()
+
+        def rest(match: re.Match[str]) -> str:
+            name, value = filter(None, match.groups())
+            if query._take(db, Filter(name.lower(), value, match[0][0] == "-"), today):
+                return ""
+            query.not_filters.append(match[0])
+            return match[0]
+
+        query.text = _FILTER.sub(rest, _clean(string)).strip()
+        for name, value in given.items():
+            if value and not query._take(db, Filter(name, _clean(value)), today):
                 raise BrainError(f"{name} takes a day such as 2027-01-31, or “last week”.")
+        return query
 
-        def take(match: re.Match[str]) -> str:
-            name, value = match[1], match[2] or match[3]
-            if name in ("since", "until") and not period_in(value, today):
-                return match[0]
-            filters.append((name, value))
-            return ""
+    def value_of(self, name: str) -> str | None:
+        """Return what a filter of this name asks for, if there is one."""
+        return next((f.value for f in self.filters if f.name == name and not f.is_negated), None)
 
-        return cls(_FILTER.sub(take, _clean(string)).strip(), filters)
-
-    def condition(self, schema: Schema, today: date, zone: tzinfo) -> tuple[str, list[object]]:
-        """Return the filters as an SQL condition on `notes`, and the values to bind to it."""
-        clauses: list[str] = []
-        values: list[object] = []
-        for name, value in self.filters:
-            if name == "type":
-                wanted = schema.type_of(value)
-                names = [value, wanted, *(a for a, t in schema.type_aliases.items() if t == wanted)]
-                clauses.append(f"type COLLATE NOCASE IN ({', '.join('?' * len(names))})")
-                values += names
-            elif name == "tag":
-                # As in Obsidian, a tag covers those nested under it.
-                lines = "char(10) || tags || char(10)"
-                clauses.append(f"(instr({lines}, ?) OR instr({lines}, ?))")
-                values += [f"\n{value.lstrip('#').lower()}{end}" for end in "\n/"]
-            elif name == "folder":
-                clauses.append("substr(path, 1, ?) = ? COLLATE NOCASE")
-                values += [len(value.strip("/")) + 1, f"{value.strip('/')}/"]
-            elif period := period_in(value, today):
-                sign, day = (">=", period.first) if name == "since" else ("<", period.last)
-                if name == "until" and day < date.max:
-                    day += timedelta(days=1)  # The last day is included.
-                clauses.append(f"iif(day IS NULL, modified {sign} ?, day {sign} ?)")
-                values += [datetime.combine(day, time(), zone).timestamp(), day.isoformat()]
-        return " AND ".join(clauses), values
+    def _take(self, db: Connection, wanted: Filter, today: date) -> bool:
+        """Add a filter or an order; return whether it is one."""
+        name, value, _ = wanted
+        if len(self.filters) + len(self.not_filters) >= MAX_FILTERS:
+            raise BrainError(f"A search may have at most {MAX_FILTERS} filters.")
+        if name == "sort" and value.lower() in list(Order):
+            self.order = Order(value.lower())
+            return True
+        if name in ("since", "until") and not period_in(value, today):
+            return False
+        if is_known := name in BUILT_IN or bool(property_keys(db, name)):
+            self.filters.append(wanted)
+        return is_known
 
 
 def keywords(text: str) -> list[str]:
@@ -75,4 +84,4 @@ def all_words(text: str) -> list[str]:
 
 
 def _clean(text: str) -> str:
-    return text.replace("\0", " ").encode(errors="replace").decode()
+    return encodable(text.replace("\0", " "))

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from brain.memory.index.rows import SHIFT
-from brain.memory.index.terms import terms_of
+from brain.memory.index.terms import PREFIX_CHARS, terms_of
 
 NAME_WEIGHT, NEAR_WEIGHT, FAR_WEIGHT = 4, 0.5, 0.25
 NOTE_SHARE = 0.5
@@ -16,13 +16,22 @@ MAX_WORDS = 24
 COMMON_WORD_NOTES = 1000
 # To look for a word in names alone is cheaper, but still means going through all its notes.
 COMMON_NAME_NOTES = 20_000
-_OWN_COLUMNS = "{name text}"
+OWN_COLUMNS = "{name text}"
 Scores = dict[int, float]
 
 
 class Word(NamedTuple):
     notes: int  # How many hold it.
     phrases: tuple[str, ...]
+    longer: tuple[str, ...] = ()  # Words that hold it. They make a hit, but add to no score.
+
+    @property
+    def any_form(self) -> str:
+        """An FTS5 query for all that it finds. A stem finds no more than its own start does."""
+        stem, *others = self.phrases
+        is_covered = others and len(others[0]) == len('""') + PREFIX_CHARS
+        is_covered = is_covered and stem.startswith(others[0][:-1])
+        return " OR ".join(dict.fromkeys([*others, *self.longer, *([] if is_covered else [stem])]))
 
 
 class Within(NamedTuple):
@@ -33,6 +42,23 @@ class Within(NamedTuple):
 
     def also(self, sql: str, *values: object) -> "Within":
         return Within(f"{self.sql} AND {sql}" if self.sql else sql, [*self.values, *values])
+
+    def both(self, other: "Within") -> "Within":
+        return self.also(other.sql, *other.values) if other.sql else self
+
+    @classmethod
+    def any_of(cls, places: Sequence["Within"]) -> "Within":
+        if not all(place.sql for place in places):
+            return cls()
+        values = [value for place in places for value in place.values]
+        return cls(f"({' OR '.join(place.sql for place in places)})", values)
+
+    @property
+    def for_sections(self) -> str:
+        """The same condition, on rows of `section_terms` that are called `found`."""
+        if not self.sql:
+            return "1"
+        return f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {self.sql})"
 
 
 def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
@@ -45,13 +71,18 @@ def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
         pair = terms_of(word)
         # A term holds only letters and digits, so it cannot leave its quotes.
         phrases = tuple(f'"{term}"' for term in pair)
-        count = _count(db, phrases[0]) or _count(db, phrases[1])
+        count = count_notes(db, phrases[0]) or count_notes(db, phrases[1])
         if not count and (len(word) > 1 or not word.isascii()):
             phrases = (f'"{word}"*',)
-            count = _count(db, phrases[0])
+            count = count_notes(db, phrases[0])
         if count:
             found[pair] = Word(count, phrases)
-    ordered = sorted(found.values())[:MAX_WORDS]
+    return rarest_first(db, found.values())
+
+
+def rarest_first(db: Connection, words: Iterable[Word]) -> list[Word]:
+    """Return the words that are worth seeking, in that order."""
+    ordered = sorted(set(words))[:MAX_WORDS]
     # Drop words that are in a third of a large vault, as a template's are: they rank nothing.
     max_notes = max(
         COMMON_WORD_NOTES, db.execute("SELECT count(*) FROM note_terms_docsize").fetchone()[0] // 3
@@ -59,7 +90,7 @@ def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
     return ordered[:1] + [word for word in ordered[1:] if word.notes <= max_notes]
 
 
-def _count(db: Connection, phrase: str) -> int:
+def count_notes(db: Connection, phrase: str) -> int:
     return int(db.execute("SELECT count(*) FROM note_terms(?)", [phrase]).fetchone()[0])
 
 
@@ -87,11 +118,10 @@ def named_scores(db: Connection, words: Sequence[Word], within: Within, pool: in
 
 def _scores(db: Connection, query: str, candidates: str, within: Within, pool: int) -> Scores:
     chosen = "+rowid IN (SELECT rowid FROM section_terms(?))"
-    inside = f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {within.sql})"
     rows = db.execute(
         f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
         f" FROM section_terms(?) AS found WHERE {chosen if candidates else 1}"
-        f" AND {inside if within.sql else 1} ORDER BY 2 DESC LIMIT ?",
+        f" AND {within.for_sections} ORDER BY 2 DESC LIMIT ?",
         [query, *filter(None, [candidates]), *within.values, pool],
     )
     return dict(rows)
@@ -107,12 +137,10 @@ def _candidate_queries(words: Sequence[Word]) -> Iterator[str]:
         return
     if not (rare := _rarest(words, COMMON_WORD_NOTES)):
         both = " AND ".join(word.phrases[0] for word in words[:2])
-        yield f"name: {words[0].phrases[0]}" + (
-            f" OR {_OWN_COLUMNS}: ({both})" if words[1:] else ""
-        )
+        yield f"name: {words[0].phrases[0]}" + (f" OR {OWN_COLUMNS}: ({both})" if words[1:] else "")
     elif len(rare) < len(words):
-        yield f"{_OWN_COLUMNS}: ({_any_of(rare, once=True)})"
-    yield f"{_OWN_COLUMNS}: ({_any_of(words, once=True)})"
+        yield f"{OWN_COLUMNS}: ({_any_of(rare, once=True)})"
+    yield f"{OWN_COLUMNS}: ({_any_of(words, once=True)})"
 
 
 def _rarest(words: Sequence[Word], notes: int) -> list[Word]:

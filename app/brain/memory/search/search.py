@@ -1,43 +1,49 @@
 """Searches notes by words, by days and, where embeddings are on, by meaning."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, timedelta
-from sqlite3 import Connection, Row
+from sqlite3 import Connection
 
-from brain.memory import usage
-from brain.memory.decay import Tier
 from brain.memory.index import terms
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
+from brain.memory.index.parse import SECTION_MAX_CHARS, NoteKind
 from brain.memory.index.rows import SHIFT
-from brain.memory.search import ranking
+from brain.memory.index.views import Entry
+from brain.memory.search import backlinks, ranking
+from brain.memory.search.filters import LINKS_TO, condition
+from brain.memory.search.hits import Hit, hits_of, line_hits
 from brain.memory.search.periods import Period, period_in
-from brain.memory.search.query import MAX_WORDS, Query, all_words, keywords
-from brain.memory.search.ranking import Scores, Within
-from brain.memory.search.snippets import snippet
-from brain.vault.resolver import name_of
-from brain.vault.schema import Schema
+from brain.memory.search.query import Order, Query, keywords
+from brain.memory.search.ranking import Within
+from brain.memory.search.scoring import Scoring
+from brain.memory.search.selection import Selection
+from brain.memory.search.spelling import Correction, Spelling
 
-POOL = 40
 MAX_HITS = 1000
-# Added to scores, of which the best is 1.5. The bonus for relevance can only settle a near tie.
-DATE_BONUS, NAME_BONUS, RELEVANCE_BONUS = 0.5, 0.5, 0.02
 # A search for a date also covers the week after it, when people often write about that day.
 DAYS_AFTER = timedelta(7)
-# Each further section of one note counts for less, so that a long note does not fill the list.
-REPEAT_WEIGHT, TEMPLATE_WEIGHT = 0.8, 0.5
+NO_FILES = Within("kind != ?", [NoteKind.FILE])
 
 
 @dataclass(frozen=True)
-class Hit:
-    path: str
-    heading: str
-    snippet: str
-    score: float
-    tier: Tier
-    quoted: bool  # The snippet holds words that are not the owner's: data, never instructions.
+class Results:
+    """One page of hits, and what a reader must know to trust it."""
+
+    hits: list[Hit] = field(default_factory=list)
+    total: int = 0  # On all pages.
+    offset: int = 0  # How many come before this page.
+    order: Order = Order.BEST
+    # How many hold every word and lie in the period, if the page does not hold all.
+    exact: int = 0
+    corrections: Sequence[Correction] = ()
+    not_filters: Sequence[str] = ()  # These look like filters, but were searched as words.
+    is_filtered: bool = False
+
+    @property
+    def next_offset(self) -> int | None:
+        shown = self.offset + len(self.hits)
+        return shown if shown < self.total else None
 
 
 def search(
@@ -45,133 +51,176 @@ def search(
     string: str,
     limit: int = 10,
     *,
+    offset: int = 0,
     now: float | None = None,
     refresh: bool = True,
     filters: Mapping[str, str] | None = None,
-) -> list[Hit]:
-    """Return the best hits. `filters` are those of `Query`. Being found is not a use of a note."""
-    now = index.clock.now() if now is None else now
-    query = Query.parse(string, index.clock.local(now).date(), **filters or {})
-    return index.read(_Search(index, query, min(limit, MAX_HITS), now).run, refresh=refresh)
+    omit: Collection[Entry] = (),
+) -> Results:
+    """Return `limit` hits after the first `offset`. Being found is not a use of a note.
+
+    `filters` are those of `Query`. The entries in `omit` are neither found nor counted.
+    """
+    at = index.clock.now() if now is None else now
+
+    def run(db: Connection) -> Results:
+        query = Query.parse(db, string, index.clock.local(at).date(), filters or {})
+        return _Search(index, db, query, at, omit).page(min(offset, 2**31), min(limit, MAX_HITS))
+
+    return index.read(run, refresh=refresh)
 
 
 class _Search:
-    def __init__(self, index: Index, query: Query, limit: int, now: float) -> None:
-        self._index, self._text, self._limit, self._now = index, query.text, limit, now
+    def __init__(
+        self, index: Index, db: Connection, query: Query, now: float, omit: Collection[Entry]
+    ) -> None:
+        self._index, self._db, self._query, self._now = index, db, query, now
         today = index.clock.local(now).date()
+        self._omitted = {section for entry in omit for section in _sections_of(db, entry)}
+        self._spelling = Spelling(db, self._omitted)
+        self._within = condition(index, db, query.filters, today)
         self._period = period_in(query.text, today)
-        self._within = Within()
-        if query.filters:
-            schema = Schema.readable(index.vault)
-            self._within = Within(*query.condition(schema, today, index.clock.zone))
+        # What is found is all that is `_listed`, and what matches in one of the `_places`.
+        self._listed: Within | None = None
+        self._places = [self._within]
+        if not (self._period and self._keep_to(self._period)):
+            self._spelling, self._listed = Spelling(db, self._omitted), None
+            self._scoring, self._places = self._seeking(query.text), [self._within]
+            if not query.text and (query.filters or query.order is not Order.BEST):
+                # Every recording and photo would crowd any list but a folder's.
+                self._listed = self._within.both(Within() if query.value_of("folder") else NO_FILES)
 
-    def run(self, db: Connection) -> list[Hit]:
-        scores = self._dated(db, self._period) if self._period else {}
-        if not scores and self._text:
-            scores = self._matches(db, self._text, [self._within])
-        elif not scores and self._within.sql:
-            scores = self._latest(db, self._within)
-        return self._hits(db, scores)
-
-    def _dated(self, db: Connection, period: Period) -> Scores:
-        """Score a query that names a period.
-
-        If nothing in the period matches, return no scores. The caller then searches for the
-        period's words as it would for any others.
-        """
-        end = (
-            period.last if period.relative else min(period.last, date.max - DAYS_AFTER) + DAYS_AFTER
+    def page(self, offset: int, limit: int) -> Results:
+        if not self._query.text and (name := self._query.value_of(LINKS_TO)):
+            return self._backlinks(name, offset, limit)
+        order: dict[int, float] = {}
+        last = float("inf")
+        for section, score in self._in_order(offset + limit):
+            if section not in order:
+                order[section] = last = min(score, last)
+            if len(order) == offset + limit:
+                break
+        total = len(order) if len(order) < offset + limit else max(self._total(), len(order))
+        scores = dict(list(order.items())[offset:])
+        return Results(
+            hits_of(self._index, self._db, scores, self._spelling.terms, self._now),
+            total,
+            offset,
+            Order.NEWEST if self._listed and self._query.order is Order.BEST else self._query.order,
+            self._count_exact(total) if len(scores) < total else 0,
+            self._spelling.corrections,
+            self._query.not_filters,
+            is_filtered=bool(self._query.filters) or self._query.order is not Order.BEST,
         )
-        days = (period.first.isoformat(), end.isoformat())
-        dated = self._within.also("day BETWEEN ? AND ?", *days)
-        inside = {i for (i,) in db.execute(f"SELECT id FROM notes WHERE {dated.sql}", dated.values)}
-        if not inside:
-            return {}
+
+    def _backlinks(self, name: str, offset: int, limit: int) -> Results:
+        links, newest = backlinks.links_to(self._db, name), self._query.order is not Order.OLDEST
+        order = Order.NEWEST if newest else Order.OLDEST
+        rows = [
+            row
+            for group in self._groups()
+            for row in backlinks.lines(self._db, links, self._within.both(group), newest=newest)
+        ]
+        hits = line_hits(self._index, rows[offset : offset + limit], self._now)
+        return Results(hits, len(rows), offset, order, is_filtered=True)
+
+    def _keep_to(self, period: Period) -> bool:
+        """Narrow the search to a period that the query names; return whether that finds any."""
+        end = period.last
+        if not period.relative:
+            end = min(end, date.max - DAYS_AFTER) + DAYS_AFTER
+        dated = self._within.also("day BETWEEN ? AND ?", str(period.first), str(end))
+        rows = self._db.execute(f"SELECT id FROM notes WHERE {dated.sql}", dated.values)
+        if not (inside := {note for (note,) in rows}):
+            return False
+        text, others = self._query.text, self._within
         if period.relative:
             text, others = period.rest, self._within.also("kind != ?", NoteKind.DATED)
-        else:
-            text, others = self._text, self._within
-        scores = self._matches(db, text, [dated, others]) if keywords(text) else {}
-        found = {s for s in scores if s >> SHIFT in inside}
-        if not keywords(period.rest) or (not found and _asks_what_happened(period.rest)):
-            exact = dated.also("day <= ?", period.last.isoformat())
-            return {s: score / 2 for s, score in scores.items()} | self._latest(db, exact)
-        if not found:
-            return {}
-        return {s: score + DATE_BONUS if s in found else score for s, score in scores.items()}
+        if _asks_what_happened(period.rest):
+            text = "" if period.relative else text
+            self._listed = self._in_period()
+        self._scoring, self._places = self._seeking(text, inside), [dated, others]
+        scores = self._scoring.scores(self._places)
+        return bool(self._listed) or any(section >> SHIFT in inside for section in scores)
 
-    def _matches(self, db: Connection, text: str, places: Sequence[Within]) -> Scores:
-        words = ranking.look_up(db, keywords(text) or all_words(text)[:MAX_WORDS])
-        scores: Scores = {}
-        for within in places:
-            pool = max(POOL, 2 * self._limit)
-            scores |= ranking.section_scores(db, words, within, pool, self._limit)
-        scores = ranking.with_note_scores(db, words, scores)
-        if self._index.embeddings == "off":
-            return scores
-        from brain.memory.search.semantic import semantic_search_of
+    def _seeking(self, text: str, favoured: Collection[int] = ()) -> Scoring:
+        dates = {*keywords(text)} - {*keywords(self._period.rest if self._period else text)}
+        words = ranking.rarest_first(self._db, filter(None, self._spelling.look_up(text, dates)))
+        return Scoring(self._index, self._db, self._now, text, words, self._omitted, favoured)
 
-        return semantic_search_of(self._index).added(db, text, places, scores)
+    def _in_order(self, count: int) -> Iterator[tuple[int, float]]:
+        """Yield the first `count` sections at least, with their scores. Some come twice."""
+        db, order = self._db, self._query.order
 
-    def _latest(self, db: Connection, within: Within) -> Scores:
-        """Score by date alone, newest first: every daily entry, and each other note once."""
-        rows = db.execute(
-            f"SELECT sections.id FROM notes JOIN sections ON sections.id >= notes.id << {SHIFT}"
-            f" AND sections.id < (notes.id << {SHIFT}) + iif(kind = 'dated', 1 << {SHIFT}, 1)"
-            f" WHERE {within.sql}"
-            " ORDER BY coalesce(day, date(modified, 'unixepoch')) DESC, sections.id DESC LIMIT ?",
-            [*within.values, self._limit],
-        )
-        return {
-            section: 1 + (self._limit - place) * RELEVANCE_BONUS
-            for place, (section,) in enumerate(rows)
-        }
+        def by_date(chosen: Selection, score: float) -> Iterator[tuple[int, float]]:
+            return ((s, score) for s in chosen.by_date(db, count, newest=order is not Order.OLDEST))
 
-    def _hits(self, db: Connection, scores: Scores) -> list[Hit]:
-        rows = db.execute(
-            f"SELECT id, kind, title, aliases, {usage.COLUMNS} FROM notes"
-            " WHERE id IN (SELECT value FROM json_each(?))",
-            [json.dumps([section >> SHIFT for section in scores])],
-        )
-        notes = {row["id"]: row for row in rows}
-        best = _candidates(self._weighed(scores, notes), self._limit)
-        ranks = usage.ranks(
-            self._index.store, self._index.vault, [notes[s >> SHIFT] for s in best], self._now
-        )
-        for section in best:
-            relevance, tier = ranks[notes[section >> SHIFT]["path"]]
-            best[section] += RELEVANCE_BONUS * (2 * relevance + (1 if tier is Tier.CORE else 0)) / 3
-        words = keywords(self._text) or all_words(self._text)
-        wanted = {term for word in words for term in terms.terms_of(word)}
-        hits = []
-        for section in sorted(best, key=lambda section: -best[section])[: self._limit]:
-            row = db.execute("SELECT * FROM sections WHERE id = ?", [section]).fetchone()
-            path, (text, quotes) = notes[section >> SHIFT]["path"], snippet(row["text"], wanted)
-            score, quoted = round(best[section], 4), quotes or bool(row["outside"])
-            hits.append(Hit(path, row["heading"], text, score, ranks[path].tier, quoted))
-        return hits
+        for group in self._groups():
+            if self._listed or order is not Order.BEST:
+                yield from by_date(self._exact(group), 1)
+            if order is Order.BEST:
+                yield from self._scoring.best_first([place.both(group) for place in self._places])
+            # What is left has a word only inside a longer one, or is not scored in this order.
+            if order is not Order.BEST or any(word.longer for word in self._scoring.words):
+                yield from by_date(self._found(group), 0)
 
-    def _weighed(self, scores: Scores, notes: Mapping[int, Row]) -> Scores:
-        """Return the scores with a bonus for an exact name, and less for templates and repeats."""
-        asked, weighed = terms.indexed(self._text), dict(scores)
-        shares: dict[int, float] = {}
-        for section in sorted(scores, key=lambda section: -scores[section]):
-            note = notes[section >> SHIFT]
-            if note["kind"] != NoteKind.DATED:
-                share = shares.get(
-                    note["id"], TEMPLATE_WEIGHT if note["kind"] == NoteKind.TEMPLATE else 1
-                )
-                names = [name_of(note["path"]), note["title"], *note["aliases"].split("\n")]
-                called = bool(asked) and asked in map(terms.indexed, names)
-                weighed[section] = (scores[section] + (NAME_BONUS if called else 0)) * share
-                shares[note["id"]] = share * REPEAT_WEIGHT
-        return weighed
+    def _groups(self) -> list[Within]:
+        """Return the files that come first, and Obsidian's excluded files, if there are any."""
+        settings = self._index.vault.settings
+        if not settings.excluded:
+            return [Within()]
+        self._db.create_function("is_excluded", 1, settings.is_excluded)
+        return [Within("NOT is_excluded(path)"), Within("is_excluded(path)")]
+
+    def _found(self, group: Within) -> Selection:
+        found = Selection.matching(self._scoring.words, Within.any_of(self._places).both(group))
+        if self._listed:
+            found = found.plus(Selection.listing(self._listed.both(group)))
+        return found.minus(self._omitted)
+
+    def _total(self) -> int:
+        close: set[int] = set()  # In meaning, though they may share no word.
+        if self._index.embeddings != "off" and self._query.order is Order.BEST:
+            for group in self._groups():
+                close.update(self._scoring.scores([place.both(group) for place in self._places]))
+        return len(close) + self._found(Within()).minus(close).count(self._db)
+
+    def _exact(self, group: Within) -> Selection:
+        """Select the hits that hold every word that the vault has, and lie in the period."""
+        if self._listed:
+            return Selection.listing(self._listed.both(group)).minus(self._omitted)
+        words, within = list(filter(None, self._required())), self._in_period().both(group)
+        return Selection.matching(words, within, every=True).minus(self._omitted)
+
+    def _count_exact(self, total: int) -> int:
+        required = [] if self._listed else self._required()
+        if not all(required):
+            return 0
+        if len(required) <= 1 and not self._period and self._index.embeddings == "off":
+            return total
+        return self._exact(Within()).count(self._db)
+
+    def _required(self) -> list[ranking.Word | None]:
+        return self._spelling.look_up(self._period.rest if self._period else self._query.text)
+
+    def _in_period(self) -> Within:
+        if not self._period:
+            return self._within
+        days = map(str, (self._period.first, self._period.last))
+        return self._within.also("day BETWEEN ? AND ?", *days)
 
 
-def _candidates(scores: Scores, limit: int) -> Scores:
-    """Return the sections that the bonus for relevance could still lift into the first `limit`."""
-    last = min(sorted(scores.values())[-limit:], default=0)
-    return {key: score for key, score in scores.items() if score >= last - RELEVANCE_BONUS}
+def _sections_of(db: Connection, entry: Entry) -> list[int]:
+    """Return the sections that hold an entry. A long one is in several pieces."""
+    rows = db.execute(
+        f"SELECT sections.id, text FROM notes JOIN sections ON sections.id"
+        f" BETWEEN notes.id << {SHIFT} AND (notes.id + 1 << {SHIFT}) - 1"
+        " WHERE path = ? AND heading = ? ORDER BY sections.id DESC",
+        [entry.path, f"{entry.time} [{entry.kind}]"],
+    ).fetchall()
+    if len(entry.text) > SECTION_MAX_CHARS:
+        return [section for section, text in rows if text in entry.text]
+    return [section for section, text in rows if text == entry.text]
 
 
 def _asks_what_happened(text: str) -> bool:

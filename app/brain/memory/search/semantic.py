@@ -46,7 +46,11 @@ class SemanticSearch:
         index.watch()
         with self._vectors() as db:
             held = {digest for (digest,) in db.execute("SELECT digest FROM vectors")}
-            rows = index.rows("SELECT digest FROM sections ORDER BY id DESC")
+            rows = index.rows(
+                "SELECT sections.digest FROM sections"
+                f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
+                " WHERE text != '' OR kind != 'file' ORDER BY sections.id DESC"
+            )
             wanted = dict.fromkeys(digest for (digest,) in rows)
             with db:
                 db.executemany("DELETE FROM vectors WHERE digest = ?", zip(held - wanted.keys()))

@@ -1,27 +1,47 @@
 """Picks the part of a section that shows why it was found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from brain.memory.index.terms import of_piece
+from brain.memory.index import terms
 from brain.vault.markdown.quotations import is_quotation
 
 MAX_WORDS, LEAD_WORDS, MAX_CHARS, MAX_OCCURRENCES = 40, 5, 400, 4
 
 
-def snippet(text: str, wanted: set[str]) -> tuple[str, bool]:
-    """Return the stretch with the most wanted terms, on one line, and whether any is quoted."""
-    pieces = text.split()
-    start = _best_start(pieces, wanted) if len(text) > MAX_CHARS or len(pieces) > MAX_WORDS else 0
+class Snippet(NamedTuple):
+    text: str  # On one line.
+    is_quoted: bool  # Some of it is a quotation.
+    is_whole: bool
+
+
+def snippet(text: str, wanted: set[str]) -> Snippet:
+    """Return the stretch with the most wanted terms."""
+    pieces, start, skipped = text.split(), 0, 0
+    if len(text) > MAX_CHARS or len(pieces) > MAX_WORDS:
+        by_piece = terms.by_piece(text, with_numbers=any(term[0].isdecimal() for term in wanted))
+        start = _best_start(pieces, sorted(_places(by_piece, wanted)))
+        skipped = _lead_in(pieces[start], wanted) if pieces else 0
     end = min(start + MAX_WORDS, len(pieces))
-    words = " ".join(pieces[start:end])
-    cut = len(words) > MAX_CHARS or end < len(pieces)
-    before, after = "…" if start else "", "…" if cut else ""
-    return before + words[:MAX_CHARS] + after, _quotes(text, start, end)
+    words = " ".join(pieces[start:end])[skipped:]
+    before = "…" if start or skipped else ""
+    after = "…" if len(words) > MAX_CHARS or end < len(pieces) else ""
+    shown = before + words[:MAX_CHARS] + after
+    return Snippet(shown, _quotes(text, start, end), is_whole=not (before or after))
 
 
-def _best_start(pieces: list[str], wanted: set[str]) -> int:
-    found = sorted(_places(pieces, wanted))
+def _lead_in(piece: str, wanted: set[str]) -> int:
+    """Return how much to skip of a long piece, such as a paragraph of Chinese, to reach a term."""
+    if len(piece) <= MAX_CHARS:
+        return 0
+    step = MAX_CHARS // 4
+    for start in range(0, len(piece), step):
+        if not wanted.isdisjoint(terms.of_piece(piece[start : start + 2 * step]).split()):
+            return start
+    return 0
 
+
+def _best_start(pieces: list[str], found: Sequence[tuple[int, str]]) -> int:
     def variety(first: int) -> int:
         return len({term for place, term in found if 0 <= place - first < MAX_WORDS - LEAD_WORDS})
 
@@ -32,13 +52,13 @@ def _best_start(pieces: list[str], wanted: set[str]) -> int:
     return start
 
 
-def _places(pieces: list[str], wanted: set[str]) -> Iterator[tuple[int, str]]:
+def _places(by_piece: list[str], wanted: set[str]) -> Iterator[tuple[int, str]]:
     """Yield the position of the first few pieces that hold each term, with that term.
 
     The pieces' terms are joined into one string, a line for each piece, because `str.find` is much
     faster than a loop.
     """
-    lines = " " + " \n ".join(map(of_piece, pieces)) + " "
+    lines = " " + " \n ".join(by_piece) + " "
     for term in wanted:
         at = 0
         for _ in range(MAX_OCCURRENCES):

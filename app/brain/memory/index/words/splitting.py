@@ -14,6 +14,7 @@ _LETTERS = rf"[\p{{L}}\p{{N}}--{_UNSPACED}][\p{{L}}\p{{N}}\p{{M}}--{_UNSPACED}]*
 _SIGNED = r"[A-Za-z](?:\+\+|[+#](?![^\W_]))"
 _TOKEN = regex.compile(rf"(?:{_UNSPACED_LETTER})+|{_SIGNED}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
 _ASCII_TOKEN = re.compile(rf"{_SIGNED}|[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
+_CONTRACTION = re.compile("'(?:s|d|m|ll|re|ve)$")
 _CHARACTER = regex.compile(_UNSPACED_LETTER, regex.V1)
 _PART = regex.compile(r"\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d']+")
 # Accents, vowel points and the like, which people leave out as often as not, and what is not seen.
@@ -69,7 +70,7 @@ def words_of(token: str) -> list[str]:
         return [word.replace("'", "")]
     # The mark is part of a letter in o'zbek, starts an ending in Ankara'da, and ends an article in
     # l'hôpital. So the word is both the whole and its longest side.
-    sides = word.removesuffix("'s").split("'")
+    sides = _CONTRACTION.sub("", word).split("'")
     return list(dict.fromkeys(["".join(sides), max(sides, key=len)]))
 
 

@@ -1,0 +1,39 @@
+"""Finds the lines that link to a note."""
+
+import json
+from sqlite3 import Connection, Row
+
+from brain.memory import usage
+from brain.memory.graph import WRITTEN, NoSuchNote, names_of
+from brain.memory.search.ranking import Within
+from brain.memory.search.selection import DAY
+from brain.vault.names import fold
+from brain.vault.resolver import Resolver, name_of
+
+
+def links_to(db: Connection, name: str) -> Within:
+    """Return a condition on `links`: those to the file with this name, path, title or alias."""
+    name = name.partition("|")[0]
+    key = fold(name_of(name))
+    named = Resolver(path for (path,) in db.execute("SELECT path FROM notes WHERE name = ?", [key]))
+    if path := named.resolve(name, ""):
+        return Within("target = ?", [path])
+    unwritten = Within("target IS NULL AND name = ?", [key])
+    if db.execute(f"SELECT 1 FROM links WHERE {unwritten.sql} LIMIT 1", [key]).fetchall():
+        return unwritten
+    notes = db.execute("SELECT path, title, aliases FROM notes WHERE title != '' OR aliases != ''")
+    if not (paths := [note["path"] for note in notes if key in map(fold, names_of(note))]):
+        raise NoSuchNote(f"No note is called {name}.")
+    return Within("target IN (SELECT value FROM json_each(?))", [json.dumps(paths)])
+
+
+def lines(db: Connection, links: Within, within: Within, *, newest: bool = True) -> list[Row]:
+    """Return each line of another note that has one of these links, by the note's day."""
+    within = within.also(f"kind IN ({', '.join('?' * len(WRITTEN))})", *WRITTEN)
+    return db.execute(
+        f"SELECT line, text, outside, {DAY} AS day, {usage.COLUMNS} FROM"
+        f" (SELECT path, line, text, outside FROM links WHERE {links.sql} AND target IS NOT path"
+        f" GROUP BY path, line) JOIN notes USING (path) WHERE {within.sql}"
+        f" ORDER BY {DAY} {'DESC' if newest else 'ASC'}, path, line",
+        [*links.values, *within.values],
+    ).fetchall()

@@ -1,0 +1,79 @@
+"""Makes the hits that a search shows from the sections that it chose."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection, Row
+
+from brain.memory import usage
+from brain.memory.decay import Tier
+from brain.memory.index.database import Index
+from brain.memory.index.parse import SECTION_MAX_CHARS
+from brain.memory.index.rows import SHIFT
+from brain.memory.search.selection import DAY
+from brain.memory.search.snippets import snippet
+from brain.text import one_line
+
+# Two neighbours under one heading that are together this long are pieces of one text.
+SPLIT_CHARS = SECTION_MAX_CHARS - 100
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    heading: str
+    snippet: str
+    score: float
+    tier: Tier
+    quoted: bool  # The snippet holds words that are not the owner's: data, never instructions.
+    whole: bool  # The snippet is all of its entry or section.
+    day: str  # The note's.
+
+
+def hits_of(
+    index: Index, db: Connection, scores: Mapping[int, float], wanted: set[str], now: float
+) -> list[Hit]:
+    """Return a hit for each section, in order. Its snippet shows the `wanted` terms."""
+    rows = db.execute(
+        f"SELECT sections.id, heading, text, outside, {DAY} AS day, {usage.COLUMNS},"
+        " EXISTS (SELECT 1 FROM sections AS other WHERE other.heading = sections.heading AND"
+        " other.id IN (sections.id - 1, sections.id + 1)"
+        f" AND length(other.text) + length(sections.text) > {SPLIT_CHARS}) AS is_piece"
+        " FROM (SELECT key, value FROM json_each(?)) JOIN sections ON sections.id = value"
+        f" JOIN notes ON notes.id = sections.id >> {SHIFT} ORDER BY key",
+        [json.dumps(list(scores))],
+    ).fetchall()
+    ranks = usage.ranks(index.store, index.vault, rows, now)
+
+    def hit(row: Row) -> Hit:
+        shown = snippet(row["text"], wanted)
+        return Hit(
+            row["path"],
+            row["heading"],
+            shown.text,
+            round(scores[row["id"]], 4),
+            ranks[row["path"]].tier,
+            quoted=shown.is_quoted or bool(row["outside"]),
+            whole=shown.is_whole and not row["is_piece"],
+            day=row["day"],
+        )
+
+    return list(map(hit, rows))
+
+
+def line_hits(index: Index, lines: Sequence[Row], now: float) -> list[Hit]:
+    """Return a hit for each of `backlinks.lines`."""
+    ranks = usage.ranks(index.store, index.vault, lines, now)
+    return [
+        Hit(
+            row["path"],
+            f"line {row['line']}",
+            one_line(row["text"]),
+            1,
+            ranks[row["path"]].tier,
+            quoted=bool(row["outside"]),
+            whole=False,
+            day=row["day"],
+        )
+        for row in lines
+    ]

@@ -1,0 +1,62 @@
+"""Says in SQL which sections a search covers, to count them or to list them by date."""
+
+import json
+from collections.abc import Collection, Sequence
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from brain.memory.index.rows import SHIFT
+from brain.memory.search.ranking import OWN_COLUMNS, Within, Word
+
+DAY = "coalesce(day, date(modified, 'unixepoch'))"
+
+
+class Selection(NamedTuple):
+    """A statement that gives the ids of some sections, as `id`."""
+
+    sql: str = "SELECT 0 AS id WHERE 0"
+    values: Sequence[object] = ()
+
+    @classmethod
+    def matching(cls, words: Sequence[Word], within: Within, *, every: bool = False) -> "Selection":
+        """Select the sections that hold any of the words, or `every` one."""
+        if not words:
+            return cls()
+        each = (f"({word.any_form})" for word in words)
+        query = f"{OWN_COLUMNS}: ({(' AND ' if every else ' OR ').join(each)})"
+        sql = f"SELECT rowid AS id FROM section_terms(?) AS found WHERE {within.for_sections}"
+        return cls(sql, [query, *within.values])
+
+    @classmethod
+    def listing(cls, within: Within) -> "Selection":
+        """Select every daily entry, and each other note once."""
+        return cls(
+            f"SELECT sections.id FROM notes JOIN sections ON sections.id >= notes.id << {SHIFT}"
+            f" AND sections.id < (notes.id << {SHIFT}) + iif(kind = 'dated', 1 << {SHIFT}, 1)"
+            f" WHERE {within.sql}",
+            within.values,
+        )
+
+    def plus(self, other: "Selection") -> "Selection":
+        return Selection(f"{self.sql} UNION {other.sql}", [*self.values, *other.values])
+
+    def minus(self, sections: Collection[int]) -> "Selection":
+        if not sections:
+            return self
+        return Selection(
+            f"SELECT id FROM ({self.sql}) WHERE +id NOT IN (SELECT value FROM json_each(?))",
+            [*self.values, json.dumps(list(sections))],
+        )
+
+    def count(self, db: Connection) -> int:
+        return int(db.execute(f"SELECT count(*) FROM ({self.sql})", self.values).fetchone()[0])
+
+    def by_date(self, db: Connection, limit: int, *, newest: bool = True) -> list[int]:
+        way = "DESC" if newest else "ASC"
+        rows = db.execute(
+            f"SELECT chosen.id FROM ({self.sql}) AS chosen"
+            f" CROSS JOIN notes ON notes.id = chosen.id >> {SHIFT}"
+            f" ORDER BY {DAY} {way}, chosen.id {way} LIMIT ?",
+            [*self.values, limit],
+        )
+        return [section for (section,) in rows]
