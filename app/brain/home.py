@@ -123,7 +123,7 @@ class Home:
     def reminders(self) -> "Reminders":
         from brain.schedule.reminders import Reminders
 
-        return Reminders(self.store, self.vault, self.i18n, self.owners, self.job_text)
+        return Reminders(self.index, self.i18n, self.owners, self.job_text)
 
     @cached_property
     def task_finder(self) -> "TaskFinder":

@@ -27,6 +27,7 @@ def measure(brain, cards):
         "edit_note": lambda n: {"path": f"thoughts/New {n}", "old": "Old.", "new": "New."},
         "append_note": lambda n: {"path": cards[n], "text": words(20)},
         "set_properties": lambda n: {"path": cards[n], "properties": {"topic": "bench"}},
+        "task": lambda n: {"action": "add", "text": f"Bench chore {n}", "note": cards[n]},
         "move_note": lambda n: {
             "path": (card := cards[len(cards) // 10 + n]),
             "to": f"moved/{name_of(card)} moved",

@@ -5,6 +5,7 @@ import pytest
 from brain.routines.scheduler import Scheduler
 from brain.schedule.job import JobRequest
 from brain.schedule.jobs import Jobs
+from brain.schedule.task_names import named
 from tests.commands.chat import PHONE, Chat
 
 NOTE = "# Home\r\n\r\n- [ ] Pay rent 🔁 every month 📅 2027-01-31\r\n- [ ] Call Ann 📅 2027-01-02"
@@ -24,7 +25,7 @@ def read(chat, path="Home.md"):
 
 def reference(chat, words, note=""):
     finder = chat.home.task_finder
-    return finder.references([finder.named(words, note)])[0]
+    return finder.references([named(chat.home.index, words, note)])[0]
 
 
 def press(chat, now, command):

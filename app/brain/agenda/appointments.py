@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterable
 
 from brain.agenda.drawing import LABEL_MAX_CHARS, calendar_button
-from brain.agenda.tasks import title_of
 from brain.clock import Clock
 from brain.locales import Translator
 from brain.readers import process
@@ -34,7 +33,7 @@ def offers(vault: Vault, i18n: Translator, changes: Iterable[Change]) -> list[li
 
 
 def title(appointment: Task) -> str:
-    return with_link_words(title_of(appointment))
+    return with_link_words(appointment.title)
 
 
 def as_ics(appointment: Task, clock: Clock) -> str:

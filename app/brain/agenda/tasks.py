@@ -5,7 +5,6 @@ reminds. One that was scheduled for an earlier day stays on today until it is du
 its start date a task is listed only if it is due.
 """
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -15,7 +14,6 @@ from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.vault.tasks.task import APPOINTMENT, Task
 
-_TAG = re.compile(rf"\s*#{APPOINTMENT}(?!\S)", re.IGNORECASE)
 # In each condition, ?1 is the span's first day, ?2 its last, and ?3 today.
 _OPEN = (
     f"status = 'open' AND path NOT IN (SELECT path FROM notes WHERE kind = '{NoteKind.CONFLICT}')"
@@ -70,10 +68,6 @@ def is_carried(item: Item) -> bool:
     )
 
 
-def title_of(appointment: Task) -> str:
-    return _TAG.sub("", appointment.text).strip()
-
-
 def _days(task: Task, today: date) -> list[date]:
     """Return the days on which a task may be listed."""
     start = task.start or date.min
@@ -101,6 +95,4 @@ def _item(placed: views.PlacedTask, day: date, today: date) -> Item:
 
 
 def _appointment(placed: views.PlacedTask, day: date) -> Item:
-    return _item(placed, day, day)._replace(
-        kind=Kind.EVENT, text=title_of(placed.task), overdue=False
-    )
+    return _item(placed, day, day)._replace(kind=Kind.EVENT, text=placed.task.title, overdue=False)

@@ -42,23 +42,41 @@ class Ticking:
 
     def __init__(self, home: Home, by: Address) -> None:
         self._home, self._by, self._i18n = home, by, home.i18n
-        self._changeset = changeset_for("task", home.clock)
-        self._jobs = Jobs(home.store, (self._changeset, owner(by)))
-        self._editor = TaskEditor(home.writer(self._changeset, owner(by)), home.clock.today())
+        self.changeset = changeset_for("task", home.clock)
+        self._jobs = Jobs(home.store, (self.changeset, owner(by)))
+        self._editor = TaskEditor(home.writer(self.changeset, owner(by)), home.clock.today())
 
     def tick(self, subject: str) -> Outcome:
         if subject.startswith(RUN):
             return self.finish(int(subject[1:])) or self._gone()
         if not subject.startswith(JOB):
-            return self._tick(self._home.task_finder.find(subject))
+            return self.tick_task(self._home.task_finder.find(subject))
         if not (job := self._one_shot(number := int(subject[1:]))):
             return self._gone()
         text = self._tick_for(job).text
         self._jobs.remove(number)
         return self._done(text)
 
-    def untick(self, reference: str) -> Outcome:
-        if not (found := self._home.task_finder.find(reference)):
+    def tick_task(self, found: Found | None) -> Outcome:
+        i18n = self._i18n
+        if not found:
+            return self._gone()
+        try:
+            task, following, has_unknown_rule = self._editor.tick(found.path, found.task.key)
+        except TaskChanged:
+            return self._gone()
+        if task.status is Status.DONE:
+            return Outcome(i18n.gettext("Already done: {task}", task=_shown(task.text)))
+        lines = [f"✅ {_shown(task.text)}"]
+        if following and (day := following.day or following.start):
+            lines.append(i18n.gettext("🔁 The next one is on {day}.", day=day))
+        if has_unknown_rule:
+            rule = code(task.repeat or "")
+            lines.append(i18n.gettext("I cannot read {rule}, so I made no next one.", rule=rule))
+        return self._done("\n".join(lines))
+
+    def untick_task(self, found: Found | None) -> Outcome:
+        if not found:
             return self._gone()
         task = self._editor.untick(found.path, found.task.key)
         return self._done(self._i18n.gettext("Open again: {task}", task=_shown(task.text)))
@@ -83,7 +101,7 @@ class Ticking:
         # The tick comes first: if the vault refuses it, the button still works.
         text = self._tick_for(run.job).text
         reminders.take_press(self._by, number, TICKED)
-        return Outcome(text, self._undo(f"reopen {number} {self._changeset}"))
+        return Outcome(text, self._undo(f"reopen {number} {self.changeset}"))
 
     def snooze(self, number: int, length: str) -> Outcome | None:
         """Have a reminder's run come again. None if it was answered before."""
@@ -92,7 +110,7 @@ class Ticking:
             if not (run := home.reminders.take_press(self._by, number, SNOOZED)):
                 return None
             line = home.job_text.line(home.reminders.snooze(run, length, self._jobs))
-        return Outcome(f"💤 {line}", self._undo(f"reopen {number} {self._changeset}"))
+        return Outcome(f"💤 {line}", self._undo(f"reopen {number} {self.changeset}"))
 
     def reopen(self, number: int, changeset: str) -> Reply:
         """Take back the answer to a reminder, with the tick or the snooze that it made."""
@@ -108,25 +126,7 @@ class Ticking:
 
     def _tick_for(self, job: Job) -> Outcome:
         found = self._home.task_finder.of_reminder(job)
-        return self._tick(found) if found or job.task else Outcome(f"✅ {_shown(job.text)}")
-
-    def _tick(self, found: Found | None) -> Outcome:
-        i18n = self._i18n
-        if not found:
-            return self._gone()
-        try:
-            task, following, has_unknown_rule = self._editor.tick(found.path, found.task.key)
-        except TaskChanged:
-            return self._gone()
-        if task.status is Status.DONE:
-            return Outcome(i18n.gettext("Already done: {task}", task=_shown(task.text)))
-        lines = [f"✅ {_shown(task.text)}"]
-        if following and (day := following.day or following.start):
-            lines.append(i18n.gettext("🔁 The next one is on {day}.", day=day))
-        if has_unknown_rule:
-            rule = code(task.repeat or "")
-            lines.append(i18n.gettext("I cannot read {rule}, so I made no next one.", rule=rule))
-        return self._done("\n".join(lines))
+        return self.tick_task(found) if found or job.task else Outcome(f"✅ {_shown(job.text)}")
 
     def _put_off_job(self, number: int, days: int) -> Outcome:
         clock = self._home.clock
@@ -143,8 +143,8 @@ class Ticking:
         return job if job and job.kind is JobKind.SAY and not job.timing.repeats else None
 
     def _done(self, text: str) -> Outcome:
-        has_changed = Journal(self._home.store).standing(self._changeset)
-        return Outcome(text, self._undo(f"undo {self._changeset}") if has_changed else None)
+        has_changed = Journal(self._home.store).standing(self.changeset)
+        return Outcome(text, self._undo(f"undo {self.changeset}") if has_changed else None)
 
     def _undo(self, command: str) -> Button:
         return Button(self._i18n.gettext("Undo"), command)

@@ -1,4 +1,4 @@
-"""Turns jobs that are due into runs, and sends the reminders. It never waits for anything slow."""
+"""Turns due jobs and tasks into runs, and sends the reminders. It waits for nothing slow."""
 
 import logging
 import math
@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from brain.clock import TOLERANCE_SECONDS
+from brain.errors import BrainError
 from brain.locales import Translator
 from brain.routines import clock_change
 from brain.routines.outcomes import Outcomes
 from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs, StoredJob
 from brain.schedule.reminders import Reminders
-from brain.schedule.runs import Run, Runs
+from brain.schedule.runs import LATE_SECONDS, Run, Runs
 from brain.store import Bell, Store
 
-LATE_SECONDS = 5
 # In one transaction, which keeps every other unit from writing.
 BATCH_SIZE = 100
 
@@ -41,12 +41,14 @@ class Scheduler:
         self._reminders, self._outcomes = reminders, outcomes
         self._jobs, self._runs = Jobs(store), Runs(store)
         self._last_seen = math.inf  # The clock may also have been set back while we were down.
+        self._next_task: float | None = None
 
     def fire(self, now: float) -> float | None:
         """Fire what is due; return when the next job is."""
         if now < self._last_seen - TOLERANCE_SECONDS:
             clock_change.recover(self._store, now)
         self._last_seen = now
+        self._next_task = self._queue_tasks(now) if self._is_on else None
         if (soonest := self._soonest()) is None or soonest > now:
             return soonest
         # The next time is saved with the run, so no crash can double or lose one.
@@ -58,14 +60,23 @@ class Scheduler:
                 self._remind(run)
         return self._soonest()
 
-    def _queue_run(self, stored: StoredJob, now: float) -> None:
+    def _queue_tasks(self, now: float) -> float | None:
         try:
-            following = stored.readable.timing.next_after(now)
+            return self._reminders.task_times.queue_due(now)
+        except BrainError as error:  # Such as a vault that is away, of which the owner is told.
+            log.debug("tasks cannot be read: %s", error)
+        except Exception:
+            log.exception("tasks cannot be read")
+        return None
+
+    def _queue_run(self, stored: StoredJob, now: float) -> None:
+        due = stored.next_run or now
+        try:
+            following = stored.readable.timing.next_after_run(due, now)
         except Exception:
             log.exception("job %d cannot be read", stored.id)
             self._outcomes.disable(stored, self._i18n.gettext("It cannot be read."))
             return
-        due = stored.next_run or now
         self._jobs.set_next_run(stored.id, following)
         is_late = now - due > LATE_SECONDS
         if not (clock_change.was_never_due(self._store, stored.id, following) and is_late):
@@ -82,7 +93,7 @@ class Scheduler:
 
     def _soonest(self) -> float | None:
         times = [self._runs.next_due(JobKind.SAY), self._jobs.next_due() if self._is_on else None]
-        return min((due for due in times if due is not None), default=None)
+        return min((due for due in (*times, self._next_task) if due is not None), default=None)
 
 
 class SchedulerLoop:

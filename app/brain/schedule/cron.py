@@ -13,6 +13,8 @@ from brain.errors import BrainError
 
 # No zone puts its clocks back by more.
 MAX_CLOCK_CHANGE = 3 * 3600
+LAST_WORKDAY = "lw"
+FRIDAY = 4
 _SPANS = (60, 24, 31, 12, 7)
 _NAMES = ("jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed thu fri sat")
 
@@ -30,6 +32,9 @@ def checked(expression: str) -> str:
             raise BrainError("A cron expression cannot hold a random time.")
         if any(int(step) > span for step in re.findall(r"/([0-9]{1,9})", field)):
             raise BrainError(f"The step in {field} is too long for its field. Use an interval.")
+    fields[4] = re.sub(r"\b([0-7]|[a-z]{3})l\b", lambda day: f"l{_number(day[1])}", fields[4])
+    if fields[2] == LAST_WORKDAY and fields[4] not in ("*", "?"):
+        raise BrainError("With LW as the day, the weekday must be *.")
     kept = " ".join(re.sub(r"(\w+)-(\w+)(/\d+)?", _collapsed, field) for field in fields)
     try:
         next_after(kept, ZoneInfo("UTC"), 0)
@@ -54,7 +59,10 @@ def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
     When the clocks change, a fixed time still fires exactly once. An expression with `*` as its
     minute or hour fires whenever the clock matches it.
     """
-    fixed = not any(field.startswith("*") for field in expression.split()[:2])
+    minute, hour, day, *rest = expression.split()
+    fixed = not (minute.startswith("*") or hour.startswith("*"))
+    if day == LAST_WORKDAY:  # croniter lacks it.
+        expression = " ".join([minute, hour, "26-31", *rest])
     # If the clocks are about to go back, times that have just passed will come again.
     offset = min(_offset(zone, after), _offset(zone, after + MAX_CLOCK_CHANGE))
     start = datetime.fromtimestamp(int(after), UTC) + offset
@@ -62,6 +70,8 @@ def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
     found: list[float] = []
     while True:
         wall = walls.get_next(datetime)
+        if day == LAST_WORKDAY and not _is_last_workday(wall):
+            continue
         instants = [first_instant(wall, zone)] if fixed else _instants(wall, zone)
         found += [instant for instant in instants if instant > after]
         if instants and instants[0] > after:
@@ -79,6 +89,11 @@ def _instants(wall: datetime, zone: ZoneInfo) -> list[float]:
     """Return when the clocks show this time: never if it is skipped, twice if it repeats."""
     first, second = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
     return [] if first > second else sorted({first, second})
+
+
+def _is_last_workday(day: datetime) -> bool:
+    following = day + timedelta(3 if day.weekday() == FRIDAY else 1)
+    return day.weekday() <= FRIDAY and following.month != day.month
 
 
 def _offset(zone: ZoneInfo, instant: float) -> timedelta:

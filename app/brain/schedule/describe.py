@@ -81,16 +81,20 @@ class JobText:
         return self._i18n.gettext("This is late. It was due {when}.", when=due)
 
     def _repeats(self, timing: Timing) -> list[str]:
-        i18n = self._i18n
+        i18n, facts = self._i18n, []
         if timing.every:
-            return [i18n.gettext("repeats every {period}", period=self._span(timing.every))]
+            period = self._span(timing.every, "dhms" if timing.days else "hms")
+            facts.append(i18n.gettext("repeats every {period}", period=period))
         if timing.cron:
-            return [i18n.gettext("repeats by {expression}", expression=code(timing.cron))]
-        return []
+            facts.append(i18n.gettext("repeats by {expression}", expression=code(timing.cron)))
+        if timing.until:
+            end = f"{datetime.fromtimestamp(timing.until, timing.zone):%Y-%m-%d %H:%M}"
+            facts.append(i18n.gettext("until {day}", day=end.removesuffix(" 23:59")))
+        return facts
 
-    def _span(self, seconds: int) -> str:
+    def _span(self, seconds: int, units: str) -> str:
         i18n = self._i18n
-        unit = next(unit for unit in "dhms" if seconds % UNITS[unit] == 0)
+        unit = next(unit for unit in units if seconds % UNITS[unit] == 0)
         count = seconds // UNITS[unit]
         return {
             "d": i18n.ngettext("{count} day", "{count} days", count),

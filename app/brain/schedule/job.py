@@ -65,6 +65,7 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
     every: str = ""
     cron: str = ""
     start: str = ""
+    until: str = ""
     tz: str = ""
     context: str = ""
     notes: tuple[str, ...] = ()
@@ -105,10 +106,17 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
     def _timing(self, default_zone: ZoneInfo, now: float, old: Timing | None) -> Timing:
         zone = zone_named(self.tz) if self.tz else old.zone if old else default_zone
         at, every, cron = self.at, self.every, self.cron
-        if old and not (at or every or cron):
-            if not self.start:
-                return old.model_copy(update={"zone": zone})
-            if not old.repeats:
-                raise BrainError("Only a job that repeats has a start.")
-            every, cron = str(old.every or ""), old.cron or ""
-        return Timing.parse(now, zone, at=at, every=every, cron=cron, start=self.start)
+        is_kept = not (at or every or cron)
+        if old and is_kept and not self.start:
+            timing = old.model_copy(update={"zone": zone})
+            if zone == old.zone and not self.until:
+                return timing
+        else:
+            if old and is_kept:
+                if not old.repeats:
+                    raise BrainError("Only a job that repeats has a start.")
+                every, cron = f"{old.days}d" if old.days else str(old.every or ""), old.cron or ""
+            timing = Timing.parse(now, zone, at=at, every=every, cron=cron, start=self.start)
+        if self.until:
+            return timing.ending(now, self.until)
+        return timing.ending_as(old, now) if old else timing

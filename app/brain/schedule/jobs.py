@@ -193,5 +193,5 @@ class Jobs:
 
 
 def _upcoming(job: Job, now: float) -> float | None:
-    """Return its next time. A one-shot whose time has passed keeps that time, and runs late."""
-    return job.timing.next_after(now) or job.timing.at
+    """Return its next time. One whose last time has passed keeps that time, and runs late."""
+    return job.timing.next_after(now) or job.timing.until or job.timing.at

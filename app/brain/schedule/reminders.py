@@ -3,19 +3,20 @@
 from datetime import datetime, timedelta
 
 from brain.locales import Translator
+from brain.memory.index.database import Index
 from brain.owners import Owners
 from brain.schedule import cron
 from brain.schedule.describe import JobText
 from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs, StoredJob
 from brain.schedule.runs import Run, Runs, RunState
-from brain.store import Store
+from brain.schedule.task_finder import TaskFinder
+from brain.schedule.task_times import TaskTimes
 from brain.store.origin import Address
 from brain.store.outbox import Button, Outbox
 from brain.text import clipped, code, escaped
 from brain.text.wikilinks import as_words, with_link_words
 from brain.vault.journal import Journal
-from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.reading.buttons import mentioned_buttons
 
@@ -25,15 +26,16 @@ DESCRIPTION_MAX_CHARS = 200
 
 
 class Reminders:
-    def __init__(
-        self, store: Store, vault: Vault, i18n: Translator, owners: Owners, job_text: JobText
-    ) -> None:
-        self._store, self._vault, self._i18n = store, vault, i18n
+    def __init__(self, index: Index, i18n: Translator, owners: Owners, job_text: JobText) -> None:
+        self._store, self._vault, self._i18n = index.store, index.vault, i18n
         self._owners, self._job_text = owners, job_text
+        self._finder, self.task_times = TaskFinder(index), TaskTimes(index)
 
     def send(self, run: Run) -> None:
         """Send a reminder with its context and notes, which a reply then quotes to the agent."""
         i18n, job = self._i18n, run.job
+        if self._finder.is_settled(job):
+            return
         paths = list(map(self._whereabouts, job.notes))
         parts = [f"⏰ {as_words(job.text)}", as_words(job.context)]
         parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]

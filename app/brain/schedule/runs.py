@@ -12,6 +12,7 @@ from brain.store.table import Record, Table
 
 # Spelt as in the index `runs_open`, or SQLite will not use that.
 _OPEN = "state IN ('waiting', 'running')"
+LATE_SECONDS = 5
 # The `result` of a reminder that the owner has answered.
 TICKED, SNOOZED = "done", "snoozed"
 
@@ -29,7 +30,7 @@ class RunState(StrEnum):
 
 
 class Run(Record, frozen=True):
-    job_id: int | None  # None for a one-off prompt.
+    job_id: int | None  # None for a one-off prompt, and for a task's own time.
     job: Json[Job]  # As it was then.
     state: RunState
     scheduled_at: float
@@ -71,6 +72,10 @@ class Runs(Table[Run]):
         latest = "SELECT max(id) FROM runs WHERE job_id IS NOT NULL GROUP BY job_id"
         condition = f"id IN ({latest}) AND kind = ? AND state = ? AND result = '' ORDER BY id"
         return self._select(condition, JobKind.SAY, RunState.DONE)
+
+    def of_task_times(self, since: float) -> list[Run]:
+        """Return the reminders that tasks' own times have set off."""
+        return self._select("job_id IS NULL AND kind = ? AND scheduled_at >= ?", JobKind.SAY, since)
 
     def add(
         self,

@@ -1,4 +1,4 @@
-"""Finds a task anywhere in the vault: by a reference, for a button or a reminder, or by its words.
+"""Finds the task that a button or a reminder is about, anywhere in the vault.
 
 The index says where to look. The answer is always read from the note, which may be newer.
 """
@@ -8,26 +8,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from brain.errors import BrainError
-from brain.schedule.job import Job, TaskLink
-from brain.schedule.jobs import Jobs, JobState
+from brain.memory.index.database import Index
+from brain.memory.index.parse import NoteKind
+from brain.schedule.job import Job, JobKind, TaskLink
+from brain.schedule.jobs import Jobs, JobState, StoredJob
 from brain.schedule.runs import Run, Runs
 from brain.text.wikilinks import with_link_words
 from brain.vault.journal import Journal
 from brain.vault.names import fold
 from brain.vault.tasks import Status, Task, checkboxes_in, keys
 
-if TYPE_CHECKING:
-    from brain.memory.index.database import Index
-
 # The digest of its note's path, its key, and `s` if no other note had that key. At most 29 bytes.
 REFERENCE = rf"[0-9a-f]{{{keys.DIGEST_CHARS}}}{keys.PATTERN}s?"
 _SOLE = "s"
 # A button names a reminder by one of these, and the number of its run or of its job.
 RUN, JOB = "r", "j"
-MAX_CANDIDATES = 10
+NO_CONFLICT_COPY = f"(SELECT kind FROM notes WHERE path = tasks.path) != '{NoteKind.CONFLICT}'"
 
 
 class Found(NamedTuple):
@@ -35,19 +34,8 @@ class Found(NamedTuple):
     task: Task
 
 
-class NoSuchTask(BrainError):
-    """Some words name no task, or several. The message lists the candidates."""
-
-    def __init__(self, problem: str, candidates: Sequence[Found]) -> None:
-        shown = candidates[:MAX_CANDIDATES]
-        lines = [f"{path}:{task.line} {task.source.strip()[:200]}" for path, task in shown]
-        if (more := len(candidates) - MAX_CANDIDATES) > 0:
-            lines.append(f"And {more} more.")
-        super().__init__("\n".join([problem, *lines]))
-
-
 class TaskFinder:
-    def __init__(self, index: "Index") -> None:
+    def __init__(self, index: Index) -> None:
         self._index, self._vault, self._journal = index, index.vault, Journal(index.store)
 
     def references(self, tasks: Iterable[tuple[str, Task]]) -> list[str]:
@@ -79,8 +67,11 @@ class TaskFinder:
         return self._with_key(holders, key)
 
     def notes_with_digest(self, digest: str) -> list[str]:
-        rows = self._index.rows("SELECT path FROM notes", refresh=False)
-        return [path for (path,) in rows if keys.digest(path) == digest]
+        for table in ("tasks", "notes"):  # The first is quicker, and nearly always has it.
+            rows = self._index.rows(f"SELECT DISTINCT path FROM {table}", refresh=False)
+            if found := [path for (path,) in rows if keys.digest(path) == digest]:
+                return found
+        return []
 
     def link(self, found: Found, *, is_its_time: bool = False) -> TaskLink:
         (reference,) = self.references([found])
@@ -121,66 +112,43 @@ class TaskFinder:
         runs = Runs(store).unanswered()
         return [run for run in runs if not (was_stopped(run) or self.is_settled(run.job))]
 
+    def unsettled(self, jobs: Iterable[StoredJob]) -> list[StoredJob]:
+        return [stored for stored in jobs if not (stored.job and self.is_settled(stored.job))]
+
+    def linked(self, job: Job) -> Job:
+        """Return a new reminder with its task, if it has one, so that a tick cancels it."""
+        found = None if job.task else self.of_reminder(job)
+        return job.model_copy(update={"task": self.link(found)}) if found else job
+
     def of_reminder(self, job: Job) -> Found | None:
-        """Return a reminder's task: the linked one, or an open one of its words in its notes."""
+        """Return a reminder's task: the linked one, or else the one open task of its very words.
+
+        That is looked for in its notes or, if it has none, anywhere.
+        """
         if job.task:
             return self.follow(job.task)
-        wanted = _words(job.text)
+        if job.kind is not JobKind.SAY or job.timing.repeats:
+            return None
+        paths, wanted = list(job.notes), words_of(job.text)
+        with suppress(BrainError):  # The vault is away.
+            paths = paths or self._notes_with_open(job.text)
         found = [
             each
-            for path in job.notes
+            for path in paths
             for each in self.in_note(path)
-            if each.task.status is Status.OPEN and _words(each.task.text) == wanted
+            if each.task.status is Status.OPEN and words_of(each.task.text) == wanted
         ]
-        is_plain = len(found) == 1 and not (found[0].task.repeat or job.timing.repeats)
-        return found[0] if is_plain else None
-
-    def named(self, words: str, note: str = "", *, is_open: bool = True) -> Found:
-        """Return the one task that has these words, by preference an open one, or a closed one.
-
-        `note` narrows it to a path, or to `path:line`. Raises `NoSuchTask`.
-        """
-        wanted = _words(words)
-        if not wanted:
-            raise BrainError("Give the task's words.")
-        tasks = [(_words(found.task.text), found) for found in self._candidates(wanted, note)]
-        exact = [found for own, found in tasks if own == wanted]
-        partly = [found for own, found in tasks if _shared(wanted, own) == len(wanted)]
-
-        def preferred(found: Iterable[Found]) -> list[Found]:
-            return [each for each in found if (each.task.status is Status.OPEN) == is_open]
-
-        # If the very words are on a closed task, they may not mean a longer one that is open.
-        fits = preferred(exact) or exact + preferred(partly) if exact else preferred(partly)
-        fits = fits or partly
-        if len(fits) == 1:
-            return fits[0]
-        if fits:
-            raise NoSuchTask(f"Several tasks fit {words!r}. Give its `note` as path:line.", fits)
-        tasks.sort(key=lambda each: -_shared(wanted, each[0]))
-        near = preferred(found for own, found in tasks if note or _shared(wanted, own))
-        hint = " These are the nearest:" if near else " If it is a list's item, give its `note`."
-        raise NoSuchTask(f"No task fits {words!r}.{hint}", near)
+        return found[0] if len(found) == 1 and not found[0].task.repeat else None
 
     def in_note(self, path: str) -> list[Found]:
         tasks = checkboxes_in(self._vault.peek(path), self._vault.settings.tasks, path)
         return [Found(path, task) for task in tasks]
 
-    def _candidates(self, wanted: Sequence[str], note: str) -> list[Found]:
-        from brain.memory.index import views
-
-        if note:
-            name, line = re.findall(r"(?s)^(.*?)(?::(\d{1,9}))?\Z", note)[0]
-            path = self._vault.locate_note(name.strip("[]"))
-            if (self._vault.root / path).is_file():
-                return [f for f in self.in_note(path) if not line or f.task.line == int(line)]
-            raise BrainError(f"There is no note at {path}.")
-        # Making a `Task` of each row would take longer than all the rest.
-        texts = self._index.rows("SELECT DISTINCT text FROM tasks")
-        fits = [text for (text,) in texts if any(map(fold(text).__contains__, wanted))]
-        among = "text IN (SELECT value FROM json_each(?)) ORDER BY path, line"
-        rows = views.tasks(self._index, among, json.dumps(fits), refresh=False)
-        return [Found(row.path, row.task) for row in rows]
+    def _notes_with_open(self, text: str) -> list[str]:
+        sql = "SELECT DISTINCT path FROM tasks WHERE key > ?1 AND key < ?1 || 'g'"
+        start = keys.digest(self._vault.settings.tasks.global_filter + text)
+        rows = self._index.rows(f"{sql} AND +status = 'open' LIMIT 2", start, refresh=False)
+        return [path for (path,) in rows]
 
     def _holders(self, key: str, *, refresh: bool) -> list[str]:
         rows = self._index.rows("SELECT path FROM tasks WHERE key = ?", key, refresh=refresh)
@@ -195,11 +163,7 @@ def _key_in(reference: str) -> str:
     return reference[keys.DIGEST_CHARS :].removesuffix(_SOLE)
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     """Return a task's words as they read, without its tags. One with no letters is one word."""
     text = fold(with_link_words(text))
     return re.findall(r"\w+", re.sub(r"(?<!\S)#[^\W\d]\S*", "", text)) or text.split()
-
-
-def _shared(wanted: Sequence[str], own: Sequence[str]) -> int:
-    return sum(word in own for word in wanted)

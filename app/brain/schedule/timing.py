@@ -1,8 +1,9 @@
 """Works out when a job is due: once, at an interval, or by a cron expression."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -12,7 +13,8 @@ from brain.errors import BrainError
 from brain.schedule import cron as crontab
 
 MIN_INTERVAL = 60
-MAX_YEARS = 100
+MAX_YEARS, MAX_COUNT = 100, 1000
+NEVER = "never"
 UNITS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 _MAX_SECONDS = MAX_YEARS * 365 * 86400
 
@@ -22,6 +24,9 @@ class Timing(BaseModel, frozen=True):
     at: float | None = None  # The only run or, if it repeats, the time before which there is none.
     every: int | None = None
     cron: str | None = None
+    is_elapsed: bool = False  # Whole days that were given as hours, such as `24h`.
+    until: float | None = None  # There is no run after this.
+    is_counted: bool = False  # `until` is its last run, worked out from a count.
 
     @classmethod
     def parse(
@@ -46,24 +51,75 @@ class Timing(BaseModel, frozen=True):
             return cls(zone=zone, at=first, cron=crontab.checked(cron) if cron else None)
         if (seconds := duration(every)) < MIN_INTERVAL:
             raise BrainError(f"The interval is too short. The least is {MIN_INTERVAL} s.")
-        return cls(zone=zone, at=int(now) + seconds if first is None else first, every=seconds)
+        is_elapsed = seconds % UNITS["d"] == 0 and not re.search("[dw]", every.lower())
+        timing = cls(zone=zone, at=int(now), every=seconds, is_elapsed=is_elapsed)
+        return timing.model_copy(update={"at": timing.next_after(now) if first is None else first})
+
+    def ending(self, now: float, until: str) -> Self:
+        """Return it with an end: a day, which is included, a time, `5 times`, or `never`."""
+        until = until.strip()
+        endless = self.model_copy(update={"until": None, "is_counted": False})
+        if until.lower() == NEVER:
+            return endless
+        if not self.repeats:
+            raise BrainError("Only a job that repeats has an end.")
+        if count := re.fullmatch(r"([0-9]{1,7}) ?(x|times?)?", until.lower()):
+            if not 0 < int(count[1]) <= MAX_COUNT:
+                raise BrainError(f"A job can end after 1 to {MAX_COUNT:,} times. Or give a day.")
+            *_, last = itertools.islice(endless.times_after(now), int(count[1]))
+            return self.model_copy(update={"until": last, "is_counted": True})
+        is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", until)
+        end = moment(f"{until}T23:59:59" if is_day else until, self.zone, now)
+        return endless.model_copy(update={"until": end})._with_a_run(now)
+
+    def ending_as(self, old: "Timing", now: float) -> Self:
+        """Return it with the end of the timing that it replaces: that day, or as many runs."""
+        if old.until is None or not self.repeats:
+            return self
+        if old.is_counted:
+            return self.ending(now, str(len(list(old.times_after(now))) or 1))
+        return self.model_copy(update={"until": old.until})._with_a_run(now)
 
     @property
     def repeats(self) -> bool:
         return bool(self.every or self.cron)
 
+    @property
+    def days(self) -> int:
+        """Its interval in days, if it keeps its time of day when the clocks change. Else 0."""
+        days, rest = divmod(self.every or 0, UNITS["d"])
+        return 0 if rest or self.is_elapsed else days
+
     def next_after(self, after: float) -> float | None:
-        first = self.at or 0
-        if self.cron:
-            return crontab.next_after(self.cron, self.zone, max(after, first - 1))
-        if after < first:
-            return first
-        # Counted from the first run, so that neither a slow run nor downtime shifts the rest.
-        return first + ((after - first) // self.every + 1) * self.every if self.every else None
+        following = self._next_after(after)
+        return following if following is None or following <= (self.until or following) else None
+
+    def next_after_run(self, due: float, now: float) -> float | None:
+        """Return the time that follows a run. One that is off its hour still counts for its day."""
+        return self.next_after(max(now, due + crontab.MAX_CLOCK_CHANGE) if self.days else now)
 
     def times_after(self, after: float) -> Iterator[float]:
         while (following := self.next_after(after)) is not None:
             yield (after := following)
+
+    def _next_after(self, after: float) -> float | None:
+        first = self.at or 0
+        if self.cron:
+            return crontab.next_after(self.cron, self.zone, max(after, first - 1))
+        if after < first or not self.every:
+            return first if after < first else None
+        # Counted from the first run, so that neither a slow run nor downtime shifts the rest.
+        steps = int((after - first) // self.every)
+        if not self.days:
+            return first + (steps + 1) * self.every
+        wall = datetime.fromtimestamp(first, self.zone).replace(tzinfo=None)
+        walls = (wall + timedelta(self.days * step) for step in itertools.count(max(steps, 1)))
+        return next(at for each in walls if (at := crontab.first_instant(each, self.zone)) > after)
+
+    def _with_a_run(self, now: float) -> Self:
+        if self.next_after(now) is None:
+            raise BrainError("It would end before its next run. Give a later end, or never.")
+        return self
 
 
 def zone_named(name: str) -> ZoneInfo:

@@ -11,6 +11,7 @@ from brain.vault.journal import AGENT, Action, Author, Journal, Role
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.markdown.links import without_links
+from brain.vault.tasks.read import task_in
 from brain.vault.writer import Writer
 
 # The notes from which a job or the nightly pass tried to remove the owner's text.
@@ -37,12 +38,12 @@ def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
         carries_text = author.role is Role.OWNER and change.action is not Action.ENTRY
         if carries_text or author.role not in roles:
             # Such as upkeep or an undo: a line that they reword stays whose it was.
-            known = [words for line in gone if line in found and (words := tokens_of(line))]
-            new = [line for line in new if any(_holds(tokens_of(line), old) for old in known)]
+            known = [words for line in gone if line in found and (words := _wording(line))]
+            new = [line for line in new if any(_holds(_wording(line), old) for old in known)]
         relinked = {without_links(line) for line in gone if line not in found}
         new = [line for line in new if without_links(line) not in relinked]
-        others = [words for line in gone if line not in found and (words := tokens_of(line))]
-        found.update(line for line in new if not any(_holds(tokens_of(line), o) for o in others))
+        others = [words for line in gone if line not in found and (words := _wording(line))]
+        found.update(line for line in new if not any(_holds(_wording(line), o) for o in others))
     return found
 
 
@@ -101,6 +102,11 @@ def _difference(before: str, after: str) -> tuple[list[str], list[str]]:
 
 def tokens_of(line: str) -> list[str]:
     return re.findall(r"\w+|[^\x00-\x7f\s\ufeff]", _CHECKBOX.sub("", line))
+
+
+def _wording(line: str) -> list[str]:
+    """Return a line's tokens. A task keeps its author when its dates change."""
+    return tokens_of(task.text if (task := task_in(line)) else line)
 
 
 def _holds(words: Iterable[str], wanted: list[str]) -> bool:

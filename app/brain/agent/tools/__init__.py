@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from brain.agent.claude import TOOL_PREFIX
 from brain.agent.tools import agenda, jobs, notes, plan, query, search, send, talk, web
 from brain.agent.tools.base import Tool
+from brain.agent.tools.tasks import ManageTask
 from brain.errors import BrainError
 
 __all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
@@ -22,6 +23,7 @@ TOOLS: list[type[Tool]] = [
     *talk.TOOLS,
     web.SearchWeb,
     plan.KeepPlan,
+    ManageTask,
     jobs.Schedule,
     jobs.ManageJobs,
 ]

@@ -10,6 +10,7 @@ from brain.schedule import describe
 from brain.schedule.job import TEXT_MAX_CHARS, Job, JobKind, JobRequest
 from brain.schedule.jobs import Jobs, JobState
 from brain.schedule.runs import Runs
+from brain.schedule.task_finder import TaskFinder
 from brain.vault.journal import Action
 
 MAX_LISTED, MAX_DELIVERED = 100, 3
@@ -51,6 +52,7 @@ class Schedule(JobRequest, Tool, frozen=True):
             if context.caller and context.caller.is_approved:
                 job = job.model_copy(update={"owner_words": None})
             _show(context, self.id)
+            job = TaskFinder(context.index).linked(job)
             stored = jobs.edit(self.id, job, now) if self.id else jobs.add(job, now)
         return Confirmation(context.job_text.line(stored))
 
@@ -122,6 +124,15 @@ def _show(context: ToolContext, *numbers: int | None) -> None:
     """Tell the gate if outside text worded any of the jobs that a result is about to name."""
     if any(map(context.outside_text.is_in_job, filter(None, numbers))):
         context.show_outside_text()
+    found = (_jobs(context).find(number) for number in numbers if number)
+    _show_tasks(context, *(stored.job for stored in found if stored))
+
+
+def _show_tasks(context: ToolContext, *jobs: Job | None) -> None:
+    """Do as `_show` does for reminders that took their words from a task."""
+    paths = {job.task.path for job in jobs if job and job.task and job.task.is_its_time}
+    if any(map(context.outside_text.is_in_file, paths)):
+        context.show_outside_text()
 
 
 def _is_own(context: ToolContext, number: int) -> bool:
@@ -132,10 +143,18 @@ def _is_own(context: ToolContext, number: int) -> bool:
 
 def _listing(context: ToolContext) -> str:
     text, jobs = context.job_text, _jobs(context)
-    listed, delivered = jobs.soonest(MAX_LISTED), Runs(context.store).delivered(MAX_DELIVERED)
-    _show(context, *(stored.id for stored in listed), *(run.job_id for run in delivered))
+    finder = TaskFinder(context.index)
+    listed, ignored = finder.unsettled(jobs.soonest(MAX_LISTED)), finder.ignored()
+    answered = [run for run in Runs(context.store).delivered(MAX_DELIVERED) if run.result]
+    runs = ignored[-MAX_LISTED:] + answered
+    _show(context, *(stored.id for stored in listed), *(run.job_id for run in runs))
+    _show_tasks(context, *(run.job for run in runs))
     lines = list(map(text.line, listed)) or ["None."]
     if (more := jobs.count() - MAX_LISTED) > 0:
         lines.append(f"And {more} later ones.")
-    lines += [f"Delivered {text.when(r.scheduled_at)}: {describe.title(r.job)}" for r in delivered]
+    for run in runs:
+        when, answer = text.when(run.scheduled_at), run.result or "not answered"
+        lines.append(f"Delivered {when}: {describe.title(run.job)} ({answer})")
+    if (more := len(ignored) - MAX_LISTED) > 0:
+        lines.append(f"And {more} earlier ones that were not answered.")
     return "\n".join(lines)

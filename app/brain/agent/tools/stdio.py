@@ -8,6 +8,7 @@ from brain.agent.tools import notes, query, search
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.mcp import mcp_server
 from brain.agent.tools.policy import Exposure, Verdict, verdict
+from brain.agent.tools.tasks import ManageTask
 from brain.errors import BrainError
 
 READING: list[type[Tool]] = [search.Search, query.Query, search.ReadNote]
@@ -22,6 +23,6 @@ async def serve(new_context: Callable[[], ToolContext], *, read_only: bool) -> N
             raise BrainError("Only the owner can change this file.")
         return call.run(context)
 
-    server = mcp_server(READING if read_only else READING + notes.TOOLS, run)
+    server = mcp_server(READING if read_only else [*READING, *notes.TOOLS, ManageTask], run)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -18,6 +18,7 @@ _WHEN = {
     "--every": ("SECONDS", "At an interval: seconds, or 15m, 2h, 1d."),
     "--cron": ("EXPR", "By a cron expression of five fields."),
     "--start": ("ISO", "When a repeating job begins."),
+    "--until": ("END", "When it ends: a day, a time, a count such as 5x, or never."),
     "--tz": ("ZONE", "An IANA time zone, in place of TZ."),
 }
 _WHAT = {
@@ -54,10 +55,11 @@ def command(context: click.Context) -> None:
 def list_jobs(as_json: bool) -> None:
     """List them, soonest first."""
     home, jobs = _open()
+    wanted = home.task_finder.unsettled(jobs.soonest())
     if as_json:
-        say_json([_as_json(home, stored) for stored in jobs.soonest()])
+        say_json([_as_json(home, stored) for stored in wanted])
     else:
-        _show(home, *jobs.soonest())
+        _show(home, *wanted)
 
 
 @command.command()
@@ -69,7 +71,8 @@ def add(**order: Any) -> None:
 
     home, jobs = _open()
     now = home.clock.now()
-    _show(home, jobs.add(JobRequest(**order).job(home.vault, home.clock.zone, now), now))
+    job = JobRequest(**order).job(home.vault, home.clock.zone, now)
+    _show(home, jobs.add(home.task_finder.linked(job), now))
     _warn_if_down(home)
 
 
@@ -136,7 +139,7 @@ def run_now(number: int) -> None:
 @_options(_WHEN)
 @click.option("--after", default="", metavar="ISO", help="Count from this time, not from now.")
 @click.option("--count", default=5, type=click.IntRange(1, 100_000), show_default=True)
-def preview(number: int | None, tz: str, after: str, count: int, **when: str) -> None:
+def preview(number: int | None, tz: str, after: str, count: int, until: str, **when: str) -> None:
     """Print the next runs of a schedule, or of job NUMBER. Nothing is saved."""
     from brain.clock import Clock
     from brain.schedule.timing import Timing, moment, zone_named
@@ -145,7 +148,8 @@ def preview(number: int | None, tz: str, after: str, count: int, **when: str) ->
     zone = zone_named(tz) if tz else timing.zone if timing else open_home().clock.zone
     now = Clock(zone).now()
     now = moment(after, zone, now, whole_day=True) if after else now
-    times = islice((timing or Timing.parse(now, zone, **when)).times_after(now), count)
+    timing = timing or Timing.parse(now, zone, **when)
+    times = islice((timing.ending(now, until) if until else timing).times_after(now), count)
     say("\n".join(datetime.fromtimestamp(t, zone).isoformat(timespec="seconds") for t in times))
 
 

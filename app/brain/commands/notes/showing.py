@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from brain.commands.base import Reply
+from brain.commands.lists import View
 from brain.commands.notes.lookup import linking_to, openable
 from brain.errors import BrainError
 from brain.home import Home
@@ -20,6 +21,7 @@ from brain.vault.reading.buttons import MAX_BUTTONS, open_buttons, reference
 from brain.vault.reading.pages import pages_of
 from brain.vault.reading.plain import plain_note
 from brain.vault.resolver import Resolver, is_note, name_of
+from brain.vault.tasks import checkboxes_in
 
 LINE_MAX_CHARS = 160
 
@@ -32,7 +34,8 @@ def show(home: Home, to: Address, found: str, number: int = 1) -> Reply:
     if not is_note(path):
         return _file(home, to, path)
     name = name_of(path)
-    text = plain_note(i18n, (home.vault.read_bytes(path) or b"").decode(errors="replace"))
+    written = (home.vault.read_bytes(path) or b"").decode(errors="replace")
+    text = plain_note(i18n, written)
     # The name heads every page, so a heading that repeats it is left out.
     text = re.sub(rf"(?:\A|(?<=\n\n))# {re.escape(name)} *(?:\n|\Z)", "", text, count=1)
     pages = pages_of(text)
@@ -46,6 +49,8 @@ def show(home: Home, to: Address, found: str, number: int = 1) -> Reply:
     if count := len(linking_to(home, path)):
         label = i18n.gettext("🔗 Linked from ({count})", count=count)
         buttons.append([Button(label, f"backlinks 1 {reference(path)}")])
+    if checkboxes_in(written, home.vault.settings.tasks):
+        buttons.append([View(path).button(i18n.gettext("☑️ Tick off"))])
     buttons += _page_buttons("page", path, number, len(pages))
     return Reply("\n\n".join([head, page.rstrip() or i18n.gettext("It is empty.")]), buttons)
 

@@ -2,10 +2,14 @@
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
+from brain.schedule.describe import TITLE_MAX_CHARS
 from brain.schedule.jobs import Jobs, JobState, StoredJob
+from brain.schedule.task_times import timed_tasks
 from brain.store.changesets import changeset_for
 from brain.store.outbox import Button
 from brain.store.requests import Request
+from brain.text import clipped, code
+from brain.text.wikilinks import with_link_words
 from brain.vault.journal import owner
 
 PAGE = 10
@@ -32,14 +36,25 @@ def run(home: Home, request: Request) -> Reply:
 
 
 def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
-    i18n, shown = home.i18n, jobs.soonest(PAGE, skip)
-    if not shown:
+    i18n, shown = home.i18n, home.task_finder.unsettled(jobs.soonest(PAGE, skip))
+    lines = [home.job_text.line(stored) for stored in shown]
+    if not skip and (timed := timed_tasks(home.index, home.clock.now())):
+        lines.append(
+            i18n.gettext(
+                "Tasks that will remind you: {count}. The next is {task}: {when}",
+                count=len(timed),
+                task=code(clipped(with_link_words(timed[0].task.text), TITLE_MAX_CHARS)),
+                when=home.job_text.when(timed[0].at),
+            )
+        )
+    more = jobs.count() - skip - PAGE
+    if not lines and more <= 0:
         return Reply(i18n.gettext("Nothing is scheduled. Try “Remind me on Friday at 3pm to …”."))
     buttons = [_buttons(home, stored) for stored in shown]
-    if (more := jobs.count() - skip - PAGE) > 0:
+    if more > 0:
         label = i18n.gettext("Later ones ({count})", count=more)
         buttons.append([Button(label, f"jobs from {skip + PAGE}")])
-    return Reply("\n\n".join(home.job_text.line(stored) for stored in shown), buttons)
+    return Reply("\n\n".join(lines) or "…", buttons)
 
 
 def _buttons(home: Home, stored: StoredJob) -> list[Button]:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import date, time
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits
 from brain.vault.markdown.frontmatter import newline_of
-from brain.vault.tasks import lines
+from brain.vault.tasks import adding, lines
 from brain.vault.tasks.read import checkboxes_in, task_in
 from brain.vault.tasks.task import Status, Task
 from brain.vault.writer import Writer
@@ -63,46 +63,44 @@ class TaskEditor:
         settings, today = self._settings, self._today
         return self._set(path, key, Status.CANCELLED, lambda t: lines.cancelled(t, settings, today))
 
-    def reschedule(self, path: str, key: str, day: date, at: time | None = None) -> Task:
-        return self.edit(path, key, lambda task: lines.rescheduled(task, self._settings, day, at))
+    def reschedule(self, path: str, key: str, details: adding.Details) -> Task:
+        """Give a task these details; return it as it is then."""
+        changed = partial(adding.with_details, details=details, settings=self._settings)
+        return changed(self._edit(path, key, lambda task: changed(task).source))
 
     def put_off(self, path: str, key: str, days: int = 1) -> date:
         """Move a task so many days past today, or past its own day if that is later."""
         later = partial(lines.put_off, settings=self._settings, today=self._today, days=days)
-        return later(self.edit(path, key, lambda task: later(task)[0]))[1]
+        return later(self._edit(path, key, lambda task: later(task)[0]))[1]
 
-    def edit(self, path: str, key: str, change: Callable[[Task], str]) -> Task:
-        """Give a task another line; return it as it was."""
-        return self._rewrite(path, key, lambda task, _: [change(task)])
+    def move(self, path: str, key: str, target: str, heading: str = "") -> None:
+        """Move a task, with what is indented under it, to the end of a section."""
 
-    def move(self, path: str, key: str, target: str, heading: str | None = None) -> None:
-        """Move a task, with what is indented under it, to the end of a note or of its section."""
+        def without(note: str) -> tuple[str, str]:
+            return cut(note, self._find(note, path, key)[0])
 
-        def cut(note: str) -> tuple[str, str]:
-            return _cut(note, self._find(note, path, key)[0])
-
-        def within(note: str) -> str:
-            return edits.append(*cut(note), heading)
+        def added(note: str, item: str) -> str:
+            return edits.append(note, item, heading or adding.heading_for(note, self._settings))
 
         with self._writer.lock():
             if target == path:
-                self._writer.rewrite(path, within)
+                self._writer.rewrite(path, lambda note: added(*without(note)))
                 return
-            if (content := self._writer.vault.read_bytes(path)) is None:
-                raise TaskChanged(path)
+            content = self._writer.vault.read_bytes(path) or b""
             try:
-                rest, item = cut(content.decode())
+                rest, item = without(content.decode())
             except UnicodeDecodeError:
                 raise VaultError(f"{path} is not UTF-8 text, so it was left alone.") from None
             # In this order, a failure between the two leaves it twice rather than nowhere.
-            if self._writer.vault.read_bytes(target) is None:
-                self._writer.create(target, edits.append("", item, heading))
-            else:
-                self._writer.rewrite(target, lambda note: edits.append(note, item, heading))
+            self._writer.rewrite(target, lambda note: added(note, item))
             self._writer.replace(path, rest.encode(), expected=content)
 
+    def _edit(self, path: str, key: str, change: Callable[[Task], str]) -> Task:
+        """Give a task another line; return it as it was."""
+        return self._rewrite(path, key, lambda task, _: [change(task)])
+
     def _set(self, path: str, key: str, status: Status, change: Callable[[Task], str]) -> Task:
-        return self.edit(path, key, lambda t: t.source if t.status is status else change(t))
+        return self._edit(path, key, lambda t: t.source if t.status is status else change(t))
 
     def _rewrite(
         self, path: str, key: str, change: Callable[[Task, Sequence[Task]], list[str | None]]
@@ -140,7 +138,7 @@ def _replaced(note: str, task: Task, new: list[str]) -> str:
     return note[:start] + (ending or newline_of(note)).join(new) + rest
 
 
-def _cut(note: str, task: Task) -> tuple[str, str]:
+def cut(note: str, task: Task) -> tuple[str, str]:
     """Return the note without a task and what is indented under it, and those lines unindented."""
     start = _start_of(note, task)
     margin = task.source[: len(task.source) - len(task.source.lstrip("> \t"))]

@@ -1,6 +1,7 @@
 """One task, whichever way its line is spelt."""
 
 import datetime as dt
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -47,6 +48,11 @@ class Task(NamedTuple):
         """When the task reminds, by the owner's wall clock, if it has a time."""
         day = self.reminder or self.day or self.start
         return dt.datetime.combine(day, self.time) if day and self.time is not None else None
+
+    @property
+    def title(self) -> str:
+        """Its words without the tag that makes it an appointment."""
+        return re.sub(rf"(?i)\s*#{APPOINTMENT}(?!\S)", "", self.text).strip()
 
     @property
     def is_appointment(self) -> bool:

@@ -1,0 +1,5 @@
+"""The `task` tool."""
+
+from brain.agent.tools.tasks.tool import ManageTask
+
+__all__ = ["ManageTask"]
