@@ -116,6 +116,7 @@ def test_a_pass_files_what_is_left_keeps_outside_content_apart_and_reports(brain
     assert "0 entries reviewed · 0 changes" in process(brain)["text"]
     assert len(batches(brain)) == 3
 
+    assert "✓ Pay Omar" in json.dumps(sent["reply_markup"], ensure_ascii=False)
     brain.telegram.press(sent, "Undo")
     brain.telegram.wait_sent("Undone: ")
     assert brain.note("MEMORY.md") == memory

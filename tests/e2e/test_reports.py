@@ -28,6 +28,8 @@ def test_reports_that_were_missed_come_once_with_or_without_the_model(install):
     assert "A week of parties.\n\nDone (1)\n✓ Book the hall" in review["text"]
     brain.telegram.press(review, "The whole review")
     assert "[[" not in brain.telegram.wait_sent("weekly-review")["text"]
+    brain.telegram.press(brief, "Call the band")
+    brain.telegram.wait_sent("✅ Call the band")
 
     brain.stop()
     brain.model.outage, seen = usage_limit(), len(brain.telegram.sent)

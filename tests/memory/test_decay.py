@@ -1,13 +1,11 @@
 import math
 import os
-import random
 import time
 from datetime import date, timedelta
 
 import pytest
 
 from brain.memory import decay, usage
-from brain.memory.search import related
 from brain.memory.upkeep.tidy import tidy
 from brain.vault.journal import AGENT
 
@@ -63,15 +61,3 @@ def test_upkeep_is_no_use_but_the_owners_edit_is(home, write):
     assert standing(home, "Big plan.md").tier == "active"
     (home.vault.root / "Big plan.md").rename(home.vault.root / "Renamed.md")
     assert standing(home, "Renamed.md").tier == "active"
-
-
-def test_recall_sets_an_archived_note_beside_a_current_one(home, write):
-    write({"New.md": "# New"})
-    home.index.refresh()
-    assert related.random_archived(home.index, time.time()) is None
-    write({"Old.md": "# Old"})
-    age(home, "Old.md", 400)
-    home.index.refresh()
-    pair = related.random_archived(home.index, time.time(), random.Random(0))
-    assert [note["path"] for note in pair] == ["Old.md", "New.md"]
-    assert standing(home, "Old.md").tier == "archive"

@@ -56,6 +56,7 @@ FINE = {
     "one_id": {"brain_allowed_user_ids": 1001},
     # What YAML makes of an unquoted `off`.
     "switched_off": {"brain_settings": {"EMBEDDINGS": False, "NIGHTLY_TIME": False}},
+    "reports": {"brain_settings": {"MORNING_TIME": False, "WEEKLY_TIME": "Fri 17:00"}},
     "weekly": {"backup_schedule": "Mon..Fri 04:30", "backup_keep": {"within-daily": "7d"}},
     "other_playbooks": {"backup_user": "dana", "vault_brain_model_key": "made-up"},
     "key_apart": {

@@ -32,6 +32,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def without_emphasis(line: str) -> str:
+    """Drop the marks around bold, slanted and highlighted words, to show a line as plain text."""
+    return re.sub(r"(?<!\w)(\*{1,3}|_{1,2}|==)(?=\S)([^*_=]{1,300}+)(?<=\S)\1(?!\w)", r"\2", line)
+
+
 def encodable(text: str) -> str:
     """Replace each half of a surrogate pair. JSON and shells pass them on, and UTF-8 has none."""
     return text.encode(errors="replace").decode()

@@ -14,6 +14,7 @@ from brain.vault.layout import SCHEMA, Vault
 
 BUILT_IN = Path(__file__).with_name("starter") / SCHEMA
 DAILY = "daily"
+REVIEW_TYPE = "weekly-review"
 # For a schema that does not say. People are remembered for longer than days are.
 HALF_LIFE_DAYS = {"contact": 100.0, "crm": 60.0, "project": 40.0, DAILY: 25.0}
 

@@ -61,7 +61,7 @@ def fill(owner):
         "Runs operations at Acme",
         "## Log",
         "- [[2027-02-10]] First call.",
-        "- [[2027-03-03]] Agreed to join the [[Acme pilot|pilot]].",
+        "- [[2027-03-03]] **Agreed** to join the [[Acme pilot|pilot]].",
         "## Tasks",
         "- [ ] Ask about the budget",
         more=["email: dana@acme.example"],

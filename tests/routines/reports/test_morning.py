@@ -4,7 +4,6 @@ import pytest
 
 from brain.routines.nightly.report import Evening
 from brain.routines.nightly.state import Summary
-from brain.routines.reports.morning import INDENT
 from tests.routines.reports.sample import at, fill, meeting
 
 
@@ -22,15 +21,16 @@ def test_a_meeting_has_its_people_the_last_contact_and_what_is_open(owner):
     fill(owner)
     owner.note("daily/2027-03-09.md", "- [ ] Ring [[Dana Reyes]]", "> A stranger on [[Dana Reyes]]")
     message = brief(owner)
-    assert message.text.replace(INDENT, "  ").splitlines()[:10] == [
+    assert message.text.splitlines()[:11] == [
         "☀️ Today, Wednesday 10 March",
         "🎂 Omar Haddad · turns 42",
         "🗓 10:00–11:00 Pilot review · D. Reyes",
-        "  👤 Dana Reyes · Runs operations at Acme",
-        "  Last contact: 3 Mar · Agreed to join the pilot.",
-        "  ☐ Send Dana the contract · due 10 Mar",
-        "  ☐ Ask about the budget",
-        "  … and 1 more",
+        "👤 Dana Reyes · Runs operations at Acme",
+        "Last contact: 3 Mar · Agreed to join the pilot.",
+        "☐ Send Dana the contract · due 10 Mar",
+        "☐ Ask about the budget",
+        "… and 1 more",
+        "",
         "🗓 13:00–14:00 Lunch with Dana",
         "☐ Send Dana the contract · Acme pilot",
     ]
@@ -69,7 +69,7 @@ def test_an_appointment_has_the_people_that_it_links_to_and_their_last_meeting(o
     owner.note("Jam.md", "---", "date: 2027-02-20", 'people: ["[[Lee Park]]"]', "---")
     owner.note("Next jam.md", "---", "date: 2027-04-20", 'people: ["[[Lee Park]]"]', "---")
     owner.note("Plans.md", "- [ ] Tea with [[Lee Park|Lee]] #appointment ⏰ 2027-03-10 16:00")
-    assert brief(owner).text.replace(INDENT, "").splitlines()[1:] == [
+    assert brief(owner).text.splitlines()[1:] == [
         "🗓 16:00 Tea with Lee",
         "👤 Lee Park · Plays *the* drums",
         "Last contact: 20 Feb · Jam",

@@ -5,6 +5,7 @@ import sys
 import pytest
 from PIL import Image
 
+from brain.agent.prompts.directory import directory
 from brain.agent.prompts.outside_text import OutsideText
 from brain.memory.index import views
 from brain.memory.upkeep.tidy import tidy
@@ -63,6 +64,7 @@ def test_the_review_tells_the_week_and_is_saved_with_its_chart(owner):
     assert "> A week of the" in vault.peek(NOTE)
     assert views.tasks(owner.home.index) == tasks
     assert all(link.target for link in views.links(owner.home.index, "path = ?", NOTE))
+    assert "W10" not in directory(owner.home.index)
     assert "Stalled projects" in owner.press(message, "The whole review").text
     owner.press(message, "Undo")
     assert not any((vault.root / path).exists() for path in (NOTE, chart.message.file))

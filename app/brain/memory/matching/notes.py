@@ -23,6 +23,7 @@ from brain.memory.matching.words import Text, Word, words_in
 from brain.vault.markdown import frontmatter
 from brain.vault.markdown.quotations import without_quotations
 from brain.vault.open import STARTER
+from brain.vault.schema import REVIEW_TYPE
 
 # The weights of a word's places. One in the rest of a note weighs 1.
 NAME, NEAR_NAME, DESCRIPTION, OPEN_TASK = 3, 2, 1.8, 1.5
@@ -103,8 +104,9 @@ def _passages(db: Connection, sections: Iterable[int]) -> list[Passage]:
 
 
 def is_card(note: Row) -> bool:
-    """Whether a note is about something: not a map, nor a starter note that is still blank."""
-    return note["plain_type"] != "moc" and (note["path"], note["digest"]) not in _starter_notes()
+    """Whether a note is about something: not a map, a review, or a starter note that is blank."""
+    is_blank = (note["path"], note["digest"]) in _starter_notes()
+    return note["plain_type"] not in ("moc", REVIEW_TYPE) and not is_blank
 
 
 class _Matcher:

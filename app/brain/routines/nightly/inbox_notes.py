@@ -82,7 +82,8 @@ class InboxNotes:
         is_other = is_conflict_copy(path) or is_instructions(path) or vault.is_attachment(path)
         # A daily note has its own review.
         is_other = is_other or vault.settings.is_excluded(path) or bool(vault.day_of(path))
-        return is_note(path) and path.isprintable() and not is_other
+        is_inside = (vault.root / path).resolve().is_relative_to(vault.root)
+        return is_note(path) and path.isprintable() and is_inside and not is_other
 
     def _lines(self, path: str) -> list[str]:
         """Return a note's lines that have words. An empty note is all in its name."""

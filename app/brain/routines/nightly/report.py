@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
-from brain.agenda.drawing import Drawing
+from brain.agenda.drawing import Drawing, action_rows
 from brain.agenda.gather import Agendas
 from brain.agenda.items import Item, Kind
 from brain.agenda.wording import Wording
@@ -18,7 +18,7 @@ from brain.text.wikilinks import with_link_words
 from brain.vault.layout import WEEKLY_GOALS
 from brain.vault.resolver import name_of
 
-MAX_LINES, FIRST_THINGS, MAX_SUMMARIES = 7, 4, 6
+MAX_LINES, FIRST_THINGS, MAX_SUMMARIES, MAX_BUTTON_ROWS = 7, 4, 6, 5
 # A pass that runs before this hour tells of the day before.
 DAY_ENDS_AT = 5
 
@@ -58,6 +58,7 @@ class Evening:
         notes = self._index.vault.daily_note(day), WEEKLY_GOALS
         undated = [*map(self._item, views.tasks(self._index, where, *notes, refresh=False))]
         count = len(left) + agenda.overdue_count + len(undated)
+        buttons = action_rows([*left, *agenda.overdue][:MAX_BUTTON_ROWS], self._wording, i18n)
         coming = agenda.on(day + timedelta(1))
         parts = [
             self._list(
@@ -77,7 +78,7 @@ class Evening:
             ),
             *(f"⚠️ {warning}" for warning in agenda.stale + agenda.gaps),
         ]
-        return Drawing("\n\n".join(filter(None, parts)), [])
+        return Drawing("\n\n".join(filter(None, parts)), buttons)
 
     def _item(self, placed: views.PlacedTask) -> Item:
         return Item(Kind.TASK, with_link_words(placed.task.text), self._day, task=placed.task)

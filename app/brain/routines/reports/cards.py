@@ -6,14 +6,16 @@ from collections.abc import Collection
 from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
+from brain.memory.matching.notes import FINISHED
 from brain.vault.names import fold
 from brain.vault.resolver import name_of
 
 PEOPLE = ("contact", "contacts", "person", "people", "человек", "люди", "контакты", "kişiler")
 PROJECTS = ("project", "projects", "проект", "проекты", "proje", "projeler", "loyiha", "loyihalar")
 _AT_REST = (
-    *("inactive", "archived", "paused", "on hold", "on-hold", "someday", "idea", "done"),
-    *("complete", "completed", "finished", "closed", "cancelled", "canceled", "abandoned"),
+    *FINISHED,
+    *("paused", "on hold", "on-hold", "someday", "idea"),
+    *("complete", "completed", "finished", "closed", "canceled", "abandoned"),
     *("готово", "завершён", "завершен", "архив", "пауза", "bitti", "tamamlandı", "tugagan"),
 )
 ANY_OF = "IN (SELECT value FROM json_each(?))"

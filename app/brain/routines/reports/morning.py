@@ -11,12 +11,11 @@ from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.routines.reports import people
 from brain.routines.reports.timetable import CHECKUP, DAY
-from brain.text import clipped, escaped
+from brain.text import clipped, escaped, quoted
 from brain.text.wikilinks import with_link_words
 from brain.vault.reading.buttons import open_buttons
 
 MAX_PEOPLE, PEOPLE_A_MEETING, TASKS_A_PERSON, LINE_MAX_CHARS = 6, 3, 2, 90
-INDENT = "\u2800\u2800"  # Blank signs, which Markdown does not strip as it does spaces.
 # The longest day, and the time that the doctor may take.
 FRESH_SECONDS = DAY + 2 * 3600
 
@@ -35,9 +34,8 @@ class Brief:
         met = self._met(agenda)
         text, buttons = draw(agenda, i18n)
         for meeting, found in met.items():
-            line = f"\n{self._wording.line(meeting)}"
-            about = (f"\n{INDENT}{each}" for card in found for each in self._about(card))
-            text = f"{text}\n".replace(f"{line}\n", "".join([line, *about, "\n"]), 1)[:-1]
+            about = "\n".join(line for card in found for line in self._about(card))
+            text = _with_beneath(text, self._wording.line(meeting), about)
         cards = [card.path for cards in met.values() for card in cards]
         cards += (item.note for item in agenda.items if item.kind is Kind.BIRTHDAY and item.note)
         text = "\n\n".join([f"☀️ {text}", *self._doctors_line()])
@@ -79,6 +77,14 @@ class Brief:
             time = f"{at:%H:%M}"
             text = self._i18n.gettext("🟢 All was well yesterday at {time}.", time=time)
         return [" ".join([text, *checkup.remarks])]
+
+
+def _with_beneath(text: str, line: str, about: str) -> str:
+    """Set `about` off as a quotation beneath a line. A blank line has to end it."""
+    above, found, below = f"{text}\n".partition(f"\n{line}\n")
+    return (
+        f"{above}{found}{quoted(about)}\n\n{below.lstrip()}".rstrip() if about and found else text
+    )
 
 
 def _short(text: str | None) -> str:

@@ -12,10 +12,10 @@ from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.memory.index.rows import SHIFT
 from brain.routines.reports.cards import ANY_OF
-from brain.text import one_line
+from brain.text import without_emphasis
 from brain.vault.instructions import is_instructions
 from brain.vault.layout import MAPS, is_standing
-from brain.vault.markdown import frontmatter
+from brain.vault.markdown import frontmatter, parse
 
 # A note with no description needs this much text to be worth a look.
 MIN_CHARS = 200
@@ -38,7 +38,7 @@ _BACKLINKS = "SELECT target, count(*) FROM links WHERE property IS NULL GROUP BY
 
 class OldNote(NamedTuple):
     path: str
-    about: str  # Its description, or its first paragraph.
+    about: str  # Its description, or its first line.
     linked_with: str | None  # A note that came up this week.
 
 
@@ -66,9 +66,12 @@ def old_note(index: Index, first: date, last: date, besides: set[str]) -> OldNot
         nearness = 1 / sizes[linked[path]] if path in linked else 0
         return nearness, backlinks[path], -ranks[path].relevance, path
 
-    path = max(cold, key=worth)
-    (note,) = views.notes(index, "path = ?", path, refresh=False)
-    return OldNote(path, note.description or _opening(index.vault.peek(path)), linked.get(path))
+    for path in sorted(cold, key=worth, reverse=True):
+        (note,) = views.notes(index, "path = ?", path, refresh=False)
+        # One with no prose is only a list of other notes.
+        if about := note.description or _opening(index.vault.peek(path)):
+            return OldNote(path, about, linked.get(path))
+    return None
 
 
 def _is_structure(path: str) -> bool:
@@ -76,7 +79,6 @@ def _is_structure(path: str) -> bool:
 
 
 def _opening(note: str) -> str:
-    """Return the first paragraph that is prose."""
-    paragraphs = (text.strip() for text in frontmatter.split(note)[1].split("\n\n"))
-    lines = (line for text in paragraphs for line in text.splitlines())
-    return next((one_line(line) for line in lines if line[:1].isalpha()), "")
+    """Return the first line that is prose."""
+    lines = parse.prose(frontmatter.split(note)[1]).replace(parse.BLANK, "").splitlines()
+    return next((without_emphasis(line) for line in lines if line[:1].isalpha()), "")

@@ -16,9 +16,9 @@ from brain.routines.reports import people
 from brain.routines.reports.cards import ANY_OF, PEOPLE, PROJECTS, cards_of, is_active
 from brain.routines.reports.old_note import OldNote, old_note
 from brain.vault.layout import GOALS, Vault
+from brain.vault.schema import REVIEW_TYPE
 from brain.vault.tasks import Status, checkboxes_in
 
-REVIEW_TYPE = "weekly-review"
 STALLED_DAYS, QUIET_DAYS = 14, 30
 # After this long, a person or a project has been let go, and no review speaks of them again.
 LET_GO_DAYS = 180

@@ -12,7 +12,7 @@ from brain.text import clipped, escaped
 from brain.text.wikilinks import with_link_words
 from brain.vault.resolver import name_of
 
-CHAT_LINES, LINE_MAX_CHARS, BAR = 5, 90, 10
+CHAT_LINES, LINE_MAX_CHARS, ABOUT_MAX_CHARS, BAR = 5, 90, 160, 10
 # Makes Markdown for a path and its label.
 Link = Callable[[str, str], str]
 
@@ -37,12 +37,15 @@ class WeekText:
         i18n, days = self._i18n, self._week.days
         if self._week.is_empty:
             return i18n.gettext("Nothing was recorded this week.")
-        entries, events = sum(day.entries for day in days), sum(day.events for day in days)
-        done = i18n.ngettext("{count} task done", "{count} tasks done", len(self._week.done))
-        if before := self._week.done_before:
-            done += " " + i18n.gettext("({count} the week before)", count=before)
-        counts = [i18n.ngettext("{count} entry", "{count} entries", entries), done]
-        if events:
+        counts = []
+        if entries := sum(day.entries for day in days):
+            counts.append(i18n.ngettext("{count} entry", "{count} entries", entries))
+        done, before = len(self._week.done), self._week.done_before
+        if done or before:
+            counts.append(i18n.ngettext("{count} task done", "{count} tasks done", done))
+        if before:
+            counts[-1] += " " + i18n.gettext("({count} the week before)", count=before)
+        if events := sum(day.events for day in days):
             counts.append(i18n.ngettext("{count} event", "{count} events", events))
         return " · ".join(counts)
 
@@ -95,7 +98,12 @@ class WeekText:
         ]
         yield from (section for section in sections if section.lines)
         if old := week.old_note:
-            line = " · ".join(filter(None, [named(old.path), words(clipped(old.about, 200))]))
+            line = " · ".join(
+                filter(
+                    None,
+                    [named(old.path), _whole(clipped(with_link_words(old.about), ABOUT_MAX_CHARS))],
+                )
+            )
             if old.linked_with:
                 why = i18n.gettext(
                     "linked with {note}, which came up this week", note=named(old.linked_with)
@@ -109,7 +117,7 @@ def _bar(goal: Goal) -> str:
 
 
 def _whole(text: str) -> str:
-    return escaped(with_link_words(text)).replace("::", ":")
+    return escaped(with_link_words(text)).replace("::", ":\\:")
 
 
 def _short(text: str) -> str:

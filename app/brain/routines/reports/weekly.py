@@ -14,7 +14,7 @@ from brain.receipts import Receipts
 from brain.routines.outcomes import SILENT
 from brain.routines.reports.chart import chart
 from brain.routines.reports.timetable import ASKED, Asked, Weeks
-from brain.routines.reports.week import REVIEW_TYPE, gather
+from brain.routines.reports.week import gather
 from brain.routines.reports.week_text import WeekText
 from brain.schedule.runs import Runs, RunState
 from brain.store.origin import Address, Trust
@@ -25,6 +25,7 @@ from brain.vault.journal import UPKEEP, Action, Author, Journal, Role
 from brain.vault.markdown.active import inert
 from brain.vault.names import numbered
 from brain.vault.reading.buttons import open_buttons, reference
+from brain.vault.schema import REVIEW_TYPE
 from brain.vault.writer import Writer
 
 FOLDER = "reviews"
@@ -102,7 +103,8 @@ class WeeklyReview:
         run = self._run
         if run and run.state.is_open:
             Runs(self._store).close(run, RunState.HELD)
-        if not run or run.state is not RunState.DONE or SILENT in run.result:
+        nothing = SILENT, self._i18n.gettext("The model gave no reply.")
+        if not run or run.state is not RunState.DONE or any(n in run.result for n in nothing):
             return ""
         return clipped(run.result, LINES_MAX_CHARS)
 
