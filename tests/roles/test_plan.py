@@ -21,10 +21,10 @@ PLAN = plan_units(SERVICES, ["MODEL_KEY", "TOKEN"], PATHS)
 SESSION = ["brain-session.socket", "brain-session.service"]
 
 
-def test_each_enabled_service_is_written_before_its_socket_or_timer():
+def test_each_enabled_service_is_written_with_its_socket_or_timer():
     assert " ".join(item["file"].removeprefix("brain") for item in PLAN["files"]) == (
-        ".slice -tmux.service -trial.service -session.service -session.socket -nightly.service "
-        "-nightly.timer -syncthing.service -bot.service .target"
+        ".slice -tmux.service -trial.service -session.socket -session.service -nightly.timer "
+        "-nightly.service -syncthing.service -bot.service .target"
     )
 
 

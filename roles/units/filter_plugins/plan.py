@@ -17,10 +17,9 @@ def plan_units(services: Data, secrets: list[str], paths: Data) -> Data:
         credentials = [secret for secret in service.get("secrets", []) if secret in secrets]
         kinds = [kind for kind in ("socket", "timer") if kind in service] + ["service"]
         units = [f"brain-{name}.{kind}" for kind in kinds]
-        # The service first, since systemd finds fault with a socket or timer that has none.
         files += [
             {"file": unit, "name": name, "service": service | {"secrets": credentials}}
-            for unit in reversed(units)
+            for unit in units
         ]
         if service.get("on_demand"):
             continue

@@ -1,12 +1,14 @@
 ---
-- name: Look at the units that are there
-  ansible.builtin.import_tasks: find.yml
+- name: Delete the units
+  brain_units:
+    folder: "{{ brain_paths.units }}"
+    units: {}
+  register: units_deleted
 
-- name: Delete the units and the `brain` command
+- name: Delete the `brain` command
   ansible.builtin.file:
-    path: "{{ item }}"
+    path: "{{ brain_paths.command }}"
     state: absent
-  loop: "{{ units_found.files | map(attribute='path') + [brain_paths.command] }}"
 
 - name: Have systemd forget the units
   ansible.builtin.shell: |
@@ -14,4 +16,4 @@
     systemctl stop brain.slice
     systemctl daemon-reload
     systemctl reset-failed 'brain-*'
-  changed_when: units_found.matched > 0
+  changed_when: units_deleted is changed
