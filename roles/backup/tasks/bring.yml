@@ -7,21 +7,15 @@
       all the same: ARGS="-e backup_replace=true"
     quiet: true
 
-- name: Ask for the key, if neither the controller nor the host has one
-  ansible.builtin.pause:
-    prompt: The backup key
-    echo: false
-  register: backup_asked
-  no_log: true
-  when: [not (backup_key or backup_kept_key or backup_found.key), not ansible_check_mode]
-
-- name: Refuse to restore without the key
+# A move looks ahead in this mode, before it stops the old server. A real run asks for the key.
+- name: Refuse to go on without the key
   ansible.builtin.assert:
-    that: (backup_key or backup_kept_key or backup_found.key or backup_typed_key) | length > 0
+    that: (backup_key or backup_kept_key or backup_found.key) | length > 0
     fail_msg: >-
       There is no key in {{ backup_key_copy }}. Save the backup key in that file, or set
       backup_key_file to the file that has it.
     quiet: true
+  when: ansible_check_mode
 
 - name: Upload the copy from the chat
   ansible.builtin.copy:

@@ -1,37 +1,28 @@
 ---
-# The host's key comes before the controller's, so that a second controller does not replace it.
-- name: List the keys that may be meant
-  ansible.builtin.set_fact:
-    backup_keys: >-
-      {{ [backup_key | string] if backup_key
-         else (backup_known | reverse if backup_restore | bool else backup_known) | select | unique
-         or [lookup('password', '/dev/null', length=40, chars=['ascii_letters', 'digits'])] }}
-    backup_is_new: >-
-      {{ backup_found.environment | b64decode != lookup('template', 'environment.j2') }}
-  vars:
-    backup_known:
-      - "{{ backup_found.key | b64decode }}"
-      - "{{ backup_kept_key or backup_typed_key }}"
-  no_log: true
+- name: Try the keys that the inventory, the controller and the host have
+  ansible.builtin.import_tasks: try_keys.yml
 
-- name: Try the key against the backups
-  brain_backup_key:
-    keys: "{{ backup_keys }}"
-    environment: "{{ backup_variables }}"
-    file: "{{ backup_uploaded_file if backup_file else omit }}"
-    # A new host's key may not be saved anywhere yet, so its first backup makes the repository.
-    missing: >-
-      {{ 'refuse' if backup_restore | bool else 'create' if backup_found.key else 'allow' }}
-  register: backup_tried
-  when: backup_restore | bool or backup_is_new or backup_keys != [backup_found.key | b64decode]
+# The controller may be new, or a first deploy may have come before the restore and made a new key.
+- name: Ask for the key, if none of those opens the backup
+  ansible.builtin.pause:
+    prompt: The backup key
+    echo: false
+  register: backup_asked
+  no_log: true
+  when: [backup_restore | bool, not backup_key, "backup_tried['index'] | default(0) is none"]
+
+- name: Try the key that was typed
+  ansible.builtin.include_tasks: try_keys.yml
+  when: backup_typed_key | length > 0
 
 - name: Refuse a key that does not open the backups
   ansible.builtin.assert:
     that: backup_tried['index'] | default(0) is not none
     fail_msg: >-
-      {{ backup_file or 'backup_repository' }} has another key than
-      {{ 'backup_key' if backup_key else 'the one typed' if backup_typed_key
-         else 'the one in ' ~ backup_key_copy }}. No key was changed. Give the right one there.
+      {{ backup_file or 'backup_repository' }}
+      {{ 'has another key than backup_key' if backup_key
+         else 'has another key than the one typed' if backup_typed_key
+         else 'needs its key in ' ~ backup_key_copy }}. No key was changed.
     quiet: true
 
 - name: Try the copy's key against the remote repository too
