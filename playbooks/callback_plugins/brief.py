@@ -52,6 +52,8 @@ class Brief(default.CallbackModule):
 
     def v2_runner_on_unreachable(self, result: Result) -> None:
         text = f"cannot be reached. {result.result.get('msg', '')}"
+        if "Permission denied" in text:
+            text += "\nIf your SSH key has a passphrase, run `ssh-add` first."
         self._say(result, text, constants.COLOR_ERROR, named=True)
 
     def v2_on_file_diff(self, result: Result) -> None:

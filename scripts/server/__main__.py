@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from scripts.server import CHECKOUT, guide, inventory, sealed
+from scripts.server import CHECKOUT, guide, inventory, login, sealed
 
 FIRST_HOST = "brain"
 playbook_options = click.argument("options", nargs=-1, type=click.UNPROCESSED)
@@ -136,7 +136,7 @@ def move(controller: Controller, address: str, options: tuple[str, ...]) -> None
         raise click.ClickException("Name the new server, as in: make move TO=root@203.0.113.7")
     host, new = controller.only_host(), inventory.address_variables(address)
     if sys.stdin.isatty():
-        guide.check_ssh(new)
+        login.check_ssh(new)
     new = {"ansible_connection": "ssh", "ansible_port": None} | new
     click.echo("Looking at the new server.")
     controller.play("restore", "--check", *options, quiet=True, backup_replace=False, move_to=new)

@@ -1,10 +1,7 @@
 """The questions of the first deploy. They end in an inventory and its encrypted secrets."""
 
 import os
-import shutil
-import subprocess
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
 import click
@@ -14,7 +11,7 @@ import yaml
 
 from brain.errors import SetupError
 from brain.settings import SERVER_FILE, Settings
-from scripts.server import inventory, sealed
+from scripts.server import inventory, login, sealed
 from scripts.server.inventory import Variables
 
 Answer = TypeVar("Answer")
@@ -31,7 +28,7 @@ def ask_all(host: str) -> None:
     click.echo("A few questions, once. Tokens do not show as you paste them.\n")
     urls = {name: os.environ[name] for name in SERVICE_URLS if os.environ.get(name)}
     variables = _until_right(_server)
-    secrets = _sudo_password(variables)
+    secrets = login.ask_sudo_password(variables)
     secrets["brain_telegram_bot_token"] = _until_right(lambda: _bot_token(urls))
     for name, question in (
         ("DEEPGRAM_API_KEY", "Deepgram key, for voice notes (Enter to skip)"),
@@ -54,33 +51,13 @@ def ask_all(host: str) -> None:
     )
 
 
-def check_ssh(variables: Variables) -> None:
-    """Log in once, so that ssh can ask about a new server, and leave our key there if need be."""
-    if _ssh(variables, "true", "-oPreferredAuthentications=publickey").returncode == 0:
-        return
-    if shutil.which("ssh-copy-id") and click.confirm("Copy your SSH key there?", default=True):
-        if not any(Path("~/.ssh").expanduser().glob("id_*.pub")):
-            subprocess.call(["ssh-keygen", "-t", "ed25519"])
-        if subprocess.call(["ssh-copy-id", *_destination(variables)]) == 0:
-            return
-    raise click.UsageError("SSH could not log in. Check the user and the address.")
-
-
 def _server() -> Variables:
     answer = click.prompt(f'The server, as root@ADDRESS, or "{HERE}"').strip(' "')
     if answer.lower() in (HERE, "localhost"):
         return {"ansible_connection": "local"}
     variables = inventory.address_variables(answer)
-    check_ssh(variables)
+    login.check_ssh(variables)
     return variables
-
-
-def _sudo_password(variables: Variables) -> Variables:
-    probe = '[ "$(id -u)" = 0 ] || sudo -k -n true 2>/dev/null'
-    local = "ansible_host" not in variables
-    if (subprocess.run(["sh", "-c", probe]) if local else _ssh(variables, probe)).returncode == 0:
-        return {}
-    return {"ansible_become_password": click.prompt("Your sudo password there", hide_input=True)}
 
 
 def _bot_token(urls: dict[str, str]) -> str:
@@ -129,15 +106,3 @@ def _until_right(ask: Callable[[], Answer]) -> Answer:
             return ask()
         except click.UsageError as error:
             click.echo(error.message)
-
-
-def _destination(variables: Variables) -> list[str]:
-    port = ["-p", str(variables["ansible_port"])] if "ansible_port" in variables else []
-    user = f"{variables['ansible_user']}@" if "ansible_user" in variables else ""
-    return [*port, f"{user}{variables['ansible_host']}"]
-
-
-def _ssh(variables: Variables, script: str, *options: str) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run(
-        ["ssh", "-n", "-oConnectTimeout=15", *options, *_destination(variables), script]
-    )

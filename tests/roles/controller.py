@@ -30,13 +30,14 @@ class Controller:
         # OpenSSH looks for its settings in the account's home, whatever HOME says.
         names = ("first", "second", "rented")
         config = "".join(f"Host {n}\nInclude {GUESTS}/{n}/ssh_config\n" for n in names)
-        (home / "ssh_config").write_text(config)
+        newcomer = f"Host rented\nBatchMode no\nIdentityFile {home}/.ssh/id_ed25519\n"
+        (home / "ssh_config").write_text(newcomer + config)
         (home / "bin").mkdir()
         for program in ("ssh", "scp", "sftp"):
             shim = home / "bin" / program
             shim.write_text(f'#!/bin/sh\nexec /usr/bin/{program} -F {home}/ssh_config "$@"\n')
             shim.chmod(0o755)
-        outside = ("ANSIBLE_", "MOLECULE_", "MAKE", "PYTHON")
+        outside = ("ANSIBLE_", "MOLECULE_", "MAKE", "PYTHON", "SSH_")
         self.env = {n: v for n, v in os.environ.items() if not n.startswith(outside)} | {
             "HOME": str(home),
             "PATH": f"{home}/bin:{os.environ['PATH']}",

@@ -1,6 +1,7 @@
 """A newcomer's way: a guided deploy from a laptop, then the loss of both server and laptop."""
 
 import re
+import shlex
 import subprocess
 from types import SimpleNamespace
 
@@ -13,6 +14,7 @@ from tests.roles.guest import FAKE_URLS, GUESTS, VAULT
 
 NOTES = f"cd {VAULT}; find . -type f -printf '%p %m %u\\n' -exec sha256sum {{}} + | sort"
 QUICK = "ARGS=-e rollout_trial_seconds=1"
+PASSWORD = "made-up {{ pass }} 'word' $HOME"
 WORDS = "The boiler is serviced in March"
 
 
@@ -26,10 +28,18 @@ def answer_the_rest(terminal):
 
 @pytest.fixture(scope="module")
 def rented(boot, fakes, laptop):
+    """It came with a password, for SSH and for sudo, and the laptop has no SSH key yet."""
     server = boot("rented")
+    server.run(f"useradd -m -G sudo dana; chpasswd <<<dana:{shlex.quote(PASSWORD)}")
     urls = {name: fake.url for name, fake in zip(FAKE_URLS, fakes, strict=True)}
     terminal = laptop.terminal("deploy", QUICK, TZ="Asia/Tashkent", **urls)
-    terminal.answer("The server", "admin@rented")
+    terminal.answer("The server", "dana@rented")
+    terminal.answer("Copy it there", "")
+    terminal.answer("Enter passphrase", "")
+    terminal.answer("again", "")
+    terminal.answer("password:", PASSWORD)
+    terminal.answer("sudo password", "mistyped")
+    terminal.answer("sudo password", PASSWORD)
     terminal.answer("Bot token", "123456:made-up-but-revoked")
     answer_the_rest(terminal)
     return SimpleNamespace(server=server, output=terminal.finish())

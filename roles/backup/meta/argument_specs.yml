@@ -12,7 +12,7 @@ argument_specs:
         default: /var/backups/brain
         no_log: true
       backup_chat_copy:
-        description: Whether to keep a copy in the admin's chat while the notes reach no other place.
+        description: Whether the admin's chat keeps a copy while the notes reach no other place.
         type: bool
         default: true
       backup_environment:

@@ -1,4 +1,4 @@
-"""Makes our unit files just those that are given. `template` would take six round trips for each."""
+"""Writes all our unit files at once. `template` takes several round trips for each."""
 
 import tempfile
 from pathlib import Path
