@@ -87,7 +87,7 @@ class Home:
     def index(self) -> "Index":
         from brain.memory.index.database import Index
 
-        return Index(self.vault, self.store, self.settings.embeddings)
+        return Index(self.vault, self.store, self.settings.embeddings, self.settings.ocr_languages)
 
     @cached_property
     def agendas(self) -> "Agendas":

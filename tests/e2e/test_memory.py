@@ -1,3 +1,4 @@
+from tests.capture import samples
 from tests.fakes.model import tool
 from tests.fakes.server import wait_for
 
@@ -41,6 +42,18 @@ def test_search_counts_and_pages_and_never_finds_the_question(brain):
     assert "10 of 12 hits.\nNext: offset=10." in first
     assert "Hits 11 to 12 of 12." in rest
     assert "how much" not in first + rest
+
+
+def test_a_file_in_the_vault_is_read_unasked_and_its_hit_sends_it(brain):
+    content = samples.pdf("The parties", "No trombones")
+    (brain.vault / "Lease.pdf").write_bytes(content)
+    texts = brain.runtime / "texts.db"
+    wait_for(lambda: texts.exists() and b"trombones" in texts.read_bytes(), 90)
+    found = brain.say("/search trombone")
+    assert found["text"] == "Lease.pdf › page 2\nNo trombones"
+    brain.telegram.press(found, "📎 Lease.pdf")
+    (sent,) = brain.telegram.wait(lambda: brain.telegram.calls["sendDocument"], 60)
+    assert sent["document"][1] == content
 
 
 def test_links_follow_a_move_and_undo_brings_them_back(brain):

@@ -23,6 +23,11 @@ def caveats(i18n: Translator, found: Found, quote: Callable[[str], str] = str) -
         yield i18n.gettext(
             "{words} is no filter in this vault, so I searched for its words.", words=quote(text)
         )
+    waiting, failed = found.notes.files
+    if waiting:
+        yield i18n.gettext("Files not read yet, and so found only by name: {count}.", count=waiting)
+    if failed and not found.hits:
+        yield i18n.gettext("Files that could not be read whole: {count}.", count=failed)
     if not found.is_whole:
         yield i18n.gettext("Part of the workspace could not be searched.")
 

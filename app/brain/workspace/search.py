@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from brain.memory.index.database import Index
 from brain.memory.index.views import Entry
 from brain.memory.search.hits import Hit
 from brain.memory.search.search import MAX_HITS, Results, search
 from brain.workspace.folders import Workspace
+
+FEW_FILES = 30
 
 
 @dataclass(frozen=True)
@@ -46,11 +49,21 @@ def find(
     *,
     offset: int = 0,
     refresh: bool = True,
+    reads_files: bool = True,
     filters: Mapping[str, str] | None = None,
     omit: Collection[Entry] = (),
 ) -> Found:
-    """Return the best notes, then code. Code takes up to half the places, and any left over."""
-    notes = search(index, query, limit, offset=offset, refresh=refresh, filters=filters, omit=omit)
+    """Return the best notes, then code. Code takes up to half the places, and any left over.
+
+    If only a few files wait to be read, it first `reads_files`, for a few seconds at most.
+    """
+    seek = partial(search, index, query, limit, offset=offset, filters=filters, omit=omit)
+    notes = seek(refresh=refresh)
+    if reads_files and 0 < notes.files.waiting <= FEW_FILES:
+        from brain.memory.index.files.reader import Reader  # Slow to import.
+
+        Reader(index).read_in_a_hurry()
+        notes = seek(refresh=False)
     folders = workspace.folders if workspace else []
     # A filter, such as tag:x, asks for notes.
     if not folders or notes.is_filtered or offset:

@@ -13,6 +13,7 @@ from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
 from brain.vault.markdown import daily
+from brain.vault.resolver import is_note
 from brain.workspace import remarks
 from brain.workspace.folders import Workspace
 from brain.workspace.search import CodeHit, find
@@ -53,6 +54,7 @@ class Search(Tool, frozen=True):
             min(max(self.limit, 1), MAX_HITS),
             offset=max(self.offset, 0),
             refresh=False,
+            reads_files=not context.caller,  # A reply never waits for OCR.
             omit=present_entries(context),
         )
         english = Translator(context.store, "en")
@@ -77,9 +79,11 @@ class Search(Tool, frozen=True):
         )
         if is_filed or (hit.quoted and shows_quotes):
             context.show_outside_text()
-        if hit.quoted and not shows_quotes:
-            return f"- {hit.path}: not the owner's words; `quotes` shows them"
         place = f"{hit.path}#{hit.heading}" if hit.heading else hit.path
+        if hit.quoted and not shows_quotes:
+            # A heading is such words too, but a file's is only the number of a page.
+            shown = hit.path if is_note(hit.path) else place
+            return f"- {shown}: not the owner's words; `quotes` shows them"
         if not hit.snippet:
             return f"- {place}"
         about = ["whole" if hit.whole else "excerpt", remarks.USE.get(hit.tier)]

@@ -47,6 +47,8 @@ def command(
         total = found.notes.total + found.code_files
         for caveat in remarks.caveats(english, found, "“{}”".format):
             click.echo(f"brain: {printable(caveat)}", err=True)
+        if found.notes.files.waiting or (found.notes.files.failed and not found.hits):
+            click.echo("brain: `brain index` reads files, and names those that fail.", err=True)
         if as_json:
             return say_json([vars(hit) | {"total": total} for hit in found.hits])
         for hit in found.hits:

@@ -17,6 +17,7 @@ from brain.lock import locked
 from brain.memory import usage
 from brain.memory.index import scan, terms
 from brain.memory.index.parse import NoteKind, NoteParser
+from brain.memory.index.readings import Missing, Readings
 from brain.memory.index.rows import Indexer, Loaded, load
 from brain.store import Store
 from brain.vault import presence
@@ -26,7 +27,7 @@ from brain.vault.layout import Vault
 from brain.vault.resolver import is_note
 
 # Raise it with any change to what a note's rows hold.
-FORMAT = 12
+FORMAT = 15
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
@@ -48,9 +49,13 @@ def is_damage(error: Exception) -> bool:
 class Index:
     """Reads and refreshes the index. A process needs only one, and its threads take turns."""
 
-    def __init__(self, vault: Vault, store: Store, embeddings: str = "off") -> None:
+    def __init__(
+        self, vault: Vault, store: Store, embeddings: str = "off", ocr_languages: str = "off"
+    ) -> None:
         self.vault, self.store, self.clock = vault, store, store.clock
         self.embeddings = embeddings  # A model's name, or "off".
+        self.ocr_languages = ocr_languages  # Or "off".
+        self.on_unread: Callable[[], object] = lambda: None  # Told when a file waits to be read.
         self.folder = store.path.parent
         self.path = self.folder / "index.db"
         self._lock_file = self.path.with_suffix(".lock")
@@ -77,6 +82,22 @@ class Index:
                 return reader(db)
 
         return self._healing(work)
+
+    def write(self, writer: Callable[[Connection], T]) -> T:
+        """Call `writer` in a transaction, between refreshes."""
+
+        def work(db: Connection) -> T:
+            with locked(self._lock_file), db:
+                db.execute("BEGIN IMMEDIATE")
+                return writer(db)
+
+        return self._healing(work)
+
+    def readings(self, db: Connection) -> Readings:
+        return Readings(db, has_ocr=self.ocr_languages != "off")
+
+    def missing_words(self) -> Missing:
+        return self.read(lambda db: self.readings(db).missing(), refresh=False)
 
     def rows(self, sql: str, *values: object, refresh: bool = True) -> list[Row]:
         return self.read(lambda db: db.execute(sql, values).fetchall(), refresh=refresh)
@@ -254,6 +275,8 @@ class Index:
                         former[old["digest"]] = path
                         indexer.remove(old)
                 indexer.finish()
+        if indexer.has_unread:
+            self.on_unread()
 
     def _record_use(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
         """Count the owner's own edit as a use, and carry a note's uses over their rename."""

@@ -122,6 +122,20 @@ CREATE TABLE sections (
 );
 CREATE INDEX sections_by_digest ON sections (digest);
 
+-- The files that are not notes, but may have words.
+CREATE TABLE readings (
+    path TEXT PRIMARY KEY,
+    stamp INTEGER NOT NULL,
+    modified REAL NOT NULL,
+    is_picture INTEGER NOT NULL,
+    tries INTEGER NOT NULL DEFAULT 0,
+    tried_at REAL,
+    digest TEXT,  -- names its words in texts.db; null while it waits
+    fault TEXT  -- why some or all of them are missing
+) WITHOUT ROWID;
+CREATE INDEX readings_waiting ON readings (is_picture, modified) WHERE digest IS NULL;
+CREATE INDEX readings_failed ON readings (fault) WHERE fault IS NOT NULL;
+
 -- Each word has a space on both sides.
 CREATE TABLE lexicon (length INTEGER PRIMARY KEY, words BLOB NOT NULL);
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from brain.memory.index.records import Record, Records, flattened
+from brain.readers.formats import Page
 from brain.vault.conflicts import is_conflict_copy
 from brain.vault.layout import Vault
 from brain.vault.markdown import daily, frontmatter, parse
@@ -259,6 +260,15 @@ def _sections(
         Section(part.heading[:300], piece.strip(), part.outside or kind is NoteKind.ATTACHMENT)
         for part in parts
         for piece in _PIECE.findall(part.text) or [""]
+    ]
+
+
+def file_sections(pages: Iterable[Page]) -> list[Section]:
+    """Split the words of a file that is not a note. They are all outside text."""
+    return [
+        Section(f"page {page.number}" if page.number else "", piece.strip(), outside=True)
+        for page in pages
+        for piece in _PIECE.findall(page.text.replace("\0", " ").strip())
     ]
 
 

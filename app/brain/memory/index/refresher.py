@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from brain.children import Child, own_environment
@@ -22,15 +23,9 @@ class Refresher:
         self._index = index
         index.watch()
         self._tending: asyncio.Task[None] | None = None
-        places = {"VAULT_PATH": str(index.vault.root), "RUNTIME_DIR": str(index.folder)}
-        self._worker = Child(
-            ["index"],
-            own_environment() | places,
-            backoff=lambda _: RETRY_SECONDS,
-            output=Path(os.devnull),
-            dies_with_parent=False,
-            low_priority=True,
-        )
+        # Files have their own, so that hours of OCR hold up no note.
+        self._worker, self._reader = _child(index, "notes"), _child(index, "files")
+        self._wanted = asyncio.Event()
         self._not_before, self._embedded = 0.0, -1
 
     async def step(self) -> None:
@@ -39,10 +34,19 @@ class Refresher:
             finished, self._tending = self._tending, None
             finished.result()
         self._tending = self._tending or asyncio.create_task(asyncio.to_thread(self.tend))
+        loop = asyncio.get_running_loop()
+        self._index.on_unread = lambda: loop.call_soon_threadsafe(self._wanted.set)
         try:
-            await asyncio.sleep(TICK_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(TICK_SECONDS):
+                    await self._wanted.wait()
+                    # The `tend` that is running may have passed the new file.
+                    await asyncio.wait([self._tending])
+                    self._wanted.clear()
         except asyncio.CancelledError:
+            self._index.on_unread = lambda: None
             self._worker.stop()
+            self._reader.stop()
             raise
 
     def tend(self) -> None:
@@ -57,3 +61,28 @@ class Refresher:
         if wanted and time.monotonic() >= self._not_before and self._worker.start():
             self._embedded = self._index.generation
             self._not_before = time.monotonic() + (PAUSE_SECONDS if current else 0)
+        self._tend_files()
+
+    def _tend_files(self) -> None:
+        index, reader = self._index, self._reader
+        if (status := reader.reap()) is not None:
+            self._embedded = -1
+        if status:
+            log.warning("reading files failed; `brain index` will say why")
+        now = index.clock.now()
+        if not reader.is_running and index.read(
+            lambda db: index.readings(db).next_due(now), refresh=False
+        ):
+            reader.start()
+
+
+def _child(index: Index, part: str) -> Child:
+    places = {"VAULT_PATH": str(index.vault.root), "RUNTIME_DIR": str(index.folder)}
+    return Child(
+        ["index", "--only", part],
+        own_environment() | places | {"OCR_LANGUAGES": index.ocr_languages},
+        backoff=lambda _: RETRY_SECONDS,
+        output=Path(os.devnull),
+        dies_with_parent=False,
+        low_priority=True,
+    )

@@ -22,7 +22,9 @@ from brain.memory.index.parse import (
     Section,
     listed,
 )
+from brain.memory.index.readings import Readings
 from brain.memory.index.tables import Tables
+from brain.readers.formats import format_of
 from brain.vault.names import fold
 from brain.vault.resolver import is_note, name_of
 from brain.vault.schema import DAILY
@@ -31,6 +33,7 @@ SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
 EMBEDDED_MAX_CHARS = 1000
 Rows = Mapping[int, Sequence[object]]
 _COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}
+_FILE = ParsedNote(NoteKind.FILE, sections=NAME_ONLY)
 _UNREAD = {
     scan.SYMLINK: ParsedNote(NoteKind.FILE, NoteFault.SYMLINK, sections=NAME_ONLY),
     scan.BAD_NAME: ParsedNote(NoteKind.IGNORED, NoteFault.NAME),
@@ -58,7 +61,7 @@ def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
     try:
         if not is_note(path):
             modified = os.lstat(f"{root}/{path}").st_mtime
-            return Loaded(ParsedNote(NoteKind.FILE, sections=NAME_ONLY), stamp, modified)
+            return Loaded(_FILE, stamp, modified)
         content, status = scan.content_of(root, path)
     except OSError:
         return Loaded(parser.read(path, None), stamp)
@@ -69,7 +72,8 @@ def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
 class Indexer:
     def __init__(self, db: Connection, zone: tzinfo) -> None:
         self._db, self._zone, self._tables = db, zone, Tables(db)
-        self._learner = Learner()
+        self._learner, self._readings = Learner(), Readings(db)
+        self.has_unread = False  # A file has come whose words are still to be read.
 
     def row(self, path: str) -> Row | None:
         row: Row | None = self._db.execute("SELECT * FROM notes WHERE path = ?", [path]).fetchone()
@@ -82,6 +86,7 @@ class Indexer:
         values |= {"stem": name_of(path), "folder": path.rpartition("/")[0]}
         if old:
             self._tables.remove(path)
+            self._readings.remove(path)
             # Not REPLACE: its savepoint would make FTS5 write out a segment for every note.
             self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
         self._db.execute(
@@ -93,13 +98,32 @@ class Indexer:
         self._tables.add(path, parsed.records)
         if not old or old["kind"] != new["kind"]:
             self._tables.came_or_went(path)
+        if parsed.kind is NoteKind.FILE and not parsed.fault:
+            self.has_unread |= self._readings.add(path, stamp, modified)
+        self._read_source_again(path)
         return new
+
+    def put_words(self, path: str, sections: list[Section]) -> None:
+        """Index what was read from a file that is not a note."""
+        row = self.row(path)
+        assert row
+        self._replace_sections(row, row, sections[: 1 << SHIFT] or NAME_ONLY)
 
     def remove(self, old: Row) -> None:
         self._replace_sections(old, old, [])
         self._db.execute("DELETE FROM notes WHERE id = ?", [old["id"]])
         self._tables.remove(old["path"])
         self._tables.came_or_went(old["path"])
+        self._readings.remove(old["path"])
+        self._read_source_again(old["path"])
+
+    def _read_source_again(self, path: str) -> None:
+        """Have `a.docx` looked at anew when `a.docx.md`, which may hold its words, has changed."""
+        source = path.removesuffix(".md")
+        if source != path and format_of(source) and not is_note(source):
+            row = self.row(source)
+            if row and row["kind"] == NoteKind.FILE and not row["fault"]:
+                self.put(source, Loaded(_FILE, row["stamp"], row["modified"]), row)
 
     def finish(self) -> None:
         """Write what is left to write, before the transaction ends."""
@@ -206,7 +230,8 @@ def _terms(
     else:
         names = dict.fromkeys([name_of(note["path"]), note["title"], *note["aliases"].split("\n")])
         name = indexed(" ".join(names))
-        heads = [indexed(section.heading) for section in sections]
+        has_pages = note["kind"] == NoteKind.FILE  # Their numbers are not its words.
+        heads = ["" if has_pages else indexed(section.heading) for section in sections]
         around = [("", "")] * len(texts)
     whole = " ".join(heads + texts)
     if name:

@@ -8,6 +8,7 @@ from sqlite3 import Connection
 from brain.memory.index import terms
 from brain.memory.index.database import Index
 from brain.memory.index.parse import SECTION_MAX_CHARS, NoteKind
+from brain.memory.index.readings import Missing
 from brain.memory.index.rows import SHIFT
 from brain.memory.index.views import Entry
 from brain.memory.search import backlinks, ranking
@@ -39,6 +40,7 @@ class Results:
     corrections: Sequence[Correction] = ()
     not_filters: Sequence[str] = ()  # These look like filters, but were searched as words.
     is_filtered: bool = False
+    files: Missing = field(default_factory=Missing)
 
     @property
     def next_offset(self) -> int | None:
@@ -111,6 +113,7 @@ class _Search:
             self._spelling.corrections,
             self._query.not_filters,
             is_filtered=bool(self._query.filters) or self._query.order is not Order.BEST,
+            files=self._index.readings(self._db).missing() if self._scoring.text else Missing(),
         )
 
     def _backlinks(self, name: str, offset: int, limit: int) -> Results:
