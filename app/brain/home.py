@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from brain.agent.tools.base import ToolContext
     from brain.capture.daily_writer import DailyWriter
     from brain.capture.intake import Intake
+    from brain.capture.speech import Transcriber
     from brain.memory.index.database import Index
     from brain.readers.files import FileReader
     from brain.receipts import Receipts
@@ -106,6 +107,17 @@ class Home:
         from brain.capture.daily_writer import DailyWriter
 
         return DailyWriter(self.store, self.vault, self.i18n, self.alerts)
+
+    @cached_property
+    def transcriber(self) -> "Transcriber":
+        from brain.capture.speech import Transcriber
+
+        def names() -> list[str]:
+            from brain.memory.vocabulary import common_names  # Large, and may go unused.
+
+            return common_names(self.index)
+
+        return Transcriber(self.settings, self.i18n.known_language, names)
 
     @cached_property
     def sync(self) -> "Sync":

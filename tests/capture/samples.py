@@ -6,15 +6,18 @@ import os
 import ssl
 import zipfile
 from datetime import date
+from email.message import EmailMessage
 
 import docx
 import openpyxl
+import pillow_heif
 import pptx
 import pypdfium2
-from PIL import Image
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from tests.fakes.server import Fake, Response
 
+MONO = "DejaVuSansMono.ttf"
 HTML = {"Content-Type": "text/html; charset=utf-8"}
 
 
@@ -83,6 +86,46 @@ def write_on(page, text):
         raw.FPDFPageObj_Transform(run, 1, 0, 0, 1, 40, page.get_height() - 20 - 14 * number)
         raw.FPDFPage_InsertObject(page, run)
     page.gen_content()
+
+
+def receipt(text, degrees=0):
+    """A photo of a paper that lies askew on a dark table, with one side in shadow."""
+    paper, font = Image.new("L", (900, 700), 235), ImageFont.truetype(MONO, 44)
+    ImageDraw.Draw(paper).multiline_text((60, 70), text, fill=50, font=font, spacing=28)
+    turned = paper.convert("LA").rotate(degrees, Image.Resampling.BICUBIC, expand=True)
+    photo = Image.new("L", (1280, 1280), 70)
+    photo.paste(turned.convert("L"), (60, 60), turned.getchannel("A"))
+    light = Image.linear_gradient("L").point(lambda level: 140 + level * 0.45).resize(photo.size)
+    return ImageChops.multiply(photo.filter(ImageFilter.GaussianBlur(1)), light).convert("RGB")
+
+
+def picture(image, format="JPEG"):
+    pillow_heif.register_heif_opener()
+    return _saved(image, format)
+
+
+def mail(text, charset="utf-8", subtype="plain", **attachments):
+    """A mail in base64. Each attachment's keyword is its name, with _ for the dot."""
+    message = EmailMessage()
+    message["From"], message["To"] = "Дана <dana@example.com>", "me@example.com"
+    message["Subject"], message["Date"] = "Счёт за январь", "Mon, 04 Jan 2027 09:00:00 +0100"
+    message.set_content(text, subtype, charset, cte="base64")
+    for name, content in attachments.items():
+        kind = ("application", "octet-stream")
+        message.add_attachment(content, *kind, filename=name.replace("_", "."))
+    return message.as_bytes()
+
+
+# As an Android phone exports one, and as an iPhone does.
+CONTACTS = (
+    b"BEGIN:VCARD\r\nVERSION:2.1\r\n"
+    b"FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=D0=9F=D0=B5=D1=82=\r\n=D1=80=D0=BE=D0=B2\r\n"
+    b"TEL;CELL:+7 900 555 01 01\r\nPHOTO;ENCODING=BASE64;JPEG:/9j/\r\n 4AAQ\r\n\r\nEND:VCARD\r\n"
+    b"BEGIN:VCARD\r\nVERSION:3.0\r\nN:Okafor;Ngozi;;;\r\nFN:Ngozi Okafor\r\n"
+    b"ORG:Acme\\, Inc;Sales\r\n"
+    b"item1.TEL:+44 20 7946 0000\r\nitem1.X-ABLabel:_$!<Boat>!$_\r\nNOTE:Met in Lagos, twice\r\n"
+    b"END:VCARD\r\n"
+)
 
 
 def swelling(megabytes):

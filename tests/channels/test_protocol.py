@@ -63,7 +63,7 @@ def queue_check(home):
 
 
 def test_a_recording_is_downloaded_transcribed_and_shown_by_its_own_channel(home, pager, deliver):
-    async def transcribe(recording):
+    async def transcribe(recording, speakers):
         return Transcript(f"heard {recording.read_text()}")
 
     async def fetch():

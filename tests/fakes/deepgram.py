@@ -1,5 +1,7 @@
 """Deepgram's `/v1/listen`. It "hears" the words that `recording` put into the audio."""
 
+import re
+
 from .server import Fake, Response
 
 KEY = "made-up-deepgram-key"
@@ -9,6 +11,24 @@ _MAGIC = b"OggS\x00\x02\xff"
 
 def recording(words, size=0):
     return (_MAGIC + words.encode()).ljust(size, b"\0")
+
+
+def meeting(*turns):
+    """A recording of several voices. Each turn is a speaker, from 0, and what they say."""
+    return recording(" ".join(f"<{speaker}> {words}" for speaker, words in turns))
+
+
+def _words(spoken, has_speakers):
+    """Yield the words at 150 a minute."""
+    speaker, start = 0, 0.1
+    for each in spoken.split():
+        if voice := re.fullmatch(r"<(\d+)>", each):
+            speaker = int(voice[1])
+            continue
+        word = {"word": each.strip(".,?!").lower(), "punctuated_word": each, "language": "en"}
+        word |= {"start": start, "end": start + 0.3, "confidence": 0.99}
+        yield word | ({"speaker": speaker, "speaker_confidence": 0.9} if has_speakers else {})
+        start += 0.4
 
 
 def error(status, code, message=None):
@@ -42,11 +62,11 @@ class FakeDeepgram(Fake):
             return error(400, "Bad Request", "Keyterm limit exceeded.")
         if not request.body.startswith(_MAGIC):
             return error(400, "Bad Request", "failed to process audio: corrupt or unsupported data")
-        transcript = request.body.removeprefix(_MAGIC).rstrip(b"\0").decode()
+        spoken = request.body.removeprefix(_MAGIC).rstrip(b"\0").decode()
+        transcript = re.sub(r"<\d+> ", "", spoken)
         metadata = {"request_id": "r1", "sha256": "0f3a", "created": "2027-01-02T09:00:00.000Z"}
         metadata |= {"duration": 3.0, "channels": 1, "models": ["m1"], "model_info": {}}
-        word = {"start": 0.1, "end": 0.6, "confidence": 0.99, "language": "en"}
-        words = [word | {"word": each, "punctuated_word": each} for each in transcript.split()]
+        words = list(_words(spoken, "diarize_model" in request.query))
         heard = {"transcript": transcript, "confidence": self.confidence, "words": words}
         return Response(
             {"metadata": metadata, "results": {"channels": [{"alternatives": [heard]}]}}

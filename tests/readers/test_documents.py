@@ -29,12 +29,6 @@ def test_a_pdf_is_read_by_page(tmp_path):
     assert text_of(tmp_path, b"%PDF-1.4 cut", "cut.pdf") == ([], FileFault.UNREADABLE)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r"])
-def test_text_is_read_in_its_encoding(tmp_path, encoding):
-    rows = "Дата;Сумма;Описание\n01.02.2027;450;Аптека\n"
-    assert text_of(tmp_path, rows.encode(encoding), "bank.csv") == ([(None, rows)], None)
-
-
 def test_only_a_note_that_names_its_file_is_a_text_version(tmp_path):
     (tmp_path / "Offer.docx.md").write_bytes(versions.text_version("[[a/Offer.docx]]", "Words"))
     (tmp_path / "Paper.pdf.md").write_text("My thoughts on\n[[Paper.pdf]]")

@@ -13,7 +13,7 @@ import pytest
 from brain import http_client
 from brain.readers import page
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
-from tests.capture.samples import HTML, Site, article, word
+from tests.capture.samples import HTML, Site, article, pdf, receipt, word
 from tests.fakes.proxy import FakeProxy
 from tests.fakes.server import Response
 
@@ -92,6 +92,82 @@ def test_an_article_is_kept_without_its_furniture(site):
 def test_forms_of_a_page(site, content, headers):
     site.pages["/"] = Response(content, 200, headers)
     assert "Пчёлы зимуют." in page.read(site.link)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "encoding", "label"),
+    [("It is “only” €5.", "cp1252", "ISO-8859-1"), ("朱镕基的讲话。", "gbk", "GB2312")],
+)
+@pytest.mark.parametrize("is_in_header", [True, False])
+def test_a_charsets_label_means_what_it_does_to_a_browser(
+    site, sentence, encoding, label, is_in_header
+):
+    html, kind = article(sentence), f"text/html; charset={label}"
+    if not is_in_header:
+        html, kind = html.replace("<head>", f"<head><meta charset='{label}'>"), "text/html"
+    site.pages["/"] = Response(html.encode(encoding), 200, {"Content-Type": kind})
+    assert sentence in page.read(site.link)
+
+
+def refresh(seconds, target, body=""):
+    head = f"<meta http-equiv='Refresh' content='{seconds}; URL={target}'>"
+    return Response(f"<html><head>{head}</head><body>{body}</body></html>".encode(), 200, HTML)
+
+
+def test_cookies_and_a_refresh_are_followed_and_cookies_stay_with_their_site(site, monkeypatch):
+    monkeypatch.setattr(page, "public_addresses", lambda url: [OURS])
+    site.pages["/a"] = Response(b"", 302, {"Location": "/b", "Set-Cookie": "seen=1; Path=/"})
+    site.pages["/b"] = refresh(0, f"http://other.test:{site.port}/c")
+    site.pages["/c"] = refresh(600, "/idle", article("Bees cluster."))
+    assert "Bees cluster." in page.read(f"{site.link}/a")
+    assert [request.headers.get("Cookie") for request in site.requests] == [None, "seen=1", None]
+
+
+def test_a_refresh_is_checked_like_the_link(site):
+    site.pages["/"] = refresh(0, f"http://inside.test:{site.port}/in")
+    assert fault_of(page.read, site.link) is FileFault.NOT_PUBLIC
+    assert [request.path for request in site.requests] == ["/"]
+
+
+def test_lists_of_links_in_the_text_are_kept(site):
+    items = "".join(f"<li><a href='/{n}'>{n} [1]</a></li>" for n in ("Smoker", "Veil", "Frames"))
+    cell = "<div><ul><li><a href='/ada'>Ada</a></li><li><a href='/bo'>Bo</a></li></ul></div>"
+    more = (
+        f"<p>Buy these:</p><ul>{items}</ul><table><tr><th>Founders</th><td>{cell}</td></tr></table>"
+    )
+    html = article("Bees cluster.").replace("</article>", f"{more}</article>")
+    site.pages["/"] = Response(html.replace("<nav>", "<nav><li>").encode(), 200, HTML)
+    text = page.read(site.link)
+    assert f"- [Smoker \\[1\\]]({site.link}/Smoker)\n- [Veil" in text
+    assert f"[Bo]({site.link}/bo)" in text
+    assert "Menu" not in text
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        '<meta property="og:description" content="How to..."><meta property="og:type" '
+        'content="video.other"><script>var r = {"videoDetails":{"videoId":"a","title":"Hives",'
+        '"shortDescription":"How to wrap them.","author":"Bee Lab"},"more":1};</script>',
+        '<script type="application/ld+json">{"@graph":[{"@type":"PodcastEpisode","name":"Hives",'
+        '"description":"How to wrap them.","partOfSeries":{"name":"Bee Lab"}}]}</script>',
+        '<meta property="og:video" content="/v"><meta property="og:title" content="Hives">'
+        '<meta name="author" content="Bee Lab">'
+        '<meta name="description" content="How to wrap them.">',
+    ],
+    ids=["player", "schema.org", "open graph"],
+)
+def test_a_video_or_podcast_keeps_its_title_author_and_description(site, head):
+    html = f"<html><head><title>Tube</title>{head}</head><body><div id='app'></div></body></html>"
+    site.pages["/"] = Response(html.encode(), 200, HTML)
+    assert page.read(site.link).startswith("# Hives\n\nBy Bee Lab\n\nHow to wrap them.\n\n(This is")
+
+
+def test_a_linked_pdf_says_that_its_scanned_pages_are_missing(site):
+    site.pages["/"] = Response(
+        pdf("Lease", receipt("Deposit")), 200, {"Content-Type": "application/pdf"}
+    )
+    assert page.read(site.link).startswith("## Page 1\n\nLease\n\n(Some pages are scanned")
 
 
 @pytest.mark.parametrize(

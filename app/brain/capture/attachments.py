@@ -47,13 +47,23 @@ class Attachments:
         for link in message.links[:MAX_PAGES]:
             add(FileKind.PAGE, link, link, _page_name(link))
 
-    def plan_text_version(self, file: File, path: str) -> None:
-        """Queue the text version of a file that has been saved at `path`, if it is a document."""
-        if suffix := versions.suffix_for(path):
-            whose = (file.address, file.entry_id, file.message_id)
-            self._files.add(
-                *whose, FileKind.TEXT, file.identity, path, self._free_path(path + suffix)
-            )
+    def plan_version(self, file: File, path: str, content: bytes) -> None:
+        """Queue the version of a file that has been saved at `path`, if it needs one."""
+        if suffix := versions.suffix_for(path, content):
+            self._plan_from(file, FileKind.TEXT, file.identity, path, path + suffix)
+
+    def plan_transcript(self, recording: File) -> None:
+        path = recording.path
+        self._plan_from(recording, FileKind.TRANSCRIPT, recording.identity, path, f"{path}.md")
+
+    def plan_enclosure(self, mail: File, number: int, source: str, name: str) -> None:
+        """Queue an attachment of a mail, to be saved beside it as if it had been sent too."""
+        path = posixpath.join(posixpath.dirname(mail.path), file_name(name))
+        self._plan_from(mail, FileKind.SENT, f"{mail.identity}/{number}", source, path)
+
+    def _plan_from(self, file: File, kind: FileKind, identity: str, source: str, path: str) -> None:
+        whose = (file.address, file.entry_id, file.message_id)
+        self._files.add(*whose, kind, identity, source, self._free_path(path))
 
     def place_for(self, file: File, content: bytes) -> str:
         """Return the path that the file was promised or, if that has been taken since, another."""

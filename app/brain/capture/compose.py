@@ -1,13 +1,14 @@
 """Writes an entry's Markdown, from its messages and what has been fetched for them so far."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import PurePosixPath
 
 from brain.capture.files import File, FileKind, FileStep
 from brain.capture.grouping import separator
 from brain.capture.message import Attachment, Message, Quote
 from brain.locales import Translator
+from brain.readers import versions
 from brain.readers.faults import FileFault, explain
 from brain.text import one_line, quoted
 from brain.vault.markdown.active import inert
@@ -64,19 +65,34 @@ class Composer:
         yield f"!{self._link(file.path)}"
         if reason and not file.transcript:
             yield i18n.gettext("(No transcript. {reason})", reason=reason)
-        elif heard := file.transcript:
+        elif file.transcript:
             if reason:
                 yield f"({reason})"
-            yield (
-                quoted(heard) if message.has_outside_text and not message.forwarded_from else heard
-            )
-        elif heard == "" and attachment.kind != "video":
+            yield self._heard(message, file, file.transcript)
+        elif file.transcript == "" and attachment.kind != "video":
             yield i18n.gettext("(No words were heard.)")
         if version := self._files.get((message.id, FileKind.TEXT, attachment.identity)):
-            if reason := self._reason(version):
-                yield i18n.gettext("(No text version. {reason})", reason=reason)
-            else:
-                yield i18n.gettext("Text version: {link}", link=self._link(version.path))
+            yield self._version(version)
+        for number in count():
+            enclosed = Attachment(source="", identity=f"{file.identity}/{number}", kind="document")
+            if (message.id, FileKind.SENT, enclosed.identity) not in self._files:
+                break
+            yield from self._attached(message, enclosed)
+
+    def _heard(self, message: Message, recording: File, transcript: str) -> str:
+        note = self._files.get((message.id, FileKind.TRANSCRIPT, recording.identity))
+        if note and not note.fault:
+            return self._i18n.gettext("Transcript: {link}", link=self._link(note.path))
+        is_foreign = note or message.has_outside_text
+        return quoted(transcript) if is_foreign and not message.forwarded_from else transcript
+
+    def _version(self, version: File) -> str:
+        i18n, link, reason = self._i18n, self._link(version.path), self._reason(version)
+        if version.path.endswith(versions.JPEG):
+            return i18n.gettext("(No JPEG. {reason})", reason=reason) if reason else f"!{link}"
+        if reason:
+            return i18n.gettext("(No text version. {reason})", reason=reason)
+        return i18n.gettext("Text version: {link}", link=link)
 
     def _page(self, file: File) -> str:
         if reason := self._reason(file):

@@ -12,6 +12,7 @@ from brain.capture.compose import Composer
 from brain.capture.files import Files
 from brain.capture.inbox import Inbox
 from brain.capture.message import UNKNOWN
+from brain.capture.speakers import name_speakers
 from brain.locales import Translator
 from brain.store import Bell, Store
 from brain.store.changesets import CAPTURE
@@ -92,6 +93,8 @@ class DailyWriter:
                     for entry, kind, text in composed
                 },
             )
+            for entry in entries:
+                name_speakers(store, writer, entry)
             with store.transaction():
                 for entry, kind, text in composed:
                     self._entries.mark_written(entry, kind, text)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
 from deepgram import AsyncDeepgramClient
@@ -11,6 +12,7 @@ from deepgram.core.api_error import ApiError
 from deepgram.environment import DeepgramClientEnvironment
 
 from brain import http_client
+from brain.capture.meetings import Passage
 from brain.readers.faults import FileFailure, FileFault, PermanentFailure, TransientFailure
 
 # Deepgram itself gives up after ten minutes.
@@ -25,6 +27,12 @@ _FAULTS: dict[int | None, FileFault] = {
 }
 
 
+class Heard(NamedTuple):
+    text: str
+    confidence: float
+    passages: list[Passage]
+
+
 class Deepgram:
     def __init__(self, key: str, url: str, language: str) -> None:
         place = DeepgramClientEnvironment(base=url, production=url, agent=url, agent_rest=url)
@@ -35,20 +43,20 @@ class Deepgram:
         self._media, self._language = client.listen.v1.media, language
 
     async def transcribe(
-        self, recording: Path, hint: str | None, names: Sequence[str]
-    ) -> tuple[str, float]:
-        """Return the words and Deepgram's confidence. `hint` is the likeliest language."""
+        self, recording: Path, hint: str | None, names: Sequence[str], speakers: bool
+    ) -> Heard:
+        """Transcribe it. `hint` is the likeliest language."""
         try:
-            return await self._transcribe(recording, hint, _within_limit(names))
+            return await self._transcribe(recording, hint, _within_limit(names), speakers)
         except TransientFailure as error:
-            if error.fault is not FileFault.SPEECH_LANGUAGE or not (hint or names):
+            if error.fault is not FileFault.SPEECH_LANGUAGE or not (hint or names or speakers):
                 raise
-        # Not every language or self-hosted server takes hints, and they are not worth a transcript.
-        return await self._transcribe(recording, None, [])
+        # Not every language or self-hosted server takes these, and they are not worth a transcript.
+        return await self._transcribe(recording, None, [], False)
 
     async def _transcribe(
-        self, recording: Path, hint: str | None, names: list[str]
-    ) -> tuple[str, float]:
+        self, recording: Path, hint: str | None, names: list[str], speakers: bool
+    ) -> Heard:
         length = {"Content-Length": str((await asyncio.to_thread(recording.stat)).st_size)}
         try:
             response = await self._media.transcribe_file(
@@ -58,6 +66,7 @@ class Deepgram:
                 language_hint=hint,
                 keyterm=names or None,
                 smart_format=True,
+                diarize_model="latest" if speakers else None,
                 # Otherwise Deepgram keeps the audio and the transcript for training.
                 mip_opt_out=True,
                 # The SDK's own retry would send the spent chunks, which are none.
@@ -72,7 +81,16 @@ class Deepgram:
             raise TransientFailure(FileFault.DEEPGRAM_DOWN)
         best = [each.alternatives[0] for each in results.channels or () if each.alternatives]
         confidence = min((e.confidence for e in best if e.confidence is not None), default=1)
-        return "\n".join(each.transcript or "" for each in best).strip(), confidence
+        passages = [
+            Passage(
+                word.start or 0,
+                getattr(word, "punctuated_word", "") or word.word or "",
+                word.speaker,
+            )
+            for each in best
+            for word in each.words or ()
+        ]
+        return Heard("\n".join(e.transcript or "" for e in best).strip(), confidence, passages)
 
 
 def _within_limit(names: Sequence[str]) -> list[str]:

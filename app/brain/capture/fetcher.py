@@ -6,18 +6,21 @@ import gc
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from brain.capabilities import ChannelName
+from brain.capture import meetings
 from brain.capture.attachments import Attachments
+from brain.capture.converter import Converter
 from brain.capture.files import File, Files, FileStep
 from brain.capture.speech import Transcript
+from brain.capture.spool import Spool
 from brain.locales import Translator
 from brain.locales.detection import guess_language
-from brain.readers import process, versions
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure, explain
-from brain.readers.files import FileReader
 from brain.store import Bell, Store, retry
+from brain.store.bell import Listener
 from brain.store.changesets import CAPTURE
 from brain.store.entries import Entries
 from brain.store.origin import Trust
@@ -37,6 +40,8 @@ CONCURRENCY = {
 }
 # A transcript must fit one message, so that a reply to it is recognised as a correction.
 SHOWN_MAX_CHARS = 3500
+# A smaller voice message is taken for the owner's voice alone. Telling voices apart costs extra.
+OWN_VOICE_MAX_BYTES = 200_000
 # How often to look for a vault that is away.
 AWAY_SECONDS = 2
 
@@ -52,38 +57,56 @@ class Fetcher:
         vault: Vault,
         i18n: Translator,
         channel: ChannelName,
-        download: Callable[[str], Awaitable[bytes]],
-        transcribe: Callable[[Path], Awaitable[Transcript]],
+        download: Callable[[str], Awaitable[bytes]] | None,  # None if all its files are spooled.
+        transcribe: Callable[[Path, bool], Awaitable[Transcript]],
     ) -> None:
         self._store, self._vault, self._i18n = store, vault, i18n
         self._channel, self._download, self._transcribe = channel, download, transcribe
         self._files, self._entries = Files(store), Entries(store)
-        self._reader = FileReader(store.clock.zone, "off")
+        self._spool, self._converter = Spool(store), Converter(store, vault)
         self._attachments = Attachments(store, vault)
-        self._listener = store.listen(Bell.FETCHER, channel)
         self._running: dict[FileStep, dict[int, asyncio.Task[None]]] = {s: {} for s in FileStep}
         self._has_worked = False
 
+    @cached_property
+    def _listener(self) -> Listener:
+        return self._store.listen(Bell.FETCHER, self._channel)
+
     async def step(self) -> None:
-        now, later = self._store.clock.now(), []
+        listener = self._listener
         if presence.is_away(self._vault.root, self._store):
-            await self._listener.wait(now + AWAY_SECONDS)
+            await listener.wait(self._store.clock.now() + AWAY_SECONDS)
             return
+        next_due = self._start_what_is_due()
+        if self._has_worked and not any(self._running.values()):
+            self._has_worked = False
+            _release_memory()
+        await listener.wait(next_due)
+
+    async def drain(self) -> None:
+        """Do all that is due now, and return. It is for a process that does not stay."""
+        while not presence.is_away(self._vault.root, self._store):
+            self._start_what_is_due()
+            if not (tasks := [task for each in self._running.values() for task in each.values()]):
+                return
+            for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+                task.result()
+
+    def _start_what_is_due(self) -> float | None:
+        """Start as many files as there is room for; return when the next is due."""
+        now, later = self._store.clock.now(), []
         for step, running in self._running.items():
             for file in self._files.soonest(self._channel, step, CONCURRENCY[step]):
                 if file.due_at and file.due_at > now:
                     later.append(file.due_at)
                 elif file.id not in running and len(running) < CONCURRENCY[step]:
                     running[file.id] = asyncio.create_task(self._advance(step, file))
-        if self._has_worked and not any(self._running.values()):
-            self._has_worked = False
-            _release_memory()
-        await self._listener.wait(min(later, default=None))
+        return min(later, default=None)
 
     async def _advance(self, step: FileStep, file: File) -> None:
         work = {FileStep.DOWNLOAD: self._download_file, FileStep.TRANSCRIBE: self._transcribe_file}
         try:
-            await work.get(step, self._make_text)(file)
+            await work.get(step, self._make_version)(file)
         except PermanentFailure as error:
             log.info("%s of file %d is given up: %s", step, file.id, error.fault)
             self._give_up(file, error.fault)
@@ -100,39 +123,49 @@ class Fetcher:
         self._store.ring(Bell.FETCHER, self._channel)
 
     async def _download_file(self, file: File) -> None:
-        path = await asyncio.to_thread(
-            self._write_to_vault, file, await self._download(file.source)
-        )
+        is_here = self._spool.holds(file.source)
+        if self._download and not is_here:
+            content = await self._download(file.source)
+        else:
+            content = await asyncio.to_thread(self._spool.place_of(file.source).read_bytes)
+        path = await asyncio.to_thread(self._write_to_vault, file, content)
         with self._store.transaction():
-            self._attachments.plan_text_version(file, path)
+            self._attachments.plan_version(file, path, content)
             self._files.mark_saved(file)
             self._entries.file_changed(file.entry_id)
+        if is_here:
+            self._spool.remove(file.source)
 
     async def _transcribe_file(self, file: File) -> None:
-        transcript, doubt = await self._transcribe(self._vault.root / file.path)
-        is_long = len(transcript) > SHOWN_MAX_CHARS
-        shown = f"{transcript[:SHOWN_MAX_CHARS]}…" if is_long else transcript
+        recording = self._vault.root / file.path
+        is_own = self._entries.get(file.entry_id).trust is Trust.OWNER
+        is_large = (await asyncio.to_thread(recording.stat)).st_size > OWN_VOICE_MAX_BYTES
+        text, doubt, passages = await self._transcribe(recording, is_large or not is_own)
+        shown = f"{text[:SHOWN_MAX_CHARS]}…" if len(text) > SHOWN_MAX_CHARS else text
+        paragraphs = meetings.paragraphs(passages) or [meetings.Passage(0, text)]
+        is_meeting = meetings.is_meeting(paragraphs, is_own)
         with self._store.transaction():
+            if is_own and not doubt and not is_meeting:
+                self._i18n.follow(guess_language(text))
+            if is_meeting:
+                text = meetings.transcript(self._i18n, paragraphs)
+                shown = meetings.summary(self._i18n, paragraphs)
+                self._attachments.plan_transcript(file)
+            elif len(paragraphs) > 1 and len(text) > meetings.MIN_CHARS:
+                text = "\n\n".join(paragraph.text for paragraph in paragraphs)
             if doubt:
                 shown = f"{self._explain(file, doubt)}\n\n{shown}"
-            elif self._entries.get(file.entry_id).trust is Trust.OWNER:
-                self._i18n.follow(guess_language(transcript))
-            shown_in = self._tell(file, shown, folded=True) if transcript else None
-            self._files.mark_transcribed(file, transcript, doubt, shown_in)
+            shown_in = self._tell(file, shown, folded=True) if text else None
+            self._files.mark_transcribed(file, text, doubt, shown_in)
             self._entries.file_changed(file.entry_id)
 
-    async def _make_text(self, file: File) -> None:
-        """Make a document's text version, or the copy of a page."""
-        root, source = self._vault.root, file.source
-        # After a crash the copy may be there already, and the page may read differently by now.
-        if not (root / file.path).is_file():
-            if file.step is FileStep.COPY_PAGE:
-                text = await process.read("page", link=source)
-            else:
-                text = await self._reader.markdown_of(root / source)
-                source = f"[[{source}]]"
-            await asyncio.to_thread(self._write_to_vault, file, versions.text_version(source, text))
+    async def _make_version(self, file: File) -> None:
+        """Make a file's version, a meeting's note or the copy of a page."""
+        content, enclosures = await self._converter.convert(file)
+        await asyncio.to_thread(self._write_to_vault, file, content)
         with self._store.transaction():
+            for number, (source, name) in enumerate(enclosures):
+                self._attachments.plan_enclosure(file, number, source, name)
             self._files.mark_saved(file)
             self._entries.file_changed(file.entry_id)
 
@@ -155,7 +188,13 @@ class Fetcher:
             else:
                 # Silent videos and closed pages are common, so only the entry mentions them.
                 return
-            self._tell(file, f"{text} {self._explain(file, fault)}")
+            text += f" {self._explain(file, fault)}"
+            if file.speech and fault is FileFault.OVER_DOWNLOAD_LIMIT:
+                text += " " + i18n.gettext(
+                    "For a transcript, cut the recording into smaller parts and send those. Or "
+                    "copy it to the machine that I run on, and run `brain add --file PATH` there."
+                )
+            self._tell(file, text)
 
     def _postpone(self, file: File, reason: str) -> None:
         failures, i18n = file.failures + 1, self._i18n

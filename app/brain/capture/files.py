@@ -11,7 +11,8 @@ from brain.store.table import ChatRecord, Table
 
 class FileKind(StrEnum):
     SENT = auto()  # As the owner sent it.
-    TEXT = auto()  # The text version of a document.
+    TEXT = auto()  # The version of a file that the agent can read: a note or a JPEG.
+    TRANSCRIPT = auto()  # The note that holds a meeting's transcript.
     PAGE = auto()  # The readable copy of a link.
 
 
@@ -63,6 +64,17 @@ class Files(Table[File]):
     def shown_in(self, outgoing_id: int) -> File | None:
         """Return the recording whose transcript this row of the outbox showed."""
         return self._first("shown_in = ?", outgoing_id)
+
+    def latest_transcript(self, address: Address) -> File | None:
+        """Return the last meeting's note from this chat or, for a terminal, from any."""
+        chat = address.chat if address.capabilities.is_persistent else None
+        condition = "kind = ? AND channel = ? AND chat = coalesce(?, chat) ORDER BY id DESC"
+        return self._first(condition, FileKind.TRANSCRIPT, address.channel, chat)
+
+    def next_due(self, channel: ChannelName) -> float | None:
+        sql = "SELECT min(due_at) FROM files WHERE step IS NOT NULL AND channel = ?"
+        due: float | None = self._store.value(sql, channel)
+        return due
 
     def paths_from(self, start: str) -> list[str]:
         sql = "SELECT path FROM files WHERE path BETWEEN ?1 AND ?1 || char(0x10FFFF)"
@@ -130,5 +142,6 @@ class Files(Table[File]):
 _FIRST_STEP = {
     FileKind.SENT: FileStep.DOWNLOAD,
     FileKind.TEXT: FileStep.CONVERT,
+    FileKind.TRANSCRIPT: FileStep.CONVERT,
     FileKind.PAGE: FileStep.COPY_PAGE,
 }

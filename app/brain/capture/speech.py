@@ -1,12 +1,14 @@
 """Turns speech into text, through Deepgram or on this machine."""
 
 import asyncio
+import json
 import os
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.capture.meetings import Passage
 from brain.readers import process
 from brain.readers.faults import FileFault, TransientFailure
 from brain.settings import Settings
@@ -20,6 +22,7 @@ MIN_CONFIDENCE = 0.6
 class Transcript(NamedTuple):
     text: str  # Empty if no words were spoken.
     doubt: FileFault | None = None  # Why these may not be the words that were spoken.
+    passages: Sequence[Passage] = ()  # The same words, with their times.
 
 
 def runs_locally(settings: Settings) -> bool:
@@ -46,19 +49,22 @@ class Transcriber:
                 key.get_secret_value(), settings.deepgram_url, settings.speech_language
             )
 
-    async def transcribe(self, recording: Path) -> Transcript:
+    async def transcribe(self, recording: Path, speakers: bool = False) -> Transcript:
+        """Transcribe it. With `speakers`, an engine that can do so tells the voices apart."""
         chosen = self._settings.speech_language.partition("-")[0].lower()
         language = self._owners_language() if chosen == "multi" else chosen
         doubt = None if self._knows(language) else FileFault.LANGUAGE_LACKING
         if self._deepgram:
             hint = language if chosen == "multi" and not doubt else None
             names = await asyncio.to_thread(self._names)
-            text, confidence = await self._deepgram.transcribe(recording, hint, names)
+            heard = await self._deepgram.transcribe(recording, hint, names, speakers)
+            text, confidence, passages = heard
             if not doubt and confidence < MIN_CONFIDENCE:
                 doubt = FileFault.UNSURE
         else:
-            text = await self._locally(recording)
-        return Transcript(text, doubt if text else None)
+            passages = [Passage(*each) for each in json.loads(await self._locally(recording))]
+            text = " ".join(passage.text for passage in passages)
+        return Transcript(text, doubt if text else None, passages)
 
     def _knows(self, language: str | None) -> bool:
         model = self._settings.whisper_model

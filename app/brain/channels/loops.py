@@ -2,7 +2,6 @@
 
 from brain.capture.daily_writer import DailyWriterLoop
 from brain.capture.fetcher import Fetcher
-from brain.capture.speech import Transcriber
 from brain.channels.command_runner import CommandRunner
 from brain.channels.delivery import Delivery, DeliveryLoop
 from brain.channels.protocol import Channel
@@ -12,13 +11,7 @@ from brain.home import Home
 def shared_loops(
     home: Home, channel: Channel, delivery: Delivery
 ) -> tuple[DailyWriterLoop, Fetcher, CommandRunner, DeliveryLoop]:
-    def names() -> list[str]:
-        from brain.memory.vocabulary import common_names  # The index is large, and may go unused.
-
-        return common_names(home.index)
-
-    store = home.store
-    transcribe = Transcriber(home.settings, home.i18n.known_language, names).transcribe
+    store, transcribe = home.store, home.transcriber.transcribe
     return (
         DailyWriterLoop(store, home.daily_writer, channel.name),
         Fetcher(store, home.vault, home.i18n, channel.name, channel.download, transcribe),

@@ -27,6 +27,12 @@ def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
     sys.stdout.buffer.write(answer)
 
 
+def extend_time(seconds: int) -> None:
+    """Give a reader that is getting on this much time from now, if it has a limit."""
+    if left := signal.alarm(0):
+        signal.alarm(max(left, seconds))
+
+
 def _outcome(read: Callable[..., str]) -> bytes:
     try:
         text = read(**json.load(sys.stdin)).encode(errors="replace")

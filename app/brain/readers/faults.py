@@ -16,6 +16,7 @@ FILE_MEGABYTES = 200
 PAGE_MEGABYTES = 10
 UNPACKED_MEGABYTES = 100
 TEXT_MEGABYTES = 5
+MAX_SCANNED_PAGES = 100
 
 
 class FileFault(StrEnum):
@@ -24,6 +25,8 @@ class FileFault(StrEnum):
     LARGE_PAGE = auto()
     EXPANDS = auto()
     LONG_TEXT = auto()
+    LONG_SCAN = auto()
+    NO_OCR = auto()
     TOO_COSTLY = auto()
     LOCKED = auto()
     UNREADABLE = auto()
@@ -80,6 +83,14 @@ def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
             )
         case FileFault.LONG_TEXT:
             return i18n.gettext("Its text is over the limit of {size} MB.", size=TEXT_MEGABYTES)
+        case FileFault.LONG_SCAN:
+            return i18n.gettext(
+                "Only its first {count} scanned pages are read.", count=MAX_SCANNED_PAGES
+            )
+        case FileFault.NO_OCR:
+            return i18n.gettext(
+                "Pictures and scans need Tesseract, with each language in OCR_LANGUAGES."
+            )
         case FileFault.TOO_COSTLY:
             return i18n.gettext("Reading it takes too much time or memory.")
         case FileFault.LOCKED:

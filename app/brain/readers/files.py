@@ -1,5 +1,6 @@
 """Gives the words of any file, page by page. The reading is done by `formats`, in a child."""
 
+import base64
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +17,10 @@ class FileReader:
     ocr_languages: str  # As Tesseract names them, or "off".
 
     def can_read(self, name: str) -> bool:
-        """Whether a file of this name may have words. It goes by the suffix alone."""
+        """Whether a file that is no note may have words. It goes by the suffix alone."""
         found = formats.format_of(name)
-        return found is not None and (found != "picture" or self.ocr_languages != "off")
+        is_off = found == "picture" and self.ocr_languages == "off"
+        return found is not None and not is_off and not name.lower().endswith(".md")
 
     async def text_of(self, file: Path) -> FileText:
         """Return a file's words, which are outside text, and the reason for any that are missing.
@@ -26,7 +28,7 @@ class FileReader:
         Only the fault `DELAYED` is worth another try. OCR takes a second or two for each page.
         """
         try:
-            pages, fault = json.loads(await self._read(file, "pages", self.ocr_languages))
+            pages, fault = json.loads(await self._read(file, "pages", ocr=self.ocr_languages))
         except FileFailure as failure:
             return FileText([], failure.fault)
         return FileText([Page(*page) for page in pages], fault and FileFault(fault))
@@ -36,7 +38,21 @@ class FileReader:
 
         Somebody waits for this, so there is no OCR.
         """
-        return await self._read(file, "markdown", "off")
+        return await self._read(file, "markdown")
 
-    async def _read(self, file: Path, form: str, ocr: str) -> str:
-        return await process.read("formats", path=str(file), form=form, zone=self.zone.key, ocr=ocr)
+    async def jpeg_of(self, picture: Path) -> bytes:
+        return base64.b64decode(await self._read(picture, "jpeg"))
+
+    async def unpack(self, mail: Path, prefix: Path, room: int) -> tuple[str, list[str]]:
+        """Return a mail's own words as `markdown_of` would, and the names of its attachments.
+
+        The first `room` of them are written to `prefix`, followed by 0, 1 and so on.
+        """
+        answer = await self._read(mail, "unpacked", prefix=str(prefix), room=str(room))
+        text, names = json.loads(answer)
+        return text, names
+
+    async def _read(self, file: Path, form: str, **details: str) -> str:
+        return await process.read(
+            "formats", path=str(file), form=form, zone=self.zone.key, **details
+        )

@@ -5,53 +5,67 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ipaddress import IPv6Address, ip_address, ip_network
+from typing import NamedTuple
 
 import httpx
+from w3lib.encoding import html_to_unicode
+from w3lib.html import get_meta_refresh
 
 from brain import http_client
 from brain.readers import formats, serve
 from brain.readers.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
-from brain.text import one_line
 from brain.vault.markdown.active import inert
 
 FETCH_SECONDS = 10
-MAX_REDIRECTS = 5
+MAX_REDIRECTS = 10
+# A page that waits longer before it moves on is meant to be read.
+REFRESH_MAX_SECONDS = 10
+STUB_MAX_BYTES = 4000
 HEADERS = {"Accept": "text/html, */*;q=0.5"}
 _NAT64 = ip_network("64:ff9b::/96")
 
 
+class Fetched(NamedTuple):
+    address: str  # Where any redirects led.
+    kind: str  # Its Content-Type.
+    content: bytes
+
+    @property
+    def is_html(self) -> bool:
+        return "html" in self.kind or not (self.kind or self.content.startswith(b"%PDF-"))
+
+    @property
+    def text(self) -> str:
+        return html_to_unicode(self.kind, self.content, url=self.address)[1]
+
+
 def read(link: str) -> str:
-    content, response, address = fetch(link)
-    kind = response.headers.get("Content-Type", "").lower()
-    if kind.startswith(("text/plain", "text/markdown")):
-        return inert(content.decode(response.encoding or "utf-8", errors="replace"))
-    if kind and "html" not in kind:
-        return inert(formats.markdown(formats.Source("", content), "office"))
-    import trafilatura  # Only now, so that a refusal is quick.
+    page = fetch(link)
+    if page.is_html:
+        from brain.readers import article  # Only now, so that a refusal is quick.
 
-    html = content.decode(response.encoding or "utf-8", errors="replace")
-    tree = trafilatura.load_html(html if response.charset_encoding else content)
-    if tree is None:
-        raise PermanentFailure(FileFault.NO_TEXT)
-    title = one_line(tree.findtext(".//title") or "")
-    text = trafilatura.extract(
-        tree, url=address, output_format="markdown", include_links=True, include_comments=False
-    )
-    if not text:
-        raise PermanentFailure(FileFault.NO_TEXT)
-    return inert(text if text.startswith("# ") or not title else f"# {title}\n\n{text}")
+        return inert(article.markdown(page.text, page.address))
+    if page.kind.startswith("text/") and "rtf" not in page.kind:
+        return inert(page.text)
+    format = "pdf" if b"%PDF-" in page.content[:1024] else "office"
+    return inert(formats.markdown(formats.Source("", page.content), format))
 
 
-def fetch(link: str) -> tuple[bytes, httpx.Response, str]:
-    """Return a page's content, its response, and the address that any redirects led to."""
-    deadline = time.monotonic() + FETCH_SECONDS
+def fetch(link: str) -> Fetched:
+    """Follow a link as a browser without scripts would. Its cookies last for this link alone."""
+    deadline, cookies = time.monotonic() + FETCH_SECONDS, httpx.Cookies()
     try:
         url = httpx.URL(link)
         for _ in range(MAX_REDIRECTS + 1):
-            with _get(url, deadline) as response:
-                if not response.has_redirect_location:
-                    return _body(response, deadline), response, str(url)
-                url = url.join(response.headers["Location"])
+            with _get(url, cookies, deadline) as response:
+                if response.has_redirect_location:
+                    url = url.join(response.headers["Location"])
+                    continue
+                kind = response.headers.get("Content-Type", "").lower()
+                page = Fetched(str(url), kind, _body(response, deadline))
+            if not (target := _refreshes_to(page)):
+                return page
+            url = url.join(target)
     except (httpx.InvalidURL, UnicodeError):
         raise PermanentFailure(FileFault.NOT_PUBLIC) from None
     except httpx.TimeoutException:
@@ -59,6 +73,17 @@ def fetch(link: str) -> tuple[bytes, httpx.Response, str]:
     except (httpx.HTTPError, OSError):
         raise TransientFailure(FileFault.UNREACHABLE) from None
     raise PermanentFailure(FileFault.WITHHELD)
+
+
+def _refreshes_to(page: Fetched) -> str | None:
+    """Return the address that a page sends its reader on to before it can be read."""
+    if not page.is_html:
+        return None
+    # In a full page, <noscript> leads to a plea for scripts. In a stub, it is the way on.
+    ignored = ("script",) if len(page.content) < STUB_MAX_BYTES else ("script", "noscript")
+    seconds, target = get_meta_refresh(page.text, page.address, ignore_tags=ignored)
+    is_elsewhere = target and target.partition("#")[0] != page.address.partition("#")[0]
+    return target if is_elsewhere and (seconds or 0) <= REFRESH_MAX_SECONDS else None
 
 
 def public_addresses(url: httpx.URL) -> list[str]:
@@ -84,12 +109,14 @@ def is_public(text: str) -> bool:
 
 
 @contextmanager
-def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
+def _get(url: httpx.URL, cookies: httpx.Cookies, deadline: float) -> Iterator[httpx.Response]:
     """Request a URL from the very IP address that was checked to be public.
 
     A second look-up of the name could give another address.
     """
     *others, last = public_addresses(url)
+    # Cookies belong to the name, and not to the address that we connect to.
+    named = httpx.Request("GET", url, headers=HEADERS, cookies=cookies)
     proxy = http_client.own_proxy(str(url))
     if proxy:
         # Through a proxy, httpx can check a certificate only if the proxy is given the name.
@@ -99,7 +126,7 @@ def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
             request = client.build_request(
                 "GET",
                 url.copy_with(host=address),
-                headers=HEADERS | {"Host": url.netloc.decode()},
+                headers=named.headers,
                 extensions={"sni_hostname": url.raw_host.decode()},
             )
             try:
@@ -108,6 +135,7 @@ def _get(url: httpx.URL, deadline: float) -> Iterator[httpx.Response]:
             except httpx.ConnectError:
                 if address == last:
                     raise
+        cookies.extract_cookies(httpx.Response(200, headers=response.headers, request=named))
         yield response
 
 
@@ -116,6 +144,8 @@ def _body(response: httpx.Response, deadline: float) -> bytes:
         raise TransientFailure(FileFault.UNREACHABLE)
     if not response.is_success:
         raise PermanentFailure(FileFault.WITHHELD)
+    if response.headers.get("Content-Type", "").lower().startswith(("audio/", "video/", "image/")):
+        raise PermanentFailure(FileFault.NO_TEXT)
     content = bytearray()
     for chunk in response.iter_bytes():
         content += chunk

@@ -1,26 +1,41 @@
 """Versions: what capture puts beside a sent file that the agent cannot read as it is.
 
-A text version is a note, so its words are found like any note's. Its file need not be read again.
+A version is a note or a JPEG. Its words are found like any other's, so its file need not be read.
 """
 
 import json
+import os
 from pathlib import Path
 
 from brain.readers.formats import format_of
 
+NOTE, JPEG = ".md", ".jpg"
+# The model cannot be shown these.
+_UNSEEN_PICTURES = (".heic", ".heif", ".avif", ".bmp")
 # Enough for the longest path.
 _HEAD_BYTES = 8192
 
 
-def suffix_for(name: str) -> str | None:
+def suffix_for(name: str, content: bytes) -> str | None:
     """Return what is added to a sent file's name to name its version, if it needs one."""
-    if format_of(name) in ("office", "invitation") or name.lower().endswith(".md.txt"):
-        return ".md"
-    return None
+    if name.lower().endswith(_UNSEEN_PICTURES):
+        return JPEG
+    format = format_of(name)
+    if format == "plain":
+        return NOTE if name.lower().endswith(".md.txt") or not _is_utf_8(content) else None
+    return None if format in (None, "pdf", "picture") else NOTE
+
+
+def _is_utf_8(content: bytes) -> bool:
+    try:
+        return "\0" not in content.decode()
+    except UnicodeDecodeError:
+        return False
 
 
 def text_version(source: str, text: str) -> bytes:
     """Return the note that holds the text of `source`: an address, or a link to a file."""
+    text = text.replace("\0", "\ufffd")  # With one, grep and git would take the note for binary.
     return f"---\nsource: {json.dumps(source, ensure_ascii=False)}\n---\n{text.strip()}\n".encode()
 
 
@@ -29,8 +44,10 @@ def has_version(file: Path) -> bool:
 
     The owner's own `Paper.pdf.md` is not one, since it does not name the file as its source.
     """
+    if file.name.lower().endswith(_UNSEEN_PICTURES):
+        return os.path.isfile(f"{file}{JPEG}")
     try:
-        with open(f"{file}.md", "rb") as note:
+        with open(f"{file}{NOTE}", "rb") as note:
             head = note.read(_HEAD_BYTES).decode(errors="replace").splitlines()[:2]
     except OSError:
         return False

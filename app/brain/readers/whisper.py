@@ -1,5 +1,6 @@
 """Transcribes speech on this machine, with faster-whisper."""
 
+import json
 import os
 
 from brain.readers import serve
@@ -7,6 +8,7 @@ from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 
 
 def read(path: str, model: str, language: str, cache: str) -> str:
+    """Return, as JSON, the start and the words of each passage."""
     # The hub's client reads this when it is imported, and a unit has no home to write in.
     os.environ.setdefault("HF_HOME", cache)
     from av import FFmpegError
@@ -29,7 +31,7 @@ def read(path: str, model: str, language: str, cache: str) -> str:
         raise TransientFailure(FileFault.SPEECH_LANGUAGE)
     # Without the filter, the model makes up words for silence.
     segments, _ = whisper.transcribe(audio, language=code, vad_filter=True)
-    return " ".join(segment.text.strip() for segment in segments)
+    return json.dumps([(each.start, each.text.strip()) for each in segments], ensure_ascii=False)
 
 
 if __name__ == "__main__":

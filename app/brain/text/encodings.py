@@ -1,11 +1,40 @@
 """Turns bytes that name no encoding into text."""
 
+from typing import NamedTuple
 
-def decoded(content: bytes) -> str | None:
+UTF_8 = "UTF-8"
+# With rarer ones among them, a short text is often taken for one of those.
+_COMMON = (
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "big5", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "cp866"),
+)
+# A lone £ or é fits many encodings about as well, and then this one is the likeliest.
+_HEAD_START = {"Windows-1252": 0.02}
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decoded(content: bytes) -> Decoded | None:
     """Return the text that a person saved, or None if these bytes are not text."""
+    text = content.decode("utf-8-sig", errors="replace")
+    # A few damaged bytes do not make it another encoding.
+    is_utf_8 = 5 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", errors="ignore"))
+    if text.startswith("%PDF-"):  # It may be all ASCII.
+        return None
+    if is_utf_8 and "\0" not in text:
+        return Decoded(text, UTF_8)
     import chardet  # Slow to import.
 
-    encoding = chardet.detect(
-        content, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True
-    )["encoding"]
-    return encoding and content.decode(encoding, errors="replace")
+    if b"\0" in content:  # UTF-16, or no text.
+        sample = content
+    else:  # Words in ASCII say nothing, and would drown the few that do.
+        sample = b" ".join(word for word in content.split() if not word.isascii())
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_COMMON)
+    best = max(guesses, key=lambda g: g["confidence"] + _HEAD_START.get(g["encoding"] or "", 0))
+    if not (encoding := best["encoding"]):
+        return None
+    text = content.decode(encoding, errors="replace")
+    return None if "\0" in text else Decoded(text, encoding)

@@ -13,6 +13,8 @@ from contextlib import ExitStack
 
 from brain import settings
 from brain.agenda.calendar.refresher import Refresher
+from brain.capabilities import ChannelName
+from brain.capture.files import Files
 from brain.children import Child
 from brain.home import Home
 from brain.routines.earlier_merges import tell_of_earlier_merges
@@ -31,6 +33,8 @@ from brain.units.runtime.sockets import inherited_listener
 from brain.vault import presence
 
 WATCH_SECONDS, MAX_BACKOFF_SECONDS, CALENDAR_SECONDS = 1, 30, 8
+# A terminal fetches its own files, and gets this long to start.
+TERMINAL_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -44,10 +48,11 @@ class _OnDemand:
         due: Callable[[], float | None],
         wake: Callable[[], None] = lambda: None,
         listener: socket.socket | None = None,
+        verb: str | None = None,  # A `brain` command that is run in place of the unit.
     ) -> None:
         self._unit, self._due, self._wake = unit, due, wake
         self.child = Child(
-            ["unit", unit],
+            [verb] if verb else ["unit", unit],
             backoff=lambda crashes: retry.outage_delay(crashes, MAX_BACKOFF_SECONDS),
             listener=listener,
         )
@@ -80,6 +85,10 @@ def main() -> None:
             times += timetable.wanted_at(home.settings, store)
         return min((at for at in times if at is not None), default=None)
 
+    def terminal_files_due() -> float | None:
+        due = Files(store).next_due(ChannelName.TERMINAL)
+        return due and due + TERMINAL_SECONDS
+
     workers = [
         _OnDemand(
             "job-session",
@@ -88,6 +97,7 @@ def main() -> None:
             inherited_listener(),
         ),
         _OnDemand("job-builtin", lambda: in_vault(built_in_due())),
+        _OnDemand("fetch", lambda: in_vault(terminal_files_due()), verb="fetch"),
         _OnDemand("nightly", lambda: in_vault(wanted_at(store))),
     ]
     is_on = home.settings.cron_enabled

@@ -18,6 +18,12 @@ def stage(temporary: Path, content: bytes, like: Path) -> None:
         os.fsync(file.fileno())
 
 
+def place(file: Path, content: bytes) -> None:
+    """Write a file that nothing reads until this has returned."""
+    stage(file, content, like=file)
+    flush(file.parent)
+
+
 def rename(source: Path, target: Path) -> None:
     make_folder(target.parent)
     source.replace(target)

@@ -84,7 +84,7 @@ def test_each_service_has_only_its_own_secrets(guest):
     assert {service: given(service) for service in SERVICES} == {
         "bot": ["DEEPGRAM_API_KEY", "TELEGRAM_BOT_TOKEN"],
         "session": ["MODEL_KEY"],
-        "jobs": ["MODEL_KEY"],
+        "jobs": ["DEEPGRAM_API_KEY", "MODEL_KEY"],
         "sync": [],
         "pane": [],
         "tmux": [],

@@ -12,6 +12,7 @@ host_packages:
   - python3-venv
   - python3-wheel
   - sqlite3
+  - [tesseract-ocr, tesseract-ocr-rus, tesseract-ocr-tur, tesseract-ocr-uzb, tesseract-ocr-uzb-cyrl]
   - tmux
   - tzdata
   # From Debian 13 on, zones such as Europe/Kiev and US/Eastern are in a package of their own.

@@ -78,7 +78,7 @@ units_services:
     description: reminders and jobs
     memory: 900
     extras: true
-    secrets: "{{ units_session_secrets + ['CALENDAR_URLS'] }}"
+    secrets: "{{ units_session_secrets + ['CALENDAR_URLS', 'DEEPGRAM_API_KEY'] }}"
     reads: [mcp-config.json]
     writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
     after: [brain-tmux.service, brain-pane.socket]

@@ -76,7 +76,7 @@ class TerminalChannel:
         """Do nothing: the terminal has echoed what was typed."""
 
     async def download(self, source: str) -> bytes:
-        """Refuse, since a terminal sends only text."""
+        """Refuse, since a terminal's files are in the spool."""
         raise PermanentFailure(FileFault.UNREADABLE)
 
     async def show_progress(self) -> None:

@@ -21,7 +21,7 @@ from rich.text import Text
 from brain import commands
 from brain.agent.chat.pause import PAUSE
 from brain.agent.prompts import conversations, mentions
-from brain.channels.terminal import screen
+from brain.channels.terminal import files, screen
 from brain.channels.terminal.channel import Incoming
 from brain.channels.terminal.completion import Completions, check_command
 from brain.channels.terminal.connection import Connection
@@ -46,6 +46,7 @@ class TerminalChat:
         channel, self._delivery = connection.open_channel(self._show_message, adopts=True)
         self._keep_served, self._view = keep_served, View(home, connection, channel.serves)
         self._typed: asyncio.Queue[tuple[str, Incoming | None]] = asyncio.Queue()
+        self._has_files = asyncio.Event()
         self._prompt = ANSI("› ")
         self._stop_until = 0.0  # Set when Ctrl-C is pressed before the turn has begun.
         self._box: PromptSession[None] = PromptSession(
@@ -65,7 +66,8 @@ class TerminalChat:
         await self._show(*self._greeting())
         if resume:
             await self._command(f"/resume {resume}")
-        tasks = [asyncio.create_task(work) for work in (self._read(), self._send(), self._watch())]
+        work = (self._read(), self._send(), self._watch(), self._fetch())
+        tasks = [asyncio.create_task(each) for each in work]
         loop = asyncio.get_running_loop()
 
         def leave(*_: object) -> None:
@@ -138,8 +140,7 @@ class TerminalChat:
             thoughts = await view.thinking() or i18n.gettext("The last turn shows no thinking.")
             await self._show(screen.output(thoughts))
         elif not await self._command(text):
-            check_command(self._home, text)
-            await asyncio.to_thread(self._connection.say, text)
+            text = await self._say(text)
             if question and not question.takes_words:
                 note = i18n.gettext("Sent. My question still needs a number, y or n.")
                 await self._show(screen.plain(note, "dim"))
@@ -150,6 +151,26 @@ class TerminalChat:
                             "{path} is outside the workspace, so it is not included.", path=path
                         )
                     )
+
+    async def _say(self, text: str) -> str:
+        """Send a message, with any files that were dropped into it; return its own words."""
+        settings = self._home.settings
+        words, paths = files.dropped(text, [settings.vault_path, *Workspace(settings).folders])
+        check_command(self._home, words)
+        await asyncio.to_thread(self._connection.say, words, paths=paths)
+        if paths:
+            names = ", ".join(path.name for path in paths)
+            await self._show(
+                screen.plain(self._i18n.gettext("Attached: {names}", names=names), "dim")
+            )
+            self._has_files.set()
+        return words
+
+    async def _fetch(self) -> None:
+        """Fetch beside the typing. What is left when the chat closes, `brain-jobs` finishes."""
+        while await self._has_files.wait():
+            self._has_files.clear()
+            await files.fetch(self._home)
 
     async def _command(self, text: str, pressed_in: Incoming | None = None) -> bool:
         name, _, argument = text.partition(" ")

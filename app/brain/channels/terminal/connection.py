@@ -1,7 +1,8 @@
 """A terminal's end of the queues: what it sends, and the delivery of what is said back to it."""
 
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 
 from brain import commands
 from brain.channels.delivery import Delivery
@@ -43,8 +44,8 @@ class Connection:
                 commands.run_request(self._home, request)
         return key
 
-    def say(self, text: str, outside_text: str = "") -> Entry:
-        return capture(self._home, text, self.address, outside_text)
+    def say(self, text: str, outside_text: str = "", paths: Sequence[Path] = ()) -> Entry:
+        return capture(self._home, text, self.address, outside_text, paths)
 
     def is_open(self, question: Incoming) -> bool:
         asked = Approvals(self._store).open_in(question.to)

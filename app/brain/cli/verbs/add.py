@@ -1,17 +1,34 @@
+from pathlib import Path
+
 import click
 
-from brain.cli.common import open_home, text_of
+from brain.cli.common import TextCommand, open_home, text_of
 
 
-@click.command(
-    "add", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-)
+@click.command("add", cls=TextCommand)
 @click.argument("text", nargs=-1)
-def command(text: tuple[str, ...]) -> None:
+@click.option(
+    "--file",
+    "paths",
+    multiple=True,
+    type=click.Path(path_type=Path, readable=False),
+    help="A file to save, as if it were sent to the bot. TEXT is its caption. Can be repeated.",
+)
+def command(text: tuple[str, ...], paths: tuple[Path, ...]) -> None:
     """Save TEXT, or standard input, to today's note.
 
     It needs no service and no login; the agent files it when it can.
     """
     from brain.channels.terminal.messages import capture
 
-    click.echo(f"Saved to {capture(open_home(), text_of(text)).note}")
+    home = open_home()
+    entry = capture(home, text_of(text) if text or not paths else "", paths=paths)
+    if paths:
+        import asyncio
+
+        from brain.channels.terminal import files
+
+        asyncio.run(files.fetch(home))
+        for remark in files.remarks(home, entry):
+            click.echo(f"brain: {remark}", err=True)
+    click.echo(f"Saved to {entry.note}")

@@ -3,13 +3,11 @@ from pathlib import Path
 
 import click
 
-from brain.cli.common import open_home, text_of
+from brain.cli.common import TextCommand, open_home, text_of
 from brain.cli.workspace import enter_workspace, workspace_option
 
 
-@click.command(
-    "ask", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-)
+@click.command("ask", cls=TextCommand)
 @click.argument("text", nargs=-1)
 @workspace_option
 def command(text: tuple[str, ...], workspace: Path | None) -> None:

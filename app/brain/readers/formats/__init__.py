@@ -3,16 +3,24 @@
 Those modules load heavy libraries, so only the short-lived process imports them.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NamedTuple
 
-from brain.readers.faults import FileFault, PermanentFailure
+from brain.readers.faults import FileFailure, FileFault, PermanentFailure
+from brain.text import fenced
+from brain.text.encodings import decoded
 
 _SUFFIXES = {
     "pdf": "pdf",
     "office": "doc docx docm odt rtf epub xls xlsx xlsm xlsb ods ppt pptx pptm pps ppsx odp",
     "invitation": "ics ical icalendar",
-    "plain": "txt text csv tsv srt vtt org rst tex markdown",
+    "picture": "jpg jpeg png webp gif bmp tif tiff avif heic heif",
+    "mail": "eml",
+    "contacts": "vcf vcard",
+    "html": "html htm xhtml",
+    "plain": "txt text csv tsv md markdown org rst tex srt vtt log json xml yaml yml",
 }
 _FORMATS = {
     f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
@@ -24,6 +32,12 @@ class Source(NamedTuple):
     content: bytes
     zone: str = "UTC"
     ocr: str = "off"  # Tesseract's languages.
+
+    @property
+    def text(self) -> str:
+        if not (found := decoded(self.content)):
+            raise PermanentFailure(FileFault.UNREADABLE)
+        return found.text
 
 
 class Page(NamedTuple):
@@ -48,12 +62,32 @@ def read(source: Source, format: str | None = None) -> FileText:
     """Read a file in this very process. Raise `PermanentFailure` if it gives no words at all."""
     if not (format := format or format_of(source.name)):
         raise PermanentFailure(FileFault.UNREADABLE)
-    text: FileText = import_module(f"{__name__}.{format}").read(source)
+    module = import_module(f"{__name__}.{format}")
+    with refusing_damage():
+        text: FileText = module.read(source)
     if not text.pages:
         raise PermanentFailure(text.fault or FileFault.NO_TEXT)
     return text
 
 
 def markdown(source: Source, format: str | None = None) -> str:
-    """Read a file in this very process, as one text."""
-    return "\n\n".join(page.text for page in read(source, format).pages)
+    """Read a file in this very process, as one text that says what it lacks."""
+    pages, fault = read(source, format)
+    is_markdown = source.name.lower().endswith((".md", ".md.txt", ".markdown"))
+    if (format or format_of(source.name)) == "plain" and not is_markdown:
+        return fenced(pages[0].text.replace("\r\n", "\n"))
+    texts = [f"## Page {number}\n\n{text}" if number else text for number, text in pages]
+    if fault:
+        texts.append("(Some pages are scanned or damaged, and are not included.)")
+    return "\n\n".join(texts)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
+    """Take any error of a library for a damaged file. Each has errors of its own for those."""
+    try:
+        yield
+    except (FileFailure, MemoryError):
+        raise
+    except Exception as error:
+        raise PermanentFailure(FileFault.UNREADABLE) from error

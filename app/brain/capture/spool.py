@@ -1,0 +1,36 @@
+"""Holds a file that is already on this machine, until it has been written to the vault.
+
+That is one from a terminal, or an attachment of a mail.
+"""
+
+import secrets
+from pathlib import Path
+
+from brain.store import Store
+from brain.vault import disk
+
+# The start of a file's `source`, by which it is told from one that a channel must download.
+_MARK = "spool:"
+
+
+class Spool:
+    def __init__(self, store: Store) -> None:
+        self.folder = store.path.parent / "spool"
+
+    def add(self, content: bytes) -> str:
+        """Store a file so that it survives a power cut; return its source."""
+        source = self.source(secrets.token_hex())
+        disk.place(self.place_of(source), content)
+        return source
+
+    def source(self, name: str) -> str:
+        return _MARK + name
+
+    def holds(self, source: str) -> bool:
+        return source.startswith(_MARK)
+
+    def place_of(self, source: str) -> Path:
+        return self.folder / Path(source.removeprefix(_MARK)).name
+
+    def remove(self, source: str) -> None:
+        self.place_of(source).unlink(missing_ok=True)
