@@ -43,14 +43,14 @@ def through_the_agent(brain, question, sql, expected):
         if "brain.memory.query" in " ".join(command_line(pid)):
             os.kill(pid, signal.SIGKILL)
     before = len(call_times(brain))
-    brain.model.on(question, *[tool("query", sql=sql)] * (CALLS + 1), "Done.")
-    brain.say(question)
+    brain.model.on(question, tool("query", sql=sql), "Done.")
+    for _ in range(CALLS + 1):
+        brain.say(question)
     lines = brain.model.asked(question)[-1].results[0].splitlines()
     rows = [json.loads(line) for line in lines[1:] if line[0] == "["]
     assert expected in (None, rows), question
-    first, *rest = wait_for(lambda: call_times(brain)[before + CALLS :] and call_times(brain))[
-        before:
-    ]
+    wait_for(lambda: len(call_times(brain)) > before + CALLS)
+    first, *rest = call_times(brain)[before:]
     return len(rows), median(rest), first
 
 

@@ -23,7 +23,7 @@ people:
   -
 ---
 **Due Date**:: 2027-02-01
-- lunch [cost:: 12.40] (with:: [[Dana]], [[Omar]]) [odd:: 12,40] `[no:: 1]`
+- lunch [cost:: 12.40] (with:: [[Dana]], [[Omar]]) [odd:: 12,40] `[no:: 1]` [[#a|No::b]]
 > said:: hello [[Omar]] #quoted
 ![[photo.png]] [the plan](Some%20Plan.md#top) `[[Code]]`
 """
@@ -75,7 +75,8 @@ def test_a_card_gives_typed_rows(home, write):
         ("#a/b-c_d, #Б. #y2027 #2027 #2027-01 x#no", ["a/b-c_d", "б", "y2027", "2027-01"]),
         ("#🔥 #हिंदी #工作，好", ["🔥", "हिंदी", "工作"]),
         ("# Title #yes\n## Two\n\\#no", ["yes"]),
-        ("`#no`\n```\n#no\n```\n%% #no\n#no %% <!-- #no --> #yes", ["yes"]),
+        ("`#no`\n```\n#no\n```\n%% #hidden %% <!-- #no --> #yes", ["hidden", "yes"]),
+        ("<table>\n<td>red: #f00</td>\n</table>\n\n#yes", ["yes"]),
         ("https://a.example/#no [[A #no]] [a]( #no) [[#no]]", []),
         ('<b style="color: #fff">x</b> $$ a #no $$', []),
     ],

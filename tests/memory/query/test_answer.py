@@ -151,6 +151,8 @@ def test_outside_text_is_noticed_in_every_view(write, ask, view):
         ("SELECT path, day, time FROM entries", False),
         ("SELECT text FROM entries WHERE time = '11:00'", True),
         ("SELECT text FROM lines WHERE text LIKE 'obey%'", True),
+        ("SELECT path, text FROM lines WHERE line = 1", False),
+        ("SELECT path, text FROM lines WHERE line > 7", True),
         ("SELECT hex(upper(text)) FROM tasks", True),
         ("SELECT group_concat(substr(tag, 2)) FROM tags", True),
     ],

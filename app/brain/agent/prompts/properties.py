@@ -11,7 +11,7 @@ from brain.memory.index.database import Index
 from brain.memory.index.parse import BOOKKEEPING
 from brain.memory.index.records import TAG_KEYS
 
-MAX_BYTES, TAGS_MAX_BYTES, VALUES_MAX_BYTES = 1200, 200, 120
+MAX_BYTES, TAGS_MAX_BYTES, VALUES_MAX_BYTES = 1200, 180, 200
 # A new conversation waits for no more indexing than this.
 INDEXING_MAX_BYTES = 1_000_000
 # A longer one could be a sentence, and a sentence could pass for an instruction.
@@ -58,7 +58,10 @@ def most_used(index: Index) -> str:
         ),
         "Tags": _fitting(map(_quoted, filter(_PLAIN.fullmatch, tags)), " ", TAGS_MAX_BYTES),
     }
-    return "\n".join(f"{title}: {text}" for title, text in parts.items() if text)
+    lines = [f"{title}: {text}" for title, text in parts.items() if text]
+    if any(shape == "[[link]]" for key in ("type", "status") for shape, _ in keys.get(key, ())):
+        lines.append("In `notes`, type and status lack the [[ ]].")
+    return "\n".join(lines)
 
 
 def _values(uses: Counter[Use]) -> str:

@@ -29,7 +29,7 @@ CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_kind ON notes (kind);
 CREATE INDEX notes_pinned ON notes (path) WHERE core;
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
-CREATE INDEX notes_by_type ON notes (plain_type) WHERE plain_type IS NOT NULL;
+CREATE INDEX notes_by_type ON notes (plain_type, status) WHERE plain_type IS NOT NULL;
 CREATE INDEX notes_by_fault ON notes (fault) WHERE fault IS NOT NULL;
 CREATE INDEX notes_by_status ON notes (status) WHERE status IS NOT NULL;
 

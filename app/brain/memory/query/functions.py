@@ -10,6 +10,9 @@ from functools import lru_cache, partial
 from brain.memory.query.amounts import Average, Sum, Value, number
 from brain.vault.names import fold
 
+# A join may try each of many names on each of many texts.
+remembered = lru_cache(maxsize=4096)
+
 
 def add_to(db: sqlite3.Connection, uri: str) -> set[str]:
     """Add the functions. Returns the set that will hold the texts which a sum had to interpret."""
@@ -22,7 +25,7 @@ def add_to(db: sqlite3.Connection, uri: str) -> set[str]:
         ("extract", 2, extract),
         ("number", 1, number),
         ("matches", 2, matches),
-        ("note_matches", 2, partial(_is_among, lru_cache(partial(_notes_with, uri)))),
+        ("note_matches", 2, partial(_is_among, remembered(partial(_notes_with, uri)))),
     ]
     for name, count, function in functions:
         db.create_function(name, count, function, deterministic=True)
@@ -36,8 +39,11 @@ def add_to(db: sqlite3.Connection, uri: str) -> set[str]:
 
 def folded(text: str) -> str:
     """Return text as people match it: with no case, and no dots on i or ё."""
-    if text.isascii():
-        return text.lower()
+    return text.lower() if text.isascii() else _folded(text)
+
+
+@remembered
+def _folded(text: str) -> str:
     text = unicodedata.normalize("NFC", text).replace("İ", "i").casefold()
     return text.replace("ı", "i").replace("ё", "е")
 
@@ -45,11 +51,13 @@ def folded(text: str) -> str:
 def like(pattern: Value, text: Value, escape: Value = "") -> bool | None:
     if pattern is None or text is None:
         return None
-    return _like(pattern, escape)(folded(_text(text))) is not None
+    return bool(_like(pattern, escape)(folded(_text(text))))
 
 
 def regexp(pattern: Value, text: Value) -> bool | None:
-    return None if None in (pattern, text) else bool(_regex(pattern).search(_text(text)))
+    if pattern is None or text is None:
+        return None
+    return _regex(pattern).search(text if type(text) is str else _text(text)) is not None
 
 
 def extract(text: Value, pattern: Value) -> str | None:
@@ -62,7 +70,7 @@ def matches(text: Value, words: Value) -> bool | None:
     return None if None in (text, words) else _matcher(_text(words))(_text(text))
 
 
-@lru_cache
+@remembered
 def _matcher(words: str) -> Callable[[str], bool]:
     from brain.memory.query.words import matcher
 
@@ -80,7 +88,7 @@ def _is_among(find: Callable[[Value], set[str]], path: Value, words: Value) -> b
     return path in find(words)
 
 
-@lru_cache
+@remembered
 def _like(pattern: Value, escape: Value) -> Callable[[str], object]:
     """Return a test for a LIKE pattern. It takes each `%` only as far as it must, once."""
     mark = re.escape(folded(_text(escape)))
@@ -91,11 +99,13 @@ def _like(pattern: Value, escape: Value) -> Callable[[str], object]:
         else:
             pieces[-1] += "." if sign == "_" else re.escape(sign[-1])
     first, *rest = pieces
+    if len(rest) == 2 and not first and not rest[1]:
+        return re.compile(rest[0], re.DOTALL).search
     between = "".join(f"(?>.*?{piece})" for piece in rest[:-1])
     return re.compile(first + between + (f".*{rest[-1]}" if rest else ""), re.DOTALL).fullmatch
 
 
-@lru_cache
+@remembered
 def _regex(pattern: Value) -> re.Pattern[str]:
     return re.compile(_text(pattern), re.IGNORECASE | re.MULTILINE)
 

@@ -1,16 +1,20 @@
 """The views that a query can name, and a connection on which it can read nothing else."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from brain.memory.query import functions
+from brain.vault.names import fold
 
 # FOLDED compares without regard to case. So does NOCASE, which `index.sql` gives to other columns.
 _TEXT = "text COLLATE FOLDED AS text"
 _NAMED = "path, stem COLLATE FOLDED AS name, folder COLLATE FOLDED AS folder"
 _IS_NOTE = "+kind NOT IN ('file', 'ignored', 'conflict')"
+_IS_OWN_NOTE = f"{_IS_NOTE} AND +kind != 'attachment'"
+_AMONG = "IN (SELECT value FROM json_each(?))"
 VIEWS = {
     "notes": f"{_NAMED}, plain_type AS type, status,"
     " nullif(description, '') COLLATE FOLDED AS description, day,"
@@ -47,13 +51,19 @@ class Source(NamedTuple):
 class Views:
     """One look at the vault.
 
-    Given `outside_notes`, it lacks those notes and all other known outside text.
+    Given `outside_notes`, it lacks those notes and all other known outside text. Given
+    `paths`, it has the lines of only those notes.
     """
 
-    def __init__(self, source: Source, outside_notes: Collection[str] | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        outside_notes: Collection[str] | None = None,
+        paths: Collection[str] | None = None,
+    ) -> None:
         self.db = db = sqlite3.connect(":memory:", uri=True, isolation_level=None)
         self.doubts = functions.add_to(db, source.uri)
-        self._source, self._outside_notes = source, outside_notes
+        self._source, self._outside_notes, self._paths = source, outside_notes, paths
         # Temporary views hide every table, and a statement cannot guess the name that gets past.
         self._index = index = f"index_{os.urandom(8).hex()}"
         db.create_function(f"{index}_lines", 1, self._lines)
@@ -77,12 +87,26 @@ class Views:
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, VALUE_MAX_BYTES)
         db.set_authorizer(self._authorize)
 
+    def close(self) -> None:
+        self.db.close()
+
     def columns(self, view: str) -> list[str]:
         return [c[0] for c in self.db.execute(f"SELECT * FROM {view} LIMIT 0").description]
+
+    def own_names(self, texts: Collection[str], outside_notes: Collection[str]) -> set[str]:
+        """Return those of the texts that are the path or name of one of the owner's notes."""
+        rows = self.db.execute(
+            f"SELECT path, stem FROM {self._index}.notes WHERE {_IS_OWN_NOTE}"
+            f" AND (path {_AMONG} OR name {_AMONG})",
+            [json.dumps(list(texts)), json.dumps(list(map(fold, texts)))],
+        )
+        return {text for row in rows if row[0] not in outside_notes for text in row}
 
     def _lines(self, path: str) -> str:
         from brain.memory.query.lines import lines_of
 
+        if self._paths is not None and path not in self._paths:
+            return "[]"
         return lines_of(self._source.vault, path, own_only=self._outside_notes is not None)
 
     def _all_but(self, view: str) -> list[str]:
@@ -102,7 +126,7 @@ class Views:
         own = f"NOT IN {self._index}_outside"
         match view:
             case "notes" | "lines" | "files":
-                return [_IS_NOTE, "+kind != 'attachment'", f"notes.path {own}"]
+                return [_IS_OWN_NOTE, f"notes.path {own}"]
             case "entries":  # What the agent files in a daily note has an entry of its own.
                 return ["NOT outside", f"(path {own} OR author = 'owner')"]
             case "links":

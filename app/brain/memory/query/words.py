@@ -5,6 +5,7 @@ list or a sum has no ranks, so here "contract" must not find "control".
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ class Wanted(NamedTuple):
     stem: str
     is_start: bool  # Any word that starts so will do.
 
-    def is_among(self, stems: list[str]) -> bool:
+    def is_among(self, stems: frozenset[str]) -> bool:
         return any(s.startswith(self.stem) for s in stems) if self.is_start else self.stem in stems
 
     @property
@@ -34,10 +35,15 @@ def matcher(words: str) -> Callable[[str], bool]:
     wanted = _wanted(words)
 
     def has_all(text: str) -> bool:
-        stems = terms.indexed(text).split()[::2]
+        stems = _stems(text)
         return all(each.is_among(stems) for each in wanted)
 
     return has_all
+
+
+@lru_cache(maxsize=2048)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(terms.indexed(text).split()[::2])  # A word's stem is the first of two terms.
 
 
 def notes_with(db: Connection, words: str) -> set[str]:

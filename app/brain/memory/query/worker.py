@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from brain.memory.query import mistakes
 from brain.memory.query.amounts import Value
-from brain.memory.query.statement import explains, rewritten
+from brain.memory.query.statement import explains, names, rewritten
 from brain.memory.query.views import MEMORY_BYTES, Source, Views
 
 SECONDS = 5
@@ -65,10 +65,17 @@ def run(
     the statement cuts, joins or recodes them.
     """
     sql = rewritten(sql, now)
-    outcome = _outcome(Views(Source(*source)), sql, limits)
-    texts = set() if outside_notes is None else _texts(outcome)
-    if texts:
-        texts -= _texts(_outcome(Views(Source(*source), outside_notes), sql, limits))
+    with closing(Views(Source(*source))) as views:
+        outcome = _outcome(views, sql, limits)
+        if outside_notes is None or not (texts := _texts(outcome)):
+            return tuple(outcome), False
+        named = views.own_names(texts, set(outside_notes))
+    texts -= named
+    # Reading every note takes long, and those that the answer names are usually enough.
+    for paths in [named, None] if named and names(sql, "lines") else [None]:
+        if texts:
+            with closing(Views(Source(*source), outside_notes, paths)) as views:
+                texts -= _texts(_outcome(views, sql, limits))
     return tuple(outcome), bool(texts)
 
 
@@ -82,19 +89,18 @@ def _outcome(views: Views, sql: str, limits: tuple[int, int]) -> Outcome:
     causes: list[str] = []
     sys.unraisablehook = lambda failure: causes.append(str(failure.exc_value))
     signal.alarm(SECONDS)
-    with closing(views.db):
-        try:
-            cursor = views.db.execute(sql)
+    try:
+        with closing(views.db.execute(sql)) as cursor:
             if not cursor.description or explains(sql):
                 return _failed(mistakes.ONLY_SELECT)
             return _fetch(cursor, *limits)._replace(doubts=len(views.doubts))
-        except MemoryError:
-            return _failed(mistakes.TOO_LARGE)
-        except (sqlite3.Error, ValueError, OverflowError) as error:
-            if re.search("CORRUPT|NOTADB|IOERR", getattr(error, "sqlite_errorname", "")):
-                raise
-            message = f"A function failed: {causes[0] or 'too big'}" if causes else str(error)
-            return _failed(mistakes.explained(message, views, sql))
+    except MemoryError:
+        return _failed(mistakes.TOO_LARGE)
+    except (sqlite3.Error, ValueError, OverflowError) as error:
+        if re.search("CORRUPT|NOTADB|IOERR", getattr(error, "sqlite_errorname", "")):
+            raise
+        message = f"A function failed: {causes[0] or 'too big'}" if causes else str(error)
+        return _failed(mistakes.explained(message, views, sql))
 
 
 def _failed(mistake: str) -> Outcome:

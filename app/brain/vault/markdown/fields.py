@@ -8,7 +8,7 @@ _LINK = r"\[\[[^\[\]\n]++\]\]"
 _KEY = r"[^\[\]():\n\x00]{1,100}+"
 # A value may hold brackets of its own kind, such as a link's.
 _ENCLOSED = re.compile(
-    rf"\[({_KEY})::((?:[^\[\]\n]++|{_LINK}|\[[^\[\]\n]*+\])*+)\]"
+    rf"(?<!\[)\[({_KEY})::((?:[^\[\]\n]++|{_LINK}|\[[^\[\]\n]*+\])*+)\]"
     rf"|\(({_KEY})::((?:[^()\n]++|\([^()\n]*+\))*+)\)"
 )
 # A list's mark, a quotation's or emphasis may stand around the key.

@@ -12,10 +12,12 @@ _TAG = re.compile(
     r"#(?<![^\s]#)([^\s\x00!-,.:-@\[-^`{-~«»¡¿\u2000-\u200b\u200e-\u206f\u2e00-\u2e7f"
     r"\u3001-\u3003\u3008-\u3011，：；！？（）]+)"
 )
-# A `#` is no tag in a comment, a formula, a link's target or an HTML tag.
+# A `#` is no tag in a formula, a link's target or HTML. Obsidian does count one between `%%`.
 _HOLDS_NO_TAG = re.compile(
-    r"%%.*?(?:%%|\Z)|\$\$.*?\$\$|\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)|<[a-zA-Z]++\s[^<>\n]*+>",
-    re.DOTALL,
+    r"\$\$.*?\$\$|\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)"
+    r"|^<(?:table|div|details|style|script|p)\b(?:[^\n]++|\n(?![ \t\r]*+\n))*+"
+    r"|<[a-zA-Z]++\s[^<>\n]*+>",
+    re.DOTALL | re.MULTILINE,
 )
 # Stands for each character of code. It is no space, so that code cannot part a word from a `#`.
 BLANK = "\x00"
