@@ -54,6 +54,7 @@ def test_the_runs(home, asked, runs):
         {"every": "1d", "until": "5000x"},
         {"every": "1w", "until": "2027-03-27"},
         {"every": "1d", "until": "soon"},
+        {"every": "5000w", "until": "1000x"},
         {"cron": "0 9 LW * 1"},
     ],
     ids=str,

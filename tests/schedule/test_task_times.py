@@ -7,6 +7,8 @@ import pytest
 
 from brain.home import Home
 from brain.routines.scheduler import Scheduler
+from brain.schedule.job import JobRequest
+from brain.schedule.jobs import Jobs
 from brain.schedule.task_times import remind_whoever_asked
 from brain.vault.tasks.read import task_in
 from tests.commands.chat import PHONE, Chat
@@ -119,3 +121,16 @@ def test_jobs_tells_of_them(day):
     day.write("Home.md", CALL)
     day.at("10:00")
     assert "Call Ann: today, Monday 2027-01-04 14:30" in day.say("/jobs").text
+
+
+def test_while_the_vault_is_away_reminders_come_and_tasks_wait(day):
+    home = day.home
+    day.write("Home.md", CALL)
+    day.at("10:00")
+    job = JobRequest(say="Eat", at="+1h").job(home.vault, home.clock.zone, day.now.at)
+    away = home.vault.root.rename(home.vault.root.with_name("away"))
+    Jobs(home.store).add(home.task_finder.linked(job), day.now.at)
+    assert "Eat" in day.say("/jobs").text
+    assert any("⏰ Eat" in shown.text for shown in day.at("18:00"))
+    away.rename(home.vault.root)
+    assert any("⏰ Call Ann" in shown.text for shown in day.at("20:00"))

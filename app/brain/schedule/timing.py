@@ -66,7 +66,9 @@ class Timing(BaseModel, frozen=True):
         if count := re.fullmatch(r"([0-9]{1,7}) ?(x|times?)?", until.lower()):
             if not 0 < int(count[1]) <= MAX_COUNT:
                 raise BrainError(f"A job can end after 1 to {MAX_COUNT:,} times. Or give a day.")
-            *_, last = itertools.islice(endless.times_after(now), int(count[1]))
+            for last in itertools.islice(endless.times_after(now), int(count[1])):
+                if last - now > _MAX_SECONDS:
+                    raise BrainError(f"It would end more than {MAX_YEARS} years from now.")
             return self.model_copy(update={"until": last, "is_counted": True})
         is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", until)
         end = moment(f"{until}T23:59:59" if is_day else until, self.zone, now)

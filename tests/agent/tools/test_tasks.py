@@ -131,6 +131,7 @@ def test_a_task_moves_with_its_steps(home, context):
         ("add", "x", {"day": "2027-02-03", "repeat": "now and then"}, "not a known way"),
         ("add", "x", {"day": "2027-02-03", "time": "9"}, "real day"),
         ("add", "x", {"day": "2027-02-03", "time": "930"}, "real day"),
+        ("add", "Take 5%% off", {}, "would hide"),
         ("add", " ", {}, "words"),
         ("move", "pay", {"to": "Nowhere"}, "Nowhere"),
         ("move", "pay", {"to": "Shop", "heading": "![](https://example.org/a.png)"}, "plain"),

@@ -47,12 +47,13 @@ class Schedule(JobRequest, Tool, frozen=True):
 
     def run(self, context: ToolContext) -> str:
         jobs, now = _jobs(context), context.store.clock.now()
+        # Not in the transaction: the index's keeper may be waiting to write to the store.
+        task = TaskFinder(context.index).linked(self._old_and_new(context)[1]).task
         with context.store.transaction():
-            job = self._old_and_new(context)[1]
+            job = self._old_and_new(context)[1].model_copy(update={"task": task})
             if context.caller and context.caller.is_approved:
                 job = job.model_copy(update={"owner_words": None})
             _show(context, self.id)
-            job = TaskFinder(context.index).linked(job)
             stored = jobs.edit(self.id, job, now) if self.id else jobs.add(job, now)
         return Confirmation(context.job_text.line(stored))
 

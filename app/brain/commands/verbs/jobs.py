@@ -4,12 +4,13 @@ from brain.commands.base import Command, Reply
 from brain.home import Home
 from brain.schedule.describe import TITLE_MAX_CHARS
 from brain.schedule.jobs import Jobs, JobState, StoredJob
-from brain.schedule.task_times import timed_tasks
+from brain.schedule.task_times import Timed, timed_tasks
 from brain.store.changesets import changeset_for
 from brain.store.outbox import Button
 from brain.store.requests import Request
 from brain.text import clipped, code
 from brain.text.wikilinks import with_link_words
+from brain.vault.errors import VaultAway
 from brain.vault.journal import owner
 
 PAGE = 10
@@ -38,7 +39,7 @@ def run(home: Home, request: Request) -> Reply:
 def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
     i18n, shown = home.i18n, home.task_finder.unsettled(jobs.soonest(PAGE, skip))
     lines = [home.job_text.line(stored) for stored in shown]
-    if not skip and (timed := timed_tasks(home.index, home.clock.now())):
+    if not skip and (timed := _timed_tasks(home)):
         lines.append(
             i18n.gettext(
                 "Tasks that will remind you: {count}. The next is {task}: {when}",
@@ -55,6 +56,13 @@ def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
         label = i18n.gettext("Later ones ({count})", count=more)
         buttons.append([Button(label, f"jobs from {skip + PAGE}")])
     return Reply("\n\n".join(lines) or "…", buttons)
+
+
+def _timed_tasks(home: Home) -> list[Timed]:
+    try:
+        return timed_tasks(home.index, home.clock.now())
+    except VaultAway:  # The jobs can still be listed.
+        return []
 
 
 def _buttons(home: Home, stored: StoredJob) -> list[Button]:

@@ -32,6 +32,8 @@ def new_task(
     words = words[box.end() :] if (box := CHECKBOX.match(words)) else words
     if not words.strip():
         raise VaultError("Give the task's words.")
+    if words.count("%%") % 2:
+        raise VaultError("A single %% would hide the rest of the note. Leave it out.")
     is_plain_list = checkboxes_in(note, settings) and not tasks_in(note, settings)
     if is_plain_list and not any(details):
         settings = replace(settings, global_filter="", set_created=False)
