@@ -131,9 +131,9 @@ def speed(notes, folder):
     home.index.refresh()
 
     def timed(name, work, *arguments):
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         result = work(*arguments)
-        times[name].append(time.perf_counter() - start)
+        times[name].append((time.perf_counter() - start, time.process_time() - cpu))
         return result
 
     for n in range(PRESSES):
@@ -148,8 +148,9 @@ def speed(notes, folder):
         timed(
             "A look for tasks whose time has come", home.reminders.task_times.queue_due, time.time()
         )
-    for name, seconds in times.items():
-        print(f"{name:38} {median(seconds) * 1000:6.1f} ms")
+    for name, pairs in times.items():
+        wall, cpu = (median(each) * 1000 for each in zip(*pairs, strict=True))
+        print(f"{name:38} {wall:6.1f} ms, CPU {cpu:5.1f} ms")
 
 
 if __name__ == "__main__":
