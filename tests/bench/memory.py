@@ -18,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -182,9 +183,11 @@ def speed(scratch, source="10000"):
 
 
 def turn(scratch, notes="10000"):
-    """What the attached notes add to a turn, each after a new entry and an outside edit."""
+    """The time to build a turn's prompt, each after a new entry and an outside edit."""
     # Only here: what this process has loaded counts towards the peak memory of its children.
+    from brain.agent.prompts.directory import directory
     from brain.agent.prompts.related_notes import attached
+    from brain.agent.prompts.seen import Seen
     from brain.home import Home
     from brain.settings import Settings
 
@@ -192,20 +195,32 @@ def turn(scratch, notes="10000"):
     home = Home.open(Settings.of({"VAULT_PATH": "vault", "RUNTIME_DIR": "state"}, scratch / ".env"))
     home.index.watch()
     home.index.refresh()
-    writer, seconds, shown = vaults.Writer(), [], []
-    for card in cards[:100]:
-        message = f"{name_of(card)} {writer.words(20)}"
-        for path in ("daily/2027-01-01.md", card):
-            with (home.vault.root / path).open("a") as note:
-                note.write(f"\n## 09:00 [text]\n{message if path != card else 'Edited.'}\n")
-        start = time.perf_counter(), time.process_time()
-        shown.append(f'path="{card}"' in (text := attached(home.index, message).text))
-        assert "catching up" not in text
-        seconds.append((time.perf_counter() - start[0], time.process_time() - start[1]))
-    wall, cpu = (median(column) * 1000 for column in zip(*seconds, strict=True))
-    print(
-        f"attached notes: {wall:.1f} ms ({cpu:.1f}); the named card was shown in {mean(shown):.0%}"
-    )
+    writer, cards = vaults.Writer(), iter(cards)
+
+    def measure(label, work, runs, sentences=1, adds_card=False):
+        seconds, shown = [], []
+        for card in islice(cards, runs):
+            more = (writer.words(20).capitalize() for _ in range(sentences - 1))
+            message = ". ".join([*more, f"{name_of(card)} {writer.words(20)}"])
+            edits = {"daily/2027-01-01.md": message, card: "Edited."}
+            for path, text in (edits | {f"{writer.name()}.md": ""} if adds_card else edits).items():
+                with (home.vault.root / path).open("a") as note:
+                    note.write(f"\n## 09:00 [text]\n{text}\n")
+            start = time.perf_counter(), time.process_time()
+            shown.append(card in (text := work(message)))
+            seconds.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+            assert "catching up" not in text
+        wall, cpu = (median(column) * 1000 for column in zip(*seconds, strict=True))
+        found = f"; the named card was shown in {mean(shown):.0%}" if work is attach else ""
+        print(f"{label}: {wall:.1f} ms ({cpu:.1f}){found}")
+
+    def attach(message):
+        return attached(home.index, message, seen=Seen(), jobs=home.job_text).text
+
+    measure("a message of 22 words", attach, 100)
+    measure("the same, after a new card", attach, 20, adds_card=True)
+    measure("a message of 200 words", attach, 20, sentences=10)
+    measure("the directory", lambda _: directory(home.index), 5)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from datetime import date
 
 from tests.bench.filing import vault
-from tests.fakes.model import error, tool
+from tests.fakes.model import error, reply, tool
 from tests.fakes.server import wait_for
 
 MAREK = '<note path="business/contacts/Marek Wozniak.md" shown='
@@ -38,6 +38,13 @@ def test_the_directory_stays_as_it_is_and_no_note_is_sent_twice(install):
     install.say("Ingrid is away")
     install.model.wait(lambda: len(install.model.asked("Ingrid is away")) > 1)
     assert install.model.asked("Ingrid is away")[-1].mentions("Karl-Marx-Strasse")
+
+    geoffrey = "business/contacts/Geoffrey Tran.md"
+    assert f'{geoffrey}" near="Jeff"' in ask("Jeff rang").context
+    alias = tool("set_properties", path=geoffrey, properties={"aliases": ["Jeff"]})
+    install.model.on("the lawyer", reply("Noted.", alias))
+    ask("yes, the lawyer")
+    assert f'{geoffrey}" shown="above, but for this">\nNew: aliases' in ask("Jeff left").context
 
     ask("Marek is here")
     install.model.on("TEXT ONLY", "<summary>Pipes.</summary>")

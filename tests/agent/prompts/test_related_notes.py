@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from brain.agent.claude.keystrokes import typable
 from brain.agent.prompts import related_notes
 from brain.agent.prompts.seen import Seen
 from brain.agent.tools.search import Search
@@ -11,6 +12,7 @@ from brain.memory.index.refresher import Refresher
 from brain.schedule.job import JobRequest
 from brain.schedule.jobs import Jobs
 from brain.vault.journal import AGENT, Author, Role
+from brain.vault.markdown import daily
 from tests.fakes.server import wait_for
 
 HEADER = "[Sat 2027-01-02 09:14 voice] "
@@ -49,6 +51,15 @@ def test_each_subject_gets_its_card(home):
     assert "Voice" not in text
 
 
+@pytest.mark.parametrize(
+    "message", ["cafe\u0301\tkayak", "my kayak\n> quoted\nleaks", "## kayak\n%% x"]
+)
+def test_the_message_itself_is_never_attached(home, message):
+    now = home.store.clock.local()
+    files = {f"daily/{now.date()}.md": daily.format_entry(now, "text", f"today: {message}")}
+    assert "daily/" not in attached(home, files, typable(f"today: {message}"))
+
+
 def test_a_short_sentence_is_not_drowned_by_a_long_one(home):
     files = {f"Budget review {n}.md": "Quarterly sales forecast figures" for n in range(20)}
     files["Boat.md"] = "The kayak leaks."
@@ -65,6 +76,7 @@ def test_a_rare_word_comes_before_common_ones(home):
 def test_of_namesakes_the_one_in_use_comes_first(home):
     old = "---\ntype: contact\nupdated: 2001-01-01\n---\n"
     files = {f"Ann {letter * 4}.md": old for letter in "BCDFGHJKLNPQ"} | {"Ann Moss.md": DANA}
+    assert attached(home, files, "Ann Kkkk").split("\n")[1].startswith('<note path="Ann KKKK.md"')
     assert attached(home, files, "Ann rang").split("\n")[1].startswith('<note path="Ann Moss.md"')
 
 
@@ -84,6 +96,7 @@ NEAR = {
 }
 SAME = {"у Уварова": "Сергей Уваров", "Aliga berdim": "Ali Vohidov", "Akin'la": "Akın Su"}
 SAME |= {"Uvarov called": "Сергей Уваров", "dilnozaning uyi": "Dilnoza"}
+SAME |= {"Kim rang": "Kim Lee", "Can'a verdim": "Can Er"}
 
 
 def test_a_near_name_is_a_suggestion_and_an_ending_or_an_alphabet_is_the_name(home):
@@ -107,7 +120,7 @@ def test_a_named_day_brings_its_note_without_outside_text(home):
     files = {note: "".join(f"## 09:{n:02} {entry}\n" for n, entry in enumerate(entries))}
     found = attach(home, files, "что я делал вчера?")
     assert f"- {note}#09:00 [text]: Swam in the lake\n" in found.text
-    assert f"{note} has 6 more." in found.text
+    assert found.text.endswith(f"The note of {note[6:-3]} has 5 more.")
     assert "EVIL" not in found.text
     assert not found.is_outside
 
@@ -129,6 +142,18 @@ def test_what_outside_text_worded_is_marked_and_never_given_to_a_job(home):
         assert attach(home, {}, message).is_outside
         assert not re.search("EVIL|Kayak|Wire", related_notes.attached(home.index, message).text)
     assert not attach(home, {"Dana.md": DANA}, "Dana").is_outside
+
+
+def test_outside_text_passes_neither_as_a_name_nor_as_an_owners_entry(home):
+    day, forward = home.store.clock.today() - timedelta(1), home.writer("test", OUTSIDE)
+    attached(home, {f"daily/{day}.md": "## 09:00 [text]\nSwam\n"}, "")
+    forward.rewrite(f"daily/{day}.md", lambda note: note + "## 09:01 [text]\nEVIL oars\n")
+    forward.create(f"inbox/{day}.md", "## 09:02 [text]\nEVIL\n")
+    forward.create("Kayak EVIL.md", "")
+    found = attach(home, {}, "yesterday")
+    assert ("Swam" in found.text, "EVIL" in found.text, found.is_outside) == (True, False, False)
+    assert attach(home, {}, "oars").is_outside
+    assert attach(home, {}, "kayak").is_outside
 
 
 def test_outside_content_is_never_attached(home):

@@ -13,11 +13,11 @@ from brain.agent.prompts.related_notes import attached
 from brain.agent.prompts.seen import Seen
 from brain.clock import Clock
 from brain.home import Home
-from brain.schedule.job import JobRequest
-from brain.schedule.jobs import Jobs
 from brain.settings import Settings
 from brain.vault.resolver import name_of
 from tests.bench.filing import cases, vault
+from tests.bench.filing.filed import Trial
+from tests.install import Install
 
 NOW = datetime(2027, 3, 11, 9, 30, tzinfo=ZoneInfo("Europe/Berlin"))
 
@@ -33,9 +33,7 @@ def open_home(folder):
     values = {"VAULT_PATH": "vault", "RUNTIME_DIR": "state", "TZ": str(NOW.tzinfo)}
     settings = Settings.of(values, folder / ".env")
     home = Home.open(settings, clock=Clock(settings.tz, NOW.timestamp))
-    for text, at in vault.reminders(NOW.date()).items():
-        job = JobRequest(say=text, at=at).job(home.vault, settings.tz, NOW.timestamp())
-        Jobs(home.store).add(job, NOW.timestamp())
+    vault.set_reminders(home)
     home.index.watch()
     home.index.refresh()
     return home
@@ -59,6 +57,7 @@ def measure(folder, halves, misses):
     listing = directory(home.index)
     notes = len(list(home.vault.root.rglob("*.md")))
     print(f"{notes} notes; the directory is {len(listing.encode()):,} bytes")
+    largest = (0, None)
     for half in halves:
         results, sizes, seconds = [], [], []
         for case in cases.load(half, NOW.date()):
@@ -71,6 +70,8 @@ def measure(folder, halves, misses):
             text = attached(home.index, prompt, seen=Seen(), jobs=home.job_text).text
             seconds.append(time.process_time() - start)
             sizes.append(len(text.encode()))
+            size = sizes[-1] + len(prompt.encode())
+            largest = max(largest, (size, case), key=lambda pair: pair[0])
             if case.needs:
                 results.append((case, min(how_shown(need, text, listing) for need in case.needed)))
                 if misses and half == "tuning" and results[-1][1] < Shown.ATTACHED:
@@ -78,6 +79,9 @@ def measure(folder, halves, misses):
         _report(half, results)
         print(f"  attached: {mean(sizes):,.0f} bytes on average, {max(sizes):,} at most")
         print(f"  CPU time: {median(seconds) * 1000:.1f} ms, median")
+    with Install(folder / "install") as install:
+        Trial.start(install).send(largest[1])
+        print(f"First request, for the largest message: {install.model.asks[0].size:,} bytes")
 
 
 def _report(half, results):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import yaml
 
+from brain.schedule.job import JobRequest
+from brain.schedule.jobs import Jobs
 from brain.vault.open import STARTER
 from tests.bench.filing.days import day_of, with_days
 
@@ -29,9 +31,11 @@ DEALS, PROJECTS, DAYS = 60, 45, 270
 LANGUAGES = ["en"] * 5 + ["ru", "ru", "tr", "uz"]
 
 
-def reminders(today):
-    """Return the time of each reminder that the owner has set, by its text."""
-    return {text: with_days(at, today) for text, at in CORE["reminders"].items()}
+def set_reminders(home):
+    clock = home.store.clock
+    for text, at in CORE["reminders"].items():
+        request = JobRequest(say=text, at=with_days(at, clock.today()))
+        Jobs(home.store).add(request.job(home.vault, clock.zone, clock.now()), clock.now())
 
 
 def write(root, today):

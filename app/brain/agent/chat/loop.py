@@ -210,7 +210,6 @@ class ChatLoop:
             _STEERING.clear(self._store)
 
     def compacted(self, turn: Turn) -> None:
-        Seen.forget(self._store, turn)
         self._auto_memory.queue(turn.address)
 
     def answered(self, turn: Turn, reply: str) -> None:

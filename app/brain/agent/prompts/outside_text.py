@@ -25,6 +25,7 @@ from brain.vault.markdown import daily, frontmatter
 from brain.vault.markdown.quotations import is_quotation, marked_lines, without_quotations
 from brain.vault.resolver import is_note, name_of
 
+_NAMING = (Action.CREATE, Action.MOVE)
 # The property, with the lines that its value runs on to.
 _DESCRIPTION = re.compile(r"^\W*description\W*:.*(\n+[ \t-].*)*", re.MULTILINE)
 
@@ -72,11 +73,28 @@ class OutsideText:
             found |= moved
         return found
 
+    def is_in_shown(self, path: str, heading: str = "", text: str = "") -> bool:
+        """Whether a passage that is shown unasked holds outside text, or its note's name does.
+
+        Lines that were filed from outside text may have been made to look like an owner's entry.
+        """
+        places = {path, *self._journal.former_paths(path)}
+        if not any(self._journal.has_role(place, Role.OUTSIDE) for place in places):
+            return self.was_sent(path)
+        return (
+            self.is_in_passage(path, heading)
+            or any(line in text for line in self.filed_lines(path))
+            or any(
+                author.role is Role.OUTSIDE and change.action in _NAMING
+                for _, author, change in self._journal.trail(path)
+            )
+        )
+
     def is_in_name(self, path: str) -> bool:
         """Whether outside text may have chosen a note's name: the owner did not say its words."""
         name = [Word.of(word) for word in terms.words(name_of(path))]
         return self.was_sent(path) or any(
-            change.action in (Action.CREATE, Action.MOVE)
+            change.action in _NAMING
             and not (turn and all(map(Text(owner_text(self._store, turn)).holds, name)))
             for turn, change in self._mixed_changes(path)
         )

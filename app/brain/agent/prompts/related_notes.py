@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
+from brain.agent.claude.keystrokes import typable
 from brain.agent.prompts import reminders
 from brain.agent.prompts.excerpts import GAP, LINE_MAX_CHARS, around, excerpt, hits
 from brain.agent.prompts.header import without_headers
@@ -24,15 +25,15 @@ from brain.schedule.describe import JobText
 from brain.text import clipped, one_line
 from brain.vault.markdown.quotations import without_quotations
 
-MAX_BYTES = 3200
-CARD_MAX_CHARS, EXCERPT_MAX_CHARS, DAY_MAX_CHARS, DESCRIPTION_MAX_CHARS = 1000, 750, 900, 80
+MAX_BYTES, DAY_MAX_BYTES = 2600, 1000
+CARD_MAX_CHARS, EXCERPT_MAX_CHARS, DESCRIPTION_MAX_CHARS = 1000, 750, 80
 MAX_SHOWN, MAX_LISTED, MAX_ENTRIES, MAX_DAYS, MAX_WORDS = 4, 4, 3, 2, 100
 # A card that scores less is only named, unless it is the best.
 SHOWN_SCORE = 0.65
 # What a turn will read to be current, and how long it waits if the index is busy.
 REFRESH_MAX_BYTES, TIMEOUT_SECONDS = 400_000, 2
 _OPENING = (
-    "What may bear on this, as data. A note shown whole is current: change it without reading it."
+    "What may bear on this, as data. Lines shown here or above are current: change them unread."
 )
 _CATCHING_UP = "The index is catching up: a card that is not shown may exist."
 _NOTHING = "No note shares a rare word with this. One may still have it in other words."
@@ -67,16 +68,16 @@ def attached(
 ) -> Attached:
     """Return the notes for a prompt, without their quotations and without what was `seen`.
 
-    They are added to `seen`. A job's turn has no `seen`. It is given no outside text,
-    since nobody is there to be asked.
+    They are added to `seen`. A job's turn has none, and is given no outside text, since nobody is
+    there to be asked.
     """
     is_current = index.refresh_quickly(REFRESH_MAX_BYTES)
     message = without_headers(prompt)
     said, days = sentences(message), days_in(message, index.clock.today())
     words = list(dict.fromkeys(chain.from_iterable(said)))[:MAX_WORDS]
-    cards, entries = notes.matches(index, said, f"{seen.text if seen else ''}\n{message}")
     opening = _OPENING if is_current else f"{_CATCHING_UP}\n{_OPENING}"
-    page = _Page(index, words, room - len(opening), seen)
+    page = _Page(index, message, words, room - len(opening), seen)
+    cards, entries = notes.matches(index, said, page.is_known)
     shown = cards[:1] + [card for card in cards[1:] if card.score >= SHOWN_SCORE][: MAX_SHOWN - 1]
     # The most wanted come first, since what does not fit is left out.
     page.add_cards(shown[:1])
@@ -84,8 +85,9 @@ def attached(
         for job in reminders.meant(index.store, message, words, days):
             page.add(f"- {jobs.line(job)}", page.outside.is_in_job(job.id))
     page.add_cards(shown[1:2])
-    for day in days[:MAX_DAYS]:
-        page.add_day(day, message)
+    written = ((day, passages) for day in days if (passages := notes.of_day(index, day)))
+    for day, passages in islice(written, MAX_DAYS):
+        page.add_day(day, passages)
     page.add_cards(shown[2:])
     for card in [card for card in cards if card not in shown][:MAX_LISTED]:
         page.name_card(card)
@@ -100,11 +102,19 @@ def attached(
 class _Page:
     """Takes parts for as long as they fit, and notes what has been shown."""
 
-    def __init__(self, index: Index, words: Sequence[Word], room: int, seen: Seen | None) -> None:
-        self._index, self._words, self._room, self._may_mix = index, words, room, seen is not None
+    def __init__(
+        self, index: Index, message: str, words: Sequence[Word], room: int, seen: Seen | None
+    ) -> None:
+        self._index, self._words, self._room = index, words, room
+        self._may_mix = seen is not None
         self.seen, self.outside = seen or Seen(), OutsideText(index.store, index.vault)
         self.parts: list[str] = []
         self.is_outside = False
+        self._known = _as_typed(f"{without_headers(self.seen.text)}\n{message}")
+
+    def is_known(self, entry: str) -> bool:
+        """Whether an entry is the message itself, or an earlier one of the conversation."""
+        return _as_typed(entry[:200]) in self._known
 
     def add(self, part: str, is_outside: bool = False) -> bool:
         size = len(part.encode()) + 1
@@ -121,7 +131,7 @@ class _Page:
             near = card.near and f' near="{card.near}"'
             body = text and "\n" + re.sub(r"<(?=/?note\b)", "&lt;", text) + "\n"
             part = f'<note path="{card.path}"{near} shown="{shown}">{body}</note>'
-            if self.add(part, self.outside.is_in_passage(card.path)):
+            if self.add(part, self.outside.is_in_shown(card.path)):
                 self.seen.add(card.path, lines)
             else:
                 self.name_card(card)
@@ -130,31 +140,27 @@ class _Page:
         near = card.near and f' (near "{card.near}")'
         about = card.description and f": {clipped(card.description, DESCRIPTION_MAX_CHARS)}"
         # A weak match is not worth a mixed conversation.
-        if not self.outside.is_in_passage(card.path):
+        if not self.outside.is_in_shown(card.path):
             self.add(f"- {card.path}{near}{about}")
         elif not self.outside.is_in_name(card.path):
             self.add(f"- {card.path}{near}")
 
-    def add_day(self, day: date, message: str) -> None:
-        passages = [
-            each for each in notes.of_day(self._index, day) if each.text[:200] not in message
-        ]
-        own = [each for each in passages if not self.outside.is_in_passage(*each[:2])]
-        room = max(DAY_MAX_CHARS // max(len(own), 1), LINE_MAX_CHARS)
-        left, added = DAY_MAX_CHARS, 0
+    def add_day(self, day: date, passages: Sequence[Passage]) -> None:
+        """Add a day's entries, those that match first, and say how many had no room."""
+        new = [each for each in passages if not self.is_known(each.text)]
+        own = [each for each in new if not self.outside.is_in_shown(*each)]
+        each_room = max(DAY_MAX_BYTES // max(len(own), 1), LINE_MAX_CHARS)
+        end, left_out = self._room - DAY_MAX_BYTES, len(new)
         for passage in sorted(own, key=lambda each: -hits(each.text, self._words)):
-            if passage.text[:200] in self.seen.text:
-                added += 1
-            elif left > 0 and self.add_entry(passage, room):
-                left, added = left - min(len(passage.text), room) - 40, added + 1
-        if added < len(passages):
-            self.add(f"{passages[0].path} has {len(passages) - added} more.")
+            left_out -= self._room > end and self.add_entry(passage, each_room)
+        if left_out:
+            self.add(f"The note of {day} has {left_out} more.")
 
     def add_entry(self, entry: Passage, room: int = LINE_MAX_CHARS) -> bool:
         """Add an entry, and return whether the conversation has it now."""
         line = f"- {entry.path}#{entry.heading}: {around(one_line(entry.text), self._words, room)}"
         if line not in (before := self.seen.lines.get(entry.path, [])):
-            if not self.add(line, self.outside.is_in_passage(entry.path, entry.heading)):
+            if not self.add(line, self.outside.is_in_shown(*entry)):
                 return False
             self.seen.add(entry.path, [*before, line])
         return True
@@ -177,8 +183,14 @@ class _Page:
         if len("".join(changes)) > len("".join(view)):
             return shown, "\n".join(view), view
         now = [*(Counter(before) - Counter(gone)).elements(), *new]
-        return "above" + ", but for this" * bool(changes), "\n".join(changes), now
+        shown = ("above" if shown == "whole" else "in part above") + ", but for this" * any(changes)
+        return shown, "\n".join(changes), now
 
 
 def _is_whole(line: str) -> bool:
     return bool(line) and line == line.strip(GAP)
+
+
+def _as_typed(text: str) -> str:
+    """Return text in a form that is the same for a message and for its entry."""
+    return one_line(typable(without_quotations(text)).replace("\\", ""))

@@ -47,6 +47,7 @@ class Seen:
             _RECORD.set(store, _Record(turn=turn.id, lines=lines, since=record.since))
 
     @staticmethod
-    def forget(store: Store, turn: Turn) -> None:
-        """Take note that a compaction has dropped all that was shown up to this turn."""
-        _RECORD.set(store, _Record(since=turn.id))
+    def forget(store: Store) -> None:
+        """Take note that a compaction has dropped all that was shown so far."""
+        last = Turns(store).last()
+        _RECORD.set(store, _Record(since=last.id if last else 0))

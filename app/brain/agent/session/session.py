@@ -15,6 +15,7 @@ from brain.agent.claude.usage import record_usage
 from brain.agent.gate.gate import Gate
 from brain.agent.gate.questions import Questions
 from brain.agent.models.choice import ModelChoice
+from brain.agent.prompts.seen import Seen
 from brain.agent.session.budget import Budget, touches_workspace
 from brain.agent.session.media_fallback import MediaFallback
 from brain.agent.session.note_use import count_read
@@ -158,6 +159,7 @@ class Session:
                 self._begin(turn)
             case hooks.PostCompact():
                 self.claude.renew_brief()
+                Seen.forget(self._store)
                 if turn:
                     self._work.compacted(turn)
                 if turn and turn.prompt == COMPACT and event.trigger == "manual":

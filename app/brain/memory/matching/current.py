@@ -6,6 +6,7 @@ from collections import Counter
 from sqlite3 import Row
 
 from brain.memory import usage
+from brain.memory.decay import Tier
 from brain.memory.graph import lines
 from brain.memory.index.database import Index
 from brain.memory.matching.notes import FINISHED, is_card
@@ -55,9 +56,11 @@ def current_cards(index: Index) -> list[Row]:
         is_close = path in remembered or (is_subject and _OWN.match(note["description"]))
         if (is_list or is_close) and relevance > FORGOTTEN:
             return (1 + relevance) / 2 * (1 + LASTING)
+        if not (is_subject or note["description"] or ranks[path].tier is Tier.ACTIVE):
+            return 0  # Its name alone tells no more than a match by words does.
         links_to = LINK * min(links[path], MAX_LINKS)
         return relevance * (1 + SUBJECT * is_subject + OPEN_TASK * (path in busy) + links_to)
 
     # Those are told in full, or are the goals.
     others = (note for note in notes if not (note["core"] or is_standing(note["path"])))
-    return sorted(others, key=lambda note: (-weight(note), note["path"]))
+    return sorted(filter(weight, others), key=lambda note: (-weight(note), note["path"]))

@@ -6,7 +6,7 @@ A near name is only ever a suggestion. Many a stranger's name is as near as a fr
 import re
 from collections import defaultdict
 from difflib import SequenceMatcher
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -48,51 +48,67 @@ class Names:
 
     def __init__(self, db: Connection) -> None:
         (names,) = db.execute("SELECT group_concat(name, ' ') FROM notes").fetchone()
-        self._listing = _listing(names or "")
+        self._listing = _LISTING.of(names or "")
 
     def near(self, word: Word) -> dict[str, float]:
         """Return the nearest of them in Latin, each with its likeness, from 0 to 1."""
         if not (word.latin.isascii() and word.latin.isalpha() and len(word.latin) > 2):
             return {}
         found: dict[str, float] = {}
+        latin, names = word.latin, self._cells(_consonants(_sound(word.latin))[0])[2::3]
         if word.is_capitalised:
-            found |= dict.fromkeys(self._spelt(f"{word.latin}[a-z]{{2,}}"), SHORTENED)
+            found |= {name: SHORTENED for name in names if name[:-2].startswith(latin)}
             for root in sorted(word.roots, key=len):
-                if len(root) > ROOT_MIN_CHARS or root == word.latin:
+                if len(root) > ROOT_MIN_CHARS or root == latin:
                     found |= self._sounding_like(root, MIN_LIKENESS_OF_NAME)
-        elif len(word.latin) >= LONG_WORD_CHARS:
-            found |= self._sounding_like(word.latin, MIN_LIKENESS)
-        if len(word.latin) >= LONG_WORD_CHARS + (not word.is_capitalised):
-            found |= dict.fromkeys(self._spelt(_with_one_slip(word.latin)), TYPO)
+        elif len(latin) >= LONG_WORD_CHARS:
+            found |= self._sounding_like(latin, MIN_LIKENESS)
+        if len(latin) >= LONG_WORD_CHARS + (not word.is_capitalised):
+            # One slip leaves the word's start or its end as it was.
+            alike = (name for name in names if name[:2] == latin[:2] or name[-2:] == latin[-2:])
+            found |= {name: TYPO for name in alike if _is_one_slip(latin, name)}
         for form in _other_forms(word):
             found |= dict.fromkeys(self._sounding_like(form, MIN_LIKENESS), NICKNAME)
         return dict(sorted(found.items(), key=lambda pair: (-pair[1], pair[0]))[:MAX_NEAR])
 
     def _sounding_like(self, latin: str, least: float) -> dict[str, float]:
-        sound, listing = _sound(latin), self._listing
-        start = f"\n{_consonants(sound)} "
-        if (first := listing.find(start)) < 0:
-            return {}
-        cells = listing[first : listing.find("\n", listing.rfind(start) + 1)].split()
+        sound = _sound(latin)
+        cells = self._cells(f"{_consonants(sound)} ")
         rows = zip(cells[1::3], cells[2::3], strict=True)
         alike = {name: SequenceMatcher(None, sound, other).ratio() for other, name in rows}
         return {name: SOUND * likeness for name, likeness in alike.items() if likeness >= least}
 
-    def _spelt(self, pattern: str) -> list[str]:
-        return re.findall(rf" ({pattern})\n", self._listing)
+    def _cells(self, start: str) -> list[str]:
+        """Return the cells of the listing's lines that start so."""
+        listing, start = self._listing, f"\n{start}"
+        if (first := listing.find(start)) < 0:
+            return []
+        return listing[first : listing.find("\n", listing.rfind(start) + 1)].split()
 
 
-@lru_cache(maxsize=1)
-def _listing(names: str) -> str:
-    """Return a sorted line for each word: its consonants, its sound and itself in Latin.
+class _Listing:
+    """A sorted line for each word of a name: its consonants, its sound and itself in Latin.
 
-    It is one text, since a dictionary would take ten times the memory.
+    It is one text, since a dictionary would take ten times the memory. A word stays after its last
+    note has gone, and then finds nothing in the index.
     """
-    latin = {terms.in_latin(word) for word in set(terms.words(names)) if 2 < len(word) < 20}
-    words = " ".join(word for word in latin if word.isascii() and word.isalpha())
-    sounds = _sound(words)
-    rows = zip(_consonants(sounds).split(), sounds.split(), words.split(), strict=True)
-    return "\n".join(["", *sorted(map(" ".join, rows)), ""])
+
+    def __init__(self) -> None:
+        self._names, self._text = "", ""
+
+    def of(self, names: str) -> str:
+        if names != self._names:
+            new = " ".join(set(names.split()).difference(self._names.split()))
+            latin = (terms.in_latin(word) for word in set(terms.words(new)) if 2 < len(word) < 20)
+            words = " ".join(word for word in latin if word.isascii() and word.isalpha())
+            sounds = _sound(words)
+            rows = zip(_consonants(sounds).split(), sounds.split(), words.split(), strict=True)
+            lines = dict.fromkeys(["", *self._text.split("\n"), *map(" ".join, rows)])
+            self._names, self._text = names, "\n".join([*sorted(lines), ""])
+        return self._text
+
+
+_LISTING = _Listing()
 
 
 def _sound(latin: str) -> str:
@@ -105,11 +121,11 @@ def _consonants(sound: str) -> str:
     return _VOWELS.sub("", sound).translate(_CLASSES)
 
 
-def _with_one_slip(word: str) -> str:
-    """Return a pattern for the word with a letter changed, dropped, added or swapped."""
-    cuts = [(word[1:at], word[at:]) for at in range(1, len(word) + 1)]
-    slips = (f"{a}(?:[a-z]?{b[1:]}|[a-z]{b}|{b[1:2]}{b[:1]}{b[2:]})" for a, b in cuts)
-    return f"{word[0]}(?:{'|'.join(slips)})"
+def _is_one_slip(word: str, other: str) -> bool:
+    """Whether they differ by a letter that is changed, dropped, added or swapped with the next."""
+    same = next((at for at, letter in enumerate(word) if letter != other[at : at + 1]), len(word))
+    a, b = word[same:], other[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a == b[1::-1] + b[2:]
 
 
 def _other_forms(word: Word) -> set[str]:

@@ -6,7 +6,7 @@ sentence, how rare the word is, times the weight of the place in which the note 
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
 from itertools import chain, zip_longest
@@ -27,6 +27,8 @@ from brain.vault.schema import REVIEW_TYPE
 
 # The weights of a word's places. One in the rest of a note weighs 1.
 NAME, NEAR_NAME, DESCRIPTION, OPEN_TASK = 3, 2, 1.8, 1.5
+# A name of several words that is said in full outweighs any that is more in use.
+FULL_NAME = 1.6
 # What is left of a word's weight once a better card has accounted for it.
 TAKEN = 0.5
 FINISHED, FINISHED_WEIGHT = ("done", "cancelled", "won", "lost", "inactive", "archived"), 0.7
@@ -34,9 +36,10 @@ FINISHED, FINISHED_WEIGHT = ("done", "cancelled", "won", "lost", "inactive", "ar
 MIN_SCORE, MIN_SHARE = 0.45, 0.2
 MIN_ENTRY_SCORE, MIN_ENTRY_SHARE = 0.6, 0.6
 # For each sentence: how many notes have their use looked up, how many are read, and how many kept.
-RANKED, READ, KEPT = 60, 16, 6
+RANKED, READ, KEPT = 60, 12, 6
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = f"id, title, aliases, description, status, plain_type, digest, {usage.COLUMNS}"
+IsKnown = Callable[[str], bool]
 
 
 class Card(NamedTuple):
@@ -57,14 +60,14 @@ class Matches(NamedTuple):
     entries: list[Passage]
 
 
-def matches(index: Index, sentences: Sequence[Sequence[Word]], known: str) -> Matches:
+def matches(index: Index, sentences: Sequence[Sequence[Word]], is_known: IsKnown) -> Matches:
     """Return each sentence's best match, then each one's second best, and so on.
 
-    Entries whose text is part of `known` are left out. The index is not refreshed.
+    Entries that are known already are left out. The index is not refreshed.
     """
 
     def find(db: Connection) -> Matches:
-        matcher = _Matcher(index, db, known)
+        matcher = _Matcher(index, db, is_known)
         cards: dict[str, Card] = {}
         rounds = zip_longest(*(list(matcher.cards(words)) for words in sentences))
         for found in rounds:
@@ -110,8 +113,8 @@ def is_card(note: Row) -> bool:
 
 
 class _Matcher:
-    def __init__(self, index: Index, db: Connection, known: str) -> None:
-        self._index, self._db, self._known, self._postings = index, db, known, Postings(db)
+    def __init__(self, index: Index, db: Connection, is_known: IsKnown) -> None:
+        self._index, self._db, self._is_known, self._postings = index, db, is_known, Postings(db)
 
     def cards(self, words: Sequence[Word]) -> Iterator[Card]:
         """Yield a sentence's cards. Each next one is the best for the words that are left."""
@@ -146,7 +149,7 @@ class _Matcher:
         for entry in _passages(self._db, best):
             # A question that was once asked tells nothing.
             is_question = entry.text.endswith("?") and ". " not in entry.text
-            if not is_question and entry.text[:200] not in self._known:
+            if not is_question and not self._is_known(entry.text):
                 text = Text(entry.text)
                 scored[entry] = sum(text.holds(w) * self._postings[w].rarity for w in words)
         least = max(least, MIN_ENTRY_SHARE * max(scored.values(), default=0))
@@ -229,7 +232,7 @@ class _Matcher:
                 chance = max(self._postings[word].rarity, 0.5) * (1 if word.is_capitalised else 0.7)
                 near[word] = NEAR_NAME * likeness**2 * chance
         said = near | same
-        share = (1 + len(said) / max(len(name), 1)) / 2
+        share = FULL_NAME if len(said) == len(name) > 1 else (1 + len(said) / max(len(name), 1)) / 2
         doubt = next((word.written for word in near if word not in same), "")
         return {word: weight * share for word, weight in said.items()}, doubt
 

@@ -1,5 +1,6 @@
 """Looks up the words of a message in the index: where each stands, and how rare it is."""
 
+import json
 import math
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from brain.memory.matching.words import ROOT_MIN_CHARS, Word
 COMMON = 500
 # A word with no capital that is in this many notes is an ordinary one, and no misspelt name.
 ORDINARY = 3
+_OWN_COLUMNS = "{name text}"
 
 
 class Posting(NamedTuple):
@@ -34,7 +36,9 @@ class Postings(dict[Word, Posting]):
         loose = " OR ".join({exact, *(f'"{root[:PREFIX_CHARS]}"' for root in roots)})
         if len(word.latin) == PREFIX_CHARS - 1:
             loose += f' OR "{word.latin}"*'
-        same, alike = (self._find("section_terms", "{name text}", each) for each in (exact, loose))
+        same = alike = self._find("section_terms", _OWN_COLUMNS, exact)
+        if len(same) < COMMON and loose != exact:
+            alike = self._find("section_terms", _OWN_COLUMNS, loose)
         # The message itself is in the index, so every word stands somewhere.
         notes = len({section >> SHIFT for section in (same if len(same) > 1 else alike)})
         sections = next((found for found in (alike, same) if len(found) < COMMON), set())
@@ -51,7 +55,10 @@ class Postings(dict[Word, Posting]):
 
     def _find(self, table: str, columns: str, query: str) -> set[int]:
         sql = f"SELECT rowid FROM {table}(?) ORDER BY rowid DESC LIMIT {COMMON}"
-        return {number for (number,) in self._db.execute(sql, [f"{columns}: ({query})"])}
+        rows = self._db.execute(
+            f"SELECT json_group_array(rowid) FROM ({sql})", [f"{columns}: ({query})"]
+        )
+        return set(json.loads(rows.fetchone()[0]))
 
 
 def rarity(notes: int) -> float:
