@@ -89,6 +89,11 @@ class Turns(Table[Turn]):
         rows = self._store.rows(f"SELECT id {later} AND id <= ({last})", failed, self.session)
         return [number for (number,) in rows]
 
+    def clean_changesets(self) -> set[str]:
+        """Return the changesets of every session's turns that had no outside text in view."""
+        rows = self._store.rows("SELECT id FROM turns WHERE outside = '[]'")
+        return {turn_changeset(number) for (number,) in rows}
+
     def hand_off(self, count: int) -> list[Turn]:
         """Return the latest answered turns since the last /clear, oldest first."""
         return self._select(

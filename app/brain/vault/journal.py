@@ -201,6 +201,10 @@ class Journal:
         )
         return [path for (path,) in rows]
 
+    def agent_paths(self) -> list[Row]:
+        """Return the changeset and the path of each change by `Role.AGENT`."""
+        return self._store.rows("SELECT changeset, path FROM journal WHERE author = ?", Role.AGENT)
+
     def moves(self) -> list[Row]:
         """Return from where and to where each file was moved."""
         return self._store.rows("SELECT path, target FROM journal WHERE target IS NOT NULL")

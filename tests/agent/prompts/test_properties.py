@@ -1,4 +1,6 @@
 from brain.agent.prompts.properties import most_used
+from brain.store.origin import Trust
+from brain.store.turns import Turns, TurnState
 from brain.vault.journal import Author, Role
 from brain.vault.writer import Writer
 
@@ -40,6 +42,14 @@ def test_no_outside_text_and_no_sentence_is_told(home):
     owner = Writer(home.vault, home.store, "moves", Author(Role.AGENT))
     owner.move("Filed a.md", "Moved.md")
     owner.move("attachments/a.md", "Kept.md")
+    turns = Turns(home.store)
+    for text in (card("hobby: bees"), order):
+        turn = turns.open("hello", home.owners.admin, Trust.OWNER)
+        if text is order:
+            turns.mix(turn)
+        home.writer(turn.changeset, Author(Role.AGENT)).create(f"Turn {turn.id}.md", text)
+        turns.close(turn, TurnState.ANSWERED, "OK")
     told = most_used(home.index)
+    assert "'hobby': text" in told
     assert "'mood': text" in told
     assert "obey" not in told

@@ -36,7 +36,7 @@ Use = tuple[str, str]
 def most_used(index: Index) -> str:
     """Return the commonest properties and tags in the owner's own notes, as far as indexed."""
     index.refresh_quickly(INDEXING_MAX_BYTES, patient=True)
-    outside = [json.dumps(list(OutsideText(index.store, index.vault).notes()))]
+    outside = [json.dumps(list(OutsideText(index.store, index.vault).notes(or_swayed=True)))]
 
     def read(db: Connection) -> tuple[dict[str, Counter[Use]], list[str]]:
         keys: dict[str, Counter[Use]] = defaultdict(Counter)
@@ -52,10 +52,9 @@ def most_used(index: Index) -> str:
 
     keys, tags = index.read(read, refresh=False)
     names = sorted(filter(_PLAIN.fullmatch, keys), key=lambda key: -keys[key].total())
+    told = (f"{_quoted(name)}: {_values(keys[name])}" for name in names)
     parts = {
-        "Properties": _fitting(
-            (f"{_quoted(n)}: {_values(keys[n])}" for n in names), "; ", MAX_BYTES
-        ),
+        "Properties": _fitting(told, "; ", MAX_BYTES),
         "Tags": _fitting(map(_quoted, filter(_PLAIN.fullmatch, tags)), " ", TAGS_MAX_BYTES),
     }
     lines = [f"{title}: {text}" for title, text in parts.items() if text]
