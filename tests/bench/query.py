@@ -2,8 +2,8 @@
 
 python -m tests.bench.query [NOTES]
 
-"Agent" is the whole tool call in a running install, as Claude Code times it. "First" is the same
-when no query has run for a minute, so that a process has to start.
+"Agent" is the whole tool call in a running install, as Claude Code times it: the median, the best,
+and the first, for which a process has to start. "Shell" is the whole of `brain query`.
 """
 
 import json
@@ -51,7 +51,7 @@ def through_the_agent(brain, question, sql, expected):
     assert expected in (None, rows), question
     wait_for(lambda: len(call_times(brain)) > before + CALLS)
     first, *rest = call_times(brain)[before:]
-    return len(rows), median(rest), first
+    return len(rows), median(rest), min(rest), first
 
 
 def through_the_command(brain, sql):
@@ -66,11 +66,11 @@ def main(notes):
         answers = questions.generate(brain.vault, notes, today)
         brain.cli("index", timeout=900)
         brain.start().say("warm up")
-        print(f"{f'{notes} notes, ms':25}  rows agent first  brain query")
+        print(f"{f'{notes} notes, ms':25}  rows  agent   best  first   shell")
         for question, sql in (questions.SQL | SEARCHES).items():
-            rows, usual, first = through_the_agent(brain, question, sql, answers.get(question))
-            command = median(through_the_command(brain, sql) for _ in range(3))
-            print(f"{question:25} {rows:5} {usual:5.0f} {first:5} {command:12.0f}", flush=True)
+            figures = through_the_agent(brain, question, sql, answers.get(question))
+            shell = median(through_the_command(brain, sql) for _ in range(3))
+            print(f"{question:24}", *(f"{n:6.0f}" for n in (*figures, shell)), flush=True)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ SQL = {
     " AND NOT EXISTS (SELECT 1 FROM links JOIN notes d ON d.path = source WHERE target = n.path"
     " AND d.type IN ('daily', 'meeting') AND d.day > date('now', '-90 days')) ORDER BY name",
     "birthdays next month": "SELECT name FROM notes JOIN properties USING (path)"
-    " WHERE key = 'birthday' AND substr(value, -5, 2) ="
+    " WHERE key = 'birthday' AND strftime('%m', value) ="
     " strftime('%m', 'now', 'start of month', '+1 month') ORDER BY name",
     "last meeting": "SELECT path, day FROM notes JOIN links ON source = path WHERE type = 'meeting'"
     " AND target = (SELECT path FROM notes WHERE name = 'дана рейес') ORDER BY day DESC LIMIT 1",

@@ -33,6 +33,8 @@ def test_case_is_ignored_in_every_column_and_script(write, column, written, aske
         ("'a.b' LIKE '%.' OR 'ab' LIKE '%b%b'", 0),
         ("lower('ЁЖ') || upper('é')", "ёжÉ"),
         ("extract('Tel: 555', 'tel: (\\d+)')", "555"),
+        ("strftime('%m-%d', p.value) FROM (SELECT '--02-29' AS value) p", "02-29"),
+        ("strftime('%m', value) FROM (SELECT '1985-03-14' AS value)", "03"),
         ("0.1 + 0.2", 0.3),
         ("1e999", None),
     ],

@@ -12,6 +12,7 @@ _PART = re.compile(
     r"|\blike\s*'(?P<digits>[-\d%_: ]*+)'(?!\s*(?:'|escape\b|\|\|))"
     rf"|(?P<cast>\bcast\s*\(\s*(?={_VALUE}\s+as\s+(?:real|float|num|dec|double|int))"
     rf"|\btotal\s*\(\s*)(?P<amount>{_VALUE})"
+    rf"|(?P<month>\bstrftime\s*\(\s*'(?:%[md]|[-./ ])*+'\s*,\s*)(?P<day>{_VALUE})(?=\s*\))"
     r'|"(?P<name>(?:[^"]|"")*+)"'
     rf"|{_STRING}|`[^`]*+`|\[[^\]]*+\]|--.*+|/\*(?s:.*?)\*/",
     re.IGNORECASE,
@@ -34,6 +35,8 @@ def rewritten(sql: str, now: str) -> str:
                 return f"GLOB '{part['digits'].translate(_GLOB)}'"
             case "amount":  # SQLite would stop reading 1,200 at its comma.
                 return f"{part['cast']}number({part['amount']})"
+            case "day":  # A birthday with no year, --03-14, would be no date. 2000 has every day.
+                return f"{part['month']}replace({part['day']}, '--', '2000-')"
             case "name":  # In double quotes, the name of no column would pass as text.
                 return "`" + part["name"].replace('""', '"').replace("`", "``") + "`"
         return part[0]
