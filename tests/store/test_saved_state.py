@@ -15,6 +15,7 @@ from brain.capture.message import Message
 from brain.commands.undoing import undo
 from brain.home import Home
 from brain.schedule.jobs import Jobs
+from brain.schedule.runs import Runs
 from brain.settings import Settings
 from brain.store import Bell
 from brain.store.approvals import Approvals
@@ -124,6 +125,14 @@ def test_a_nightly_change_is_the_agents_only_if_made_in_one_of_its_turns(tmp_pat
     journal = Journal(migrated(tmp_path, changes).store)
     assert [author for author, _ in journal.history("Dana.md")] == [AGENT, AGENT, UPKEEP]
     assert journal.history("daily/2027-01-02.md")[0][0] == owner(OWNER)
+
+
+def test_only_its_last_days_reminders_come_back_as_unanswered(tmp_path):
+    changes = """
+        INSERT INTO runs (job_id, job, kind, state, scheduled_at, due_at, trust, result)
+        SELECT column1, job, 'say', 'done', 0, strftime('%s', 'now') - column2, 1, ''
+        FROM jobs, (VALUES (7, 9000000), (8, 200000), (9, 3600))"""
+    assert [run.job_id for run in Runs(migrated(tmp_path, changes).store).unanswered()] == [9]
 
 
 def test_its_facts_are_read_in_their_new_form(tmp_path):

@@ -7,6 +7,7 @@ from pydantic import Json
 from brain.schedule.job import Job, JobKind
 from brain.schedule.timing import Timing
 from brain.store import Bell
+from brain.store.facts import Fact
 from brain.store.origin import Trust
 from brain.store.table import Record, Table
 
@@ -15,6 +16,8 @@ _OPEN = "state IN ('waiting', 'running')"
 LATE_SECONDS = 5
 # The `result` of a reminder that the owner has answered.
 TICKED, SNOOZED = "done", "snoozed"
+# The last run from before an ignored reminder stayed in Today. A migration sets it.
+_NEED_NO_ANSWER = Fact[int]("runs:need no answer", 0)
 
 
 class RunState(StrEnum):
@@ -69,9 +72,9 @@ class Runs(Table[Run]):
 
     def unanswered(self) -> list[Run]:
         """Return each reminder's latest run, if it was delivered and no button was pressed."""
-        latest = "SELECT max(id) FROM runs WHERE job_id IS NOT NULL GROUP BY job_id"
+        latest = "SELECT max(id) FROM runs WHERE job_id IS NOT NULL AND id > ? GROUP BY job_id"
         condition = f"id IN ({latest}) AND kind = ? AND state = ? AND result = '' ORDER BY id"
-        return self._select(condition, JobKind.SAY, RunState.DONE)
+        return self._select(condition, _NEED_NO_ANSWER.get(self._store), JobKind.SAY, RunState.DONE)
 
     def of_task_times(self, since: float) -> list[Run]:
         """Return the reminders that tasks' own times have set off."""
