@@ -111,7 +111,7 @@ def test_two_notes_begun_from_one_template_join(server, phone, template, finishe
     phone.write(DAY, finished)
     phone.push()
     if is_made_earlier:
-        server.write(DAY, server.home.vault.new_daily_note(DAY, time(6, 30)))
+        server.write(DAY, server.home.vault.new_daily_note(DAY, time(6, 30), None))
     entry = format_entry(datetime(2027, 1, 2, 12, tzinfo=UTC), "text", "Noon")
     server.home.writer("capture", AGENT).put_entries(DAY, {"entry:1": entry})
     converge(server, phone)

@@ -7,6 +7,7 @@ from brain.errors import BrainError
 from brain.locales import Translator
 from brain.memory.graph import Graph
 from brain.memory.index.database import Index
+from brain.memory.upkeep import health
 from brain.routines.nightly.inbox_notes import inbox_files, inbox_folders
 from brain.routines.outcomes import Outcomes
 from brain.schedule.runs import Run, Runs, RunState
@@ -47,7 +48,7 @@ class BuiltIns:
         path, writer = vault.daily_note(now.date()), Writer(vault, self._store, CAPTURE, TEMPLATE)
         with writer.lock():
             if vault.read_bytes(path) is None:
-                writer.create(path, vault.new_daily_note(path, now.time()))
+                writer.create(path, vault.new_daily_note(path, now.time(), now.tzinfo))
         return ""
 
     def _inbox(self) -> str:
@@ -62,7 +63,7 @@ class BuiltIns:
         return _listing(heading, lines)
 
     def _links(self) -> str:
-        broken = Graph.of(self._index).broken_links
+        broken = health.broken_links(self._index, Graph.of(self._index))
         lines = [f"{code(path)} → {code(target)}" for path, target in broken]
         heading = self._i18n.ngettext(
             "{count} link is broken:", "{count} links are broken:", len(lines)

@@ -104,7 +104,7 @@ class Applier:
         note = ours.decode(errors="replace")
         times = [time(), *map(time.fromisoformat, _TIME.findall(note)[:MAX_TIMES_TRIED])]
         lines = set(note.splitlines())
-        filled = (self._vault.new_daily_note(path, at) for at in times)
+        filled = (self._vault.new_daily_note(path, at, self._now.tzinfo) for at in times)
         return max(filled, key=lambda text: len(lines.intersection(text.splitlines())))
 
     def _follow_move(self, old_path: str, path: str, base: bytes) -> bytes | None:

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -14,6 +14,7 @@ from urllib.parse import quote
 from brain.vault.errors import VaultError
 from brain.vault.names import fold, spelling_of, twin_of
 from brain.vault.obsidian.settings import ObsidianSettings, settings_of
+from brain.vault.obsidian.templates import NewNote
 
 if TYPE_CHECKING:
     from brain.vault.obsidian.api import ObsidianApi
@@ -129,13 +130,14 @@ class Vault:
                 return self.day_of(path) or date.fromisoformat(named[1])
         return self.day_of(path)
 
-    def new_daily_note(self, path: str, at: time) -> str:
+    def new_daily_note(self, path: str, at: time, zone: tzinfo | None) -> str:
         """Return the first text of a daily note made at this time: the owner's template, if any."""
         settings, day = self.settings, self.day_of(path)
-        if not (day and settings.daily_template):
+        name = settings.daily_template or settings.template_for(posixpath.dirname(path))
+        if not (day and name):
             return ""
-        template = self.peek(f"{settings.daily_template.removesuffix('.md')}.md")
-        return settings.fill(template, datetime.combine(day, at))
+        note = NewNote(settings, path, datetime.combine(day, at, zone))
+        return note.fill(self.peek(f"{name.removesuffix('.md')}.md"), keep_code=True)
 
     def attachment_folder(self, day: date) -> str:
         """Return the folder for a day's files.

@@ -3,11 +3,11 @@
 import json
 import os
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, PositiveFloat, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, PositiveFloat, ValidationError, model_validator
 
 from brain.vault.errors import VaultError
 from brain.vault.layout import SCHEMA, Vault
@@ -24,16 +24,33 @@ class CardType(BaseModel):
     folder: str = ""
     required: list[str] = []
     status: list[str] = []
+    properties: dict[str, str | list[str]] = {}  # The values that mark such a card.
+    template: str = ""
+    fields: list[str] = []  # Other properties that such cards often have.
+    naming: str = ""  # Such as `YYYY-MM-DD Name`.
+
+
+def _without_foreign_keys(card: Any) -> Any:
+    """Drop what another program keeps under the names of our optional keys."""
+    try:
+        return CardType.model_validate(card)
+    except ValidationError as error:
+        foreign = {"properties", "template", "fields", "naming"}
+        foreign &= {fault["loc"][0] for fault in error.errors() if fault["loc"]}
+        return (
+            {key: value for key, value in card.items() if key not in foreign} if foreign else card
+        )
 
 
 class Schema(BaseModel, frozen=True):
-    types: dict[str, CardType] = {}
+    types: dict[str, Annotated[CardType, BeforeValidator(_without_foreign_keys)]] = {}
+    ways: dict[str, CardType] = {}  # Corrections to what was learnt from the vault.
     type_aliases: dict[str, str] = {}
     half_life_days: dict[str, PositiveFloat] = {}
 
     @classmethod
     def of(cls, vault: Vault) -> "Schema":
-        """Return the vault's own schema, or the built-in one if it has none."""
+        """Return the vault's own schema, or the built-in types without their rules."""
         try:
             exists = os.path.lexists(f"{vault.root}/{SCHEMA}")
             return _parsed((exists and vault.read_bytes(SCHEMA)) or b"")
@@ -65,6 +82,17 @@ class Schema(BaseModel, frozen=True):
         except (AttributeError, TypeError):
             raise ValueError("node_types, path_type_hints or decay has the wrong shape") from None
 
+    @property
+    def has_rules(self) -> bool:
+        return any(card.required or card.status for card in self.types.values())
+
+    @property
+    def is_owners(self) -> bool:
+        """Whether the owner has set out types or folders, so that there is nothing to learn."""
+        schemas = (self, built_in())
+        own, usual = ({name: card.folder for name, card in s.types.items()} for s in schemas)
+        return own != usual
+
     def type_of(self, written: object) -> str:
         name = str(written or "").strip("[] ")
         name = name if name in self.types else name.lower()
@@ -90,7 +118,17 @@ class Schema(BaseModel, frozen=True):
 @lru_cache(maxsize=2)
 def _parsed(source: bytes) -> Schema:
     # Given bytes, `json` takes a BOM and UTF-16 in its stride.
-    return Schema.model_validate(json.loads(source if source.strip() else BUILT_IN.read_bytes()))
+    schema = Schema.model_validate(json.loads(source)) if source.strip() else None
+    if schema and (schema.types or not schema.ways):
+        return schema
+    no_rules: dict[str, list[str]] = {"required": [], "status": []}
+    types = {name: card.model_copy(update=no_rules) for name, card in built_in().types.items()}
+    return (schema or built_in()).model_copy(update={"types": types})
+
+
+@cache
+def built_in() -> Schema:
+    return Schema.model_validate_json(BUILT_IN.read_bytes())
 
 
 def _without_comments(data: Any) -> Any:

@@ -99,7 +99,8 @@ class Writer:
         def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
             note, encoding = _decoded(path, before or b"")
             if before is None and (first := daily.entries("".join(entries.values()))):
-                note = self.vault.new_daily_note(path, time.fromisoformat(first[0].time))
+                at = time.fromisoformat(first[0].time)
+                note = self.vault.new_daily_note(path, at, self._store.clock.zone)
             note, changes = self._with_entries(path, note, entries)
             return note.encode(encoding, "surrogateescape"), changes
 

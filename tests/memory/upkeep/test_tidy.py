@@ -13,6 +13,7 @@ from brain.memory.upkeep.tidy import tidy
 from brain.routines.pruning import prune
 from brain.vault.journal import AGENT, UPKEEP, Journal
 from brain.vault.markdown.frontmatter import properties
+from brain.vault.schema import BUILT_IN
 from tests.bench.vaults import Writer, generate
 
 TEXT = Writer().words(80) + "\n"
@@ -307,7 +308,7 @@ def test_health_counts_each_part_and_keeps_a_trend(home, now, write):
     assert health.check(home.index).score == 100
     card = "---\ntype: note\ndescription: d\ntags: [t]\n---\n"
     write({"A.md": f"{card}[[B]] [[Gone]] [[A]]", "B.md": "---\ntype: note\n---\n"})
-    write({"attachments/x.md": "[[A]] [[Lost]]"})
+    write({"attachments/x.md": "[[A]] [[Lost]]", "schema.json": BUILT_IN.read_text()})
     found = health.check(home.index)
     assert (found.score, found.orphans, found.broken_links) == (50, ["A.md"], [("A.md", "Gone")])
     assert found.invalid == [("B.md", "`description` is missing; `tags` is missing")]

@@ -1,5 +1,5 @@
 import json
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 import pytest
 from hypothesis import given
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from brain.vault.journal import AGENT
 from brain.vault.layout import Vault
 from brain.vault.obsidian import moment
-from brain.vault.obsidian.settings import APP, DAILY_NOTES, PERIODIC_NOTES
+from brain.vault.obsidian.settings import APP, DAILY_NOTES, PERIODIC_NOTES, PLUGINS, TEMPLATER
 from tests.devices import Device
 
 DAY = date(2027, 1, 2)
@@ -84,6 +84,32 @@ def test_periodic_notes_come_first_while_they_are_on(vault):
     for enabled, folder in ((True, "Periodic"), (False, "Core")):
         choose(vault, PERIODIC_NOTES, daily={"enabled": enabled, "folder": "Periodic"})
         assert vault.daily_note(DAY) == f"{folder}/2027-01-02.md"
+
+
+def test_periodic_notes_in_calendar_sets_until_it_is_switched_off(vault):
+    choose(vault, DAILY_NOTES, folder="Core")
+    day = {"enabled": True, "folder": "Log/Days", "format": "", "templatePath": "Day.md"}
+    sets = [{"id": "Work", "day": {"enabled": True}}, {"id": "Life", "day": day}]
+    choose(vault, PERIODIC_NOTES, activeCalendarSet="Life", calendarSets=sets)
+    assert vault.daily_note(DAY) == "Log/Days/2027-01-02.md"
+    assert vault.settings.daily_template == "Day.md"
+    (vault.root / PLUGINS).write_text('["dataview"]')
+    assert vault.daily_note(DAY) == "Core/2027-01-02.md"
+
+
+def test_templaters_template_for_the_folder_is_used(vault):
+    rules = [{"folder": "/", "template": "Any.md"}, {"folder": "Log", "template": "Day.md"}]
+    choose(vault, DAILY_NOTES, folder="Log/Days")
+    (vault.root / "Day.md").write_text("# <% tp.file.title %>")
+    for is_on, text in ((True, "# 2027-01-02"), (False, "")):
+        choose(vault, TEMPLATER, trigger_on_file_creation=is_on, folder_templates=rules)
+        assert vault.new_daily_note(vault.daily_note(DAY), time(), None) == text
+
+
+def test_daily_notes_that_obsidian_puts_on_top_are_followed(vault):
+    choose(vault, APP)
+    (vault.root / "2026-12-30.md").touch()
+    assert vault.daily_note(DAY) == "2027-01-02.md"
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from brain.agent.chat.controls import Controls
 from brain.agent.chat.failures import Failures
 from brain.agent.chat.pause import PAUSE
 from brain.agent.chat.renewal import Renewal
+from brain.agent.chat.settling import Settling
 from brain.agent.claude.hooks import Cause
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
@@ -67,6 +68,7 @@ class ChatLoop:
         self._controls = Controls(store, i18n, self.session, self._models, auto_memory)
         self._continuity = Continuity(store, i18n, self.session)
         self._renewal = Renewal(settings, store, self._models, self.session)
+        self._settling = Settling(index, i18n, alerts, self.session.claude)
         self._next_chores = 0.0
         self._failures.restarted()
         if (turn := self.session.turns.current()) and self._may_lack_text(turn):
@@ -185,6 +187,7 @@ class ChatLoop:
         self._next_chores = now + CHORE_SECONDS
         # Covers a `brain add` that was killed between storing its text and writing it.
         await asyncio.to_thread(self._daily_writer.write)
+        await self._settling.check()
 
     # What the session asks of its `Work`.
 

@@ -102,6 +102,10 @@ class ClaudeProcess:
         if prompt_id and (conversation := self._conversation.get(self._store)):
             self._rewind.set(self._store, (conversation, prompt_id))
 
+    def was_told(self, text: str) -> bool:
+        """Whether the latest brief holds this text."""
+        return any(text in each for each in list(self._briefs.get(self._store).values())[-1:])
+
     def renew_brief(self) -> None:
         """Have the next turn start a new process, which is told of the vault as it is then."""
         self.retire()

@@ -16,7 +16,7 @@ def command(write: bool, vault: Path | None) -> None:
     from brain.vault.layout import SCHEMA
 
     home = open_vault(vault)
-    text = draft(home.index).model_dump_json(indent=2)
+    text = draft(home.index).model_dump_json(indent=2, exclude_unset=True)
     if write:
         writer = home.writer(changeset_for("schema", home.clock), UPKEEP)
         text = "Created " + writer.create(SCHEMA, f"{text}\n") + "."

@@ -156,12 +156,12 @@ class Index:
         if not root.is_dir():
             raise BrainError(f"There is no vault at {root}. Check VAULT_PATH.")
         # Besides the notes themselves, these decide what their rows hold.
-        settings, templates = self.vault.settings, NoteParser(self.vault).template_folders
+        settings = self.vault.settings
         inputs = (
             FORMAT,
             terms.VERSION,
             root,
-            templates,
+            settings.template_folders,
             settings.daily_folder,
             settings.daily_format,
             settings.tasks,

@@ -10,6 +10,8 @@ from brain.memory.decay import Tier
 from brain.memory.graph import lines
 from brain.memory.index.database import Index
 from brain.memory.matching.notes import FINISHED, is_card
+from brain.memory.ways.ways import Ways
+from brain.memory.ways.words import Kind
 from brain.vault.layout import MEMORY, is_standing
 
 LATEST, MOST_USED, MAX_LINKS = 1000, 200, 3
@@ -36,7 +38,13 @@ def current_cards(index: Index) -> list[Row]:
         f" (SELECT id FROM notes WHERE kind = 'note' ORDER BY modified DESC LIMIT {LATEST}))",
         usage.most_used(index.store, MOST_USED),
     )
-    notes = [n for n in notes if is_card(n) and n["status"] not in FINISHED and not n["is_clipped"]]
+    ways = Ways(index)
+    subjects = set[str]().union(*map(ways.cards, (Kind.CONTACT, Kind.PROJECT, Kind.CRM)))
+    notes = [n for n in notes if is_card(n) and n["status"] not in FINISHED]
+    # The `url` of a person or a project is a home page, unless a description came with it.
+    notes = [
+        n for n in notes if not n["is_clipped"] or (n["path"] in subjects and not n["description"])
+    ]
     ranks = usage.ranks(index.store, index.vault, notes, index.clock.now())
     links = Counter[str]()
     for source, target in rows(
@@ -51,7 +59,7 @@ def current_cards(index: Index) -> list[Row]:
 
     def weight(note: Row) -> float:
         path, kind, relevance = note["path"], note["plain_type"], ranks[note["path"]].relevance
-        is_subject = kind not in (None, "note")
+        is_subject = path in subjects or kind not in (None, "note")
         is_list = "list" in (kind, *lines(note["tags"])) or (path in busy and not is_subject)
         is_close = path in remembered or (is_subject and _OWN.match(note["description"]))
         if (is_list or is_close) and relevance > FORGOTTEN:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from brain.memory.graph import BrokenLink, Graph, properties_of
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteFault
+from brain.memory.ways.survey import Survey
+from brain.memory.ways.ways import MIN_NOTES
 from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
 from brain.vault.layout import MAPS, MEMORY, SCHEMA
@@ -46,6 +48,16 @@ def orphans(graph: Graph) -> list[str]:
     ]
 
 
+def broken_links(index: Index, graph: Graph) -> list[BrokenLink]:
+    """Return the links that lead nowhere. With no schema, one in a property is only a label."""
+    found = [link for link in graph.broken_links if link.path not in graph.excluded]
+    if Schema.readable(index.vault).has_rules:
+        return found
+    sql = "SELECT path, written FROM links WHERE target IS NULL GROUP BY 1, 2"
+    labels = set(map(tuple, index.rows(f"{sql} HAVING count(property) = count(*)", refresh=False)))
+    return [link for link in found if link not in labels]
+
+
 def check(index: Index, graph: Graph | None = None) -> Health:
     graph = graph or Graph.of(index)
     skipped = [Problem(path, file["fault"]) for path, file in graph.files.items() if file["fault"]]
@@ -60,16 +72,25 @@ def check(index: Index, graph: Graph | None = None) -> Health:
         for path, note in notes.items()
         if note["type"] and (problems := schema.problems(properties_of(note)))
     ]
-    unlinked = orphans(graph)
-    broken = [link for link in graph.broken_links if link.path not in graph.excluded]
+    survey, broken = Survey(index), broken_links(index, graph)
+    in_bases = set[str]().union(*map(survey.having, survey.bases.values()))
+    unlinked = [path for path in orphans(graph) if path not in in_bases]
     cards = [note for path, note in notes.items() if not _is_entry_point(path)]
+    alone = sum(not graph.links[card["path"]] and card["path"] not in in_bases for card in cards)
+    undescribed = sum(not card["description"] for card in cards)
+    if not schema.has_rules:
+        # What most of its notes go without is no convention of this vault's.
+        unlinked = [] if 2 * len(unlinked) > len(cards) >= MIN_NOTES else unlinked
+        alone, undescribed = (
+            0 if 2 * count > len(cards) >= MIN_NOTES else count for count in (alone, undescribed)
+        )
     unsound = {path for path, note in notes.items() if note["fault"] not in _HARMLESS}
     # Each part loses the share of its points that this count is of that total.
     lacks = {
         "links": (len(broken), len(broken) + sum(map(len, graph.links.values()))),
         "reachable": (len(unlinked), len(cards)),
-        "connected": (sum(not graph.links[card["path"]] for card in cards), len(cards)),
-        "described": (sum(not card["description"] for card in cards), len(cards)),
+        "connected": (alone, len(cards)),
+        "described": (undescribed, len(cards)),
         "valid": (len(unsound.union(path for path, _ in invalid)), len(notes)),
     }
     points = {part: POINTS[part] * (1 - bad / (of or 1)) for part, (bad, of) in lacks.items()}

@@ -7,7 +7,9 @@ from sqlite3 import Row
 from brain.memory.graph import Graph, properties_of
 from brain.memory.index.database import Index
 from brain.memory.index.parse import BOOKKEEPING, listed
-from brain.vault.schema import BUILT_IN, CardType, Schema
+from brain.memory.ways.ways import Ways
+from brain.memory.ways.words import Kind
+from brain.vault.schema import CardType, Schema, built_in
 
 # A property is required if this share of a type's cards has it.
 REQUIRED_SHARE, MIN_CARDS = 0.9, 3
@@ -16,17 +18,20 @@ MAX_STATUSES = 12
 
 def draft(index: Index) -> Schema:
     """Draft a schema. Types in the present one keep their descriptions and half-lives."""
-    built_in = Schema.model_validate_json(BUILT_IN.read_bytes())
-    present, cards = Schema.readable(index.vault), defaultdict(list)
-    for note in Graph.of(index).notes.values():
-        if (kind := present.type_of(note["type"])) not in ("", "moc"):
+    present, cards, notes = Schema.readable(index.vault), defaultdict(list), Graph.of(index).notes
+    ways = Ways(index)
+    learnt = set[str]().union(*(ways.cards(kind) for kind in Kind if kind in ways.own))
+    for path, note in notes.items():
+        # A link, as in `type: "[[Parks]]"`, names a subject.
+        is_typed = path not in learnt and not note["type"].startswith("[[")
+        if is_typed and (kind := present.type_of(note["type"])) not in ("", "moc"):
             cards[kind].append(note)
-    known = built_in.types | present.types
+    known = built_in().types | present.types
     types = {kind: _card_type(notes, known.get(kind)) for kind, notes in sorted(cards.items())}
     return Schema(
-        types=types or built_in.types,
+        types=(types | ways.own) or built_in().types,
         type_aliases=present.type_aliases,
-        half_life_days=built_in.half_life_days | present.half_life_days,
+        half_life_days=built_in().half_life_days | present.half_life_days,
     )
 
 

@@ -158,7 +158,8 @@ class Pending:
         with Writer(self._vault, self._store, CAPTURE, UPKEEP).lock():
             known = lines_by(self._journal, note, set(Role) - {Role.UPKEEP, Role.SYNC})
         seen = self._reviewed.of(note)
-        template = {_shape(line) for line in self._vault.new_daily_note(note, time()).splitlines()}
+        start = self._vault.new_daily_note(note, time(), self._store.clock.zone)
+        template = set(map(_shape, start.splitlines()))
         new: list[tuple[tuple[str, Trust, int], str]] = []
         heading, size = "", 0
         for line, is_outside in marked_lines(text):

@@ -1,6 +1,7 @@
 """Writes and reads dates in the notation of Moment.js, as Obsidian's settings and templates do."""
 
 import re
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import cache
@@ -9,6 +10,7 @@ from brain.vault.obsidian.calendars import CALENDARS, ENGLISH, Calendar
 
 # A month or weekday in any language, even one that we do not know: `Sep.`, `9月`, `terça-feira`.
 _WORD = r"\d{0,2}[^\W\d]+(?:-feira|\.)?"
+_ORDINAL = r"\d{1,3}(?:[.-]|-?[^\W\d]{1,2})?"
 _MONTHS = {
     name.rstrip("."): number
     for each in CALENDARS.values()
@@ -37,7 +39,7 @@ def _week(at: datetime, calendar: Calendar) -> int:
 _LOCAL: dict[str, tuple[Callable[[datetime, Calendar], object], str]] = {
     "MMMM": (lambda at, calendar: calendar.months.split()[at.month - 1], _WORD),
     "MMM": (lambda at, calendar: calendar.short_months.split()[at.month - 1], _WORD),
-    "Do": (lambda at, calendar: calendar.ordinal(at.day), r"\d\d?(?:[.-]|-?[^\W\d]{1,2})?"),
+    "Do": (lambda at, calendar: calendar.ordinal(at.day), _ORDINAL),
     "dddd": (lambda at, calendar: calendar.weekdays.split()[at.weekday()], _WORD),
     "ddd": (lambda at, calendar: calendar.short_weekdays.split()[at.weekday()], _WORD),
     "dd": (lambda at, calendar: calendar.shortest_weekdays.split()[at.weekday()], _WORD),
@@ -45,6 +47,12 @@ _LOCAL: dict[str, tuple[Callable[[datetime, Calendar], object], str]] = {
     "gggg": (lambda at, calendar: _anchor(at, calendar).year, r"\d{4}"),
     "ww": (lambda at, calendar: f"{_week(at, calendar):02}", r"\d\d"),
     "w": (_week, r"\d\d?"),
+    "wo": (lambda at, calendar: calendar.ordinal(_week(at, calendar)), _ORDINAL),
+    "Wo": (lambda at, calendar: calendar.ordinal(at.isocalendar().week), _ORDINAL),
+    "Mo": (lambda at, calendar: calendar.ordinal(at.month), _ORDINAL),
+    "Qo": (lambda at, calendar: calendar.ordinal((at.month + 2) // 3), _ORDINAL),
+    "DDDo": (lambda at, calendar: calendar.ordinal(at.timetuple().tm_yday), _ORDINAL),
+    "gg": (lambda at, calendar: f"{_anchor(at, calendar):%y}", r"\d\d"),
 }
 _TOKENS: dict[str, tuple[Callable[[datetime], object], str]] = {
     "YYYY": (lambda at: f"{at.year:04}", r"\d{4}"),
@@ -66,12 +74,26 @@ _TOKENS: dict[str, tuple[Callable[[datetime], object], str]] = {
     "hh": (lambda at: f"{at:%I}", r"\d\d"),
     "h": (lambda at: at.hour % 12 or 12, r"\d\d?"),
     "mm": (lambda at: f"{at:%M}", r"\d\d"),
+    "m": (lambda at: at.minute, r"\d\d?"),
+    "s": (lambda at: at.second, r"\d\d?"),
+    "kk": (lambda at: f"{at.hour or 24:02}", r"\d\d"),
+    "k": (lambda at: at.hour or 24, r"\d\d?"),
+    "GG": (lambda at: f"{at.isocalendar().year % 100:02}", r"\d\d"),
+    "SSS": (lambda at: f"{at.microsecond // 1000:03}", r"\d{3}"),
+    "ZZ": (lambda at: f"{at:%z}", r"[+-]\d{4}"),
+    "Z": (lambda at: re.sub(r"(\d\d)$", r":\1", f"{at:%z}"), r"[+-]\d\d:\d\d"),
+    "X": (lambda at: int(at.timestamp()), r"\d+"),
+    "x": (lambda at: int(at.timestamp() * 1000), r"\d+"),
     "ss": (lambda at: f"{at:%S}", r"\d\d"),
     "A": (lambda at: "AM" if at.hour < 12 else "PM", _WORD),
     "a": (lambda at: "am" if at.hour < 12 else "pm", _WORD),
 }
 _SHORTHANDS = {"LL": "MMMM D, YYYY", "ll": "MMM D, YYYY", "LT": "h:mm A", "L": "MM/DD/YYYY"}
-_SHORTHANDS |= {"Y": "YYYY", "yyyy": "YYYY"}
+_SHORTHANDS |= {"LLL": "LL LT", "LLLL": "dddd, LL LT", "lll": "ll LT", "llll": "ddd, ll LT"}
+_SHORTHANDS |= {"Y": "YYYY", "yyyy": "YYYY", "LTS": "h:mm:ss A", "l": "M/D/YYYY"}
+_UNITS = {"y": "year", "q": "quarter", "w": "week", "d": "day", "h": "hour", "m": "minute"}
+_UNITS |= {"s": "second"}
+_MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 _NAMES = sorted([*_TOKENS, *_LOCAL, *_SHORTHANDS], key=len, reverse=True)
 _PIECE = re.compile(rf"\[([^\[\]]*)\]|\\(.)|({'|'.join(_NAMES)})|(.)")
 
@@ -88,6 +110,26 @@ def write(notation: str, at: datetime, calendar: Calendar = ENGLISH) -> str:
         return _LOCAL[token][0](at, calendar) if token in _LOCAL else _TOKENS[token][0](at)
 
     return "".join(str(value(token)) if token else text for token, text in _split(notation))
+
+
+def add(at: datetime, count: int, unit: str) -> datetime:
+    """Add so many of a unit, such as `M` or `months`. The 31st becomes a shorter month's last."""
+    if (unit := _unit(unit)) not in _MONTHS_IN:
+        return at + timedelta(**{f"{unit.removeprefix('iso')}s": count})
+    year, month = divmod(at.year * 12 + at.month - 1 + count * _MONTHS_IN[unit], 12)
+    return at.replace(year, month + 1, min(at.day, monthrange(year, month + 1)[1]))
+
+
+def start_of(at: datetime, unit: str, calendar: Calendar) -> datetime:
+    """Return the start of a day, or of a longer unit. Raises `KeyError` for any other."""
+    at = at.replace(hour=0, minute=0, second=0, microsecond=0)
+    if (unit := _unit(unit)) in _MONTHS_IN:
+        return at.replace(month=at.month - (at.month - 1) % _MONTHS_IN[unit], day=1)
+    return at - timedelta({"day": 0, "week": _weekday(at, calendar), "isoweek": at.weekday()}[unit])
+
+
+def _unit(name: str) -> str:
+    return "month" if name == "M" else _UNITS.get(name.lower()) or name.lower().removesuffix("s")
 
 
 def is_local(notation: str) -> bool:

@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from functools import lru_cache
 from pathlib import Path
 from time import monotonic
@@ -19,14 +19,14 @@ from brain.vault.obsidian.tasks_plugin import TaskSettings, task_settings
 APP = ".obsidian/app.json"
 DAILY_NOTES = ".obsidian/daily-notes.json"
 PERIODIC_NOTES = ".obsidian/plugins/periodic-notes/data.json"
+TEMPLATES = ".obsidian/templates.json"
+TEMPLATER = ".obsidian/plugins/templater-obsidian/data.json"
+PLUGINS = ".obsidian/community-plugins.json"  # Those that are switched on.
 ISO = "YYYY-MM-DD"
+_TEMPLATE_FOLDER = re.compile(r"(^|/)[\W\d_]*(templates?|шаблоны|şablonlar|shablonlar)/", re.I)
 _SOME_DAY = date(2031, 11, 23)
 _RECENT_NOTES, _LOOK_SECONDS = 40, 10
-_FILES = (APP, DAILY_NOTES, PERIODIC_NOTES, tasks_plugin.FILE)
-_VARIABLE = re.compile(
-    r"\{\{\s*(title|date|time|yesterday|tomorrow)\s*(?:([+-]\d{1,3})([dw]))?(?::([^{}]+?))?\s*\}\}",
-    re.IGNORECASE,
-)
+_FILES = (APP, DAILY_NOTES, PERIODIC_NOTES, TEMPLATES, TEMPLATER, PLUGINS, tasks_plugin.FILE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,11 @@ class ObsidianSettings:
     daily_format: str = ISO
     daily_template: str = ""
     calendar: Calendar = ENGLISH
+    note_folder: str = ""  # Where new notes go, if the owner has named a folder.
+    template_folders: tuple[str, ...] = ()  # Each ends in a slash.
+    folder_templates: tuple[tuple[str, str], ...] = ()  # A folder, and its template.
+    date_format: str = ISO  # This and the next are for templates other than the daily one.
+    time_format: str = "HH:mm"
     attachment_folder: str = ""
     attachments_beside_note: bool = False
     markdown_links: bool = False
@@ -67,30 +72,46 @@ class ObsidianSettings:
             text += " A link's path starts from the folder of the note that holds it."
         return text
 
-    def fill(self, template: str, at: datetime) -> str:
-        """Fill in the `{{variables}}` of a daily template, as Obsidian does."""
+    def holds_templates(self, path: str) -> bool:
+        """Whether this path is in a folder of templates, by the settings or by its name."""
+        return path.startswith(self.template_folders) or bool(_TEMPLATE_FOLDER.search(path))
 
-        def value(match: re.Match[str]) -> str:
-            name, count, unit, notation = match[1].lower(), *match.groups("")[1:]
-            if name == "title":
-                return self.daily_note(at.date()).rpartition("/")[2][:-3]
-            days = int(count or 0) * (7 if unit.lower() == "w" else 1)
-            days += {"yesterday": -1, "tomorrow": 1}.get(name, 0)
-            usual = "HH:mm" if name == "time" else self.daily_format.rpartition("/")[2]
-            return moment.write(notation.strip() or usual, at + timedelta(days), self.calendar)
-
-        return _VARIABLE.sub(value, template)
+    def template_for(self, folder: str) -> str:
+        """Return the template that Templater gives a new note in this folder, if any."""
+        fitting = [
+            (len(own), template)
+            for own, template in self.folder_templates
+            if f"{folder}/".startswith(f"{own}/") or not own
+        ]
+        return max(fitting, default=(0, ""))[1]
 
 
 def settings_of(root: Path) -> ObsidianSettings:
     """Return the present settings. A sync may bring new ones at any time, so each call checks."""
-    # On a phone, our `daily` and the owner's `Daily` would be one folder.
-    is_capital = os.path.isdir(f"{root}/Daily") and not os.path.isdir(f"{root}/daily")
     stamps = tuple(_stamp(f"{root}/{file}") for file in _FILES)
-    settings = _read(root, "Daily" if is_capital else ObsidianSettings.daily_folder, stamps)
+    settings = _read(root, _usual_folder(root), stamps)
     if not moment.is_local(settings.daily_format):
         return settings
     return _in_its_language(root, settings, monotonic() // _LOOK_SECONDS)
+
+
+def _usual_folder(root: Path) -> str:
+    """Return where daily notes go if no setting says."""
+    # On a phone, our `daily` and the owner's `Daily` would be one folder.
+    for folder in (ObsidianSettings.daily_folder, "Daily"):
+        if os.path.isdir(f"{root}/{folder}"):
+            return folder
+    is_obsidians = os.path.isdir(f"{root}/.obsidian") and not os.path.exists(
+        f"{root}/{DAILY_NOTES}"
+    )
+    is_in_use = is_obsidians and _has_days_on_top(root, monotonic() // _LOOK_SECONDS)
+    return "" if is_in_use else ObsidianSettings.daily_folder
+
+
+@lru_cache(maxsize=8)
+def _has_days_on_top(root: Path, look: float) -> bool:
+    """Whether there are daily notes where Obsidian puts them when nothing has been set."""
+    return any(root.glob("2[0-9][0-9][0-9]-[01][0-9]-[0-3][0-9].md"))
 
 
 @lru_cache(maxsize=8)
@@ -145,9 +166,14 @@ def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
             unusable.append(file)
             return None
 
+    def plugin(file: str) -> dict[str, Any]:
+        """A plugin's settings stay behind when it is switched off."""
+        is_on = plugins is None or file.split("/")[2] in plugins
+        return (is_on and load(file)) or {}
+
+    plugins = _plugins(root)
     app, daily, source = load(APP) or {}, load(DAILY_NOTES), DAILY_NOTES
-    periodic = (load(PERIODIC_NOTES) or {}).get("daily")
-    if isinstance(periodic, dict) and periodic.get("enabled"):
+    if (periodic := _periodic_day(plugin(PERIODIC_NOTES))).get("enabled"):
         daily, source = periodic, PERIODIC_NOTES
     usual: dict[str, Any] = {"daily_folder": usual_folder}
     chosen = usual
@@ -155,7 +181,7 @@ def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
         chosen = {
             "daily_folder": _path(daily.get("folder")),
             "daily_format": _path(daily.get("format")).removesuffix(".md") or ISO,
-            "daily_template": _path(daily.get("template")),
+            "daily_template": _path(daily.get("template") or daily.get("templatePath")),
         }
         if not _gives_each_day_a_note(ObsidianSettings(**chosen)):
             unusable.append(source)
@@ -165,16 +191,58 @@ def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
         chosen |= {"attachment_folder": folder, "attachments_beside_note": setting[:2] == "./"}
     else:
         unusable.append(APP)
+    new_notes = folder if _is_usable(folder := _path(app.get("newFileFolderPath"))) else ""
     filters = app.get("userIgnoreFilters")
     excluded = [_exclusion(text) for text in filters] if isinstance(filters, list) else []
     return ObsidianSettings(
         **chosen,
+        **_templates(load(TEMPLATES) or {}, load(TEMPLATER) or {}, bool(plugin(TEMPLATER))),
+        note_folder=new_notes if app.get("newFileLocation") == "folder" else "",
         markdown_links=app.get("useMarkdownLinks") is True,
         relative_links=app.get("newLinkFormat") == "relative",
         excluded=tuple(filter(None, excluded)),
         tasks=task_settings(load(tasks_plugin.FILE) or {}),
-        unusable=tuple(unusable),
+        unusable=tuple(dict.fromkeys(unusable)),
     )
+
+
+def _plugins(root: Path) -> list[object] | None:
+    """Return the plugins that are switched on, or None if the vault does not say."""
+    try:
+        found = json.loads((root / PLUGINS).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return None
+    return found if isinstance(found, list) else None
+
+
+def _periodic_day(periodic: dict[str, Any]) -> dict[str, Any]:
+    """Return Periodic Notes' settings for a day. From version 1.0 they are in a calendar set."""
+    day = periodic.get("daily")
+    if sets := _objects(periodic.get("calendarSets")):
+        active = (each for each in sets if each.get("id") == periodic.get("activeCalendarSet"))
+        day = next(active, sets[0]).get("day")
+    return day if isinstance(day, dict) else {}
+
+
+def _templates(core: dict[str, Any], templater: dict[str, Any], is_on: bool) -> dict[str, Any]:
+    folders = filter(None, map(_path, (core.get("folder"), templater.get("templates_folder"))))
+    applies = is_on and templater.get("trigger_on_file_creation")
+    applies = applies and templater.get("enable_folder_templates", True)
+    rules = _objects(templater.get("folder_templates")) if applies else []
+    return {
+        "template_folders": tuple(f"{folder}/" for folder in folders),
+        "folder_templates": tuple(
+            (_path(rule["folder"]), _path(rule["template"]))
+            for rule in rules
+            if rule.get("folder") and rule.get("template")
+        ),
+        "date_format": str(core.get("dateFormat") or ISO),
+        "time_format": str(core.get("timeFormat") or ObsidianSettings.time_format),
+    }
+
+
+def _objects(setting: object) -> list[dict[str, Any]]:
+    return [each for each in setting if isinstance(each, dict)] if isinstance(setting, list) else []
 
 
 def _exclusion(setting: object) -> re.Pattern[str] | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from brain.agent.tools import note_effects, web_rules
 from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
+from brain.agent.tools.notes import templates
 from brain.agent.tools.notes.report import report
 from brain.agent.tools.policy import Effect
 from brain.memory.upkeep import relinking
@@ -16,6 +17,7 @@ from brain.memory.usage import touch
 from brain.text import code
 from brain.vault.errors import VaultError
 from brain.vault.markdown import active, daily, edits, frontmatter
+from brain.vault.obsidian import from_template
 
 
 class _NoteTool(Tool, frozen=True):
@@ -40,6 +42,10 @@ class _TextTool(_NoteTool, frozen=True):
 
     def _asks_for_live(self) -> bool:
         return False
+
+    def _owners_text(self, context: ToolContext, path: str) -> str:
+        """Return what the change copies from a note of the owner's, such as a template."""
+        return ""
 
     def effect(self, context: ToolContext) -> Effect:
         path = self._path(context)
@@ -78,6 +84,8 @@ class _TextTool(_NoteTool, frozen=True):
             return after
         given, old = context.caller.owner_text, {part.text for part in active.parts_of(before)}
         addresses = web_rules.urls_in(given)
+        with suppress(VaultError):
+            old.update(part.text for part in active.parts_of(self._owners_text(context, path)))
 
         def may_stay(part: active.Part) -> bool:
             if part.address:
@@ -113,8 +121,15 @@ class WriteNote(_TextTool, frozen=True):
 
     name = "write_note"
     content: str
+    template: str = ""
+
+    def _owners_text(self, context: ToolContext, path: str) -> str:
+        return self.template and templates.trusted(context, self.template, path)
 
     def _changed(self, context: ToolContext, note: str) -> str:
+        if self.template:
+            start = templates.filled(context, self.template, self._path(context))
+            return from_template.joined(start, self.content)
         return self.content if self.content.endswith("\n") else f"{self.content}\n"
 
     def question(self, context: ToolContext) -> str:
@@ -175,7 +190,8 @@ class AppendNote(_TextTool, frozen=True):
         path = self._path(context)
         with context.writer.lock():
             if _is_daily(context, path) and context.vault.read_bytes(path) is None:
-                start = context.vault.new_daily_note(path, context.store.clock.local().time())
+                now = context.store.clock.local()
+                start = context.vault.new_daily_note(path, now.time(), now.tzinfo)
                 path = context.writer.create(path, self._checked(context, path, start))
                 return self._report(context, path, start, is_new=True)
             return super().run(context)

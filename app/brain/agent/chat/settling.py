@@ -1,0 +1,38 @@
+"""Notices that a vault has ways of its own, which may be long after the start, as with a sync."""
+
+import asyncio
+
+from brain.agent.prompts.card_types import card_types
+from brain.agent.prompts.properties import INDEXING_MAX_BYTES
+from brain.agent.session.process import ClaudeProcess
+from brain.alerts import Alerts
+from brain.locales import Translator
+from brain.memory.index.database import Index
+from brain.memory.ways.telling import in_words
+from brain.memory.ways.ways import MIN_NOTES, Ways
+
+_TOPIC = "ways"
+
+
+class Settling:
+    def __init__(self, index: Index, i18n: Translator, alerts: Alerts, claude: ClaudeProcess):
+        self._index, self._i18n, self._alerts, self._claude = index, i18n, alerts, claude
+        self._files = -MIN_NOTES  # How many the vault had at the last look.
+
+    async def check(self) -> None:
+        """Tell the owner once, and the agent if it does not know yet. No turn may be open."""
+        if not self._alerts.told(_TOPIC) and (found := await asyncio.to_thread(self._look)):
+            for_owner, for_agent = found
+            if not self._claude.was_told(for_agent):
+                self._claude.renew_brief()
+            self._alerts.tell_once(_TOPIC, {"learnt": for_owner})
+
+    def _look(self) -> tuple[str, str] | None:
+        index = self._index
+        if not index.refresh_quickly(INDEXING_MAX_BYTES, patient=self._files < 0):
+            return None
+        files = index.rows("SELECT count(*) FROM notes", refresh=False)[0][0]
+        if abs(files - self._files) < MIN_NOTES:
+            return None
+        self._files, ways = files, Ways(index)
+        return None if ways.are_ours else (in_words(ways, self._i18n), card_types(ways))

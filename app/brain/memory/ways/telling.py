@@ -1,0 +1,35 @@
+"""Tells the owner how new cards are filed."""
+
+from brain.locales import Translator
+from brain.memory.index.parse import listed
+from brain.memory.ways.learning import TOP
+from brain.memory.ways.ways import NOTE, Ways
+from brain.memory.ways.words import Kind
+from brain.text import code, escaped
+from brain.vault.resolver import name_of
+
+
+def in_words(ways: Ways, i18n: Translator) -> str:
+    titles = {
+        Kind.CONTACT: i18n.gettext("People"),
+        Kind.PROJECT: i18n.gettext("Projects"),
+        Kind.CRM: i18n.gettext("Clients and companies"),
+        Kind.MEETING: i18n.gettext("Meetings"),
+        NOTE: i18n.gettext("Other notes"),
+    }
+    parts = [i18n.gettext("This is how I file in your vault:")]
+    for name, card in ways.types.items():
+        lines = [f"**{titles.get(name) or escaped(name)}**"]
+        if card.folder == TOP:
+            lines.append("📁 " + i18n.gettext("at the top of the vault"))
+        elif card.folder:
+            lines.append(f"📁 {code(card.folder)}")
+        for key, value in card.properties.items():
+            lines.append("🏷 " + code(f"{key}: {', '.join(listed(value))}"))
+        if card.template:
+            lines.append(f"📄 {code(name_of(card.template))}")
+        parts.append("\n".join(lines))
+    ending = i18n.gettext(
+        "If something is wrong, tell me: “People go in Contacts”. /ways shows this again."
+    )
+    return "\n\n".join([*parts, ending])
