@@ -135,7 +135,7 @@ def _ways_on(
         within.append(button(label, Page(OVERDUE)))
     lists = {
         "1": i18n.gettext("Today"),
-        TOMORROW: i18n.gettext("Tomorrow"),
+        TOMORROW: i18n.gettext("tomorrow").capitalize(),
         str(WEEK): i18n.ngettext("{count} day", "{count} days", WEEK),
     }
     others = [button(label, Page(what)) for what, label in lists.items() if what != page.what]

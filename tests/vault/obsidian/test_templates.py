@@ -102,5 +102,5 @@ def test_a_note_is_joined_with_its_template():
     ],
 )
 def test_what_a_base_selects_by(filters, marks):
-    for base in (f"filters: {filters}", f"views:\n  - filters: {filters}"):
+    for base in (f"---\nfilters: {filters}", f"views:\n  - filters: {filters}"):
         assert [(mark.key, mark.value) for mark in marks_in(base)] == marks

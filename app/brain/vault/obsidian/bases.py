@@ -36,7 +36,7 @@ _CONDITIONS = {
 
 def marks_in(base: str) -> list[Mark]:
     """Return the conditions of the whole Base or, if it has none, of its first view."""
-    found = frontmatter.readable_properties(f"---\n{base}\n---\n")
+    found = frontmatter.readable_properties(f"---\n{base.removeprefix('---')}\n---\n")
     views = found.get("views")
     first = views[0] if isinstance(views, list) and views and isinstance(views[0], dict) else {}
     return list(_marks(found.get("filters"))) or list(_marks(first.get("filters")))
