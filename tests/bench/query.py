@@ -1,4 +1,4 @@
-"""Seven everyday questions, and two searches of all text, through each way in to `query`.
+"""Seven everyday questions, two searches of all text, and the least that a query can cost.
 
 python -m tests.bench.query [NOTES]
 
@@ -24,7 +24,8 @@ from tests.fakes.server import wait_for
 from tests.install import Install, children, command_line
 
 CALLS = 9
-SEARCHES = {
+OTHERS = {
+    "nothing at all": "SELECT 1",
     "a word, in all notes": "SELECT path FROM notes WHERE note_matches(path, 'groceries')",
     "a pattern, in all lines": "SELECT path, text FROM lines WHERE text REGEXP 'paid for \\w+y'",
 }
@@ -67,7 +68,7 @@ def main(notes):
         brain.cli("index", timeout=900)
         brain.start().say("warm up")
         print(f"{f'{notes} notes, ms':25}  rows  agent   best  first   shell")
-        for question, sql in (questions.SQL | SEARCHES).items():
+        for question, sql in (questions.SQL | OTHERS).items():
             figures = through_the_agent(brain, question, sql, answers.get(question))
             shell = median(through_the_command(brain, sql) for _ in range(3))
             print(f"{question:24}", *(f"{n:6.0f}" for n in (*figures, shell)), flush=True)

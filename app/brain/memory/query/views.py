@@ -70,7 +70,6 @@ class Views:
         db.execute(f"ATTACH ? AS {index}", [f"{source.uri}?mode=ro"])
         db.executescript(
             f"PRAGMA hard_heap_limit = {MEMORY_BYTES}; PRAGMA temp_store = MEMORY;"
-            f"PRAGMA {index}.mmap_size = {2**30};"
             f"CREATE TABLE {index}_outside (path TEXT PRIMARY KEY) WITHOUT ROWID;"
             # Their first use needs rights that the authorizer does not give.
             + "".join(f"SELECT * FROM {name}('[]');" for name in _TABLE_FUNCTIONS)
