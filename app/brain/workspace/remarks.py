@@ -23,6 +23,8 @@ def caveats(i18n: Translator, found: Found, quote: Callable[[str], str] = str) -
         yield i18n.gettext(
             "{words} is no filter in this vault, so I searched for its words.", words=quote(text)
         )
+    if found.notes.is_period_empty and found.notes.hits:
+        yield i18n.gettext("Nothing from those days matches, so these are from any day.")
     waiting, failed = found.notes.files
     if waiting:
         yield i18n.gettext("Files not read yet, and so found only by name: {count}.", count=waiting)

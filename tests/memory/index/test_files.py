@@ -78,6 +78,18 @@ def test_a_file_with_a_text_version_is_found_once(home, write):
     assert hits(home, "gazebo") == [("attachments/Plan.docx", "", True)]
 
 
+def test_a_canvas_is_found_by_its_cards_and_not_by_its_markup(home, write):
+    nodes = [
+        {"type": "text", "text": "Plant\nквиток", "width": 9},
+        {"type": "group", "label": "Beds"},
+    ]
+    write({"Plan.canvas": json.dumps({"nodes": nodes, "edges": [{"label": "shades"}]})})
+    write({"Empty.canvas": "{}", "Odd.canvas": "[1]"})
+    read_all(home)
+    assert [len(hits(home, word)) for word in ("квиток", "beds", "shades", "width")] == [1, 1, 1, 0]
+    assert home.index.missing_words() == (0, 1)
+
+
 def test_a_file_that_keeps_failing_is_given_up_and_holds_up_no_other(home, write, monkeypatch):
     async def crash(reader, file):
         return FileText([], FileFault.DELAYED)

@@ -127,12 +127,19 @@ def test_backlinks_come_with_their_lines(home, write):
 
 
 def test_an_omitted_entry_is_no_hit_and_hides_no_typo(home, write):
-    long = "where is the reciept " + "please " * 400 + "reciept"
+    long = "where is the [[reciept]] " + "please " * 400 + "reciept"
     write({"daily/2027-01-06.md": f"## 09:00 [text]\nreceipt\n\n## 09:00 [text]\n{long}\n"})
     omit = views.entries(home.index)[1:]
     for query in ("reciept", "today"):
         found = search(home.index, query, now=NOW, omit=omit)
         assert ([hit.snippet for hit in found.hits], found.total) == (["receipt"], 1)
+    assert search(home.index, "linksto:reciept", omit=omit).total == 0
+
+
+def test_hits_from_outside_an_empty_period_are_called_that(home, write):
+    write(DECEMBER)
+    assert search(home.index, "groceries yesterday", now=NOW).is_period_empty
+    assert not search(home.index, "groceries last month", now=NOW).is_period_empty
 
 
 def test_excluded_files_rank_last(home, write):

@@ -26,8 +26,8 @@ from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 from brain.vault.resolver import is_note
 
-# Raise it with any change to what a note's rows hold.
-FORMAT = 16
+# Raise it with any change to what a note's rows hold, or to the kinds of file that are read.
+FORMAT = 17
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.

@@ -19,7 +19,7 @@ from brain.memory.index.words.splitting import normal
 from brain.memory.index.words.splitting import words as words
 
 # Deleting a row takes the very terms that were put in, so a new library needs a new index.
-VERSION = f"2 {Stemmer.version()} {splitting.VERSION} {anyascii.__version__}"
+VERSION = f"3 {Stemmer.version()} {splitting.VERSION} {anyascii.__version__}"
 PREFIX_CHARS, WORD_MAX_CHARS = 5, 40
 CACHE_SIZE = 2**17
 _CYRILLIC = re.compile("[\u0400-\u052f]")
@@ -84,7 +84,7 @@ class Terms(dict[str, str]):
 
     def of_text(self, text: str) -> str:
         """Return a text's terms, joined by spaces."""
-        terms = " ".join(map(self.__getitem__, text.split()))
+        terms = " ".join(map(self.__getitem__, splitting.pieces(text)))
         grouped = numbers.GROUPED.findall(text)
         return " ".join([terms, *map(self.of_number, grouped)]) if grouped else terms
 

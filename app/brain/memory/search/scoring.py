@@ -85,7 +85,7 @@ class Scoring:
 
     def _weighed(self, scores: Scores, notes: Mapping[int, Row]) -> Scores:
         """Return the scores, with more for the period and for an exact name, less for repeats."""
-        asked = terms.indexed(self.text)
+        asked = terms.indexed(self.text).split()
         weighed = {
             section: score + DATE_BONUS if section >> SHIFT in self.favoured else score
             for section, score in scores.items()
@@ -96,7 +96,7 @@ class Scoring:
             if note["kind"] != NoteKind.DATED:
                 share = shares.get(note["id"], KIND_WEIGHTS.get(note["kind"], 1))
                 names = {name_of(note["path"]), note["title"], *note["aliases"].split("\n")} - {""}
-                called = bool(asked) and asked in map(terms.indexed, names)
+                called = bool(asked) and any(asked == terms.indexed(name).split() for name in names)
                 weighed[section] = (weighed[section] + (NAME_BONUS if called else 0)) * share
                 shares[note["id"]] = share * REPEAT_WEIGHT
         return weighed

@@ -40,6 +40,7 @@ class Results:
     corrections: Sequence[Correction] = ()
     not_filters: Sequence[str] = ()  # These look like filters, but were searched as words.
     is_filtered: bool = False
+    is_period_empty: bool = False  # Nothing matches in the days that the query names.
     files: Missing = field(default_factory=Missing)
 
     @property
@@ -78,6 +79,11 @@ class _Search:
     ) -> None:
         self._index, self._db, self._query, self._now = index, db, query, now
         today = index.clock.local(now).date()
+        self._omitted_lines = {
+            (entry.path, entry.line + n)
+            for entry in omit
+            for n in range(entry.text.count("\n") + 2)
+        }
         self._omitted = {section for entry in omit for section in _sections_of(db, entry)}
         self._spelling = Spelling(db, self._omitted)
         self._within = condition(index, db, query.filters, today)
@@ -85,7 +91,8 @@ class _Search:
         # What is found is all that is `_listed`, and what matches in one of the `_places`.
         self._listed: Within | None = None
         self._places = [self._within]
-        if not (self._period and self._keep_to(self._period)):
+        self._is_period_empty = bool(self._period and not self._keep_to(self._period))
+        if self._is_period_empty or not self._period:
             self._spelling, self._listed = Spelling(db, self._omitted), None
             self._scoring, self._places = self._seeking(query.text), [self._within]
             if not query.text and (query.filters or query.order is not Order.BEST):
@@ -113,6 +120,7 @@ class _Search:
             self._spelling.corrections,
             self._query.not_filters,
             is_filtered=bool(self._query.filters) or self._query.order is not Order.BEST,
+            is_period_empty=self._is_period_empty,
             files=self._index.readings(self._db).missing() if self._scoring.text else Missing(),
         )
 
@@ -123,6 +131,7 @@ class _Search:
             row
             for group in self._groups()
             for row in backlinks.lines(self._db, links, self._within.both(group), newest=newest)
+            if (row["path"], row["line"]) not in self._omitted_lines
         ]
         hits = line_hits(self._index, rows[offset : offset + limit], self._now)
         return Results(hits, len(rows), offset, order, is_filtered=True)

@@ -20,7 +20,9 @@ _SUFFIXES = {
     "mail": "eml",
     "contacts": "vcf vcard",
     "html": "html htm xhtml",
-    "plain": "txt text csv tsv md markdown org rst tex srt vtt log json xml yaml yml",
+    "canvas": "canvas",
+    "plain": "txt text csv tsv md markdown org rst tex srt vtt log json xml yaml yml base bib mdx"
+    " qmd rmd adoc toml ini conf sql sh py js css",
 }
 _FORMATS = {
     f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()

@@ -1,6 +1,7 @@
 """Reads a number that is written in groups, so that it is found however it is grouped."""
 
 import re
+from functools import lru_cache
 
 from brain.memory.index.words.splitting import normal
 
@@ -30,6 +31,7 @@ def value_of(number: str) -> str | None:
     return digits if len(digits) >= MIN_DIGITS else None
 
 
+@lru_cache(maxsize=512)
 def words_of(number: str) -> list[str]:
     """Return what a grouped number is found by, besides its groups.
 

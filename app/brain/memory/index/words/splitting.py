@@ -1,6 +1,7 @@
 """Splits text into words and folds them, by Unicode's properties and with no language setting."""
 
 import re
+import string
 import unicodedata
 
 import regex
@@ -24,6 +25,8 @@ _OPTIONAL = regex.compile(
     r"\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]",
     regex.V1,
 )
+_PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b"'`+#"))
+_BLANKING = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 class _Folding(dict[int, str]):
@@ -46,6 +49,11 @@ def normal(text: str) -> str:
     if text.isascii():
         return text.replace("`", "'")
     return unicodedata.normalize("NFKC", text.replace("´", "'")).translate(_FOLDING)
+
+
+def pieces(text: str) -> list[str]:
+    """Split text at spaces and plain punctuation. It is quick, and leaves `tokens` little to do."""
+    return text.encode(errors="replace").translate(_BLANKING).decode().split()
 
 
 def tokens(text: str) -> list[str]:
