@@ -1,15 +1,17 @@
 """What capture costs: acknowledgements, large files, bursts, a long day, and the bot at rest.
 
-python -m tests.bench.capture [rest] [acknowledgements] [files] [bursts] [day]
+python -m tests.bench.capture [rest] [acknowledgements] [files] [words] [bursts] [day]
 """
 
 import os
 import re
+import sqlite3
 import statistics
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 from tests.bench.chaos import IDLE
@@ -110,6 +112,46 @@ def files(install):
         install.telegram.files[file["file_id"]] = b""
 
 
+def words(install):
+    """From the message until the index has a word of the file. Nothing searches meanwhile."""
+    line = "The parties agree to meet again in July, and to go through the plan once more.\n"
+    items = "".join(f"Item number {n}      {n}.50\n" for n in range(6))
+
+    def photo(word, size, format="JPEG"):
+        return samples.picture(samples.receipt(f"{word}\n{items}", 12).resize(size), format)
+
+    def is_found(word):
+        with closing(sqlite3.connect(install.runtime / "index.db")) as db:
+            return db.execute("SELECT 1 FROM sections WHERE text LIKE ?", [f"%{word}%"]).fetchone()
+
+    makers = {
+        "100 pages.pdf": lambda word: samples.pdf(*[line * 50] * 99, word),
+        "photo.jpg": lambda word: photo(word, (1280, 1280)),
+        "12 MP photo.jpg": lambda word: photo(word, (3464, 3464)),
+        "12 MP photo.heic": lambda word: photo(word, (3464, 3464), "HEIF"),
+        "document.docx": lambda word: samples.word(line * 500 + word),
+    }
+    nouns = iter(
+        f"{a}{b}"
+        for a in ("Water", "Paper", "Stone")
+        for b in ("mill", "house", "field", "work", "bridge")
+    )
+    units = [install.pid("bot"), install.pid("session"), install.pid("jobs")]
+    print(f"bot, session and jobs before: {megabytes(units):.0f} MB PSS")
+    print(f"{'until it is found, s':30} median  worst")
+    for name, make in makers.items():
+        times = []
+        for word in islice(nouns, 3):
+            file = install.telegram.file(make(word), file_name=name)
+            start = time.perf_counter()
+            send(install, document=file)
+            wait_for(lambda word=word: is_found(word), 120)
+            times.append(time.perf_counter() - start)
+            settle(install)
+        print(f"{name:30} {statistics.median(times):6.2f} {max(times):6.2f}", flush=True)
+    print(f"bot, session and jobs after: {megabytes(units):.0f} MB PSS")
+
+
 def bursts(install):
     telegram, turns = install.telegram, "SELECT count(*) FROM turns"
     for name, fields in {
@@ -138,7 +180,7 @@ def day(install):
                 wait_for(lambda: not (install.telegram.pending or install.query(unwritten)))
 
 
-PARTS = {part.__name__: part for part in (rest, acknowledgements, files, bursts, day)}
+PARTS = {part.__name__: part for part in (rest, acknowledgements, files, words, bursts, day)}
 
 
 def main(*parts):

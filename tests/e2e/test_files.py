@@ -1,5 +1,6 @@
 """Files and meetings, from the bot and from a terminal."""
 
+import json
 import subprocess
 
 import pytest
@@ -69,6 +70,61 @@ def test_a_mails_attachments_are_saved_as_if_they_were_sent(brain):
     assert files["-Scan.pdf"].read_bytes() == scan
     assert "Offer.docx.md" in brain.model.asks[-1].prompt
     assert list(brain.runtime.glob("spool/*")) == []
+
+
+def test_a_word_of_each_kind_of_file_is_found_once(brain):
+    def photo(text, degrees, format="JPEG"):
+        return samples.picture(samples.receipt(f"{text}   8.50\nTOTAL    8.50", degrees), format)
+
+    event = "BEGIN:VEVENT\nUID:1\nDTSTART:20270105T100000Z\nSUMMARY:Regatta\nEND:VEVENT"
+    # A word, the file that holds it, and where it is found if not in that file.
+    cases = [
+        (
+            "gutters",
+            "Lease.pdf",
+            samples.pdf("Lease", "Clean the gutters"),
+            ("Lease.pdf", "page 2"),
+        ),
+        (
+            "chimney",
+            "Scanned.pdf",
+            samples.pdf(samples.receipt("Chimney sweep", 2)),
+            ("Scanned.pdf", "page 1"),
+        ),
+        ("varnish", "latin.jpg", photo("Varnish", 12), None),
+        ("сметана", "cyrillic.jpg", photo("Сметана свежая", -12), None),
+        ("turpentine", "IMG_2.heic", photo("Turpentine", 5, "HEIF"), ("IMG_2.heic.jpg", "")),
+        ("marmalade", "list.txt", b"Buy marmalade", None),
+        (
+            "химчистка",
+            "bank.csv",
+            "Дата;Описание\n1.2;Химчистка".encode("cp1251"),
+            ("bank.csv.md", ""),
+        ),
+        ("pergola", "Plan.docx", samples.word("A pergola"), ("Plan.docx.md", "Договор")),
+        (
+            "radiator",
+            "Mail.eml",
+            samples.mail("Hi", Bill_png=photo("Radiator", 0, "PNG")),
+            ("Bill.png", ""),
+        ),
+        (
+            "regatta",
+            "Day.ics",
+            f"BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR".encode(),
+            ("Day.ics.md", "Regatta"),
+        ),
+        ("lagos", "All.vcf", samples.CONTACTS, ("All.vcf.md", "Ngozi Okafor")),
+    ]
+    for _, name, content, _ in cases:
+        sent(brain, name, content)
+
+    def hits(word):
+        found = json.loads(brain.cli("search", "--json", word).stdout)
+        return [(hit["path"].rpartition("/")[2], hit["heading"]) for hit in found]
+
+    for word, name, _, place in cases:
+        assert wait_for(lambda word=word: hits(word), 90, what=word) == [place or (name, "")]
 
 
 def test_a_meeting_is_a_note_whose_speakers_can_be_named(brain):

@@ -75,6 +75,7 @@ def test_a_damaged_byte_costs_only_itself_and_binary_is_no_text():
     [
         (ENGLISH, 12, ["Paint roller 8.50", "Masking"]),
         (RUSSIAN, -12, ["САХАР 74.00", "Сметана"]),
+        ("Аптека\nТОВАР  12.50\nкарта  12.50\nКАССА Samsung", 4, ["ТОВАР", "карта", "Samsung"]),
         (RUSSIAN, 94, ["Сметана"]),
         (
             "Büyükdere Caddesi\nÖksürük şurubu 120,50\nXaridingiz uchun rahmat",
@@ -82,7 +83,7 @@ def test_a_damaged_byte_costs_only_itself_and_binary_is_no_text():
             ["şurubu", "rahmat"],
         ),
     ],
-    ids=["Latin", "Cyrillic", "on its side", "Turkish and Uzbek"],
+    ids=["Latin", "Cyrillic", "lookalikes", "on its side", "Turkish and Uzbek"],
 )
 def test_a_tilted_receipt_is_read(text, degrees, words):
     [page] = read("a.jpg", samples.picture(samples.receipt(text, degrees))).pages
@@ -186,8 +187,9 @@ def test_a_mail_shows_one_of_its_alternatives_and_a_forward_is_an_attachment():
     assert b"Subject: Earlier" in attached.content
 
 
-def test_contacts_are_read():
-    assert markdown("a.vcf", samples.CONTACTS) == (
+@pytest.mark.parametrize("end", [b"\r\n", b"\r", b"  \n"])
+def test_contacts_are_read(end):
+    assert markdown("a.vcf", samples.CONTACTS.replace(b"\r\n", end)) == (
         "## Петров\n\n- Phone (cell): +7 900 555 01 01\n- Photo (jpeg): (not included)\n\n"
         "## Ngozi Okafor\n\n- Name: Okafor, Ngozi\n- Company: Acme, Inc, Sales\n"
         "- Phone (boat): +44 20 7946 0000\n- Note: Met in Lagos, twice"

@@ -91,7 +91,9 @@ class Calendar:
 def parse(content: bytes) -> Calendar:
     # A line may be folded in the middle of a letter, so it is unfolded before it is decoded.
     unfolded = re.sub(rb"\n[ \t]", b"", re.sub(rb"\r*\n|\r", b"\n", content))
-    text = unfolded.decode("utf-8-sig", errors="replace")
+    text = b"\n".join(map(bytes.rstrip, unfolded.split(b"\n"))).decode(
+        "utf-8-sig", errors="replace"
+    )
     is_whole = re.search(r"(?im)^END:VCALENDAR", text[-2000:])
     if not (re.match(r"(?i)\s*BEGIN:VCALENDAR", text) and is_whole):
         raise NotACalendar

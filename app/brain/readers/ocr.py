@@ -3,8 +3,9 @@
 import io
 import os
 import re
-import resource
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -18,38 +19,44 @@ from brain.readers.faults import FileFault, PermanentFailure
 MIN_PIXELS, MAX_PIXELS = 1_000_000, 4_000_000
 # Tesseract takes no longer side.
 MAX_SIDE = 30_000
-# For one run of Tesseract, in CPU time, so that a busy machine loses no words.
-SECONDS = 30
-# From this confidence on, out of 100, a word is no accident.
-SURE = 75
+# For one picture, which may get little of a busy machine.
+SECONDS = 120
+# Confidences, out of 100. From the first a word is no accident, and from the second it is right.
+SURE, BEYOND_DOUBT = 75, 90
+# By so much must a word read better in another script than in the picture's main one.
+HEAD_START = 5
 # Print falls into rows at least so many times sharper at its own angle than at others.
 MIN_SHARPNESS = 4
-_LATIN, _CYRILLIC = "ABCEHKMOPTXYaceopxy", "АВСЕНКМОРТХУасеорху"
+_IN_CYRILLIC = re.compile(r"rus|ukr|bel|bul|srp|mkd|kaz|kir|tgk|mon|\w+_cyrl")
 
 
 class _Word(NamedTuple):
-    line: tuple[str, ...]
+    line: tuple[int, ...]
+    left: int
+    right: int
     confidence: float
     text: str
 
 
 def words_in(picture: Image.Image, languages: str) -> str:
     """Return a picture's lines of text, whichever way it is turned."""
-    extend_time(4 * SECONDS)
+    extend_time(SECONDS)
     ink = _ink(_scaled(picture))
     if (tilt := _tilt(ink)) is None:
         return ""
+    if not _installed().issuperset(languages.split("+")):  # Tesseract would just carry on.
+        raise PermanentFailure(FileFault.NO_OCR)
     level = ImageOps.invert(ink.rotate(tilt, Image.Resampling.BICUBIC, expand=True))
-    words = _recognised(level, languages)
-    if _sure_letters(words) <= sum(len(word.text) for word in words) / 2 and (turn := _turn(level)):
-        turned = _recognised(level.rotate(-turn, expand=True), languages)
+    words = _in_each_script(file := _file(level), languages)
+    if _sure_letters(words) <= sum(len(word.text) for word in words) / 2 and (turn := _turn(file)):
+        turned = _in_each_script(_file(level.rotate(-turn, expand=True)), languages)
         words = max(words, turned, key=_sure_letters)
     if not _sure_letters(words):
         return ""
     kept = (word for word in words if word.confidence >= SURE / 2 or len(word.text) > 3)
     lines = (" ".join(word.text for word in line) for _, line in groupby(kept, lambda w: w.line))
     # A speck or a corner comes out as a letter or two on a line of their own.
-    return _with_lookalikes_mended("\n".join(line for line in lines if re.search(r"\w\S", line)))
+    return "\n".join(line for line in lines if re.search(r"\w\S\S|\d\d", line))
 
 
 def _scaled(picture: Image.Image) -> Image.Image:
@@ -96,48 +103,90 @@ def _tilt(ink: Image.Image) -> float | None:
     return (best + 45) % 90 - 45
 
 
-def _recognised(picture: Image.Image, languages: str) -> list[_Word]:
+def _in_each_script(picture: bytes, languages: str) -> list[_Word]:
+    """Read it once for each script, and keep the surer reading of each word.
+
+    Given both at once, Tesseract takes the first that will do: "Kapta" for "карта".
+    """
+    names = languages.split("+")
+    cyrillic = [name for name in names if _IN_CYRILLIC.fullmatch(name)]
+    scripts = list(filter(None, ([name for name in names if name not in cyrillic], cyrillic)))
+    # One language is enough to tell the script, and each further one takes as long again.
+    with ThreadPoolExecutor() as pool:
+        readings = pool.map(lambda script: (_recognised(picture, script[0]), script), scripts)
+    (words, main), *others = sorted(readings, key=lambda each: _score(each[0]), reverse=True)
+    if main[1:] and any(SURE / 2 < word.confidence < BEYOND_DOUBT for word in words):
+        words = _recognised(picture, "+".join(main))
+    for rival in (word for reading, _ in others for word in reading if len(word.text) > 2):
+        if rival.confidence < SURE:
+            continue
+        same = [
+            w
+            for w in words
+            if w.line == rival.line and w.left < rival.right and rival.left < w.right
+        ]
+        if rival.confidence > min((word.confidence for word in same), default=0) + HEAD_START:
+            words = [*(word for word in words if word not in same), rival]
+    return sorted(words)
+
+
+def _score(words: list[_Word]) -> float:
+    """Weigh a reading. In the wrong script Tesseract is often fairly sure, but seldom very."""
+    return sum((word.confidence / 100) ** 10 * (word.right - word.left) for word in words)
+
+
+def _recognised(picture: bytes, languages: str) -> list[_Word]:
     # As one block, each item of a receipt stays on a line with its price.
     options = ("-l", languages, "--psm", "6", "-c", "tessedit_do_invert=0", "tsv")
-    done = _tesseract(picture, *options)
-    # It carries on without a language that is not installed, and would drop those words.
-    if done.returncode > 0 or b"Failed loading language" in done.stderr:
-        raise PermanentFailure(FileFault.NO_OCR)
-    rows = (line.split("\t") for line in done.stdout.decode().split("\n")[1:-1])
-    return [_Word(tuple(row[2:5]), float(row[10]), row[11]) for row in rows if row[11].strip()]
+    table = _tesseract("-", "-", *options, picture=picture).decode()
+    rows = (line.split("\t") for line in table.split("\n")[1:-1])
+    return [
+        _Word(
+            tuple(map(int, row[2:5])),
+            int(row[6]),
+            int(row[6]) + int(row[8]),
+            float(row[10]),
+            row[11],
+        )
+        for row in rows
+        if row[11].strip()
+    ]
 
 
-def _turn(picture: Image.Image) -> int:
+def _turn(picture: bytes) -> int:
     """Return how far to turn it clockwise, so that its letters stand upright."""
-    done = _tesseract(picture, "--psm", "0", "-c", "min_characters_to_try=10")
-    return int(found[1]) if (found := re.search(rb"Rotate: (\d+)", done.stdout)) else 0
+    said = _tesseract("-", "-", "--psm", "0", "-c", "min_characters_to_try=10", picture=picture)
+    return int(found[1]) if (found := re.search(rb"Rotate: (\d+)", said)) else 0
 
 
-def _tesseract(picture: Image.Image, *options: str) -> subprocess.CompletedProcess[bytes]:
+@cache
+def _installed() -> set[str]:
+    return set(_tesseract("--list-langs").decode().splitlines())
+
+
+def _file(picture: Image.Image) -> bytes:
     picture.save(file := io.BytesIO(), "PPM")
+    return file.getvalue()
+
+
+def _tesseract(*arguments: str, picture: bytes = b"") -> bytes:
     try:
         done = subprocess.run(
-            ["tesseract", "-", "-", *options],
-            input=file.getvalue(),
+            ["tesseract", *arguments],
+            input=picture,
             capture_output=True,
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},  # Its threads only slow it down.
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS)),
+            timeout=SECONDS,
         )
     except FileNotFoundError:
         raise PermanentFailure(FileFault.NO_OCR) from None
+    except subprocess.TimeoutExpired:
+        raise PermanentFailure(FileFault.TOO_COSTLY) from None
     if done.returncode < 0:
         raise PermanentFailure(FileFault.TOO_COSTLY)
-    return done
+    return done.stdout
 
 
 def _sure_letters(words: list[_Word]) -> int:
     sure = (word.text for word in words if word.confidence >= SURE)
     return sum(len(text) for text in sure if sum(map(str.isalnum, text)) >= 3)
-
-
-def _with_lookalikes_mended(text: str) -> str:
-    """Spell in the text's main script each word that looks the same in both, such as САХАР."""
-    is_cyrillic = len(re.findall("[Ѐ-ӿ]", text)) > len(re.findall("[A-Za-z]", text))
-    wrong, right = (_LATIN, _CYRILLIC) if is_cyrillic else (_CYRILLIC, _LATIN)
-    table = str.maketrans(wrong, right)
-    return re.sub(rf"\b[{wrong}{right}]+\b", lambda word: word[0].translate(table), text)

@@ -24,6 +24,7 @@ from brain.memory.index.parse import (
 )
 from brain.memory.index.readings import Readings
 from brain.memory.index.tables import Tables
+from brain.readers import versions
 from brain.readers.formats import format_of
 from brain.vault.names import fold
 from brain.vault.resolver import is_note, name_of
@@ -119,7 +120,7 @@ class Indexer:
 
     def _read_source_again(self, path: str) -> None:
         """Have `a.docx` looked at anew when `a.docx.md`, which may hold its words, has changed."""
-        source = path.removesuffix(".md")
+        source = path.removesuffix(versions.JPEG if path.endswith(versions.JPEG) else versions.NOTE)
         if source != path and format_of(source) and not is_note(source):
             row = self.row(source)
             if row and row["kind"] == NoteKind.FILE and not row["fault"]:

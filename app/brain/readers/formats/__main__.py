@@ -74,4 +74,5 @@ def _content(path: str) -> bytes:
 
 
 if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or numpy sets memory aside for every core.
     serve(read, seconds=60, megabytes=512)

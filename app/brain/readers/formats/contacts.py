@@ -1,5 +1,6 @@
 """Converts a `.vcf` file to Markdown, with a section for each contact."""
 
+import re
 from collections.abc import Iterator
 
 import vobject
@@ -15,7 +16,9 @@ _MEDIA = {"PHOTO", "LOGO", "SOUND", "KEY"}
 
 
 def read(source: Source) -> FileText:
-    cards = vobject.readComponents(source.text.strip(), transform=False, allowQP=True)
+    # Spaces before a fold belong to the value. Others at the end of a line would spoil a keyword.
+    text = re.sub(r"(?<![ \t])[ \t]+\n(?![ \t])", "\n", re.sub(r"\r\n?", "\n", source.text))
+    cards = vobject.readComponents(text.strip(), transform=False, allowQP=True)
     return FileText.unpaged("\n\n".join("\n".join(_section(card)) for card in cards))
 
 

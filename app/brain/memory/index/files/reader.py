@@ -17,10 +17,11 @@ from brain.memory.index.rows import Indexer
 from brain.readers.faults import FILE_MEGABYTES, FileFault
 from brain.readers.files import FileReader
 from brain.readers.formats import FileText, format_of
-from brain.readers.versions import has_version
+from brain.readers.versions import has_version, suffix_for
 
 # A search gives files this long. One that came within `FRESH_SECONDS` is worth waiting for.
 HURRY_SECONDS, FRESH_SECONDS, POLL_SECONDS = 4, 10, 0.05
+VERSION_SECONDS = 2
 
 
 class Reader:
@@ -79,6 +80,7 @@ class Reader:
 
     def _text_of(self, file: Waiting, seconds: float | None) -> tuple[str, FileText]:
         place = self._index.vault.root / file.path
+        self._await_version(file)
         if has_version(place):
             return "", FileText([])
         if file.tries >= MAX_TRIES:
@@ -90,6 +92,15 @@ class Reader:
         if digest and text.fault in (None, FileFault.NO_TEXT) and digest == self._digest(file.path):
             self._cache.put(digest, text.pages)
         return digest, text
+
+    def _await_version(self, file: Waiting) -> None:
+        """Give capture a moment to read a file that was just sent, so that it is not read twice."""
+        index = self._index
+        if index.vault.is_attachment(file.path) and suffix_for(file.path, b""):
+            left = min(file.modified + VERSION_SECONDS - index.clock.now(), VERSION_SECONDS)
+            end = time.monotonic() + left
+            while time.monotonic() < end and not has_version(index.vault.root / file.path):
+                time.sleep(POLL_SECONDS)
 
     def _digest(self, path: str) -> str:
         """Name all that a file's words depend on. It is empty for one that cannot be read."""
