@@ -36,6 +36,7 @@ class Results:
     offset: int = 0  # How many come before this page.
     order: Order = Order.BEST
     # How many hold every word and lie in the period, if the page does not hold all.
+    # It is 0 if they were not counted.
     exact: int = 0
     corrections: Sequence[Correction] = ()
     not_filters: Sequence[str] = ()  # These look like filters, but were searched as words.
@@ -210,6 +211,10 @@ class _Search:
             return 0
         if len(required) <= 1 and not self._period and self._index.embeddings == "off":
             return total
+        # Where every word is common, the count is slow, and tells nothing.
+        is_common = required and all(w and w.notes > ranking.COMMON_WORD_NOTES for w in required)
+        if is_common and not (self._period or self._query.filters):
+            return 0
         return self._exact(Within()).count(self._db)
 
     def _required(self) -> list[ranking.Word | None]:
