@@ -20,6 +20,8 @@ class Capabilities:
     is_persistent: bool
     # It shows each tool call and the whole reply as it grows, and has keys and commands of its own.
     is_interactive: bool = False
+    # Its users have numbers of their own. Any other persistent chat has the `id` of its `Person`.
+    has_accounts: bool = False
     max_upload_mb: int | None = None
     max_download_mb: int | None = None
     # The shortest and the longest piece into which its client cuts a long paste.
@@ -35,6 +37,7 @@ CAPABILITIES = {
     ChannelName.TELEGRAM: Capabilities(
         "Telegram",
         is_persistent=True,
+        has_accounts=True,
         max_upload_mb=50,
         max_download_mb=20,
         paste_pieces=(2000, 4096),

@@ -187,9 +187,8 @@ def test_a_one_time_link_pairs_a_bot_that_has_no_owner(install):
     install.env["ALLOWED_USER_IDS"] = ""
     telegram = install.start().telegram
     expired = install.cli("pair").stdout.strip()
-    install.query(
-        "UPDATE facts SET value = json_set(value, '$.until', 1) WHERE name = 'pairing code'"
-    )
+    long_ago = """replace(value, '"until": ', '"until": -')"""
+    install.query(f"UPDATE facts SET value = {long_ago} WHERE name = 'codes'")
     telegram.say(f"/start {expired.partition('=')[2]}")
     wait_for(lambda: not telegram.pending)
 

@@ -73,9 +73,8 @@ class Router:
         owners = self._home.owners
         if (user := sender_of(kind, body)) is not None:
             origin = Address(ChannelName.TELEGRAM, user)
-            # This is what Telegram sends when a pairing link is opened.
-            command, _, code = str(body.get("text")).partition(" ")
-            if origin in owners.allowed or (command == "/start" and owners.pair(origin, code)):
+            name = body.get("from", {}).get("first_name", "")
+            if owners.admit(origin, str(body.get("text")), str(name)):
                 self._heard(user)
                 return origin
         log.info("ignored an update from user %s, who is not allowed", user)
