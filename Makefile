@@ -20,7 +20,7 @@ run: setup  ## Run every unit on this machine
 	@$(BIN)/brain run
 
 test: gateway lint lint-ansible  ## Lint, type-check and test
-	@scripts/apt-install.sh espeak-ng faketime git-lfs gpg sqlite3 syncthing
+	@scripts/apt-install.sh chromium espeak-ng faketime git-lfs gpg sqlite3 syncthing
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup  ## Lint and type-check the Python
@@ -42,7 +42,7 @@ docs: setup  ## Write the generated parts of the manual again
 	$(BIN)/python -m tests.roles.test_variables
 
 locales: setup  ## Bring the catalogues' English texts up to date; then translate the new ones
-	$(BIN)/pybabel --quiet extract --no-location --sort-output -o .venv/brain.pot app/brain
+	$(BIN)/pybabel --quiet extract -F pyproject.toml --no-location --sort-output -o .venv/brain.pot app/brain
 	for code in ru tr uz; do $(BIN)/pybabel --quiet update --no-fuzzy-matching --ignore-obsolete \
 	  --ignore-pot-creation-date -l $$code -i .venv/brain.pot -o app/brain/locales/$$code.po; done
 

@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis
 from brain.clock import Clock
 from brain.home import Home
 from brain.settings import Settings
+from tests.browser import chromium, client, page, web  # noqa: F401
 from tests.install import Install, remove_sockets
 
 hypothesis.register_profile(

@@ -11,6 +11,7 @@ from enum import StrEnum
 class ChannelName(StrEnum):
     TELEGRAM = "telegram"
     TERMINAL = "terminal"
+    WEB = "web"
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Capabilities:
     title: str
     # A chat is one person's for good, and can be written to while they are away.
     is_persistent: bool
+    # Its unit runs only while somebody looks, so a message may wait for any time.
+    is_on_demand: bool = False
     # It shows each tool call and the whole reply as it grows, and has keys and commands of its own.
     is_interactive: bool = False
     # Its users have numbers of their own. Any other persistent chat has the `id` of its `Person`.
@@ -46,5 +49,9 @@ CAPABILITIES = {
         seconds_per_message=1,
     ),
     ChannelName.TERMINAL: Capabilities("The terminal", is_persistent=False, is_interactive=True),
+    ChannelName.WEB: Capabilities(
+        "The web app", is_persistent=True, is_on_demand=True, max_download_mb=500
+    ),
 }
-PERSISTENT = [name for name, channel in CAPABILITIES.items() if channel.is_persistent]
+# Those that deliver at any time.
+PERSISTENT = [name for name, c in CAPABILITIES.items() if c.is_persistent and not c.is_on_demand]

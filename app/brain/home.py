@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from brain.schedule.describe import JobText
     from brain.schedule.reminders import Reminders
     from brain.schedule.task_finder import TaskFinder
+    from brain.sign_ins import SignIns
     from brain.sync.service import Sync
 
 
@@ -77,6 +78,12 @@ class Home:
     @cached_property
     def alerts(self) -> Alerts:
         return Alerts(self.store, self.i18n, self.owners)
+
+    @cached_property
+    def sign_ins(self) -> "SignIns":
+        from brain.sign_ins import SignIns
+
+        return SignIns(self.settings, self.store, self.owners)
 
     @cached_property
     def file_reader(self) -> "FileReader":

@@ -86,6 +86,13 @@ def _absolute(path: Path) -> Path:
     return path
 
 
+def _origin(url: str) -> str:
+    """Return an HTTPS origin as a browser spells it."""
+    if not re.fullmatch(r"https://[a-z0-9.-]+(:\d{1,5})?", url := url.lower()):
+        raise ValueError("no origin")
+    return url.removesuffix(":443")
+
+
 def _host_zone() -> ZoneInfo:
     import tzlocal
 
@@ -136,6 +143,13 @@ class Settings(BaseModel):
     )
     telegram_drafts: bool = Field(
         False, description="false, or true to stream replies as drafts, which hide Send on Android"
+    )
+
+    web_port: int | None = Field(
+        None, gt=0, lt=2**16, description="the web app's port on loopback; if unset, a free one"
+    )
+    web_url: Annotated[Url, AfterValidator(_origin)] | None = Field(
+        None, description="the https:// address, with no path, of a proxy in front of the web app"
     )
 
     deepgram_api_key: Key | None = Field(None, description="a Deepgram API key")

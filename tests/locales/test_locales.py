@@ -2,6 +2,7 @@ import ast
 from pathlib import Path
 from string import Formatter
 
+import jinja2
 import polib
 import pytest
 
@@ -26,6 +27,9 @@ def test_every_text_is_translated_with_its_placeholders(language):
         and getattr(call.func, "attr", getattr(call.func, "id", "")) in ("gettext", "ngettext")
         and file != Path(PACKAGE, "locales/__init__.py")
     }
+    for file in Path(PACKAGE).glob("channels/web/templates/**/*.html"):
+        calls = jinja2.Environment().parse(file.read_text()).find_all(jinja2.nodes.Call)
+        used |= {c.args[0].value for c in calls if getattr(c.node, "name", "").endswith("gettext")}
     catalogue = polib.pofile(f"{PACKAGE}/locales/{language}.po")
     assert {entry.msgid for entry in catalogue.translated_entries()} == used
     for entry in catalogue:

@@ -113,18 +113,25 @@ def submit(
     return True
 
 
+def press(home: Home, key: str, origin: Address, text: str) -> Reply | None:
+    """Carry out a button that is in no message, and return its reply instead of queueing it.
+
+    Return None if `text` is no command. One for the session is only queued, and replies later.
+    """
+    requests = Requests(home.store)
+    with home.store.transaction():
+        if not submit(home, key, origin, None, text, is_press=True):
+            return None
+        request = requests.find(key)
+        if not request or request.done or not _command(request.name).run:
+            return Reply()
+        requests.finish(request)  # Or the channel's runner would take it too.
+    return _run(home, request)[0]
+
+
 def run_request(home: Home, request: Request) -> Reply:
     """Carry out a queued command, and queue its reply."""
-    run = _command(request.name).run
-    assert run is not None
-    failed = True
-    try:
-        reply, failed = run(home, request), False
-    except BrainError as error:
-        reply = Reply(str(error))
-    except Exception:
-        log.exception("/%s failed", request.name)
-        reply = Reply(home.i18n.gettext("That did not work. The log says why."))
+    reply, failed = _run(home, request)
     with home.store.transaction():
         if reply.text or reply.file:
             Outbox(home.store).send(
@@ -137,6 +144,19 @@ def run_request(home: Home, request: Request) -> Reply:
             )
         Requests(home.store).finish(request, failed=failed)
     return reply
+
+
+def _run(home: Home, request: Request) -> tuple[Reply, bool]:
+    """Return a command's reply, and whether it failed."""
+    run = _command(request.name).run
+    assert run is not None
+    try:
+        return run(home, request), False
+    except BrainError as error:
+        return Reply(str(error)), True
+    except Exception:
+        log.exception("/%s failed", request.name)
+        return Reply(home.i18n.gettext("That did not work. The log says why.")), True
 
 
 def _is_stop_word(text: str) -> bool:

@@ -6,12 +6,13 @@ import signal
 from functools import partial
 
 from brain import settings
-from brain.agent.session.server import endpoint_of, serve
+from brain.agent.session.server import endpoint_of, session_app
 from brain.home import Home
 from brain.routines.runner import Runner
 from brain.store.turns import JOBS
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import STEP_SECONDS, run_loops
+from brain.units.runtime.serving import serve_app
 from brain.units.runtime.sessions import build_session
 from brain.units.runtime.sockets import inherited_listener
 
@@ -51,4 +52,5 @@ async def _run(home: Home) -> None:
     async def until_idle() -> None:
         await runner.idle.wait()
 
-    await run_loops([runner], str, serve(runner.session, endpoint, listener), until_idle())
+    serving = serve_app(session_app(runner.session, endpoint), listener)
+    await run_loops([runner], str, serving, until_idle())

@@ -7,12 +7,13 @@ from functools import partial
 from brain import settings
 from brain.agent.chat.loop import ChatLoop
 from brain.agent.session.note_use import CitationCounter
-from brain.agent.session.server import endpoint_of, serve
+from brain.agent.session.server import endpoint_of, session_app
 from brain.home import Home
 from brain.store.turns import CHAT
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
 from brain.units.runtime.preflight import check
+from brain.units.runtime.serving import serve_app
 from brain.units.runtime.sessions import build_session
 from brain.units.runtime.sockets import inherited_listener
 
@@ -41,4 +42,5 @@ async def _run(home: Home) -> None:
         partial(build_session, home, CHAT, endpoint),
     )
     loops = (chat, CitationCounter(home.index))
-    await run_loops(loops, lambda: chat.status, serve(chat.session, endpoint, listener))
+    serving = serve_app(session_app(chat.session, endpoint), listener)
+    await run_loops(loops, lambda: chat.status, serving)

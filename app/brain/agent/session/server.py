@@ -1,16 +1,14 @@
 """A session's hooks and MCP tools, on one loopback port behind a bearer token."""
 
-import asyncio
 import hmac
 import secrets
 import socket
 
-import uvicorn
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from brain.agent.claude.hooks import parse_event
 from brain.agent.claude.launch import Endpoint
@@ -31,7 +29,7 @@ def endpoint_of(listener: socket.socket, store: Store, session: str) -> Endpoint
     return Endpoint(listener.getsockname()[1], token.get(store))
 
 
-async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -> None:
+def session_app(session: Session, endpoint: Endpoint) -> ASGIApp:
     async def hook(request: Request) -> Response:
         try:
             event = parse_event(await request.json())
@@ -52,19 +50,4 @@ async def serve(session: Session, endpoint: Endpoint, listener: socket.socket) -
                 return await Response(status_code=403)(scope, receive, send)
         return await app(scope, receive, send)
 
-    config = uvicorn.Config(
-        guarded,
-        ws="none",
-        log_config=None,
-        access_log=False,
-        timeout_keep_alive=3600,
-        timeout_graceful_shutdown=1,
-    )
-    server = uvicorn.Server(config)
-    serving = asyncio.create_task(server.serve([listener]))
-    try:
-        await asyncio.shield(serving)
-    finally:
-        # Cancelled outright, uvicorn would log an error at every stop.
-        server.should_exit = True
-        await serving
+    return guarded

@@ -3,7 +3,7 @@ import importlib
 import click
 
 UNITS = [
-    *("bot", "session", "pane", "tmux", "alert", "sync", "doctor"),
+    *("bot", "web", "session", "pane", "tmux", "alert", "sync", "doctor"),
     *("jobs", "job-session", "job-builtin", "nightly", "gateway", "trial", "chat-copy"),
 ]
 

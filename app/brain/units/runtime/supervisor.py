@@ -1,8 +1,10 @@
 """Runs the units as children of `brain run`, and restarts them as systemd would."""
 
+import fcntl
 import logging
 import math
 import os
+import select
 import signal
 import socket
 import sys
@@ -19,6 +21,7 @@ from brain.schedule import cron
 from brain.store import Store, retry
 from brain.store.facts import Fact
 from brain.sync.loop import is_sync_wanted
+from brain.units.runtime.sockets import web_listener
 
 _LAST_STARTED = Fact[float | None]("timer:{}", None)  # For each daily unit.
 
@@ -41,6 +44,23 @@ class _Service:
             log.warning("%s ended with status %d; starting it again", self._unit, status)
         self.child.start()
         return math.inf if self.child.is_running else self.child.seconds_to_wait
+
+
+class _OnDemand:
+    """Starts a unit at its first caller, as a systemd socket does. It ends by itself when idle."""
+
+    def __init__(self, unit: str, listener: socket.socket) -> None:
+        self._listener = listener
+        self.child = Child(["unit", unit], backoff=_backoff, listener=listener)
+        # Each caller now sends us SIGIO.
+        fcntl.fcntl(listener, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(listener, fcntl.F_SETFL, fcntl.fcntl(listener, fcntl.F_GETFL) | os.O_ASYNC)
+
+    def tend(self) -> float:
+        self.child.reap()
+        if self.child.is_running or not select.select([self._listener], [], [], 0)[0]:
+            return math.inf
+        return math.inf if self.child.start() else self.child.seconds_to_wait
 
 
 class _Timer:
@@ -75,18 +95,19 @@ def run(home: Home, needed: Callable[[], bool] | None = None) -> None:
             stack.enter_context(locked(home.store.socket_dir, wait=False))
         except BlockingIOError:
             raise BrainError("Second Brain is already running for this vault.") from None
-        units: list[_Service | _Timer] = [
+        stops, news = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}, {signal.SIGCHLD, signal.SIGIO}
+        signal.pthread_sigmask(signal.SIG_BLOCK, stops | news)
+        units: list[_Service | _OnDemand | _Timer] = [
             *_services(home),
+            _OnDemand("web", web_listener(home.settings, home.store)),
             _Timer(home.store, "nightly", home.settings.nightly_time),
             _Timer(home.store, "doctor", home.settings.doctor_time),
         ]
         for unit in units:
             stack.callback(unit.child.stop)
-        stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-        signal.pthread_sigmask(signal.SIG_BLOCK, {*stops, signal.SIGCHLD})
         while needed is None or needed():
             seconds = min(1 if needed else 60, *(unit.tend() for unit in units))
-            caught = signal.sigtimedwait({*stops, signal.SIGCHLD}, seconds)
+            caught = signal.sigtimedwait(stops | news, seconds)
             if caught and caught.si_signo in stops:
                 return
 

@@ -13,7 +13,7 @@ def main() -> None:
     loaded, listener = settings.load(), inherited_listener()
     env = {
         "LANG": "C.UTF-8",
-        "CONFIG_FILE_PATH": str(Path(__file__).with_suffix(".yaml")),
+        "CONFIG_FILE_PATH": str(Path(__file__).with_name("gateway.yaml")),
         "BRAIN_GATEWAY_KEY": providers.gateway_key(loaded),
         # Otherwise it reads any .env above its own folder, such as ours.
         "LITELLM_MODE": "PRODUCTION",
