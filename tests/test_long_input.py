@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from brain.agent.claude.keystrokes import frames
-from brain.channels.telegram.rendering import render
+from brain.channels.rendering import render
 from brain.vault.markdown import daily, edits, frontmatter, links
 from brain.vault.markdown.active import inert
 

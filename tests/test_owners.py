@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from brain.capabilities import CAPABILITIES, ChannelName
+from brain.channels.capabilities import CAPABILITIES, ChannelName
 from brain.errors import BrainError
 from brain.owners import Owners
 from brain.store.origin import ANY_TERMINAL, Address

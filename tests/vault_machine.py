@@ -20,8 +20,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from brain.agent.tools import notes
-from brain.capabilities import ChannelName
 from brain.capture.message import Message
+from brain.channels.capabilities import ChannelName
 from brain.clock import Clock
 from brain.commands.undoing import undo
 from brain.errors import BrainError

@@ -12,7 +12,7 @@ from enum import StrEnum, auto
 
 from pydantic import BaseModel
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.settings import Settings
 from brain.store import Store

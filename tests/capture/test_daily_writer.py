@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from brain.capabilities import ChannelName
 from brain.capture.message import Message
+from brain.channels.capabilities import ChannelName
 from brain.clock import Clock
 from brain.home import Home
 from brain.memory.upkeep import relinking

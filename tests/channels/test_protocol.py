@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from brain.capabilities import ChannelName
 from brain.capture.fetcher import Fetcher
 from brain.capture.message import Attachment, Message
 from brain.capture.speech import Transcript
+from brain.channels.capabilities import ChannelName
 from brain.channels.delivery import MAX_REPEATS, Delivery
 from brain.channels.protocol import NotSent, PerhapsSent, Refused
 from brain.commands.retry_all import retry_all

@@ -3,8 +3,8 @@
 import secrets
 
 from brain import commands
-from brain.capabilities import ChannelName
-from brain.channels.telegram.rendering import render
+from brain.channels.capabilities import ChannelName
+from brain.channels.rendering import render
 from brain.store.origin import Address
 from brain.store.outbox import Outbox
 from brain.store.requests import Requests

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from brain.channels.telegram.rendering import render
+from brain.channels.rendering import render
 from brain.commands.undoing import undo
 from brain.routines.builtin import BuiltIns
 from brain.routines.scheduler import Scheduler

@@ -9,9 +9,9 @@ import pytest
 
 from brain.agent.chat.backlog import Backlog
 from brain.agent.chat.pause import PAUSE
-from brain.capabilities import ChannelName
 from brain.capture.inbox import Inbox
 from brain.capture.message import Message
+from brain.channels.capabilities import ChannelName
 from brain.commands.undoing import undo
 from brain.home import Home
 from brain.schedule.jobs import Jobs

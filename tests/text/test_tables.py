@@ -1,5 +1,5 @@
-from brain.capabilities import ChannelName
-from brain.channels.telegram.rendering import render
+from brain.channels.capabilities import ChannelName
+from brain.channels.rendering import render
 from brain.store.origin import ANY_TERMINAL, Address
 from brain.store.outbox import Outbox
 

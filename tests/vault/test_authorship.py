@@ -1,6 +1,6 @@
 import pytest
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.messages import capture
 from brain.memory.upkeep import relinking
 from brain.store.origin import Address

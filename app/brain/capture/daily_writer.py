@@ -7,12 +7,12 @@ from functools import partial
 from itertools import groupby
 
 from brain.alerts import Alerts
-from brain.capabilities import ChannelName
 from brain.capture.compose import Composer
 from brain.capture.files import Files
 from brain.capture.inbox import Inbox
 from brain.capture.message import UNKNOWN
 from brain.capture.speakers import name_speakers
+from brain.channels.capabilities import ChannelName
 from brain.locales import Translator
 from brain.store import Bell, Store
 from brain.store.changesets import CAPTURE

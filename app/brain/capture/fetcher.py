@@ -9,13 +9,13 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from brain.capabilities import ChannelName
 from brain.capture import meetings
 from brain.capture.attachments import Attachments
 from brain.capture.converter import Converter
 from brain.capture.files import File, Files, FileStep
 from brain.capture.speech import Transcript
 from brain.capture.spool import Spool
+from brain.channels.capabilities import ChannelName
 from brain.locales import Translator
 from brain.locales.detection import guess_language
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure, explain

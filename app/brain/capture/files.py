@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.readers.faults import FileFault
 from brain.store import Bell, retry
 from brain.store.origin import Address

@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 
 from brain.alerts import Alerts
-from brain.capabilities import CAPABILITIES
+from brain.channels.capabilities import CAPABILITIES
 from brain.channels.pace import Pace
 from brain.channels.protocol import (
     Channel,

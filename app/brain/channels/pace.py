@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from brain.capabilities import Capabilities
+from brain.channels.capabilities import Capabilities
 
 
 @dataclass

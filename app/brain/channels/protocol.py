@@ -6,7 +6,7 @@ from a unit as `units/bot.py` does. What it hears goes to `Intake.accept` or `co
 
 from typing import Protocol
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.store.outbox import Buttons, Outgoing
 from brain.store.requests import Request

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from brain import bot_api
 from brain.agent.chat.pause import PAUSE
-from brain.capabilities import ChannelName
 from brain.capture.speech import runs_locally
+from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.channel import Incoming
 from brain.channels.terminal.connection import Connection
 from brain.channels.terminal.messages import new_address

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, PositiveInt, ValidationError
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.home import Home
 from brain.importer.report import ImportReport

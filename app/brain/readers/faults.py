@@ -6,7 +6,7 @@ The short-lived reader processes import this too, so it must stay quick to impor
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
 
-from brain.capabilities import Capabilities
+from brain.channels.capabilities import Capabilities
 from brain.errors import BrainError
 
 if TYPE_CHECKING:

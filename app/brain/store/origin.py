@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from brain.capabilities import CAPABILITIES, Capabilities, ChannelName
+from brain.channels.capabilities import CAPABILITIES, Capabilities, ChannelName
 
 
 class Address(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import Json
 
-from brain.capabilities import PERSISTENT, ChannelName
+from brain.channels.capabilities import PERSISTENT, ChannelName
 from brain.store import Bell
 from brain.store.origin import Address
 from brain.store.table import ChatRecord, Table

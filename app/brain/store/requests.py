@@ -1,6 +1,6 @@
 """The `requests` table: slash commands and button presses, stored first and carried out once."""
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.store import Bell
 from brain.store.origin import Address
 from brain.store.table import ChatRecord, Table

@@ -4,7 +4,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.store.database import Store
 from brain.store.origin import Address
 

@@ -7,7 +7,7 @@ import sqlite3
 from contextlib import suppress
 
 from brain import bot_api, settings
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError, Reported
 from brain.home import Home
 from brain.locales import catalogue

@@ -13,8 +13,8 @@ from contextlib import ExitStack
 
 from brain import settings
 from brain.agenda.calendar.refresher import Refresher
-from brain.capabilities import ChannelName
 from brain.capture.files import Files
+from brain.channels.capabilities import ChannelName
 from brain.children import Child
 from brain.home import Home
 from brain.routines.earlier_merges import tell_of_earlier_merges

@@ -14,7 +14,7 @@ from pathlib import Path
 from sqlite3 import Row
 from typing import NamedTuple
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.store import Store
 from brain.store.changesets import CAPTURE, PULL, STARTER, UNDO
 from brain.store.origin import Address

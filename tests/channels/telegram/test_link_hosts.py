@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from brain.channels.telegram.rendering import render
+from brain.channels.rendering import render
 from brain.text import with_hosts
 
 LEAK = "https://evil.example/4921"

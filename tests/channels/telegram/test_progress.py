@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.telegram.api import BotApi
-from brain.channels.telegram.progress import Progress
+from brain.channels.telegram.progress import TelegramProgress
 from brain.store.approvals import Approvals
 from brain.store.origin import Address, Trust
 from brain.store.turns import Turns, TurnState
@@ -33,7 +33,7 @@ def watch(home, now, telegram, turn):
 
     async def watch(seconds, drafts):
         api = BotApi(TOKEN, telegram.url)
-        progress = Progress(home.store, home.i18n, api, drafts=drafts)
+        progress = TelegramProgress(home.store, home.i18n, api, drafts=drafts)
         for _ in range(seconds * 4):
             now.at += 0.25
             Turns(home.store).show_draft(turn, f"At {now.at}")

@@ -1,21 +1,20 @@
 """Telegram as a `Channel`: turns a row of the outbox into calls of the Bot API."""
 
 import os
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from brain import bot_api
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.protocol import ChatClosed, Refused
+from brain.channels.rendering import parts_of
+from brain.channels.splitting import Part
 from brain.channels.telegram.api import BotApi, Json
 from brain.channels.telegram.best_effort import BestEffort
 from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.channels.telegram.markup import NO_PREVIEW, keyboard
-from brain.channels.telegram.progress import Progress
-from brain.channels.telegram.rendering import render, render_folded, render_with_details
+from brain.channels.telegram.progress import TelegramProgress
 from brain.channels.telegram.router import PRESS
-from brain.channels.telegram.splitting import Part
 from brain.channels.telegram.topics import Topics
 from brain.locales import Translator
 from brain.settings import Settings
@@ -27,7 +26,6 @@ from brain.vault.names import safe_name
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png"}
 MAX_PHOTO_BYTES = 10 * 2**20
-CAPTION_MAX_CHARS = 900
 SEND_SECONDS, UPLOAD_SECONDS = 30, 60
 Method = methods.TelegramMethod[Any]
 
@@ -45,13 +43,13 @@ class TelegramChannel:
     ) -> None:
         self._i18n, self._api, self._best_effort = i18n, api, best_effort
         self._root, self._turns, self._topics = settings.vault_path, Turns(store), Topics(store)
-        self._progress = Progress(store, i18n, api, drafts=settings.telegram_drafts)
+        self._progress = TelegramProgress(store, i18n, api, drafts=settings.telegram_drafts)
 
     def serves(self, chat: int) -> bool:
         return True
 
     def count_parts(self, message: Outgoing) -> int:
-        return len(_parts(message))
+        return len(parts_of(message))
 
     async def send(self, message: Outgoing, part: int) -> int:
         topic = self._topic(message)
@@ -73,7 +71,7 @@ class TelegramChannel:
         return self._topics.of(message.chat, about)
 
     async def _send(self, message: Outgoing, part: int, topic: int | None) -> int:
-        parts, mark = _parts(message), ""
+        parts, mark = parts_of(message), ""
         if message.unconfirmed:
             mark = "\n\n" + self._i18n.gettext("(You may have had this message already.)")
         common: Json = {"chat_id": message.chat, "message_thread_id": topic}
@@ -149,16 +147,3 @@ def _edit(message: Outgoing, part: Part, buttons: types.InlineKeyboardMarkup | N
         link_preview_options=NO_PREVIEW,
         reply_markup=buttons,
     )
-
-
-def _parts(message: Outgoing) -> list[Part]:
-    if message.file:
-        return [Part(message.text[:CAPTION_MAX_CHARS], [])]
-    return _rendered(message.text, message.folded, message.details)
-
-
-@lru_cache(1)  # Each part of a long reply asks again.
-def _rendered(text: str, folded: bool, details: str | None) -> list[Part]:
-    if details:
-        return render_with_details(text, details)
-    return (render_folded if folded else render)(text)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from brain.capabilities import ChannelName
 from brain.capture.message import UNKNOWN, Attachment, Message, Quote
+from brain.channels.capabilities import ChannelName
 from brain.channels.telegram import entities, rich
 from brain.channels.telegram.entities import Json
 from brain.channels.telegram.special_messages import RENDERERS, display_name

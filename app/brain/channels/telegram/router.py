@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from brain import commands
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.telegram.api import Json
 from brain.channels.telegram.best_effort import BestEffort
 from brain.channels.telegram.parse import read_message, storable, unreadable

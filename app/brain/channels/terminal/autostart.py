@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from brain.agent.chat.pause import PAUSE
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.connection import Connection
 from brain.children import Child
 from brain.errors import BrainError

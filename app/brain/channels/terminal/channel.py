@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.protocol import NotSent
 from brain.readers.faults import FileFault, PermanentFailure
 from brain.store import Bell, Store

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from brain.capabilities import ChannelName
 from brain.capture.files import Files
 from brain.capture.message import Attachment
 from brain.capture.spool import Spool
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.home import Home
 from brain.lock import locked

@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from brain.capabilities import ChannelName
 from brain.capture.message import Message
+from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.files import take_in
 from brain.errors import BrainError
 from brain.home import Home

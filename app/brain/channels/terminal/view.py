@@ -8,7 +8,7 @@ from rich.console import RenderableType
 
 from brain.agent.claude.pane.client import Pane, PaneError
 from brain.agent.prompts.header import without_headers
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.channels.terminal import screen
 from brain.channels.terminal.channel import Incoming
 from brain.channels.terminal.connection import Connection

@@ -41,7 +41,7 @@ def _read_files(home: "Home") -> None:
     missing = index.missing_words()
     if not (any(missing) or (index.folder / "texts.db").exists()):
         return
-    from brain.capabilities import CAPABILITIES, ChannelName
+    from brain.channels.capabilities import CAPABILITIES, ChannelName
     from brain.memory.index.files.reader import Reader
     from brain.readers.faults import explain
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain import bot_api
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners

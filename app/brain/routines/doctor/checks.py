@@ -14,8 +14,8 @@ from pathlib import Path
 
 from brain import bot_api
 from brain.agenda.calendar.feeds import Feeds
-from brain.capabilities import ChannelName
 from brain.capture.speech import Transcriber, runs_locally
+from brain.channels.capabilities import ChannelName
 from brain.claude_binary import claude_binary
 from brain.errors import BrainError
 from brain.locales import Translator

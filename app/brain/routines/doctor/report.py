@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from brain import bot_api
-from brain.capabilities import ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners

@@ -1,4 +1,4 @@
-"""From a text and its entities to messages that are each within all of Telegram's limits."""
+"""From a text and its entities to messages that are each within a chat app's limits."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -22,13 +22,13 @@ class Part(NamedTuple):
         return "\n".join([self.text, *(url for url in addresses if url not in self.text)])
 
 
-def split(text: str, entities: Iterable[MessageEntity]) -> list[Part]:
+def split(text: str, entities: Iterable[MessageEntity], max_units: int = MAX_UNITS) -> list[Part]:
     """Split text into parts, none blank. An entity that crosses a cut goes on in the next."""
     units, parts, start = text.encode("utf-16-le", errors="replace"), [], 0
     distinct = {(e.offset, -e.length, e.type): e for e in entities}
     ahead = deque(distinct[key] for key in sorted(distinct))
     while 2 * start < len(units):
-        end = _furthest(start, ahead)
+        end = _furthest(start, start + max_units, ahead)
         piece = units[2 * start : 2 * end].decode("utf-16-le", errors="ignore")
         if 2 * end < len(units):
             piece = _up_to_a_break(piece)
@@ -43,9 +43,8 @@ def split(text: str, entities: Iterable[MessageEntity]) -> list[Part]:
     return parts
 
 
-def _furthest(start: int, ahead: Sequence[MessageEntity]) -> int:
+def _furthest(start: int, end: int, ahead: Sequence[MessageEntity]) -> int:
     """Return the furthest place for a cut. Telegram limits links' addresses too, so they count."""
-    end = start + MAX_UNITS
     for count, entity in enumerate(ahead):
         if entity.offset >= end:
             break

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.capabilities import CAPABILITIES, ChannelName
+from brain.channels.capabilities import CAPABILITIES, ChannelName
 from brain.channels.pace import Pace
-from brain.channels.telegram.rendering import render
+from brain.channels.rendering import render
 from brain.text import code_block
 from tests.fakes.telegram import fault_in
 

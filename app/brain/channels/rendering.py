@@ -1,21 +1,28 @@
-"""From Markdown to messages that Telegram accepts, with no character lost on the way."""
+"""From Markdown to a chat app's messages, with no character lost on the way.
+
+A message is plain text and the entities that style it, as Telegram takes them. A channel with
+other markup spells them in that.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import pyromark
 from telegramify_markdown import MessageEntity, RenderConfig, convert, utf16_len
 
-from brain.channels.telegram.splitting import Part, split
+from brain.channels.splitting import MAX_UNITS, Part, split
+from brain.store.outbox import Outgoing
 from brain.text import code_spans
 from brain.text.wikilinks import without_wikilinks
 
 # The converter indents each line by its depth, and pads each cell to the widest of its column.
 MAX_DEPTH, MAX_TABLE = 20, 2_000_000
+CAPTION_MAX_CHARS = 900
 
 # Where a backslash goes, so that the converter shows what it would drop or Telegram would refuse.
 _ADDRESS = rb"https?://[\w-]++(?:\.[\w-]++)++(?::\d{1,5})?"
@@ -44,28 +51,42 @@ class _TooIntricate(Exception):
     pass
 
 
-def render(markdown: str) -> list[Part]:
+def parts_of(message: Outgoing, max_units: int = MAX_UNITS) -> list[Part]:
+    """Return the messages in which a row of the outbox is sent. A file has one: its caption."""
+    if message.file:
+        return [Part(message.text[:CAPTION_MAX_CHARS], [])]
+    return _parts(message.text, message.folded, message.details, max_units)
+
+
+@lru_cache(1)  # Each part of a long reply asks again.
+def _parts(text: str, folded: bool, details: str | None, max_units: int) -> list[Part]:
+    if details:
+        return render_with_details(text, details, max_units)
+    return (render_folded if folded else render)(text, max_units)
+
+
+def render(markdown: str, max_units: int = MAX_UNITS) -> list[Part]:
     """Turn Markdown into messages. What cannot be rendered whole is sent as it was written."""
     markdown = without_wikilinks(markdown)
     with suppress(_TooIntricate):
         text, entities = convert(_protected(markdown), latex_escape=False, config=_STYLE)
         hidden = (entity.url or entity.language or "" for entity in entities)
         if text.strip() and _letters(markdown) <= _letters("".join([text, *hidden])):
-            return split(text, entities)
-    return split(markdown, [])
+            return split(text, entities, max_units)
+    return split(markdown, [], max_units)
 
 
-def render_folded(text: str) -> list[Part]:
-    return split(text, [MessageEntity("expandable_blockquote", 0, utf16_len(text))])
+def render_folded(text: str, max_units: int) -> list[Part]:
+    return split(text, [MessageEntity("expandable_blockquote", 0, utf16_len(text))], max_units)
 
 
-def render_with_details(markdown: str, details: str) -> list[Part]:
+def render_with_details(markdown: str, details: str, max_units: int) -> list[Part]:
     """Render a message with plain text folded beneath it, in the same part where both fit."""
-    *first, last = render(markdown)
+    *first, last = render(markdown, max_units)
     entities = [MessageEntity(**entity) for entity in last.entities]
     above = last.text.rstrip("\n") + "\n"
     entities.append(MessageEntity("expandable_blockquote", utf16_len(above), utf16_len(details)))
-    return [*first, *split(above + details, entities)]
+    return [*first, *split(above + details, entities, max_units)]
 
 
 def _letters(text: str) -> Counter[str]:
