@@ -3,7 +3,7 @@ from datetime import date, datetime
 
 import pytest
 
-from brain.routines.nightly import report
+from brain.memory.index import views
 from brain.vault.obsidian import tasks_plugin
 from brain.vault.tasks import checkboxes_in, tasks_in
 
@@ -108,7 +108,7 @@ def test_none_is_found_in_code_comments_properties_or_quotations(note):
     assert tasks_in(f"{note}\n") == []
 
 
-def test_the_nightly_report_reads_each_note_whole(home):
+def test_the_index_reads_each_note_whole(home):
     note = f"```\n{LONG_CODE}- [ ] code\n{LONG_CODE}```\n\n> [!todo]\n> - [ ] Call Dana\n"
     (home.vault.root / "Work.md").write_text(note)
-    assert report.open_tasks(home.index, home.i18n) == "**Open tasks:** 1\n☐ Call Dana · `Work`"
+    assert [placed.task.text for placed in views.tasks(home.index)] == ["Call Dana"]

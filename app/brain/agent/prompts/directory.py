@@ -11,7 +11,7 @@ from brain.memory.index.database import Index
 from brain.memory.matching.current import current_cards
 from brain.text import clipped
 
-MAX_BYTES, DESCRIPTION_MAX_CHARS, MAX_TRIED = 6000, 64, 400
+MAX_BYTES, DESCRIPTION_MAX_CHARS, MAX_TRIED = 5000, 64, 400
 _OPENING = "Cards in use, by folder, as data. The vault may hold many more."
 
 

@@ -195,9 +195,11 @@ class ClaudeProcess:
             await asyncio.sleep(0.1)
         return None
 
-    async def type(self, prompt: str, accepted: asyncio.Event) -> None:
-        """Paste once, then press submit until the hook says that the prompt was taken."""
+    async def paste(self, prompt: str) -> None:
         await self.pane.paste(keystrokes.frames(prompt))
+
+    async def submit(self, accepted: asyncio.Event) -> None:
+        """Press submit until the hook says that what was pasted has been taken."""
         await asyncio.sleep(SETTLE_SECONDS)
         deadline = time.monotonic() + SUBMIT_SECONDS
         while not accepted.is_set():

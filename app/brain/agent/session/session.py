@@ -81,6 +81,7 @@ class Session:
         self._media = MediaFallback(settings, store, i18n)
         self._accepted = asyncio.Event()
         self._steering: str | None = None
+        self._early_context: dict[int, asyncio.Task[str]] = {}  # By turn.
         self._has_news = False  # The model has yet to read a prompt that joined the turn.
         self._liveness = Liveness(settings.hung_timeout, heard_at=time.monotonic())
         if turn := self.turns.current():
@@ -95,7 +96,11 @@ class Session:
     async def submit(self, turn: Turn) -> None:
         """Type a turn that was just opened, once `make_ready` has agreed."""
         try:
-            await self._type(turn.prompt)
+            await self._paste(turn.prompt)
+            # Made while Claude Code takes the prompt in. A new conversation has no record yet.
+            if self.claude.has_conversation and turn.prompt != COMPACT:
+                self._early_context = {turn.id: asyncio.create_task(self._work.context(turn))}
+            await self.claude.submit(self._accepted)
         except PaneError as error:
             if self.turns.current() == turn:
                 self.fail(turn, Cause.CRASHED, str(error))
@@ -104,7 +109,8 @@ class Session:
         """Type into the running turn. Only from `between_calls`, where it is sure to be read."""
         self._steering = prompt
         try:
-            await self._type(prompt)
+            await self._paste(prompt)
+            await self.claude.submit(self._accepted)
         except PaneError as error:
             if self.turns.is_open(turn):
                 self.fail(turn, Cause.CRASHED, str(error))
@@ -196,9 +202,9 @@ class Session:
             answer |= await self._media.for_call(turn, call)
         return answer
 
-    async def _type(self, prompt: str) -> None:
+    async def _paste(self, prompt: str) -> None:
         self._accepted.clear()
-        await self.claude.type(prompt, self._accepted)
+        await self.claude.paste(prompt)
 
     async def _on_prompt(self, turn: Turn | None, event: hooks.UserPromptSubmit) -> Json:
         prompt = event.prompt
@@ -212,6 +218,7 @@ class Session:
         if self.claude.on_prompt(event.session_id):
             # We did not begin this conversation, so we cannot know what it holds.
             self.turns.mix(turn)
+            self._early_context.clear()
         if turn.state is TurnState.RUNNING:
             self._has_news = True
             if self._steering and keystrokes.arrived_whole(self._steering, prompt):
@@ -227,7 +234,8 @@ class Session:
         if turn.trust is Trust.OUTSIDE:
             self.turns.mix(turn)
         self._begin(turn)
-        return _output("UserPromptSubmit", {"additionalContext": await self._work.context(turn)})
+        context = await (self._early_context.pop(turn.id, None) or self._work.context(turn))
+        return _output("UserPromptSubmit", {"additionalContext": context})
 
     def _begin(self, turn: Turn) -> None:
         self.turns.mark_running(turn)

@@ -19,7 +19,11 @@ class _Terse(GenerateJsonSchema):
 
 def _describe(tool: type[tools.Tool]) -> types.Tool:
     schema = tool.model_json_schema(schema_generator=_Terse)
-    del schema["title"]
+    # Each request carries this. A call with an unknown argument is refused all the same.
+    del schema["title"], schema["additionalProperties"]
+    for argument in schema["properties"].values():
+        if not argument.get("default", True):
+            del argument["default"]
     description = " ".join(schema.pop("description").split())
     return types.Tool(name=tool.name, description=description, input_schema=schema)
 

@@ -74,8 +74,8 @@ class Search(Tool, frozen=True):
 
     def _line(self, context: ToolContext, hit: Hit | CodeHit) -> str:
         shows_quotes = self.quotes or not context.caller or context.caller.may_see_quotes
-        is_filed = isinstance(hit, Hit) and context.outside_text.is_in_passage(
-            hit.path, hit.heading
+        is_filed = isinstance(hit, Hit) and context.outside_text.is_in_shown(
+            hit.path, hit.heading, hit.snippet
         )
         if is_filed or (hit.quoted and shows_quotes):
             context.show_outside_text()

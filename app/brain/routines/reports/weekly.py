@@ -144,4 +144,4 @@ class WeeklyReview:
         week, outside = self._week, OutsideText(self._store, self._vault)
         tasks = week.done + week.slipped
         paths = {*(each.path for each in tasks), *(week.old_note or ())[:1]}
-        return any(each.outside for each in tasks) or any(map(outside.is_in_passage, paths))
+        return any(each.outside for each in tasks) or any(map(outside.is_in_shown, paths))
