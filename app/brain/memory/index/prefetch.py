@@ -1,8 +1,10 @@
 """Uses a second core: a forked child makes the next items while its parent takes in the last."""
 
+import fcntl
 import multiprocessing
 import signal
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection
 from typing import TypeVar
@@ -10,6 +12,7 @@ from typing import TypeVar
 from brain.errors import BrainError
 
 BATCH_SIZE = 16
+PIPE_BYTES = 2**20  # Enough for the child to go on while its parent commits.
 T = TypeVar("T")
 
 
@@ -18,7 +21,9 @@ def prefetch(items: Iterator[T]) -> Generator[T, None, None]:
 
     Use it only in a process with one thread: a fork could copy a lock that another thread holds.
     """
-    ours, theirs = multiprocessing.Pipe()
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    with suppress(PermissionError):  # The system may allow only a smaller one.
+        fcntl.fcntl(ours.fileno(), fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     child = multiprocessing.get_context("fork").Process(target=_send, args=(items, ours, theirs))
     child.start()
     theirs.close()
