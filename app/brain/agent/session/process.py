@@ -34,7 +34,7 @@ RETURN_SECONDS = 10
 CONNECT_SECONDS = 45
 SUBMIT_SECONDS = 20
 # The chord is lost if it reaches Claude Code in the same read as the text.
-SETTLE_SECONDS = 0.015
+SETTLE_SECONDS = 0.01
 RESUBMIT_SECONDS = 0.25
 # For each session, the fingerprint of its process. With it, our own restart leaves that running.
 _RUNNING = Fact[str | None]("{}:running", None)
