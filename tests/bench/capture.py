@@ -20,7 +20,7 @@ from tests.capture import samples
 from tests.capture.sending import next_date, send
 from tests.fakes.deepgram import recording
 from tests.fakes.server import wait_for
-from tests.install import Install
+from tests.install import Install, children
 
 ROUNDS, BURST, DAY, LARGE = 10, 500, 1000, 20 * 10**6
 
@@ -124,6 +124,10 @@ def words(install):
         with closing(sqlite3.connect(install.runtime / "index.db")) as db:
             return db.execute("SELECT 1 FROM sections WHERE text LIKE ?", [f"%{word}%"]).fetchone()
 
+    def is_reading():
+        """A child's CPU time counts only once it has been reaped."""
+        return any(children(unit) for unit in units)
+
     makers = {
         "100 pages.pdf": lambda word: samples.pdf(*[line * 50] * 99, word),
         "photo.jpg": lambda word: photo(word, (1280, 1280)),
@@ -138,9 +142,9 @@ def words(install):
     )
     units = [install.pid("bot"), install.pid("session"), install.pid("jobs")]
     print(f"bot, session and jobs before: {megabytes(units):.0f} MB PSS")
-    print(f"{'until it is found, s':30} median  worst")
+    print(f"{'until it is found, s':30} median  worst    CPU")
     for name, make in makers.items():
-        times = []
+        times, used = [], cpu_seconds(units)
         for word in islice(nouns, 3):
             file = install.telegram.file(make(word), file_name=name)
             start = time.perf_counter()
@@ -148,7 +152,11 @@ def words(install):
             wait_for(lambda word=word: is_found(word), 120)
             times.append(time.perf_counter() - start)
             settle(install)
-        print(f"{name:30} {statistics.median(times):6.2f} {max(times):6.2f}", flush=True)
+            wait_for(lambda: not is_reading())
+        used = (cpu_seconds(units) - used) / len(times)
+        print(
+            f"{name:30} {statistics.median(times):6.2f} {max(times):6.2f} {used:6.2f}", flush=True
+        )
     print(f"bot, session and jobs after: {megabytes(units):.0f} MB PSS")
 
 

@@ -1,12 +1,15 @@
 """The words of files that are not notes."""
 
 import json
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from brain.agent.tools.base import Caller
 from brain.agent.tools.search import Search
+from brain.memory.index.files import reader
 from brain.memory.index.files.reader import Reader
 from brain.memory.search.search import search
 from brain.readers.faults import FileFault
@@ -88,6 +91,26 @@ def test_a_canvas_is_found_by_its_cards_and_not_by_its_markup(home, write):
     read_all(home)
     assert [len(hits(home, word)) for word in ("квиток", "beds", "shades", "width")] == [1, 1, 1, 0]
     assert home.index.missing_words() == (0, 1)
+
+
+def test_a_file_that_was_just_sent_is_left_to_capture(home, write, monkeypatch):
+    read = []
+
+    async def text_of(self, file):
+        read.append(file.name)
+        return FileText.unpaged("gazebo")
+
+    def capture(seconds):
+        (home.vault.root / "attachments/IMG.heic.jpg").write_bytes(b"version")
+
+    monkeypatch.setattr(reader, "VERSION_SECONDS", 60)
+    monkeypatch.setattr(FileReader, "text_of", text_of)
+    monkeypatch.setattr(home.index, "ocr_languages", "eng")
+    write({"attachments/IMG.heic": b"sent"})
+    monkeypatch.setattr(reader, "time", SimpleNamespace(monotonic=time.monotonic, sleep=capture))
+    read_all(home)
+    read_all(home)
+    assert read == ["IMG.heic.jpg"]
 
 
 def test_a_file_that_keeps_failing_is_given_up_and_holds_up_no_other(home, write, monkeypatch):
