@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.capture import samples
 from tests.fakes import deepgram, model, telegram
 from tests.fakes.model import tool
 from tests.roles.guest import SERVICES, STATE, VAULT
@@ -27,6 +28,17 @@ def test_claude_code_reads_what_was_filed(guest):
     guest.model.on("Look it up", tool("Read", file_path=f"{VAULT}/projects/Pilot.md"), "Found.")
     guest.say("Look it up")
     assert WORDS in guest.model.wait_asked("Look it up", round=1).results[0]
+
+
+def test_the_processes_that_the_services_start_work_in_their_sandbox(guest):
+    phone, files = guest.telegram, {"Quote.docx": samples.word, "Lease.pdf": samples.pdf}
+    for name, make in files.items():
+        phone.wait_reply(phone.say(document=phone.file(make(f"In {name}"), file_name=name)), 120)
+        assert f"In {name}" in guest.run(f"cat {VAULT}/attachments/*/{name.split('.')[0]}*.md")
+
+    guest.model.on("Which projects", tool("query", sql="SELECT path FROM notes"), "One.")
+    guest.say("Which projects are there?")
+    assert "projects/Pilot.md" in guest.model.wait_asked("Which projects", round=1).results[0]
 
 
 def test_reminders_jobs_and_the_nightly_pass_run(guest):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.fakes import deepgram, model, telegram
+from tests.fakes import calendar, deepgram, model, telegram
 from tests.fakes.model import tool
 from tests.roles.guest import CHECKOUT, FAKE_URLS, GUESTS, STATE
 
@@ -72,7 +72,15 @@ def test_a_release_in_which_claude_code_cannot_start_is_rolled_back(guest, tmp_p
 
 def test_a_changed_setting_restarts_its_readers_and_no_secret_is_shown(guest, tmp_path):
     (tmp_path / "password").write_text("made-up-vault-password")
-    (tmp_path / "secrets.yml").write_text("brain_deepgram_api_key: made-up-second-key\n")
+    (tmp_path / "secrets.yml").write_text(
+        "brain_deepgram_api_key: made-up-second-key\n"
+        f"brain_calendar_urls: [http://127.0.0.1:8082/{calendar.SECRET}.ics]\n"
+    )
+    feed = calendar.calendar(calendar.event("Yoga", "DTSTART:20250101T120000", "RRULE:FREQ=DAILY"))
+    guest.run(f"""
+        mkdir /run/feeds; printf %s '{feed.decode()}' >/run/feeds/{calendar.SECRET}.ics
+        systemd-run -u feeds -p StandardError=null python3 -m http.server -d /run/feeds 8082
+    """)
     unseal = f"--vault-password-file={tmp_path}/password"
     seal = [
         Path(sys.executable).with_name("ansible-vault"),
@@ -93,9 +101,11 @@ def test_a_changed_setting_restarts_its_readers_and_no_secret_is_shown(guest, tm
     assert restarted(guest, before) == {"bot", "session", "jobs", "sync"}
     assert guest.run("systemctl list-units --all --no-legend 'brain-doctor.timer'") == ""
     assert guest.run("cat /etc/brain/credentials/DEEPGRAM_API_KEY") == "made-up-second-key"
+    guest.wait(lambda: "Yoga" in guest.run("brain today"), "the calendar")
+    assert "Yoga" in guest.say("/today")
 
     output += guest.run("journalctl --output cat")
-    secrets = ["made-up-second-key", telegram.TOKEN, model.KEY]
+    secrets = ["made-up-second-key", calendar.SECRET, telegram.TOKEN, model.KEY]
     secrets.append((GUESTS / "first/backup-key").read_text())
     assert not [secret for secret in secrets if secret in output]
 

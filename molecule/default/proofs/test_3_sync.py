@@ -59,4 +59,10 @@ def test_the_vault_reaches_a_git_host_a_phone_and_a_backup_server(guest):
     assert guest.run("brain sync").startswith("In sync")
     assert guest.show("sync", "NRestarts") == guest.show("syncthing", "NRestarts") == "0"
     assert not re.search(r"changed=[1-9]", guest.deploy("--tags=sync,backup", **variables))
+    # Under its unit's sandbox, it asks Syncthing too. The notes arrive, so it sends nothing.
+    copies = len(guest.telegram.calls["sendDocument"])
+    assert guest.run("brain backup") == "Saved."
+    assert len(guest.telegram.calls["sendDocument"]) == copies
+    [line] = re.findall("✓ Copy off the server.*", guest.attempt("brain doctor").stdout)
+    assert "not reaching" not in line
     guest.run("systemctl stop phone")
