@@ -12,12 +12,16 @@
 
 - name: Install, upgrade or reconfigure Second Brain
   hosts: brains
-  # Nothing reaches the host until the first role has accepted the variables.
+  # Nothing reaches the host until the variables have been accepted.
   gather_facts: false
   become: true
+  pre_tasks:
+    # Ansible's own check would come first, and speak of Python's types.
+    - name: Check the variables
+      ansible.builtin.import_role: {name: brain, rolespec_validate: false}
+      tags: always
   # A tag chooses among the optional parts. What a part needs for its whole job always runs.
   roles:
-    - {role: brain, tags: always}
     - {role: host, tags: always}
     - {role: updates, tags: updates}
     - {role: firewall, tags: firewall}

@@ -75,6 +75,11 @@ def misspelt(names: Iterable[str], known: Variables) -> Iterator[str]:
 def mistyped(given: Variables, known: Variables) -> Iterator[str]:
     for name, value in given.items():
         kind = known[name].get("type")
+        if value is None:
+            # Only for optional text is a blank as good as no line at all.
+            if kind in TYPES or known[name].get("default"):
+                yield f"{name} is blank. Remove that line, or give it a value."
+            continue
         if kind and ArgumentSpecValidator({name: {"type": kind}}).validate({name: value}).errors[:]:
             yield f"{name} is not valid. Set it to {TYPES.get(kind, 'text')}."
 
@@ -205,10 +210,10 @@ class ActionModule(ActionBase):
         host, known = task_vars["inventory_hostname"], specs()
         yield from misspelt(task_vars["hostvars"][host], known)
         written = {n: self._templar.template(task_vars[n]) for n in known if n in task_vars}
-        written = {name: value for name, value in written.items() if value is not None}
         if faults := list(mistyped(written, known)):
             yield from faults
             return
+        written = {name: value for name, value in written.items() if value is not None}
         kept = ("type", "elements", "default")
         plain_specs = {n: {key: s[key] for key in kept if key in s} for n, s in known.items()}
         given = ArgumentSpecValidator(plain_specs).validate(written).validated_parameters
