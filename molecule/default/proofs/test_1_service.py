@@ -31,14 +31,26 @@ def test_claude_code_reads_what_was_filed(guest):
 
 
 def test_the_processes_that_the_services_start_work_in_their_sandbox(guest):
-    phone, files = guest.telegram, {"Quote.docx": samples.word, "Lease.pdf": samples.pdf}
-    for name, make in files.items():
-        phone.wait_reply(phone.say(document=phone.file(make(f"In {name}"), file_name=name)), 120)
-        assert f"In {name}" in guest.run(f"cat {VAULT}/attachments/*/{name.split('.')[0]}*.md")
+    files = {
+        "Thirty": ("Quote.docx", samples.word("Thirty days")),
+        "Sandpaper": ("Photo.heic", samples.picture(samples.receipt("Sandpaper 4.20"), "HEIF")),
+        "Varnish": ("Scan.pdf", samples.pdf(samples.receipt("Varnish 12.90"))),
+    }
+    for name, content in files.values():
+        document = guest.telegram.file(content, file_name=name)
+        guest.telegram.wait_reply(guest.telegram.say(document=document), 120)
+    guest.run("umask 077; echo Turpentine >Own.txt; brain add --file Own.txt", root=False)
 
     guest.model.on("Which projects", tool("query", sql="SELECT path FROM notes"), "One.")
     guest.say("Which projects are there?")
     assert "projects/Pilot.md" in guest.model.wait_asked("Which projects", round=1).results[0]
+
+    def finds(word, name):
+        guest.wait(lambda: name in guest.attempt(f"brain search {word}").stdout, name)
+
+    finds("Turpentine", "Own.txt")
+    for word, (name, _) in files.items():
+        finds(word, name)
 
 
 def test_reminders_jobs_and_the_nightly_pass_run(guest):

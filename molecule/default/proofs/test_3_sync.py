@@ -43,6 +43,7 @@ def test_the_vault_reaches_a_git_host_a_phone_and_a_backup_server(guest):
     guest.run(f"""
         echo '{key}' >>{KEYS}/authorized_keys
         sed -e 's/{phone}/{server}/; s|{VAULT}|/home/githost/notes|; s/:22000/:22001/' \\
+            -e 's|/var/lib/brain-syncthing|{PHONE}|' \\
             -e 's|dynamic|tcp://127.0.0.1:22000|' /etc/brain/syncthing.xml >{PHONE}/config.xml
         systemd-run --unit phone --uid githost syncthing serve --no-upgrade --home {PHONE}
     """)
