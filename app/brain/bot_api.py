@@ -27,6 +27,11 @@ def press_start(bot_name: str) -> str:
     return f"A bot cannot write first. Open https://t.me/{bot_name} and press Start."
 
 
+def start_link(settings: Settings, code: str, bot_name: str | None = None) -> str:
+    """Return a link that opens the bot's chat and sends it `/start CODE`."""
+    return f"https://t.me/{bot_name or call(settings, 'getMe')['username']}?start={code}"
+
+
 def call(settings: Settings, method: str, **parameters: object) -> Any:
     """Make a call and return its result. A `BrainError` gives Telegram's reason.
 

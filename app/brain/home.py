@@ -113,7 +113,7 @@ class Home:
     def daily_writer(self) -> "DailyWriter":
         from brain.capture.daily_writer import DailyWriter
 
-        return DailyWriter(self.store, self.vault, self.i18n, self.alerts)
+        return DailyWriter(self.store, self.vault, self.i18n, self.alerts, self.owners)
 
     @cached_property
     def transcriber(self) -> "Transcriber":

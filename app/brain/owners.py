@@ -7,6 +7,9 @@ list is the admin's. Any other is a person of its own, until it is joined to one
 import hashlib
 import re
 import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -17,7 +20,7 @@ from brain.errors import BrainError
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
-from brain.store.origin import ANY_TERMINAL, Address
+from brain.store.origin import ANY_TERMINAL, SERVED, Address, Served
 
 PAIRING_MINUTES, INVITATION_HOURS = 30, 24
 NAME_MAX_CHARS = 24
@@ -42,8 +45,57 @@ class Person:
     def name(self) -> str:
         return self.names[0]
 
+    def has(self, chat: Address) -> bool:
+        if chat.capabilities.has_accounts:
+            return chat in self.chats
+        return chat.capabilities.is_persistent and any(chat.chat == c.chat for c in self.chats)
+
     def is_called(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self.names)
+
+
+@dataclass(frozen=True)
+class Household:
+    """Several people, as one of them sees it."""
+
+    me: Person
+    others: tuple[Person, ...]
+
+    @property
+    def people(self) -> tuple[Person, ...]:
+        return (self.me, *self.others)
+
+    def meant_by(self, names: Iterable[str]) -> list[Person]:
+        """Return those who have any of these names. `EVERYONE` means them all."""
+        names = [name.casefold() for name in names]
+        return [p for p in self.people if EVERYONE in names or any(map(p.is_called, names))]
+
+    def spelling(self, name: str) -> str:
+        """Return a person's present name, or `EVERYONE`."""
+        if not (found := self.meant_by([name.strip().lstrip("@")])):
+            known = ", ".join(each.name for each in self.people)
+            raise BrainError(f"Nobody here is called {name}. There are {known}, or say {EVERYONE}.")
+        return found[0].name if len(found) == 1 else EVERYONE
+
+
+# That of whoever is being served. With one person there is none.
+HOUSEHOLD = ContextVar[Household | None]("household", default=None)
+
+
+def household_for(name: str) -> Household | None:
+    """Return the household, which there has to be if somebody in it is named."""
+    if (household := HOUSEHOLD.get()) is None and name:
+        raise BrainError("Nobody else uses this brain, so name no person.")
+    return household
+
+
+def serves_admin() -> bool:
+    return not SERVED.get().key
+
+
+def mentions(text: str) -> list[str]:
+    """Return the names in a text such as `Call the bank @Maria`."""
+    return re.findall(r"(?<![\w@/])@([\w-]+)", text)
 
 
 class _Access(StrEnum):
@@ -105,12 +157,27 @@ class Owners:
     def whose(self, chat: Address | None) -> Person:
         """Return whose a chat is, or was. A terminal, and what is nobody's, is the admin's."""
         everyone = self._everyone()
-        return next((each for each in everyone if chat and _has(each, chat)), everyone[0])
+        return next((each for each in everyone if chat and each.has(chat)), everyone[0])
+
+    @contextmanager
+    def serving(self, chat: Address | None) -> Iterator[None]:
+        """Work for this chat's person: in their language, conversation, undo history and Today."""
+        everyone, me = self._everyone(), self.whose(chat)
+        listed = everyone[1:] if me.is_admin else [me]
+        numbers = tuple(each.chat for person in listed for each in person.chats)
+        others = tuple(person for person in everyone if person.is_let_in and person != me)
+        served = SERVED.set(Served("" if me.is_admin else f"@{me.id}", numbers))
+        household = HOUSEHOLD.set(Household(me, others) if others else None)
+        try:
+            yield
+        finally:
+            SERVED.reset(served)
+            HOUSEHOLD.reset(household)
 
     def is_let_in(self, chat: Address) -> bool:
         if not chat.capabilities.is_persistent or not chat.chat:
             return True
-        return any(_has(person, chat) for person in self.people)
+        return any(person.has(chat) for person in self.people)
 
     def named(self, name: str) -> Person | None:
         return next((person for person in self.people if person.is_called(name)), None)
@@ -119,7 +186,7 @@ class Owners:
         """Return where a job's result goes: to whoever asked, if still let in, or to the admin."""
         if asked_by and asked_by.capabilities.is_persistent:
             for person in self.people:
-                if _has(person, asked_by):
+                if person.has(asked_by):
                     return person.main_chat
         return self.admin
 
@@ -276,12 +343,6 @@ class Owners:
         else:
             _PAIRED.set(self._store, [chat])
         return True
-
-
-def _has(person: Person, chat: Address) -> bool:
-    if chat.capabilities.has_accounts:
-        return chat in person.chats
-    return chat.capabilities.is_persistent and any(chat.chat == each.chat for each in person.chats)
 
 
 def _digest(code: str) -> str:

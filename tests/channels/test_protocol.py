@@ -67,7 +67,9 @@ def test_a_recording_is_downloaded_transcribed_and_shown_by_its_own_channel(home
         return Transcript(f"heard {recording.read_text()}")
 
     async def fetch():
-        fetcher = Fetcher(home.store, home.vault, home.i18n, pager.name, pager.download, transcribe)
+        fetcher = Fetcher(
+            home.store, home.vault, home.i18n, pager.name, pager.download, transcribe, home.owners
+        )
         while not Outbox(home.store).count_queued(pager.name):
             await fetcher.step()
 

@@ -81,12 +81,12 @@ class FakeTelegram(Fake):
             self.pending.append({"update_id": self._last_update, **update})
             self.changed.notify_all()
 
-    def message(self, text=None, user=OWNER, **fields):
+    def message(self, text=None, user=OWNER, name="Owner", **fields):
         """A message as Telegram would describe it, not yet sent."""
         return {
             "message_id": next(self._message_ids),
             "date": int(time.time()),
-            "from": {"id": user, "is_bot": False, "first_name": "Owner", "language_code": "en"},
+            "from": {"id": user, "is_bot": False, "first_name": name, "language_code": "en"},
             "chat": {"id": user, "type": "private"},
             **({} if text is None else {"text": text}),
             **fields,

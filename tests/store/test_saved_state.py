@@ -123,7 +123,8 @@ def test_a_nightly_change_is_the_agents_only_if_made_in_one_of_its_turns(tmp_pat
         SELECT 'nightly:1', closed_at + column1, 'edit', 'Dana.md', x'00'
         FROM turns, (VALUES (-0.1), (5)) WHERE id = 2"""
     journal = Journal(migrated(tmp_path, changes).store)
-    assert [author for author, _ in journal.history("Dana.md")] == [AGENT, AGENT, UPKEEP]
+    for_owner = AGENT._replace(address=OWNER)
+    assert [author for author, _ in journal.history("Dana.md")] == [for_owner, AGENT, UPKEEP]
     assert journal.history("daily/2027-01-02.md")[0][0] == owner(OWNER)
 
 

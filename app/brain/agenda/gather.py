@@ -3,10 +3,11 @@
 from datetime import date, time, timedelta
 
 from brain.agenda import birthdays, events, reminders, tasks
-from brain.agenda.calendar.feeds import Feeds
+from brain.agenda.calendar.feeds import Feeds, Reading
 from brain.agenda.items import Agenda, Item, Kind
 from brain.locales import Translator
 from brain.memory.index.database import Index
+from brain.owners import serves_admin
 from brain.readers.event import Event
 from brain.schedule.task_finder import TaskFinder
 from brain.store import Store
@@ -41,7 +42,9 @@ class Agendas:
         last = first + timedelta(days - 1)
         items, unclear = index.read(lambda db: birthdays.between(db, first, last), refresh=refresh)
         items += tasks.between(index, first, last, today)
-        calendar = Feeds(store, self._i18n).read(first, last)
+        # The feeds are the admin's secrets, and no part of the vault.
+        feeds = Feeds(store, self._i18n)
+        calendar = feeds.read(first, last) if serves_admin() else Reading([], [], [])
         items += self._events(calendar.events, items, first, last)
         said = list(reminders.upcoming(store, self._finder, first, last))
         overdue, count = list[Item](), 0

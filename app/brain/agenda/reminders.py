@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from brain.agenda.items import Item, Kind
 from brain.clock import Clock
+from brain.owners import HOUSEHOLD
 from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import Jobs
 from brain.schedule.task_finder import JOB, RUN, TaskFinder
@@ -20,7 +21,7 @@ def upcoming(store: Store, finder: TaskFinder, first: date, last: date) -> Itera
     end = start_of(last + timedelta(1))
     for stored in Jobs(store).due(end - 1, -1):
         job, at = stored.job, stored.next_run
-        if not job or job.kind is not JobKind.SAY or finder.is_settled(job):
+        if not job or job.kind is not JobKind.SAY or not _is_theirs(job) or finder.is_settled(job):
             continue
         # One whose time has passed, as when nothing is running, is yet to be delivered.
         if at is not None and at < start_of(first) and first > clock.today():
@@ -33,9 +34,21 @@ def upcoming(store: Store, finder: TaskFinder, first: date, last: date) -> Itera
 
 
 def ignored(clock: Clock, finder: TaskFinder) -> Iterator[Item]:
-    for run in finder.ignored():
+    for run in (run for run in finder.ignored() if _is_theirs(run.job)):
         item = _item(clock, finder, run.job, run.scheduled_at)
         yield item._replace(job=run.job_id, run=run.id, subject=f"{RUN}{run.id}")
+
+
+def _is_theirs(job: Job) -> bool:
+    """Whether a reminder goes to whoever is being served."""
+    if not (household := HOUSEHOLD.get()):
+        return True
+    if meant := household.meant_by(job.names):
+        return household.me in meant
+    asker = next(
+        (each for each in household.people if job.asked_by and each.has(job.asked_by)), None
+    )
+    return asker == household.me if asker else household.me.is_admin
 
 
 def _item(clock: Clock, finder: TaskFinder, job: Job, at: float) -> Item:

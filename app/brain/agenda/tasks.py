@@ -12,6 +12,7 @@ from brain.agenda.items import Item, Kind
 from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
+from brain.owners import HOUSEHOLD, mentions
 from brain.vault.tasks.task import APPOINTMENT, Task
 
 # In each condition, ?1 is the span's first day, ?2 its last, and ?3 today.
@@ -33,7 +34,7 @@ _OVERDUE = (
 
 def between(index: Index, first: date, last: date, today: date) -> Iterator[Item]:
     span, where = map(str, (first, last, today)), f"+{_OPEN} AND ({_IN_SPAN} OR {_CARRIED})"
-    for placed in views.tasks(index, where, *span, refresh=False):
+    for placed in filter(_is_theirs, views.tasks(index, where, *span, refresh=False)):
         task = placed.task
         days = [day for day in _days(task, today) if first <= day <= last]
         if task.is_appointment and task.at:
@@ -48,10 +49,11 @@ def overdue(
 ) -> tuple[list[Item], int]:
     """Return the latest overdue tasks that the span does not list, and how many there are."""
     span = tuple(map(str, (first, last, today)))
-    where = f"{_OVERDUE} ORDER BY day DESC, path, line LIMIT {most}"
-    found = views.tasks(index, where, *span, refresh=False)
-    count = len(found)
-    if count == most:
+    limit = -1 if HOUSEHOLD.get() else most  # SQL cannot tell whose a task is.
+    where = f"{_OVERDUE} ORDER BY day DESC, path, line LIMIT {limit}"
+    found = list(filter(_is_theirs, views.tasks(index, where, *span, refresh=False)))
+    count, found = len(found), found if most < 0 else found[:most]
+    if count == limit:
         sql = f"SELECT count(*) FROM tasks WHERE +{_OVERDUE}"
         count = index.rows(sql, *span, refresh=False)[0][0]
     return [_item(placed, placed.task.day or today, today) for placed in found], count
@@ -66,6 +68,14 @@ def is_carried(item: Item) -> bool:
         task.start,
         task.reminder,
     )
+
+
+def _is_theirs(placed: views.PlacedTask) -> bool:
+    """Whether a task names whoever is being served, or nobody."""
+    if not (household := HOUSEHOLD.get()):
+        return True
+    meant = household.meant_by(mentions(placed.task.text))
+    return not meant or household.me in meant
 
 
 def _days(task: Task, today: date) -> list[date]:

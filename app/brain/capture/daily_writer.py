@@ -14,6 +14,7 @@ from brain.capture.message import UNKNOWN
 from brain.capture.speakers import name_speakers
 from brain.channels.capabilities import ChannelName
 from brain.locales import Translator
+from brain.owners import HOUSEHOLD, Owners
 from brain.store import Bell, Store
 from brain.store.changesets import CAPTURE
 from brain.store.entries import Entries, Entry
@@ -32,7 +33,10 @@ log = logging.getLogger(__name__)
 
 
 class DailyWriter:
-    def __init__(self, store: Store, vault: Vault, i18n: Translator, alerts: Alerts) -> None:
+    def __init__(
+        self, store: Store, vault: Vault, i18n: Translator, alerts: Alerts, owners: Owners
+    ) -> None:
+        self._owners = owners
         self._store, self._vault, self._i18n, self._alerts = store, vault, i18n, alerts
         self._entries, self._inbox, self._files = Entries(store), Inbox(store), Files(store)
 
@@ -82,14 +86,15 @@ class DailyWriter:
         store = self._store
         writer = Writer(self._vault, store, CAPTURE, owner(entries[0].address))
         # Read under the lock, or a slower process could put an older wording over a newer one.
-        with writer.lock():
+        with writer.lock(), self._owners.serving(entries[0].address):
+            name = household.me.name if (household := HOUSEHOLD.get()) else ""
             with store.snapshot():
                 current = (self._entries.get(entry.id) for entry in entries)
                 composed = [(entry, *self._compose(entry)) for entry in current]
             writer.put_entries(
                 entries[0].note,
                 {
-                    _key(entry): format_entry(store.clock.local(entry.sent_at), kind, text)
+                    _key(entry): format_entry(store.clock.local(entry.sent_at), kind, text, name)
                     for entry, kind, text in composed
                 },
             )
@@ -97,7 +102,7 @@ class DailyWriter:
                 name_speakers(store, writer, entry)
             with store.transaction():
                 for entry, kind, text in composed:
-                    self._entries.mark_written(entry, kind, text)
+                    self._entries.mark_written(entry, kind, text, name)
 
     def _compose(self, entry: Entry) -> tuple[str, str]:
         messages, link = (

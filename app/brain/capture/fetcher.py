@@ -18,6 +18,7 @@ from brain.capture.spool import Spool
 from brain.channels.capabilities import ChannelName
 from brain.locales import Translator
 from brain.locales.detection import guess_language
+from brain.owners import Owners
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure, explain
 from brain.store import Bell, Store, retry
 from brain.store.bell import Listener
@@ -59,7 +60,9 @@ class Fetcher:
         channel: ChannelName,
         download: Callable[[str], Awaitable[bytes]] | None,  # None if all its files are spooled.
         transcribe: Callable[[Path, bool], Awaitable[Transcript]],
+        owners: Owners,
     ) -> None:
+        self._owners = owners
         self._store, self._vault, self._i18n = store, vault, i18n
         self._channel, self._download, self._transcribe = channel, download, transcribe
         self._files, self._entries = Files(store), Entries(store)
@@ -104,6 +107,10 @@ class Fetcher:
         return min(later, default=None)
 
     async def _advance(self, step: FileStep, file: File) -> None:
+        with self._owners.serving(file.address):
+            await self._take_step(step, file)
+
+    async def _take_step(self, step: FileStep, file: File) -> None:
         work = {FileStep.DOWNLOAD: self._download_file, FileStep.TRANSCRIBE: self._transcribe_file}
         try:
             await work.get(step, self._make_version)(file)

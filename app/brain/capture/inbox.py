@@ -41,6 +41,12 @@ class Inbox(Table[Received]):
     def latest(self, chat: Address) -> Received | None:
         return self._first("channel = ? AND chat = ? ORDER BY id DESC", *chat)
 
+    def latest_raw(self, chat: Address) -> str | None:
+        """Return a chat's latest message as its channel gave it."""
+        sql = "SELECT raw FROM inbox WHERE channel = ? AND chat = ? ORDER BY id DESC LIMIT 1"
+        raw: str | None = self._store.value(sql, *chat)
+        return raw
+
     def latest_version(self, chat: Address, message_id: int) -> Received | None:
         return self._latest_with("message_id", message_id, chat)
 

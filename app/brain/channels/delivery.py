@@ -17,10 +17,12 @@ from brain.channels.protocol import (
     RetryAfter,
 )
 from brain.locales import Translator
+from brain.owners import Owners
 from brain.store import Bell, Store, retry
 from brain.store.facts import Fact
 from brain.store.origin import Address
 from brain.store.outbox import Outbox, Outgoing
+from brain.store.turns import Turns
 from brain.text import code, escaped
 
 # A channel cannot tell a repeat, so a part that may have arrived is sent again only this often.
@@ -136,14 +138,17 @@ class Delivery:
 
 
 class DeliveryLoop:
-    def __init__(self, store: Store, delivery: Delivery, channel: Channel) -> None:
+    def __init__(self, store: Store, owners: Owners, delivery: Delivery, channel: Channel) -> None:
+        self._turns, self._owners = Turns(store), owners
         self._delivery, self._channel = delivery, channel
         self._listener = store.listen(Bell.DELIVERY, channel.name)
 
     async def step(self) -> None:
         if not await self._delivery.send_next():
             # Progress is shown from this loop, so that it never appears after its reply.
-            due = self._delivery.next_due() or await self._channel.show_progress()
+            turn = self._turns.current()
+            with self._owners.serving(turn.address if turn else None):
+                due = self._delivery.next_due() or await self._channel.show_progress()
             await self._listener.wait(due)
 
 

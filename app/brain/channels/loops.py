@@ -14,7 +14,9 @@ def shared_loops(
     store, transcribe = home.store, home.transcriber.transcribe
     return (
         DailyWriterLoop(store, home.daily_writer, channel.name),
-        Fetcher(store, home.vault, home.i18n, channel.name, channel.download, transcribe),
+        Fetcher(
+            store, home.vault, home.i18n, channel.name, channel.download, transcribe, home.owners
+        ),
         CommandRunner(home, channel),
-        DeliveryLoop(store, delivery, channel),
+        DeliveryLoop(store, home.owners, delivery, channel),
     )

@@ -100,6 +100,8 @@ def submit(
             # Seen before, so it is not run again. If edited into plain words, it is a message.
             return not is_edit or parse(text) is not None
         turn = Turns(home.store, CHAT).current()
+        if turn and home.owners.whose(turn.address) != home.owners.whose(origin):
+            turn = None  # Nobody stops another's turn.
         if turn and _is_stop_word(text):
             text = "/stop"
         if not (parsed := parse(text, is_press=is_press)):
@@ -150,13 +152,14 @@ def _run(home: Home, request: Request) -> tuple[Reply, bool]:
     """Return a command's reply, and whether it failed."""
     run = _command(request.name).run
     assert run is not None
-    try:
-        return run(home, request), False
-    except BrainError as error:
-        return Reply(str(error)), True
-    except Exception:
-        log.exception("/%s failed", request.name)
-        return Reply(home.i18n.gettext("That did not work. The log says why.")), True
+    with home.owners.serving(request.address):
+        try:
+            return run(home, request), False
+        except BrainError as error:
+            return Reply(str(error)), True
+        except Exception:
+            log.exception("/%s failed", request.name)
+            return Reply(home.i18n.gettext("That did not work. The log says why.")), True
 
 
 def _is_stop_word(text: str) -> bool:

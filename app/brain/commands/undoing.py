@@ -24,11 +24,19 @@ class UndoResult(NamedTuple):
 
 
 def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoResult:
-    """Reverse a changeset, whole or not at all. The default is the newest that still stands."""
+    """Reverse a changeset, whole or not at all. The default is their newest that still stands."""
+    with home.owners.serving(by):
+        return _undo(home, changeset, by)
+
+
+def _undo(home: Home, changeset: str | None, by: Address | None) -> UndoResult:
     i18n, journal, jobs = home.i18n, Journal(home.store), Jobs(home.store)
     is_named = bool(changeset)
     if not (changeset := changeset or journal.last_standing()) or not journal.standing(changeset):
         raise BrainError(i18n.gettext("There is nothing to undo."))
+    me, maker = home.owners.whose(by), journal.made_for(changeset)
+    if maker and not me.is_admin and (other := home.owners.whose(maker)) != me:
+        raise BrainError(i18n.gettext("Only {name} can undo that.", name=other.name))
     writer = home.writer(f"{UNDO}{changeset}", owner(by), may_configure=True)
     if is_verbatim(writer.changeset):
         writer = VerbatimWriter(home.vault, home.store, writer.changeset, writer.author)

@@ -10,7 +10,8 @@ from brain.store import Store
 from brain.store.facts import Fact
 
 LANGUAGES = ("en", "ru", "tr", "uz")
-_LANGUAGE = Fact[str | None]("language", None)  # That in which the owner last wrote.
+# That in which the owner last wrote.
+_LANGUAGE = Fact[str | None]("language", None, personal=True)
 
 
 @cache

@@ -68,10 +68,11 @@ class Runner:
         wake = self._clock.now() + WATCH_SECONDS
         if turn := self.session.turns.current():
             self._last_work = time.monotonic()
-            with suppress(PaneError):
+            with suppress(PaneError), self.session.serving():
                 await self._watch(turn)
         elif run := self._runs.first_due(JobKind.PROMPT, self._clock.now()):
-            await self._start(run)
+            with self._owners.serving(self._owners.recipient(run.job.asked_by)):
+                await self._start(run)
             self._last_work = time.monotonic()
         else:
             with suppress(PaneError):
@@ -84,8 +85,9 @@ class Runner:
         # No job sees another's conversation, or what is left of it.
         self.session.claude.retire(forget=True)
         self.session.turns.skip_hand_off()
+        to = self._owners.recipient(run.job.asked_by)
         try:
-            if not await self.session.make_ready():
+            if not (await self.session.turn_to(to) and await self.session.make_ready()):
                 return
         except (PaneError, SetupError) as error:
             log.warning("%s", error)
@@ -101,7 +103,6 @@ class Runner:
             if not (current := self._runs.find(run.id)) or not current.state.is_open:
                 return
             label = header(self._clock.local(), "nightly" if run.nightly else "job")
-            to = self._owners.recipient(run.job.asked_by)
             turn = self.session.turns.open(f"{label} {run.job.text}", to, run.trust)
             self._runs.begin(run, turn.id)
         await self.session.submit(turn)

@@ -5,11 +5,12 @@ from zoneinfo import ZoneInfo
 
 from brain.clock import Clock
 from brain.locales import Translator
+from brain.owners import EVERYONE
 from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import JobState, StoredJob
 from brain.schedule.runs import Run
 from brain.schedule.timing import UNITS, Timing
-from brain.text import clipped, code
+from brain.text import clipped, code, escaped
 from brain.vault.journal import Change
 
 TITLE_MAX_CHARS = 80
@@ -54,6 +55,10 @@ class JobText:
         else:
             facts = [self.when(stored.next_run, job.timing.zone)]
         facts += self._repeats(job.timing) if job else []
+        if job and job.person == EVERYONE:
+            facts.append(i18n.gettext("for everybody"))
+        elif job and job.person:
+            facts.append(i18n.gettext("for {name}", name=escaped(job.person)))
         if not self._cron_enabled:
             facts.append(i18n.gettext("held, since CRON_ENABLED is off"))
         return f"{self.name(stored.id, job)}: {'; '.join(facts)}"

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from brain.errors import BrainError
+from brain.owners import mentions
 from brain.schedule.timing import Timing, zone_named
 from brain.store.origin import Address
 from brain.text import encodable
@@ -41,6 +42,13 @@ class Job(BaseModel, frozen=True):
     # What the owner said when the agent worded this job. None if they wrote or approved it.
     owner_words: str | None = None
     task: TaskLink | None = None
+    person: str = ""  # With several people, the name of whom a reminder is for, or `EVERYONE`.
+
+    @property
+    def names(self) -> list[str]:
+        """Of those whom it is for. If they are nobody's, it is for whoever asked."""
+        is_tasks = self.task and self.task.is_its_time and not self.person
+        return mentions(self.text) if is_tasks else [self.person]
 
     @property
     def instructions(self) -> str:
@@ -100,6 +108,7 @@ class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
             asked_by=old.asked_by if old else asked_by,
             old_id=old.old_id if old else "",
             owner_words=old.owner_words if old and not tasks else None,
+            person=old.person if old and kind is JobKind.SAY else "",
             task=old.task if old and not tasks else None,
         )
 

@@ -4,15 +4,15 @@ from datetime import datetime, timedelta
 
 from brain.locales import Translator
 from brain.memory.index.database import Index
-from brain.owners import Owners
+from brain.owners import HOUSEHOLD, Owners
 from brain.schedule import cron
 from brain.schedule.describe import JobText
-from brain.schedule.job import JobKind
+from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import Jobs, StoredJob
 from brain.schedule.runs import Run, Runs, RunState
 from brain.schedule.task_finder import TaskFinder
 from brain.schedule.task_times import TaskTimes
-from brain.store.origin import Address
+from brain.store.origin import SERVED, Address
 from brain.store.outbox import Button, Outbox
 from brain.text import clipped, code, escaped
 from brain.text.wikilinks import as_words, with_link_words
@@ -33,14 +33,25 @@ class Reminders:
 
     def send(self, run: Run) -> None:
         """Send a reminder with its context and notes, which a reply then quotes to the agent."""
+        if not self._finder.is_settled(run.job):
+            for chat in self._recipients(run.job):
+                with self._owners.serving(chat):
+                    self._send_to(chat, run)
+
+    def _recipients(self, job: Job) -> list[Address]:
+        with self._owners.serving(job.asked_by):
+            meant = household.meant_by(job.names) if (household := HOUSEHOLD.get()) else []
+        return [person.main_chat for person in meant] or [self._owners.recipient(job.asked_by)]
+
+    def _send_to(self, to: Address, run: Run) -> None:
         i18n, job = self._i18n, run.job
-        if self._finder.is_settled(job):
-            return
         paths = list(map(self._whereabouts, job.notes))
         parts = [f"⏰ {as_words(job.text)}", as_words(job.context)]
         parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]
         buttons = self.buttons(run) + mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
-        to = self._owners.recipient(job.asked_by)
+        if job.person and not SERVED.get().has(job.asked_by):
+            name = escaped(self._owners.whose(job.asked_by).name)
+            parts.append(i18n.gettext("From {name}", name=name))
         Outbox(self._store).send(to, "\n\n".join(filter(None, parts)), buttons=buttons)
 
     def buttons(self, run: Run) -> list[list[Button]]:
@@ -60,7 +71,8 @@ class Reminders:
         run, owners = Runs(self._store).find(number), self._owners
         if not run or run.job.kind is not JobKind.SAY or run.state is not RunState.DONE:
             return None
-        return run if owners.recipient(run.job.asked_by) in (presser, owners.admin) else None
+        told = list(map(owners.whose, self._recipients(run.job)))
+        return run if any(each.is_admin or each == owners.whose(presser) for each in told) else None
 
     def take_press(self, presser: Address, number: int, button: str) -> Run | None:
         """Record a press under a reminder; return the reminder if it was the first."""

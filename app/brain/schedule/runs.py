@@ -8,7 +8,7 @@ from brain.schedule.job import Job, JobKind
 from brain.schedule.timing import Timing
 from brain.store import Bell
 from brain.store.facts import Fact
-from brain.store.origin import Trust
+from brain.store.origin import Address, Trust
 from brain.store.table import Record, Table
 
 # Spelt as in the index `runs_open`, or SQLite will not use that.
@@ -109,11 +109,17 @@ class Runs(Table[Run]):
             )
 
     def add_prompt(
-        self, prompt: str, trust: Trust = Trust.OWNER, nightly: str | None = None
+        self,
+        prompt: str,
+        trust: Trust = Trust.OWNER,
+        nightly: str | None = None,
+        asked_by: Address | None = None,
     ) -> int:
         """Queue a one-off prompt, whose reply is not sent to the owner."""
         now, zone = self._now(), self._store.clock.zone
-        job = Job(kind=JobKind.PROMPT, text=prompt, timing=Timing(zone=zone, at=now))
+        job = Job(
+            kind=JobKind.PROMPT, text=prompt, timing=Timing(zone=zone, at=now), asked_by=asked_by
+        )
         return self.add(None, job, now, now, trust=trust, nightly=nightly)
 
     def begin(self, run: Run, turn: int | None = None) -> None:

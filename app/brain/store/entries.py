@@ -36,6 +36,7 @@ class Entry(ChatRecord, frozen=True):
     reviewed: int
     kind: str  # As last written, and so is `text`.
     text: str
+    person: str  # Who sent it. With one person, it is empty.
     failures: int
     excused: int | None  # How many of those failures are put down to an outage.
 
@@ -111,8 +112,8 @@ class Entries(Table[Entry]):
     def change_note(self, entry_id: int, note: str) -> None:
         self._update(entry_id, note=note)
 
-    def mark_written(self, entry: Entry, kind: str, text: str) -> None:
-        self._update(entry.id, written=entry.revision, kind=kind, text=text)
+    def mark_written(self, entry: Entry, kind: str, text: str, person: str = "") -> None:
+        self._update(entry.id, written=entry.revision, kind=kind, text=text, person=person)
         self._store.ring(Bell.SESSION)
 
     def start_filing(self, entry_id: int) -> None:

@@ -1,5 +1,6 @@
 """Where a message came from, and how far its words may be trusted."""
 
+from contextvars import ContextVar
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -27,6 +28,28 @@ class Address(NamedTuple):
 
 # No terminal in particular. The next one that is opened shows what was sent here.
 ANY_TERMINAL = Address(ChannelName.TERMINAL, 0)
+
+
+class Served(NamedTuple):
+    """Which stored rows and facts are one person's. The admin's are all that are nobody else's."""
+
+    key: str = ""  # It ends the names of their personal facts. The admin has none.
+    numbers: tuple[int, ...] = ()  # Of their chats or, for the admin, of everybody else's.
+
+    def has(self, chat: Address | None) -> bool:
+        is_listed = chat and chat.channel is not ChannelName.TERMINAL and chat.chat in self.numbers
+        return bool(is_listed) == bool(self.key)
+
+    @property
+    def rows(self) -> str:
+        """The same as `has`, as a condition in SQL."""
+        numbers = ", ".join(map(str, self.numbers))
+        listed = f"ifnull(channel != '{ChannelName.TERMINAL}' AND chat IN ({numbers}), FALSE)"
+        return listed if self.key else f"NOT {listed}" if numbers else "TRUE"
+
+
+# Whom the running code works for. `Owners.serving` sets it.
+SERVED = ContextVar("served", default=Served())  # noqa: B039 (it is a tuple)
 
 
 class Trust(IntEnum):

@@ -8,14 +8,14 @@ from pydantic import Json
 from brain.store import Bell, Store
 from brain.store.changesets import turn_changeset
 from brain.store.facts import Fact
-from brain.store.origin import Address, Trust
+from brain.store.origin import SERVED, Address, Trust
 from brain.store.table import ChatRecord, Table
 
 # The two sessions. Each has at most one open turn.
 CHAT, JOBS = "chat", "jobs"
 # For each session: Claude Code's name for its conversation, and the last turn before a /clear.
-CONVERSATION = Fact[str | None]("{}:conversation", None)
-_CLEARED = Fact[int]("{}:cleared", 0)
+CONVERSATION = Fact[str | None]("{}:conversation", None, personal=True)
+_CLEARED = Fact[int]("{}:cleared", 0, personal=True)
 # Sources of outside text. Any other is the name of an MCP server, as in `mcp__calendar`.
 ANY_TEXT = "text"  # A forward, a file, a page, a quotation.
 SHELL = "shell"  # What a command printed, or a subagent reported.
@@ -62,10 +62,10 @@ class Turns(Table[Turn]):
         return self._first("id = ?", turn_id)
 
     def last(self, address: Address | None = None) -> Turn | None:
-        """Return the session's newest turn, or the newest for one chat."""
+        """Return the newest turn of whoever is being served, or the newest for one chat."""
         if address:
             return self._first("channel = ? AND chat = ? ORDER BY id DESC", *address)
-        return self._first("session = ? ORDER BY id DESC", self.session)
+        return self._first(f"{_theirs()} ORDER BY id DESC", self.session)
 
     def in_chat(self, address: Address) -> list[Turn]:
         return self._select("channel = ? AND chat = ? ORDER BY id", *address)
@@ -97,7 +97,7 @@ class Turns(Table[Turn]):
     def hand_off(self, count: int) -> list[Turn]:
         """Return the latest answered turns since the last /clear, oldest first."""
         return self._select(
-            "session = ? AND state = 'answered' AND reply != '' AND id > ?"
+            f"{_theirs()} AND state = 'answered' AND reply != '' AND id > ?"
             " ORDER BY id DESC LIMIT ?",
             *(self.session, _CLEARED.of(self.session).get(self._store), count),
         )[::-1]
@@ -113,15 +113,22 @@ class Turns(Table[Turn]):
         """Return each conversation's first turn and when it was last used, the latest first."""
         rows = self._store.rows(
             "SELECT min(id), max(opened_at) AS used FROM turns WHERE conversation IS NOT NULL"
-            " AND session = ? AND opened_at > ? GROUP BY conversation ORDER BY used DESC",
+            " AND session = ? AND opened_at > ? GROUP BY conversation"
+            f" HAVING min({SERVED.get().rows}) ORDER BY used DESC",
             *(self.session, since),
         )
         return [(self.get(first), used) for first, used in rows]
 
+    def has_others_turns(self) -> bool:
+        """Whether somebody else has spoken in the conversation, as when all shared one."""
+        served, conversation = SERVED.get(), CONVERSATION.of(self.session).get(self._store)
+        condition = f"conversation = ? AND NOT {served.rows}"
+        return bool(served.numbers and self._count(condition, conversation))
+
     def for_auto_memory(self, since: float, count: int) -> list[Turn]:
         """Return the owner's answered turns that auto-memory has not had, newest first."""
         return self._select(
-            "session = ? AND state = 'answered' AND trust = ? AND NOT auto_memory_run"
+            f"{_theirs()} AND state = 'answered' AND trust = ? AND NOT auto_memory_run"
             " AND opened_at > ? ORDER BY id DESC LIMIT ?",
             *(self.session, Trust.OWNER, since, count),
         )
@@ -186,3 +193,8 @@ class Turns(Table[Turn]):
 
     def prune(self, before: float) -> None:
         self._delete("closed_at < ?", before)
+
+
+def _theirs() -> str:
+    """Return the condition for a session's turns with whoever is being served."""
+    return f"session = ? AND {SERVED.get().rows}"

@@ -52,6 +52,7 @@ def main() -> None:
             Notifier().ready("waiting for the vault")
             return
         stack.enter_context(closing(home.store.listen(Bell.NIGHTLY)))
+        stack.enter_context(home.owners.serving(None))
         nightly = NightlyPass(
             home.settings,
             home.store,

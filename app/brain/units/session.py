@@ -34,6 +34,7 @@ async def _run(home: Home) -> None:
         home.store,
         home.i18n,
         home.index,
+        home.owners,
         home.alerts,
         home.job_text,
         home.receipts,

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from brain.channels.capabilities import ChannelName
 from brain.store import Store
 from brain.store.changesets import CAPTURE, PULL, STARTER, UNDO
-from brain.store.origin import Address
+from brain.store.origin import SERVED, Address
 from brain.vault import disk
 from brain.vault.diff.excerpts import Excerpts, cut
 from brain.vault.diff.fingerprint import Fingerprint
@@ -51,7 +51,7 @@ class Role(StrEnum):
 
 class Author(NamedTuple):
     role: Role
-    address: Address | None = None  # Which owner, if they wrote from a chat.
+    address: Address | None = None  # The chat of the owner who wrote it, or had it written.
 
 
 AGENT, UPKEEP, SYNC, TEMPLATE = map(Author, (Role.AGENT, Role.UPKEEP, Role.SYNC, Role.TEMPLATE))
@@ -121,13 +121,19 @@ class Journal:
         self._store.run("UPDATE journal SET passed_over = 1 WHERE changeset = ?", changeset)
 
     def last_standing(self) -> str | None:
-        """Return the newest changeset to undo. It is no undo, pull or one passed over."""
+        """Return the served person's newest changeset. It is no undo, pull or one passed over."""
         changeset: str | None = self._store.value(
             f"SELECT changeset FROM journal WHERE NOT undone AND {_REVERSIBLE}"
             f" AND changeset NOT LIKE '{UNDO}%' AND changeset NOT LIKE '{PULL}:%'"
-            " AND NOT passed_over ORDER BY id DESC LIMIT 1"
+            f" AND NOT passed_over AND {SERVED.get().rows} ORDER BY id DESC LIMIT 1"
         )
         return changeset
+
+    def made_for(self, changeset: str) -> Address | None:
+        """Return the chat of the owner who made these changes, or had them made."""
+        sql = "SELECT author, channel, chat FROM journal WHERE changeset = ? AND chat NOT NULL"
+        row = self._store.row(sql, changeset)
+        return _author(row).address if row else None
 
     def recent(self, count: int) -> list[tuple[str, float, bool]]:
         """Return the newest changesets: name, time, and whether all of it is undone."""

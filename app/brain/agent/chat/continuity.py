@@ -17,9 +17,9 @@ from brain.store.outbox import Outbox
 from brain.store.turns import CHAT, CONVERSATION, Turn
 
 # An entry's id for each time that it was rejected, since the last answer.
-_REJECTED = Fact[list[int]]("chat:rejected", [])
+_REJECTED = Fact[list[int]]("chat:rejected", [], personal=True)
 # The conversation to go back to, while an entry is tried apart from it.
-_SET_ASIDE = Fact[str | None]("chat:set aside", None)
+_SET_ASIDE = Fact[str | None]("chat:set aside", None, personal=True)
 _LIVE = CONVERSATION.of(CHAT)
 
 

@@ -12,8 +12,9 @@ from brain.agent.session.auto_memory import AutoMemory
 from brain.agent.session.session import COMPACT, Session
 from brain.errors import BrainError, SetupError
 from brain.locales import Translator
+from brain.owners import Owners
 from brain.store import Bell, Store
-from brain.store.origin import Trust
+from brain.store.origin import SERVED, Trust
 from brain.store.outbox import Button, Buttons, Outbox
 from brain.store.requests import Request, Requests
 from brain.store.turns import CHAT, CONVERSATION
@@ -29,20 +30,22 @@ class Controls:
         self,
         store: Store,
         i18n: Translator,
+        owners: Owners,
         session: Session,
         models: ModelChoice,
         auto_memory: AutoMemory,
     ) -> None:
         self._store, self._i18n, self._session = store, i18n, session
         self._models, self._auto_memory = models, auto_memory
-        self._requests = Requests(store)
+        self._owners, self._requests = owners, Requests(store)
         models.forget_if_unusable()
 
     async def serve(self) -> None:
         self._auto_memory.send_receipts()
         for request in self._requests.waiting(Bell.SESSION):
             try:
-                await self._serve(request)
+                with self._owners.serving(request.address):
+                    await self._serve(request)
             except (PaneError, SetupError, sqlite3.Error):
                 raise  # These are no fault of the request, which is tried again.
             except Exception:
@@ -53,8 +56,9 @@ class Controls:
     async def _serve(self, request: Request) -> None:
         """Carry out a request. One that changes the session waits for the end of the turn."""
         turn = self._session.turns.current()
+        is_theirs = turn and SERVED.get().has(turn.address)
         match request.name, request.argument:
-            case "stop", number if turn and number == str(turn.id):
+            case "stop", number if turn and number == str(turn.id) and is_theirs:
                 await self._session.interrupt(turn)
                 self._finish(request)
             case "stop", _:
@@ -82,7 +86,7 @@ class Controls:
     async def _compact(self, request: Request) -> None:
         if not self._session.claude.has_conversation:
             self._finish(request, self._i18n.gettext("There is nothing to shorten yet."))
-        elif await self._session.make_ready():
+        elif await self._session.turn_to(request.address) and await self._session.make_ready():
             with self._store.transaction():
                 turn = self._session.turns.open(
                     COMPACT, request.address, Trust.OUTSIDE, request.message_id
@@ -96,6 +100,8 @@ class Controls:
             wanted = conversations.find(store, request.argument)
         except BrainError as error:
             self._finish(request, str(error), failed=True)
+            return
+        if not await self._session.turn_to(request.address):
             return
         with store.transaction():
             if CONVERSATION.of(CHAT).get(store) != wanted.id:

@@ -27,6 +27,7 @@ from brain.alerts import Alerts
 from brain.capture.daily_writer import DailyWriter
 from brain.locales import Translator
 from brain.memory.index.database import Index
+from brain.owners import Owners
 from brain.receipts import Receipts
 from brain.schedule.describe import JobText
 from brain.settings import Settings
@@ -51,6 +52,7 @@ class ChatLoop:
         store: Store,
         i18n: Translator,
         index: Index,
+        owners: Owners,
         alerts: Alerts,
         job_text: JobText,
         receipts: Receipts,
@@ -65,14 +67,15 @@ class ChatLoop:
         self._failures = Failures(store, i18n, alerts, receipts, self._models)
         self._listener = store.listen(Bell.SESSION)
         self.session = new_session(self)
-        self._controls = Controls(store, i18n, self.session, self._models, auto_memory)
+        self._controls = Controls(store, i18n, owners, self.session, self._models, auto_memory)
         self._continuity = Continuity(store, i18n, self.session)
         self._renewal = Renewal(settings, store, self._models, self.session)
         self._settling = Settling(index, i18n, alerts, self.session.claude)
         self._next_chores = 0.0
         self._failures.restarted()
         if (turn := self.session.turns.current()) and self._may_lack_text(turn):
-            self.session.fail(turn, Cause.CRASHED, "The session restarted.")
+            with self.session.serving():
+                self.session.fail(turn, Cause.CRASHED, "The session restarted.")
 
     @property
     def status(self) -> str:
@@ -82,7 +85,9 @@ class ChatLoop:
 
     async def step(self) -> None:
         try:
-            wake = await self._advance()
+            await self._controls.serve()
+            with self.session.serving():
+                wake = await self._advance()
         except PaneError as error:
             self._failures.cannot_start(error)
             wake = self._clock.now() + WATCH_SECONDS
@@ -90,7 +95,6 @@ class ChatLoop:
 
     async def _advance(self) -> float:
         """Do what can be done now; return when to look again."""
-        await self._controls.serve()
         if turn := self.session.turns.current():
             self._answer_question(turn)
             await self.session.watch(turn)
@@ -110,11 +114,15 @@ class ChatLoop:
         # Looked at first, so that a skill saved just before a message is loaded for it.
         waiting = self._backlog.waiting()
         batch = next_batch(waiting, now)
+        if batch and not self.session.is_with(batch[0].address):
+            await self.session.turn_to(batch[0].address)
+            return now
         if not await self._continuity.make_ready(batch):
             return now
         self._failures.started()
-        if batch and (turn := self._open_turn(now)):
-            await self.session.submit(turn)
+        if batch:
+            if turn := self._open_turn(now):
+                await self.session.submit(turn)
             return now + WATCH_SECONDS
         later = (each.entry.due_at for each in waiting if each.entry.due_at > now)
         return min([now + IDLE_SECONDS, *later])
@@ -126,7 +134,8 @@ class ChatLoop:
     def _open_turn(self, now: float) -> Turn | None:
         """Choose a batch and give it to a new turn, so that nobody else can take it between."""
         with self._store.transaction():
-            if not (batch := next_batch(self._backlog.waiting(), now)):
+            batch = next_batch(self._backlog.waiting(), now)
+            if not batch or not self.session.is_with(batch[0].address):
                 return None
             batch = list(takewhile(lambda entry: not self._skill_call(entry), batch)) or batch[:1]
             prompt = self._skill_call(batch[0]) or prompt_for(self._clock, batch)

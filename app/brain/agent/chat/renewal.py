@@ -17,7 +17,7 @@ from brain.store.turns import CHAT, Turn
 NEW_DAY_HOUR, SILENCE_SECONDS = 4, 1800
 QUESTION_MARKS = "?\uff1f\u061f"
 # The day on which the conversation last started afresh.
-_DAY = Fact[str]("chat:day", "")
+_DAY = Fact[str]("chat:day", "", personal=True)
 
 
 class Renewal:
@@ -35,7 +35,9 @@ class Renewal:
         if silence > SILENCE_SECONDS and _DAY.get(self._store) != day:
             _DAY.set(self._store, day)
             self._claude.retire(forget=True)
-        elif last and silence > self._cache_seconds and await self._may_leave(last):
+        elif self._turns.has_others_turns() or (
+            last and silence > self._cache_seconds and await self._may_leave(last)
+        ):
             self._claude.retire(forget=True)
 
     @property

@@ -230,7 +230,7 @@ class Gate:
     def _writer(self, turn: Turn, call: tools.Tool, effect: Effect, approved: bool) -> Writer:
         # A task in a goal would otherwise reach every later conversation as the owner's own.
         is_outside = turn.trust is Trust.OUTSIDE or (turn.outside and effect is Effect.GOAL_TASK)
-        author = Author(Role.OUTSIDE) if is_outside and not approved else AGENT
+        author = Author(Role.OUTSIDE if is_outside and not approved else Role.AGENT, turn.address)
         # A move rewrites the links to a note, and takes nothing away.
         if turn.session != CHAT and not isinstance(call, MoveNote):
             return ProtectiveWriter(self._vault, self._store, turn.changeset, author)

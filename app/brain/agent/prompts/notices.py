@@ -3,7 +3,7 @@
 from brain.store import Store
 from brain.store.facts import Fact
 
-_NOTICES = Fact[list[str]]("chat:news", [])
+_NOTICES = Fact[list[str]]("chat:news", [], personal=True)
 
 
 def add(store: Store, line: str) -> None:

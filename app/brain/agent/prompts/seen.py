@@ -18,7 +18,7 @@ class _Record(BaseModel):
     since: int = 0  # Turns up to this one have been compacted away.
 
 
-_RECORD = Fact[_Record]("chat:seen", _Record())
+_RECORD = Fact[_Record]("chat:seen", _Record(), personal=True)
 
 
 @dataclass

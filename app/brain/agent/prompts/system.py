@@ -12,6 +12,7 @@ from brain.errors import SetupError
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
 from brain.memory.ways.ways import Ways
+from brain.owners import HOUSEHOLD
 from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
@@ -35,6 +36,16 @@ def persona() -> str:
         if not text.strip():
             raise SetupError(f"The persona is missing: {file}. Install Second Brain again.")
     return "\n".join(texts)
+
+
+def household() -> str:
+    """Say who shares the vault, and who is being served. With one person, say nothing."""
+    if not (known := HOUSEHOLD.get()):
+        return ""
+    people = sorted(known.people, key=lambda person: not person.is_admin)
+    names = ", ".join(" or ".join(person.names) for person in people)
+    text = PLUGIN.with_name("household.md").read_text("utf-8")
+    return text.format(names=names, me=known.me.name, admin=people[0].name)
 
 
 def brief(index: Index, turns: Turns) -> str:

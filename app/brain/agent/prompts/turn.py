@@ -15,6 +15,7 @@ from brain.store.turn_entries import TurnEntries, TurnEntry
 from brain.store.turns import Turn, Turns, TurnState
 from brain.text import shorten
 from brain.vault.journal import Action, Change, Journal
+from brain.vault.markdown.daily import label
 
 MESSAGE_MAX_CHARS = 60_000
 # Claude Code would not take 5,000 in time.
@@ -58,7 +59,7 @@ def already_done(job_text: JobText, changes: Iterable[Change]) -> Iterator[str]:
 
 
 def _header(clock: Clock, entry: Entry) -> str:
-    return header(clock.local(entry.sent_at), entry.kind)
+    return header(clock.local(entry.sent_at), label(entry.kind, entry.person))
 
 
 def _body(entry: Entry) -> str:

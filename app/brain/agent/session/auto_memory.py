@@ -47,7 +47,8 @@ class AutoMemory:
             prompt = "\n\n".join([TASK, *map(_exchange, reversed(turns))])
             # A reply may repeat what a forward or a page said earlier in its conversation.
             is_mixed = any(turn.outside for turn in turns)
-            run = Runs(store).add_prompt(prompt, Trust.OUTSIDE if is_mixed else Trust.OWNER)
+            trust = Trust.OUTSIDE if is_mixed else Trust.OWNER
+            run = Runs(store).add_prompt(prompt, trust, asked_by=to)
             for turn in turns:
                 self._turns.give_to_auto_memory(turn, run)
             reader = self._owners.admin if to == ANY_TERMINAL else to
@@ -59,7 +60,7 @@ class AutoMemory:
         for number, reader in _PENDING.get(store):
             if (run := Runs(store).find(number)) and run.state.is_open:
                 continue
-            with store.transaction():
+            with store.transaction(), self._owners.serving(reader):
                 _PENDING.set(store, [each for each in _PENDING.get(store) if each[0] != number])
                 if run and run.state is not RunState.DONE:
                     # They get another chance when the next conversation ends.

@@ -18,7 +18,7 @@ from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
 from brain.agent.models.providers import Model, route
 from brain.agent.prompts.related_notes import REFRESH_MAX_BYTES
-from brain.agent.prompts.system import brief, persona
+from brain.agent.prompts.system import brief, household, persona
 from brain.alerts import Alerts
 from brain.errors import BrainError
 from brain.locales import Translator
@@ -42,10 +42,10 @@ _RUNNING = Fact[str | None]("{}:running", None)
 _REWIND = Fact[tuple[str, str] | None]("{}:rewind", None)
 # The briefs of the latest conversations. Another brief would spoil the provider's cache, and the
 # signatures of the model's earlier thinking.
-_BRIEFS = Fact[dict[str, str]]("{}:briefs", {})
+_BRIEFS = Fact[dict[str, str]]("{}:briefs", {}, personal=True)
 KEPT_BRIEFS = 3
 # A conversation that outlasts its cache: the owner has asked for it, or it has read their code.
-_KEPT = Fact[str | None]("{}:kept", None)
+_KEPT = Fact[str | None]("{}:kept", None, personal=True)
 LOGIN_WARNING = re.compile(r"Your login expires .*/login")
 
 log = logging.getLogger(__name__)
@@ -144,7 +144,8 @@ class ClaudeProcess:
         self._load_skills(extensions)
         model = ModelChoice(self._settings, self._store).model
         launch = plan_launch(self._settings, self.name, self._endpoint, model, extensions)
-        fingerprint = launch.fingerprint + str(zlib.crc32(self._persona.encode()))
+        role = self._persona + household()
+        fingerprint = launch.fingerprint + str(zlib.crc32(role.encode()))
         if self._running.get(self._store) == fingerprint and await self._until(
             lambda status: status in AT_PROMPT or unless(), RETURN_SECONDS
         ):
@@ -160,7 +161,7 @@ class ClaudeProcess:
             self._rewind.clear(self._store)
         resumed = self._conversation.get(self._store)
         conversation = resumed or str(uuid.uuid4())
-        launch.hand_over(self._persona + await self._brief(conversation))
+        launch.hand_over(role + await self._brief(conversation))
         which = ["--resume" if resumed else "--session-id", conversation]
         log.info("%s Claude Code", "resuming" if resumed else "starting")
         self._started.clear()

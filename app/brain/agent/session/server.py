@@ -37,7 +37,7 @@ def session_app(session: Session, endpoint: Endpoint) -> ASGIApp:
             return Response(status_code=400)
         return JSONResponse(await session.hook(event))
 
-    app = mcp_server(TOOLS, session.gate.run).streamable_http_app(
+    app = mcp_server(TOOLS, session.run_tool, session.is_shared).streamable_http_app(
         stateless_http=True,
         json_response=True,
         custom_starlette_routes=[Route("/hook", hook, methods=["POST"])],

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Protocol
 
 from brain.agent import tools
@@ -23,11 +23,11 @@ from brain.agent.session.process import ClaudeProcess
 from brain.agent.session.progress import Progress
 from brain.agent.session.recovery import Recovery
 from brain.locales import Translator
-from brain.owners import Owners
+from brain.owners import HOUSEHOLD, Owners
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
-from brain.store.origin import Trust
+from brain.store.origin import Address, Trust
 from brain.store.turns import Turn, Turns, TurnState
 from brain.text import encodable
 from brain.vault.journal import Journal
@@ -40,6 +40,8 @@ SENT = {"continue": False, "stopReason": "Your reply was sent."}
 DROPPED = "Your reply was dropped, unseen. Deal with the results and any new message, then reply."
 # When the usage limit that was last met resets.
 LIMIT_RESET = Fact[float | None]("limit reset", None)
+# For each session, a chat of the person whose conversation it is in. At first that is the admin.
+_SPEAKER = Fact[Address | None]("{}:speaker", None)
 log = logging.getLogger(__name__)
 
 
@@ -79,6 +81,7 @@ class Session:
         self._progress, self._budget = Progress(store, i18n), Budget(settings, i18n, questions)
         self._recovery = Recovery(i18n, ModelChoice(settings, store), claude)
         self._media = MediaFallback(settings, store, i18n)
+        self._speaker = _SPEAKER.of(claude.name)
         self._accepted = asyncio.Event()
         self._steering: str | None = None
         self._early_context: dict[int, asyncio.Task[str]] = {}  # By turn.
@@ -86,7 +89,31 @@ class Session:
         self._liveness = Liveness(settings.hung_timeout, heard_at=time.monotonic())
         if turn := self.turns.current():
             # The hook that waited for the owner ended with our last process, and denied its call.
-            questions.lapse(turn)
+            with self.serving():
+                questions.lapse(turn)
+
+    def serving(self) -> AbstractContextManager[None]:
+        """Work for the person whose conversation it is in."""
+        return self._owners.serving(self._speaker.get(self._store))
+
+    def is_shared(self) -> bool:
+        with self.serving():
+            return HOUSEHOLD.get() is not None
+
+    def is_with(self, chat: Address) -> bool:
+        return self._owners.whose(chat) == self._owners.whose(self._speaker.get(self._store))
+
+    async def turn_to(self, chat: Address) -> bool:
+        """Go to the conversation of this chat's person; return whether it is there."""
+        if not self.is_with(chat) and not self.turns.current():
+            with self.serving():
+                await self.claude.stop()
+            self._speaker.set(self._store, chat)
+        return self.is_with(chat)
+
+    def run_tool(self, call: tools.Tool) -> str:
+        with self.serving():
+            return self.gate.run(call)
 
     async def make_ready(self) -> bool:
         """Return whether a turn may be opened now: Claude Code may have begun one by itself."""
@@ -144,6 +171,10 @@ class Session:
 
     async def hook(self, event: hooks.Event) -> Json:
         """Answer a hook. The agent's shell can forge one, so none of them raises trust."""
+        with self.serving():
+            return await self._on_hook(event)
+
+    async def _on_hook(self, event: hooks.Event) -> Json:
         if isinstance(event, hooks.StatusLine):
             record_usage(self._store, self.claude.name, event)
             return {}
@@ -213,7 +244,8 @@ class Session:
             return {"decision": "block", "reason": "This session is being replaced."}
         if turn is None:
             # A background task has ended, or somebody types in the attached terminal.
-            origin = last.address if (last := self.turns.last()) else self._owners.admin
+            last, speaker = self.turns.last(), self._speaker.get(self._store)
+            origin = last.address if last else speaker or self._owners.admin
             turn = self.turns.open(encodable(prompt), origin, Trust.OUTSIDE)
         if self.claude.on_prompt(event.session_id):
             # We did not begin this conversation, so we cannot know what it holds.

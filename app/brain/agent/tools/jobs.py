@@ -6,6 +6,7 @@ from brain.agent.tools import web_rules
 from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
+from brain.owners import household_for
 from brain.schedule import describe
 from brain.schedule.job import TEXT_MAX_CHARS, Job, JobKind, JobRequest
 from brain.schedule.jobs import Jobs, JobState
@@ -26,6 +27,7 @@ class Schedule(JobRequest, Tool, frozen=True):
     name = "schedule"
     returns_outside_text = False
     id: int = 0
+    person: str = ""
 
     def effect(self, context: ToolContext) -> Effect:
         # Built here too, so that nobody is asked to approve what would then be refused.
@@ -61,7 +63,7 @@ class Schedule(JobRequest, Tool, frozen=True):
         """Return the job as it is, and as it would be if no owner approves its wording."""
         clock = context.store.clock
         old = _jobs(context).get(self.id).readable if self.id else None
-        job = self.job(context.vault, clock.zone, clock.now(), old, context.origin)
+        job = self._addressed(self.job(context.vault, clock.zone, clock.now(), old, context.origin))
         if old and (old.kind, old.instructions) == (job.kind, job.instructions):
             return old, job.model_copy(update={"owner_words": old.owner_words})
         said = context.caller.owner_text if context.caller else ""
@@ -69,6 +71,17 @@ class Schedule(JobRequest, Tool, frozen=True):
             said = f"{said}\n{old.owner_text}"
         words = said[:TEXT_MAX_CHARS] if job.kind is JobKind.PROMPT else ""
         return old, job.model_copy(update={"owner_words": words})
+
+    def _addressed(self, job: Job) -> Job:
+        """Return the job with whom it is for, if there are several people."""
+        if not (household := household_for(self.person)) or (self.id and not self.person):
+            return job
+        name = household.spelling(self.person or household.me.name)
+        if job.kind is JobKind.SAY:
+            return job.model_copy(update={"person": name})
+        if name != household.me.name:
+            raise BrainError("Only a reminder, with `say`, can be for somebody else.")
+        return job
 
 
 class ManageJobs(Tool, frozen=True):

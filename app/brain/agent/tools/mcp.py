@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from mcp import types
@@ -17,8 +18,10 @@ class _Terse(GenerateJsonSchema):
         return False
 
 
-def _describe(tool: type[tools.Tool]) -> types.Tool:
+def _describe(tool: type[tools.Tool], is_shared: bool) -> types.Tool:
     schema = tool.model_json_schema(schema_generator=_Terse)
+    if not is_shared:
+        schema["properties"].pop("person", None)
     # Each request carries this. A call with an unknown argument is refused all the same.
     del schema["title"], schema["additionalProperties"]
     for argument in schema["properties"].values():
@@ -29,13 +32,18 @@ def _describe(tool: type[tools.Tool]) -> types.Tool:
 
 
 def mcp_server(
-    offered: Sequence[type[tools.Tool]], run: Callable[[tools.Tool], str]
+    offered: Sequence[type[tools.Tool]],
+    run: Callable[[tools.Tool], str],
+    is_shared: Callable[[], bool] = bool,
 ) -> Server[Any]:
     """Build the server. With subscriptions, an outage of ours would remove the tools for good."""
-    listing = types.ListToolsResult(tools=[_describe(tool) for tool in offered])
+
+    @cache
+    def listing(is_shared: bool) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_describe(tool, is_shared) for tool in offered])
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
-        return listing
+        return listing(is_shared())
 
     async def call_tool(
         context: object, params: types.CallToolRequestParams

@@ -29,4 +29,4 @@ class Plan(BaseModel):
         return "\n".join([f"**{self.goal}** ({len(self.done)}/{len(self.steps)})", *lines])
 
 
-PLAN = Fact[Plan | None]("plan", None)
+PLAN = Fact[Plan | None]("plan", None, personal=True)

@@ -106,7 +106,7 @@ def present_entries(context: ToolContext) -> dict[views.Entry, int]:
         if entry.trust is not Trust.OWNER:
             continue
         written = daily.format_entry(store.clock.local(entry.sent_at), entry.kind, entry.text)
-        time, kind, text = daily.entries(written)[0]
+        time, kind, text, _ = daily.entries(written)[0]
         where = "path = ? AND time = ? AND kind = ? ORDER BY line DESC"
         for row in views.entries(context.index, where, entry.note, time, kind, refresh=False):
             # A task may have been added under it since.

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from brain import commands
+from brain.capture.inbox import Inbox
 from brain.channels.capabilities import ChannelName
 from brain.channels.telegram.api import Json
 from brain.channels.telegram.best_effort import BestEffort
@@ -38,11 +39,24 @@ def sender_of(kind: str, body: Json) -> int | None:
     return user if isinstance(user, int) and user == chat else None
 
 
+def _first_name(body: Json) -> str:
+    return str(body.get("from", {}).get("first_name", ""))
+
+
 class Router:
     def __init__(self, home: Home, best_effort: BestEffort, heard: Callable[[int], None]) -> None:
         """`heard` is told each chat in which the owner has just done something."""
         self._home, self._store = home, home.store
         self._best_effort, self._heard = best_effort, heard
+
+    def learn_names(self) -> None:
+        """Name those who last wrote before names were kept, so that others can speak of them."""
+        owners = self._home.owners
+        for chat in owners.allowed if owners.is_shared else []:
+            if chat.channel is ChannelName.TELEGRAM and (
+                raw := Inbox(self._store).latest_raw(chat)
+            ):
+                owners.admit(chat, "", _first_name(json.loads(raw)))
 
     def receive(self, updates: list[Json]) -> None:
         """Store a batch whole, or raise. Only then is anything acknowledged."""
@@ -57,7 +71,7 @@ class Router:
         try:
             kind = next((kind for kind in UPDATE_TYPES if kind in update), "")
             if origin := self._admit(kind, update.get(kind, {})):
-                with self._store.savepoint():
+                with self._store.savepoint(), self._home.owners.serving(origin):
                     return self._route(update["update_id"], origin, kind, update[kind])
         except sqlite3.OperationalError:
             raise  # The disk or the database is at fault, and Telegram keeps the batch.
@@ -73,8 +87,7 @@ class Router:
         owners = self._home.owners
         if (user := sender_of(kind, body)) is not None:
             origin = Address(ChannelName.TELEGRAM, user)
-            name = body.get("from", {}).get("first_name", "")
-            if owners.admit(origin, str(body.get("text")), str(name)):
+            if owners.admit(origin, str(body.get("text")), _first_name(body)):
                 self._heard(user)
                 return origin
         log.info("ignored an update from user %s, who is not allowed", user)

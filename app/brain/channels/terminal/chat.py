@@ -175,7 +175,8 @@ class TerminalChat:
     async def _command(self, text: str, pressed_in: Incoming | None = None) -> bool:
         name, _, argument = text.partition(" ")
         if name == "/resume" and argument and commands.parse(text):
-            wanted = conversations.find(self._home.store, argument.strip())
+            with self._home.owners.serving(None):
+                wanted = conversations.find(self._home.store, argument.strip())
             await self._show(*self._view.replay(wanted.id))
         elif name in ("/add-dir", "/add_dir") and argument and not pressed_in:
             text = f"{name} {_full_path(argument.strip())}"

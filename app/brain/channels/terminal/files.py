@@ -122,7 +122,9 @@ async def fetch(home: Home) -> None:
     async def transcribe(recording: Path, speakers: bool) -> Transcript:
         return await home.transcriber.transcribe(recording, speakers)
 
-    fetcher = Fetcher(home.store, home.vault, home.i18n, ChannelName.TERMINAL, None, transcribe)
+    fetcher = Fetcher(
+        home.store, home.vault, home.i18n, ChannelName.TERMINAL, None, transcribe, home.owners
+    )
     (folder := Spool(home.store).folder).mkdir(exist_ok=True)
     while True:
         try:

@@ -56,7 +56,11 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        return await (_refusal(Request(scope)) or self._app)(scope, receive, send_with_policies)
+        request = Request(scope)
+        app = _refusal(request) or self._app
+        sign_in = getattr(request.state, "sign_in", None)
+        with home_of(request).owners.serving(sign_in and sign_in.address):
+            return await app(scope, receive, send_with_policies)
 
 
 def _refusal(request: Request) -> ASGIApp | None:

@@ -28,10 +28,11 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
     ask_if_needed()
     home = open_home()
     enter_workspace(home, workspace)
-    if resume:
-        resume = conversations.find(home.store, resume).id
-    elif latest:
-        resume = next((each.id for each in conversations.recent(home.store)), None)
+    with home.owners.serving(None):
+        if resume:
+            resume = conversations.find(home.store, resume).id
+        elif latest:
+            resume = next((each.id for each in conversations.recent(home.store)), None)
     with open_connection(home) as connection:
         if not connection.is_served:
             from brain.units.runtime import preflight  # Slow to import.

@@ -11,6 +11,8 @@ def command(count: int) -> None:
 
     home = open_home(seed=False)
     for changeset, at, undone in Journal(home.store).recent(count):
-        click.echo(f"{changeset}  {home.clock.stamp(at)}{'  (undone)' if undone else ''}")
+        maker = Journal(home.store).made_for(changeset) if home.owners.is_shared else None
+        who = f"  {home.owners.whose(maker).name}" if maker else ""
+        click.echo(f"{changeset}  {home.clock.stamp(at)}{who}{'  (undone)' if undone else ''}")
         for line in home.receipts.lines(changeset):
             click.echo(f"  {line}")

@@ -14,5 +14,4 @@ def command(bot_name: str | None) -> None:
 
     home = open_home()
     if not home.owners.allowed:
-        name = bot_name or bot_api.call(home.settings, "getMe")["username"]
-        click.echo(f"https://t.me/{name}?start={home.owners.new_pairing_code()}")
+        click.echo(bot_api.start_link(home.settings, home.owners.new_pairing_code(), bot_name))

@@ -2,11 +2,20 @@
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
+from brain.owners import HOUSEHOLD
+from brain.store.outbox import Outbox
 from brain.store.requests import Request
+from brain.text import escaped
 
 
 def run(home: Home, request: Request) -> Reply:
-    i18n = home.i18n
+    i18n, me = home.i18n, home.owners.whose(request.address)
+    if request.argument and request.address in me.chats[1:]:
+        text = i18n.gettext(
+            "This chat is {name}'s too. /household chooses where reminders come.",
+            name=escaped(me.name),
+        )
+        return Reply(text)
     tries = [
         i18n.gettext("Tell me something: “Met Dana from Northwind, she wants a quote by Friday”"),
         i18n.gettext("Ask for a reminder: “Remind me tomorrow at 9 to call the bank”"),
@@ -24,8 +33,20 @@ def run(home: Home, request: Request) -> Reply:
             "to you these days. I will remember it."
         ),
     ]
+    if household := HOUSEHOLD.get():
+        text = i18n.gettext(
+            "You share the notes with {names}: they can read all that you send me.",
+            names=escaped(", ".join(person.name for person in household.others)),
+        )
+        paragraphs.insert(2, text)
+    if request.argument and not me.is_admin:
+        with home.owners.serving(None):
+            text = i18n.gettext(
+                "{name} has joined. /household lists everybody.", name=escaped(me.name)
+            )
+        Outbox(home.store).send(home.owners.admin, text)
     return Reply("\n\n".join(paragraphs))
 
 
-# A pairing link sends its code.
+# A pairing link or an invitation sends its code.
 COMMAND = Command(run, takes=r"[\w-]{32}")

@@ -106,6 +106,7 @@ CREATE TABLE entries (
     time TEXT NOT NULL,
     kind TEXT NOT NULL,
     author TEXT NOT NULL,
+    person TEXT,
     text TEXT NOT NULL,
     line INTEGER NOT NULL,  -- of its heading
     outside INTEGER NOT NULL,

@@ -235,7 +235,10 @@ def _sections(
     parts[0] = Section(parts[0].heading, f"{summary}\n{parts[0].text}".strip())
     if entries and parts == [Section("", "")]:
         parts = []
-    parts += [Section(f"{e.time} [{e.kind}]", e.text, is_outside(e)) for e in entries]
+    parts += [
+        Section(f"{e.time} [{daily.label(e.kind, e.person)}]", e.text, is_outside(e))
+        for e in entries
+    ]
     return [
         Section(part.heading[:300], piece.strip(), part.outside or kind is NoteKind.ATTACHMENT)
         for part in parts

@@ -110,6 +110,7 @@ class Records:
                     entry.time,
                     entry.kind,
                     _author(entry),
+                    entry.person or None,
                     entry.text,
                     self._line_at(start),
                 ),

@@ -29,7 +29,8 @@ VIEWS = {
     "tasks": f"path, line, {_TEXT}, status, due, scheduled, start, completed, priority, repeat,"
     " day, time, tags COLLATE FOLDED AS tags, heading COLLATE FOLDED AS heading, outside"
     " FROM index.tasks WHERE 1",
-    "entries": f"path, day, time, kind, author, {_TEXT}, line, outside FROM index.entries WHERE 1",
+    "entries": f"path, day, time, kind, author, {_TEXT}, line, person COLLATE FOLDED AS person,"
+    " outside FROM index.entries WHERE 1",
     "lines": "notes.path AS path, key + 1 AS line, atom COLLATE FOLDED AS text"
     f" FROM index.notes, json_each(index_lines(notes.path)) WHERE {_IS_NOTE} AND atom != ''",
     "files": f"{_NAMED}, kind, fault FROM index.notes WHERE 1",

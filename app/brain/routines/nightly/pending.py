@@ -142,6 +142,7 @@ class Pending:
         line = _line(
             time=f"{self._store.clock.local(entry.sent_at):%H:%M}",
             kind=entry.kind,
+            person=entry.person,
             filed=filed,
             notes=notes[:5],
             text=shorten(text, FILED_MAX_CHARS if filed else ITEM_MAX_CHARS),

@@ -9,6 +9,7 @@ from brain.agenda.wording import Wording
 from brain.locales import Translator
 from brain.memory.index import views
 from brain.memory.index.database import Index
+from brain.owners import serves_admin
 from brain.routines.reports import people
 from brain.routines.reports.timetable import CHECKUP, DAY
 from brain.text import clipped, escaped, quoted
@@ -68,7 +69,10 @@ class Brief:
 
     def _doctors_line(self) -> list[str]:
         """Return the doctor's green report, if it is fresh. A red one has come by itself."""
-        clock, checkup = self._index.clock, CHECKUP.get(self._index.store)
+        clock, checkup = (
+            self._index.clock,
+            CHECKUP.get(self._index.store) if serves_admin() else None,
+        )
         if not (checkup and checkup.is_healthy and 0 <= clock.now() - checkup.at < FRESH_SECONDS):
             return []
         if (at := clock.local(checkup.at)).date() == self._today:

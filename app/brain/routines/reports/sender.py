@@ -35,7 +35,8 @@ class Reports:
         failure = i18n.gettext("I could not make the morning brief. The log says why. Try /today.")
         self._if_due(self._mornings, self._brief, failure)
         failure = i18n.gettext("I could not make the weekly review. The log says why.")
-        self._if_due(self._weeks, self._review, failure)
+        with self._owners.serving(None):
+            self._if_due(self._weeks, self._review, failure)
 
     def _if_due(
         self, timetable: Mornings | Weeks, send: Callable[[float], None], failure: str
@@ -52,9 +53,13 @@ class Reports:
                 timetable.mark_sent(at)
 
     def _brief(self, at: float) -> None:
-        text, buttons = Brief(self._index, self._agendas, self._i18n).draw()
+        briefs = {}
+        for chat in [self._owners.admin, *(each.main_chat for each in self._owners.people[1:])]:
+            with self._owners.serving(chat):
+                briefs[chat] = Brief(self._index, self._agendas, self._i18n).draw()
         with self._store.transaction():
-            Outbox(self._store).send(self._owners.admin, text, buttons=buttons)
+            for chat, (text, buttons) in briefs.items():
+                Outbox(self._store).send(chat, text, buttons=buttons)
             self._mornings.mark_sent(at)
 
     def _review(self, at: float) -> None:

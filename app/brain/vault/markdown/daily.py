@@ -1,4 +1,7 @@
-"""The format of a daily note: entries under `## HH:MM [kind]`, each running to the next."""
+"""The format of a daily note: entries under `## HH:MM [kind]`, each running to the next.
+
+With several people, a heading also says who sent it: `## 09:14 [voice · Maria]`.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -28,11 +31,22 @@ class DailyEntry(NamedTuple):
     time: str
     kind: str
     text: str
+    person: str = ""
+
+
+def label(kind: str, person: str) -> str:
+    return f"{kind} · {person}" if person else kind
 
 
 def entries(note: str) -> list[DailyEntry]:
     pieces = _HEADING.split(note)[1:]
-    return list(map(DailyEntry, pieces[::3], pieces[1::3], map(str.strip, pieces[2::3])))
+    return list(map(_entry, pieces[::3], pieces[1::3], map(str.strip, pieces[2::3])))
+
+
+def _entry(time: str, label: str, text: str) -> DailyEntry:
+    kind, _, person = label.partition(" · ")
+    # An imported kind may hold any words, as in `forward from: A · B`.
+    return DailyEntry(time, label, text) if " " in kind else DailyEntry(time, kind, text, person)
 
 
 def starts(note: str) -> list[int]:
@@ -46,12 +60,12 @@ def blocks(note: str) -> tuple[str, list[str]]:
     return head, found
 
 
-def format_entry(at: datetime, kind: str, text: str) -> str:
+def format_entry(at: datetime, kind: str, text: str, person: str = "") -> str:
     """Return an entry as it is appended. Its text cannot start another or swallow the next."""
     text = _LOOKALIKE.sub(r"\1\\", re.sub(r"\r\n?", "\n", text).strip("\n"))
     text = _CODE_OR_PROSE.sub(lambda m: _escaped(m[0]) if m["prose"] else m[0], text)
     text = _closed(text)
-    return f"\n## {at:%H:%M} [{kind}]\n{text}\n"
+    return f"\n## {at:%H:%M} [{label(kind, person)}]\n{text}\n"
 
 
 def with_time_of(old: str, entry: str) -> str:

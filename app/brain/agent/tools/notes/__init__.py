@@ -9,7 +9,7 @@ from typing import Any
 
 from brain.agent.tools import note_effects, web_rules
 from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
-from brain.agent.tools.notes import templates
+from brain.agent.tools.notes import memory, templates
 from brain.agent.tools.notes.report import report
 from brain.agent.tools.policy import Effect
 from brain.memory.upkeep import relinking
@@ -76,6 +76,7 @@ class _TextTool(_NoteTool, frozen=True):
             frontmatter.properties(after)
         if _is_daily(context, path) and _owners_entries(after) != _owners_entries(before):
             raise VaultError("Daily entries are the owner's record. Add to it with append_note.")
+        memory.check(context, path, before, after)
         return after
 
     def _defused(self, context: ToolContext, path: str, before: str, after: str) -> str:
@@ -176,8 +177,8 @@ class AppendNote(_TextTool, frozen=True):
     heading: str = ""
 
     def _changed(self, context: ToolContext, note: str) -> str:
-        if not _is_daily(context, self._path(context)):
-            return edits.append(note, self.text, self.heading)
+        if not _is_daily(context, path := self._path(context)):
+            return edits.append(note, self.text, memory.heading_for(path, self.heading))
         text = edits.append("", self.text, self.heading)
         entry = daily.format_entry(context.store.clock.local(), daily.AGENT_KIND, text)
         return daily.append(note, entry)

@@ -21,6 +21,7 @@ class TaskRequest(BaseModel, frozen=True):
     repeat: str = ""
     priority: Literal["", "high", "low"] = ""
     to: str = ""
+    person: str = ""
 
     def details(self) -> Details:
         try:
@@ -35,8 +36,12 @@ class TaskRequest(BaseModel, frozen=True):
     def check(self) -> None:
         """Refuse what would be passed over, since the model would take it for done."""
         details = ["day", "time", "repeat", "priority"]
-        takes = {"add": [*details, "heading"], "reschedule": details, "move": ["to", "heading"]}
-        given = [name for name in (*details, "heading", "to") if getattr(self, name)]
+        takes = {
+            "add": [*details, "heading", "person"],
+            "reschedule": details,
+            "move": ["to", "heading"],
+        }
+        given = [name for name in (*details, "heading", "to", "person") if getattr(self, name)]
         if extra := [name for name in given if name not in takes.get(self.action, [])]:
             raise BrainError(f"To {self.action} takes no {' or '.join(extra)}.")
         if self.action == "reschedule" and not given:

@@ -8,14 +8,14 @@ from brain.agent.tools.tasks.request import TaskRequest
 from brain.errors import BrainError
 from brain.memory.core_cards import is_core
 from brain.memory.usage import touch
-from brain.owners import Owners
+from brain.owners import Owners, household_for, mentions
 from brain.schedule.runs import TICKED, Run, Runs, RunState
 from brain.schedule.task_finder import Found, TaskFinder, words_of
 from brain.schedule.task_names import NoSuchTask, named
 from brain.schedule.task_times import remind_whoever_asked
 from brain.text import code, one_line
 from brain.vault.authorship import ProtectiveWriter
-from brain.vault.journal import Author, Role
+from brain.vault.journal import Role
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, is_standing
 from brain.vault.markdown import active
 from brain.vault.resolver import is_note
@@ -146,7 +146,8 @@ class ManageTask(TaskRequest, Tool, frozen=True):
             or lines & outside.filed_lines(found.path)
             or (is_told and context.caller and context.caller.outside)
         ):
-            writer = Writer(context.vault, context.store, writer.changeset, Author(Role.OUTSIDE))
+            author = writer.author._replace(role=Role.OUTSIDE)
+            writer = Writer(context.vault, context.store, writer.changeset, author)
         editor = TaskEditor(writer, context.store.clock.today())
         editor.move(found.path, found.task.key, target, self.heading)
 
@@ -156,9 +157,26 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         default = WEEKLY_GOALS if vault.peek(WEEKLY_GOALS) else vault.daily_note(today)
         path = vault.locate_note(self.note.strip("[]") or default)
         note, settings = vault.peek(path), vault.settings.tasks
-        task = adding.new_task(one_line(self.text), self.details(), note, settings, today)
+        words = one_line(self.text)
+        task = adding.new_task(words, self.details(), note, settings, today)
         heading = self.heading or ("" if vault.day_of(path) else adding.heading_for(note, settings))
+        is_list = self.note and not vault.day_of(path) and heading != adding.HEADING
+        if name := self._whose(is_item=bool(is_list and not task.day)):
+            # Ahead of any fields, which Obsidian's Tasks reads only at the end of a line.
+            start = task.text if task.text in words else words
+            words = words.replace(start, f"{start} @{name}", 1)
+            task = adding.new_task(words, self.details(), note, settings, today)
         return AppendNote(path=path, text=task.source, heading=heading), task
+
+    def _whose(self, *, is_item: bool) -> str:
+        """Return the name to add to a new task. An item of a list is nobody's, unless it says."""
+        if not (household := household_for(self.person)):
+            return ""
+        meant = household.meant_by(mentions(self.text))
+        if self.person:
+            name = household.spelling(self.person)
+            return "" if set(household.meant_by([name])) <= set(meant) else name
+        return "" if meant or is_item else household.me.name
 
     def _find(self, context: ToolContext) -> Found:
         return named(context.index, self.text, self.note, is_open=self.action != "untick")
