@@ -1,7 +1,5 @@
 BIN := $(CURDIR)/.venv/bin
-# pyvis is wanted for one file that it carries, so what it needs to run is left out.
-EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate \
-	--prune ipython --prune jsonpickle
+EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annotate
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 .DEFAULT_GOAL := setup
 

@@ -26,8 +26,8 @@ class Receipts:
         created = {change.path for change in changes if change.action is Action.CREATE}
         shown = (c for c in changes if not (c.action is Action.EDIT and c.path in created))
         # A job shows as it was left, and first, so that no long list hides when it will run.
-        jobs = {c.path: self._job_text.changed(c) for c in changes if c.action is Action.JOB}
-        notes = dict.fromkeys(self._line(c) for c in shown if c.action is not Action.JOB)
+        jobs = {c.path: self.line(c) for c in changes if c.action is Action.JOB}
+        notes = dict.fromkeys(self.line(c) for c in shown if c.action is not Action.JOB)
         return [*jobs.values(), *notes]
 
     def standing_paths(self, changeset: str) -> list[str]:
@@ -76,9 +76,11 @@ class Receipts:
         rest = self._i18n.ngettext("… and {count} more change", "… and {count} more changes", more)
         return [*lines[:max_lines], rest]
 
-    def _line(self, change: Change) -> str:
+    def line(self, change: Change) -> str:
         i18n, note = self._i18n, code(change.path)
         match change.action:
+            case Action.JOB:
+                return self._job_text.changed(change)
             case Action.CREATE | Action.ATTACH | Action.COPY:
                 return i18n.gettext("🆕 Created {note}", note=note)
             case Action.MOVE:

@@ -22,6 +22,10 @@ def hours(item: Item) -> str:
     return start if item.end is None else f"{start}–{item.end:%H:%M}"
 
 
+def urgency(item: Item) -> str:
+    return _URGENT.get(item.task.priority, "") if item.task and item.task.priority else ""
+
+
 class Wording:
     def __init__(self, i18n: Translator, today: date) -> None:
         self._i18n, self.today, language = i18n, today, i18n.language
@@ -50,21 +54,23 @@ class Wording:
         month = (names.short_months_after_day or names.short_months).split()[day.month - 1]
         return f"{day.day} {month}{self._year(day)}"
 
+    def short_month(self, day: date) -> str:
+        return self._names.short_months.split()[day.month - 1]
+
     def line(self, item: Item) -> str:
         """Return an item as Markdown. Its words stay text."""
         return escaped(self.plain_line(item))
 
     def plain_line(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
-        mark = _URGENT.get(item.task.priority) if item.task and item.task.priority else None
-        head = [ICONS[item.kind], hours(item), self.title(item, max_chars), mark]
-        facts = (clipped(fact, FACT_MAX_CHARS * 2) for fact in self._facts(item) if fact)
+        head = [ICONS[item.kind], hours(item), self.title(item, max_chars), urgency(item)]
+        facts = (clipped(fact, FACT_MAX_CHARS * 2) for fact in self.facts(item) if fact)
         return " · ".join([" ".join(filter(None, head)), *facts])
 
     def title(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
         words = with_link_words(item.text) if item.note else item.text
         return clipped(words, max_chars) or self._i18n.gettext("(no title)")
 
-    def _facts(self, item: Item) -> list[str]:
+    def facts(self, item: Item) -> list[str]:
         i18n, task = self._i18n, item.task
         if item.kind is Kind.BIRTHDAY:
             return [i18n.gettext("turns {age}", age=item.age)] if item.age else []

@@ -144,13 +144,18 @@ def properties_of(note: Row) -> dict[str, str | list[str]]:
     return properties
 
 
-def resolve(index: Index, targets: Iterable[str], *, refresh: bool = True) -> list[str]:
-    """Return where a few links lead from the vault's root, without loading the whole graph."""
-    targets = list(targets)
+def resolver_for(index: Index, targets: Iterable[str], *, refresh: bool = False) -> Resolver:
+    """Return a resolver that knows only the files that these links may mean."""
     rows = index.rows(
         "SELECT path FROM notes WHERE name IN (SELECT value FROM json_each(?))",
         json.dumps([fold(name_of(target)) for target in targets]),
         refresh=refresh,
     )
-    resolver = Resolver(path for (path,) in rows)
+    return Resolver(path for (path,) in rows)
+
+
+def resolve(index: Index, targets: Iterable[str], *, refresh: bool = True) -> list[str]:
+    """Return where a few links lead from the vault's root, without loading the whole graph."""
+    targets = list(targets)
+    resolver = resolver_for(index, targets, refresh=refresh)
     return list(dict.fromkeys(filter(None, (resolver.resolve(t, "") for t in targets))))

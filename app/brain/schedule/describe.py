@@ -44,7 +44,10 @@ class JobText:
         return self._i18n.gettext("Job {number} {title}", number=number, title=title(job))
 
     def line(self, stored: StoredJob) -> str:
-        """Return what it is, when it is next due, and how it repeats."""
+        return f"{self.name(stored.id, stored.job)}: {'; '.join(self.facts(stored))}"
+
+    def facts(self, stored: StoredJob) -> list[str]:
+        """Return when it is next due, and how it repeats."""
         i18n, job = self._i18n, stored.job
         if stored.state is JobState.PAUSED:
             facts = [i18n.gettext("paused")]
@@ -61,7 +64,7 @@ class JobText:
             facts.append(i18n.gettext("for {name}", name=escaped(job.person)))
         if not self._cron_enabled:
             facts.append(i18n.gettext("held, since CRON_ENABLED is off"))
-        return f"{self.name(stored.id, job)}: {'; '.join(facts)}"
+        return facts
 
     def timing(self, timing: Timing) -> str:
         """Return when a job that is yet to be stored would first run, and how it repeats."""

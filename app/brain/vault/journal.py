@@ -5,6 +5,7 @@ after a crash that file's presence tells exactly whether the change was made. Ob
 place instead, so for a change that was handed to it, the note itself has to tell.
 """
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -87,6 +88,14 @@ class Trashed(NamedTuple):
     undone: bool
 
 
+class Logged(NamedTuple):
+    changeset: str
+    at: float
+    undone: bool
+    author: Author
+    change: Change
+
+
 class Journal:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -143,6 +152,15 @@ class Journal:
             count,
         )
         return [(name, at, bool(undone)) for name, at, undone in rows]
+
+    def log_of_changeset(self, changeset: str, count: int, skip: int) -> tuple[list[Logged], int]:
+        """Return some of a changeset's changes, in order, and how many it has."""
+        return self._log("changeset = ?", changeset, "id", count, skip)
+
+    def log_of_file(self, path: str, count: int, skip: int) -> tuple[list[Logged], int]:
+        """Return some changes to a file under any of its names, newest first, and their number."""
+        paths = json.dumps([path, *self.former_paths(path)])
+        return self._log("path IN (SELECT value FROM json_each(?))", paths, "id DESC", count, skip)
 
     def whereabouts(self, path: str, since: int) -> str:
         """Return where our moves after change `since` have taken the file that was at `path`."""
@@ -315,6 +333,20 @@ class Journal:
 
     def _confirm(self, file: str) -> None:
         self._store.run("UPDATE journal SET pending = NULL WHERE pending = ?", file)
+
+    def _log(
+        self, condition: str, value: str, order: str, count: int, skip: int
+    ) -> tuple[list[Logged], int]:
+        settled = "id NOT IN (SELECT id FROM journal WHERE pending IS NOT NULL)"
+        sql = f"SELECT id FROM journal WHERE {condition} AND {settled} ORDER BY {order}"
+        numbers = [number for (number,) in self._store.rows(sql, value)]
+        rows = self._store.rows(
+            f"SELECT {_COLUMNS}, changeset, at, undone, author, channel, chat FROM journal"
+            f" WHERE id IN (SELECT value FROM json_each(?)) ORDER BY {order}",
+            json.dumps(numbers[skip : skip + count]),
+        )
+        log = [Logged(r["changeset"], r["at"], r["undone"], _author(r), _change(r)) for r in rows]
+        return log, len(numbers)
 
     def _select(self, condition: str, value: str) -> dict[int, Change]:
         rows = self._store.rows(

@@ -20,15 +20,15 @@ def command(name: tuple[str, ...], output: Path | None, vault: Path | None) -> N
     from brain.memory.graph import Graph
 
     home = open_vault(vault)
-    graph = Graph.of(home.index)
     if name:
         from brain.memory.picture.image import neighbourhood
 
+        graph = Graph.of(home.index)
         content = neighbourhood(home.index, graph, graph.find(" ".join(name)), home.clock.now())
     else:
         from brain.memory.picture.page import page
 
-        content = page(home.index, graph, home.clock.now()).encode()
+        content = page(home.index, home.i18n).encode()
     output = output or home.settings.runtime_dir / ("graph.png" if name else "graph.html")
     if output.suffix.lower() == ".md":
         raise BrainError(f"{output} would be a note. Name an .html or .png file.")

@@ -1,6 +1,5 @@
 """Replies with a page of a note, with another file, or with a choice among several."""
 
-import json
 import math
 import posixpath
 import re
@@ -11,16 +10,16 @@ from brain.commands.lists import View
 from brain.commands.notes.lookup import linking_to, openable
 from brain.errors import BrainError
 from brain.home import Home
+from brain.memory.graph import resolver_for
 from brain.store.origin import Address
 from brain.store.outbox import Button
 from brain.text import clipped, code, escaped, one_line
 from brain.text.wikilinks import with_link_words
 from brain.vault.markdown.links import links_in
-from brain.vault.names import fold
 from brain.vault.reading.buttons import MAX_BUTTONS, open_buttons, reference
 from brain.vault.reading.pages import pages_of
 from brain.vault.reading.plain import plain_note
-from brain.vault.resolver import Resolver, is_note, name_of
+from brain.vault.resolver import is_note, name_of
 from brain.vault.tasks import checkboxes_in
 
 LINE_MAX_CHARS = 160
@@ -96,11 +95,7 @@ def _links(home: Home, path: str, page: str) -> list[str]:
     """Return the files that a page's links lead to, as far as a chat can open them."""
     if not (targets := [link.target for link in links_in(f"\n{page}") if link.wiki]):
         return []
-    rows = home.index.rows(
-        "SELECT path FROM notes WHERE name IN (SELECT value FROM json_each(?))",
-        json.dumps([fold(name_of(target)) for target in targets]),
-    )
-    resolver = Resolver(row[0] for row in rows)
+    resolver = resolver_for(home.index, targets, refresh=True)
     found = (resolver.resolve(target, path) for target in targets)
     return [each for each in found if each and each != path and not _is_view(each)]
 

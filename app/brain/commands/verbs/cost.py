@@ -15,10 +15,20 @@ from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
+    return Reply("\n".join([*spending(home), *(line for line, _ in limits(home))]))
+
+
+def spending(home: Home) -> list[str]:
     i18n, usage = home.i18n, USAGE.of(CHAT).get(home.store)
     lines = [*_costs(home, usage)] or [i18n.gettext("The chat has used nothing today.")]
     if usage.tokens:
         lines.insert(0, i18n.gettext("Tokens in this conversation: {count}", count=usage.tokens))
+    return lines
+
+
+def limits(home: Home) -> Iterator[tuple[str, float]]:
+    """Yield each of the plan's limits in words, and the percentage of it that is used."""
+    i18n, usage = home.i18n, USAGE.of(CHAT).get(home.store)
     names = {
         "five_hour": i18n.gettext("Five-hour limit"),
         "seven_day": i18n.gettext("Weekly limit"),
@@ -31,8 +41,7 @@ def run(home: Home, request: Request) -> Reply:
                 percent=window.used_percentage,
                 when=home.clock.stamp(window.resets_at),
             )
-            lines.append(line)
-    return Reply("\n".join(lines))
+            yield line, window.used_percentage
 
 
 def _costs(home: Home, usage: Usage) -> Iterator[str]:

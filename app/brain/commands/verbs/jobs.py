@@ -39,7 +39,7 @@ def run(home: Home, request: Request) -> Reply:
 def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
     i18n, shown = home.i18n, home.task_finder.unsettled(jobs.soonest(PAGE, skip))
     lines = [home.job_text.line(stored) for stored in shown]
-    if not skip and (timed := _timed_tasks(home)):
+    if not skip and (timed := reminding_tasks(home)):
         lines.append(
             i18n.gettext(
                 "Tasks that will remind you: {count}. The next is {task}: {when}",
@@ -58,7 +58,7 @@ def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
     return Reply("\n\n".join(lines) or "…", buttons)
 
 
-def _timed_tasks(home: Home) -> list[Timed]:
+def reminding_tasks(home: Home) -> list[Timed]:
     try:
         return timed_tasks(home.index, home.clock.now())
     except VaultAway:  # The jobs can still be listed.

@@ -96,6 +96,11 @@ class Index:
     def readings(self, db: Connection) -> Readings:
         return Readings(db, has_ocr=self.ocr_languages != "off")
 
+    def state(self) -> tuple[object, ...]:
+        """Refresh, and return a value that differs once any process has changed the index."""
+        others = self.rows("PRAGMA data_version")[0][0]
+        return self._identity, id(self._db), self.generation, others
+
     def missing_words(self) -> Missing:
         return self.read(lambda db: self.readings(db).missing(), refresh=False)
 

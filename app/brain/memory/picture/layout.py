@@ -10,15 +10,18 @@ from functools import cache
 import numpy
 from numpy.typing import NDArray
 
-STEPS, GRAVITY, SPACING = 120, 0.6, 90
+STEPS, GRAVITY, COHESION, SPACING = 120, 0.6, 2.5, 90
 # Up to this many dots, the push is computed exactly, pair by pair.
 MAX_EXACT = 300
 Points = NDArray[numpy.complex128]
 
 
-def layout(count: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+def layout(
+    count: int, edges: Sequence[tuple[int, int]], groups: Sequence[int]
+) -> list[tuple[int, int]]:
     """Return each dot's position, always the same for the same graph.
 
+    Each dot is drawn towards the middle of its group, so that groups show as clusters.
     While they are moved, points are held as complex numbers.
     """
     if not count:
@@ -30,16 +33,22 @@ def layout(count: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]
     degrees = numpy.bincount(here, minlength=count) + 1
     # A link to a hub says little about where a note belongs.
     strength = 6 / numpy.sqrt(degrees[here] * degrees[there]) ** 0.5
-    inertia = numpy.bincount(here, strength, count) + GRAVITY + 1
+    inertia = numpy.bincount(here, strength, count) + GRAVITY + COHESION + 1
+    group = numpy.array(groups)
+    sizes = numpy.maximum(numpy.bincount(group), 1)
     for step in range(STEPS):
         pulls = (points[there] - points[here]) * strength
-        force = numpy.bincount(here, pulls.real, count) + 1j * numpy.bincount(
-            here, pulls.imag, count
-        )
+        middles = _sums(group, points, len(sizes)) / sizes
+        force = _sums(here, pulls, count) + COHESION * (middles[group] - points)
         move = (force + _push(points) - GRAVITY * points) / inertia
         longest = radius / 4 * (1 - step / STEPS) + 0.05
         points = points + move * numpy.minimum(1, longest / (abs(move) + 1e-9))
     return [(round(point.real), round(point.imag)) for point in (points * SPACING).tolist()]
+
+
+def _sums(keys: NDArray[numpy.int_], values: Points, count: int) -> Points:
+    real, imaginary = (numpy.bincount(keys, part, count) for part in (values.real, values.imag))
+    return numpy.asarray(real + 1j * imaginary)
 
 
 def _push(points: Points) -> Points:

@@ -12,5 +12,9 @@ def record_score(store: Store, score: float) -> dict[str, float]:
         " ON CONFLICT DO UPDATE SET score = excluded.score WHERE score != excluded.score",
         *(store.clock.today().isoformat(), score),
     )
+    return scores(store)
+
+
+def scores(store: Store) -> dict[str, float]:
     rows = store.rows("SELECT day, score FROM health ORDER BY day DESC LIMIT ?", HISTORY_DAYS)
     return {day: score for day, score in reversed(rows)}  # noqa: C416

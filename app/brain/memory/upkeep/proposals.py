@@ -1,6 +1,7 @@
 """Asks the owner about possible duplicates, one pair at a time, and carries out the answer."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -45,6 +46,14 @@ class Proposals:
         """Queue these pairs. A backup folder can make thousands, so its pairs come last."""
         _QUEUE.set(self._store, sorted(pairs, key=lambda pair: is_backup(pair.paths[1])))
 
+    def waiting(self) -> list[Duplicates]:
+        """Return the queued pairs whose notes are both still there, by the index as it is."""
+        queue = _QUEUE.get(self._store)
+        sql = "SELECT path FROM notes WHERE path IN (SELECT value FROM json_each(?))"
+        wanted = json.dumps([path for pair in queue for path in pair.paths])
+        there = {path for (path,) in self._index.rows(sql, wanted, refresh=False)}
+        return [pair for pair in queue if there.issuperset(pair.paths)]
+
     def is_waiting_for_answer(self) -> bool:
         return self.find(_ASKED.get(self._store)) is not None
 
@@ -67,16 +76,20 @@ class Proposals:
         keep, other = map(code, pair.paths)
         title = i18n.gettext("**Are these one note?**")
         parts = [
-            f"{title} {self._why(pair.reason)}\n{keep}\n{other}",
+            f"{title} {self.why(pair.reason)}\n{keep}\n{other}",
             describe_difference(i18n, texts),
             i18n.gettext("Merge keeps the first, adds what it lacks, and trashes the second."),
         ]
         if more := len(_QUEUE.get(self._store)) - 1:
             parts[-1] += " " + i18n.gettext("Pairs after this one: {count}.", count=more)
         _ASKED.set(self._store, key)
-        merge = Button(i18n.gettext("Merge"), f"duplicates merge {key} {_key([*texts.values()])}")
-        keep_both = Button(i18n.gettext("Keep both"), f"duplicates keep {key}")
-        return Question("\n\n".join(parts), [[merge, keep_both]])
+        return Question("\n\n".join(parts), [self.buttons(pair, [*texts.values()])])
+
+    def buttons(self, pair: Duplicates, shown: Sequence[str]) -> list[Button]:
+        """Return Merge and Keep both. Merge holds only while the notes are as they were `shown`."""
+        i18n, key = self._i18n, _key(pair.paths)
+        merge = Button(i18n.gettext("Merge"), f"duplicates merge {key} {_key(shown)}")
+        return [merge, Button(i18n.gettext("Keep both"), f"duplicates keep {key}")]
 
     def has_changed(self, pair: Duplicates, shown: str) -> bool:
         """Return whether the notes differ from those whose key the Merge button carries."""
@@ -94,7 +107,7 @@ class Proposals:
         with self._store.transaction():
             _QUEUE.set(self._store, [each for each in _QUEUE.get(self._store) if each != pair])
 
-    def _why(self, reason: Reason) -> str:
+    def why(self, reason: Reason) -> str:
         i18n = self._i18n
         return {
             Reason.TEXT: i18n.gettext("They have the same text."),

@@ -13,10 +13,11 @@ from brain.vault.reading.buttons import icon
 _HIDDEN_PROPERTIES = ("cssclass", "cssclasses")
 _COMMENT = re.compile(r"(?s:%%.*?%%|^%%.*)|[ \t]\^[A-Za-z\d-]+$|^\^[A-Za-z\d-]+$", re.MULTILINE)
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_LIVE_VIEW = re.compile(r"(?:```+|~~~+) *(?:base|dataview|dataviewjs|query|tasks)\s", re.IGNORECASE)
+LIVE_VIEWS = ("base", "dataview", "dataviewjs", "query", "tasks")
+_LIVE_VIEW = re.compile(rf"(?:```+|~~~+) *(?:{'|'.join(LIVE_VIEWS)})\s", re.IGNORECASE)
 _CODE = re.compile(f"{parse.BLANK}+")
 _CALLOUT = re.compile(r"^((?:[ \t]*+>)++)[ \t]*+\[!([^\]\n|]++)[^\]\n]*+\][+-]?(.*)", re.MULTILINE)
-_CALLOUT_ICONS = {
+CALLOUT_ICONS = {
     **dict.fromkeys(("tip", "hint", "important"), "💡"),
     **dict.fromkeys(("warning", "caution", "attention", "danger", "error", "bug"), "⚠️"),
     **dict.fromkeys(("question", "help", "faq"), "❓"),
@@ -112,4 +113,4 @@ def _callout(found: re.Match[str]) -> str:
     kind = found[2].strip().lower()
     title = found[3].strip() or kind.capitalize()
     title = title if "*" in title else f"**{title}**"
-    return f"{found[1]} {_CALLOUT_ICONS.get(kind, '📝')} {title}"
+    return f"{found[1]} {CALLOUT_ICONS.get(kind, '📝')} {title}"

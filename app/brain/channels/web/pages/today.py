@@ -1,13 +1,37 @@
-"""The first page: what is on today, and what is overdue."""
+"""The first page: what is on today, what is overdue, and the week ahead."""
+
+from datetime import timedelta
+from itertools import groupby
 
 from starlette.responses import Response
 
-from brain.agenda.wording import Wording
+from brain.agenda.drawing import WEEK
+from brain.agenda.items import days_from
+from brain.agenda.wording import ICONS, hours, urgency
+from brain.channels.web.pages.common import Paging, chosen_day, number, render
 from brain.channels.web.visit import Visit
 
-MAX_OVERDUE = 50
+DAY_ITEMS, OVERDUE_ITEMS, AHEAD_ITEMS = 50, 15, 5
 
 
 def show(visit: Visit) -> Response:
-    agenda = visit.home.agendas.gather(max_overdue=MAX_OVERDUE)
-    return visit.render("today.html", agenda=agenda, wording=Wording(visit.i18n, agenda.today))
+    home = visit.home
+    first = chosen_day(visit) or home.clock.today()
+    most = number(visit, "late") + OVERDUE_ITEMS
+    agenda = home.agendas.gather(first, max_overdue=most)
+    # Apart, since a span lists a task only once.
+    ahead = home.agendas.gather(first + timedelta(1), WEEK - 1, max_overdue=0, refresh=False)
+    by_day = {day: list(items) for day, items in groupby(ahead.items, lambda item: item.day)}
+    return render(
+        visit,
+        "today.html",
+        agenda=agenda,
+        paging=Paging.of(visit, DAY_ITEMS, len(agenda.items)),
+        late=Paging.of(visit, OVERDUE_ITEMS, agenda.overdue_count, "late"),
+        week={first: agenda.items} | dict.fromkeys(days_from(ahead.first, ahead.last), ()) | by_day,
+        weeks=[first - timedelta(WEEK), first + timedelta(WEEK)],
+        most_ahead=AHEAD_ITEMS,
+        icons=ICONS,
+        hours=hours,
+        urgency=urgency,
+    )
