@@ -63,9 +63,13 @@ class SignIns:
     def url(self) -> str:
         return self._settings.web_url or self.local_url
 
+    def link(self, asked_in: Address, url: str | None = None) -> str:
+        """Return a one-time link for the user of that chat."""
+        return f"{url or self.url}/sign-in/{self.issue(Kind.LINK, asked_in)}"
+
     def issue(self, kind: Kind, asked_in: Address, name: str = "", host: str = "") -> str:
         """Return a new secret for the user of that chat."""
-        secret, store = secrets.token_urlsafe(24), self._store
+        secret, store = secrets.token_hex(20), self._store
         sign_in = SignIn(
             digest=_digest(secret),
             kind=kind,
@@ -77,7 +81,7 @@ class SignIns:
         with store.transaction():
             for old in _SIGN_IN.members(store).values():
                 if old and not self._holds(old):
-                    self.revoke(old)
+                    self._forget(old)
             _SIGN_IN.of(sign_in.digest).set(store, sign_in)
         return secret
 
@@ -95,6 +99,11 @@ class SignIns:
                 fact.set(store, None if kind is Kind.LINK else used)
         return found
 
+    def stands(self, sign_in: SignIn) -> bool:
+        """Whether one that was checked earlier still holds."""
+        stored = _SIGN_IN.of(sign_in.digest).get(self._store)
+        return stored is not None and self._holds(stored)
+
     def visible_to(self, chat: Address) -> list[SignIn]:
         """Return those of this chat's user, the last used first. The admin sees everybody's."""
         person = self._owners.whose(chat)
@@ -106,7 +115,19 @@ class SignIns:
         ]
         return sorted(found, key=lambda each: -each.used_at)
 
-    def revoke(self, sign_in: SignIn) -> None:
+    def title(self, sign_in: SignIn) -> str:
+        """Return its name and, where several people are let in, whose it is."""
+        whose = self._owners.whose(sign_in.address).name if self._owners.is_shared else ""
+        return " · ".join(filter(None, [sign_in.name or sign_in.kind, whose]))
+
+    def revoke(self, which: str, asked_in: Address) -> int:
+        """End the one with this id, or "all" that this chat's user sees; return how many."""
+        found = [each for each in self.visible_to(asked_in) if which in (each.id, "all")]
+        for each in found:
+            self._forget(each)
+        return len(found)
+
+    def _forget(self, sign_in: SignIn) -> None:
         _SIGN_IN.of(sign_in.digest).clear(self._store)
 
     def _holds(self, sign_in: SignIn) -> bool:

@@ -47,6 +47,10 @@ class Inbox(Table[Received]):
         raw: str | None = self._store.value(sql, *chat)
         return raw
 
+    def recent(self, chat: Address, before_id: int, count: int) -> list[Received]:
+        condition = "channel = ? AND chat = ? AND +message_id < ? ORDER BY id DESC LIMIT ?"
+        return self._select(condition, *chat, before_id, count)
+
     def latest_version(self, chat: Address, message_id: int) -> Received | None:
         return self._latest_with("message_id", message_id, chat)
 

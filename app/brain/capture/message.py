@@ -5,6 +5,8 @@ from pydantic import BaseModel
 from brain.store.origin import Address, Trust
 
 UNKNOWN = "unknown"
+# For a channel that has no limit of its own.
+TEXT_MAX_CHARS = 1_000_000
 
 
 class Attachment(BaseModel, frozen=True):

@@ -1,16 +1,21 @@
 """Holds a file that is already on this machine, until it has been written to the vault.
 
-That is one from a terminal, or an attachment of a mail.
+That is one from a terminal or a browser, or an attachment of a mail.
 """
 
+import mimetypes
 import secrets
 from pathlib import Path
 
+from brain.capture.message import Attachment
 from brain.store import Store
+from brain.text import encodable
 from brain.vault import disk
 
 # The start of a file's `source`, by which it is told from one that a channel must download.
 _MARK = "spool:"
+# Python's own table lacks these.
+_RECORDINGS = (".m4a", ".ogg", ".oga", ".flac", ".amr", ".wma", ".mkv", ".m4v", ".m4b", ".caf")
 
 
 class Spool:
@@ -23,6 +28,12 @@ class Spool:
         disk.place(self.place_of(source), content)
         return source
 
+    def attach(self, name: str, content: bytes) -> Attachment:
+        """Store a file, and return it as an attachment of a message."""
+        source, kind, name = self.add(content), kind_of(name), encodable(name)
+        speech = kind in ("audio", "video")
+        return Attachment(source=source, identity=source, kind=kind, name=name, speech=speech)
+
     def source(self, name: str) -> str:
         return _MARK + name
 
@@ -34,3 +45,10 @@ class Spool:
 
     def remove(self, source: str) -> None:
         self.place_of(source).unlink(missing_ok=True)
+
+
+def kind_of(name: str) -> str:
+    if name.lower().endswith(_RECORDINGS):
+        return "audio"
+    family = (mimetypes.MimeTypes().guess_type(name)[0] or "").partition("/")[0]
+    return {"image": "photo", "audio": "audio", "video": "video"}.get(family, "document")

@@ -49,9 +49,7 @@ CAPABILITIES = {
         seconds_per_message=1,
     ),
     ChannelName.TERMINAL: Capabilities("The terminal", is_persistent=False, is_interactive=True),
-    ChannelName.WEB: Capabilities(
-        "The web app", is_persistent=True, is_on_demand=True, max_download_mb=500
-    ),
+    ChannelName.WEB: Capabilities("The web app", is_persistent=True, is_on_demand=True),
 }
 # Those that deliver at any time.
 PERSISTENT = [name for name, c in CAPABILITIES.items() if c.is_persistent and not c.is_on_demand]

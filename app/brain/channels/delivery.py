@@ -24,6 +24,7 @@ from brain.store.origin import Address
 from brain.store.outbox import Outbox, Outgoing
 from brain.store.turns import Turns
 from brain.text import code, escaped
+from brain.text.wikilinks import with_app_links
 
 # A channel cannot tell a repeat, so a part that may have arrived is sent again only this often.
 MAX_REPEATS = 3
@@ -35,7 +36,16 @@ log = logging.getLogger(__name__)
 
 
 class Delivery:
-    def __init__(self, store: Store, i18n: Translator, alerts: Alerts, channel: Channel) -> None:
+    def __init__(
+        self,
+        store: Store,
+        i18n: Translator,
+        alerts: Alerts,
+        channel: Channel,
+        site: str | None = None,
+    ) -> None:
+        """With `site`, the web app's public address, the names of notes become links to it."""
+        self._site = site
         self._store, self._i18n, self._alerts, self._channel = store, i18n, alerts, channel
         self._clock, self._outbox = store.clock, Outbox(store)
         self._paces: dict[int, Pace] = defaultdict(lambda: Pace(CAPABILITIES[channel.name]))
@@ -77,6 +87,8 @@ class Delivery:
 
     async def _send(self, message: Outgoing) -> None:
         outbox, pace = self._outbox, self._paces[message.chat]
+        if self._site and not (message.folded or message.file or message.approval_id):
+            message = message.model_copy(update={"text": with_app_links(message.text, self._site)})
         if (left := self._channel.count_parts(message) - message.parts_sent) <= 0:
             outbox.part_sent(message, None, is_last=True)
             return

@@ -47,7 +47,7 @@ def open_home(*, seed: bool = True) -> "Home":
 
 def text_of(words: tuple[str, ...]) -> str:
     """Return the words on the command line or, if there are none, standard input."""
-    from brain.channels.terminal.messages import TEXT_MAX_CHARS
+    from brain.capture.message import TEXT_MAX_CHARS
     from brain.text.encodings import UTF_8, decoded
 
     if words in ((), ("-",)):

@@ -116,6 +116,26 @@ class Outbox(Table[Outgoing]):
             "message_id = ? AND channel = ? AND chat = ? ORDER BY id DESC", message_id, *to
         )
 
+    def find(self, number: int) -> Outgoing | None:
+        return self._first("id = ?", number)
+
+    def recent(self, chat: Address, before: float, count: int) -> list[Outgoing]:
+        """Return a chat's latest messages, less those that took the place of another."""
+        condition = "channel = ? AND chat = ? AND replaces IS NULL AND due_at < ?"
+        return self._select(f"{condition} ORDER BY id DESC LIMIT ?", *chat, before, count)
+
+    def count_after(self, chat: Address, number: int) -> int:
+        return self._count(
+            "id > ? AND channel = ? AND chat = ? AND replaces IS NULL", number, *chat
+        )
+
+    def set_buttons(self, number: int, buttons: Buttons) -> None:
+        self._update(number, buttons=json.dumps(buttons))
+
+    def rewrite(self, number: int, like: Outgoing) -> None:
+        """Edit a message, for a channel that shows the rows themselves."""
+        self._update(number, text=like.text, details=like.details, buttons=json.dumps(like.buttons))
+
     def begin_part(self, message: Outgoing) -> None:
         """Count a send before it is made, so that a crash in it leaves the outcome unknown."""
         self._update(message.id, unconfirmed=message.unconfirmed + 1)

@@ -25,6 +25,11 @@ class Requests(Table[Request]):
     def numbered(self, number: int) -> Request | None:
         return self._first("id = ?", number)
 
+    def typed_in(self, chat: Address, before_id: int, count: int) -> list[Request]:
+        """Return a chat's latest commands, without its presses."""
+        condition = "channel = ? AND chat = ? AND NOT is_press AND message_id < ?"
+        return self._select(f"{condition} ORDER BY id DESC LIMIT ?", *chat, before_id, count)
+
     def waiting(self, handler: Bell, channel: ChannelName | None = None) -> list[Request]:
         found = self._select("handler = ? AND NOT done ORDER BY id", handler)
         return [request for request in found if channel in (None, request.channel)]

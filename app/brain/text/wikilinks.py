@@ -1,11 +1,15 @@
 """Shows `[[a|b]]` as the words that Obsidian shows for it."""
 
 import re
+from collections.abc import Iterator
+from urllib.parse import quote
 
 from brain.text import code_spans, escaped
 
 WIKILINK = re.compile(r"(?<!\\)(!?)\[\[(?!\s*+\])([^\[\]\n]++)\]\]")
 _UNFINISHED = re.compile(r"!?\[\[[^\[\]\n]{0,500}\]?\Z")
+_NOTE_PATH = re.compile(r"`([^`\\\n/~][^`\\\n]*\.md)`")
+_TABLE_ROW_OR_LINK = re.compile(rf"(?m)^[ \t]*\|.*|{WIKILINK.pattern}")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
@@ -30,11 +34,38 @@ def without_wikilinks(markdown: str, *, escape: bool = True) -> str:
     def words(link: re.Match[str]) -> str:
         return _PUNCTUATION.sub(r"\\\g<0>", _words(link)) if escape else _words(link)
 
-    source, pieces, done = markdown.encode(errors="replace"), [], 0
+    pieces = _prose_and_code(markdown)
+    return "".join(WIKILINK.sub(words, prose) + code for prose, code in pieces)
+
+
+def with_app_links(markdown: str, site: str) -> str:
+    """Make a message's wikilinks, and its paths of notes in code, open the web app at `site`.
+
+    Those in a table are left alone, since a chat app shows that as plain text.
+    """
+
+    def linked(words: str, target: str) -> str:
+        label = _PUNCTUATION.sub(r"\\\g<0>", words)
+        return f"[{label}]({site}/go?to={quote(target)})"
+
+    def of_wikilink(link: re.Match[str]) -> str:
+        target = re.split(r"\\?\||#", link[2] or "")[0].strip()
+        return linked(_words(link), target) if target else link[0]
+
+    def of_code(code: str) -> str:
+        return linked(path[1], path[1]) if (path := _NOTE_PATH.fullmatch(code)) else code
+
+    pieces = _prose_and_code(markdown)
+    return "".join(_TABLE_ROW_OR_LINK.sub(of_wikilink, prose) + of_code(c) for prose, c in pieces)
+
+
+def _prose_and_code(markdown: str) -> Iterator[tuple[str, str]]:
+    """Yield each stretch of prose with the code that follows it."""
+    source, done = markdown.encode(errors="replace"), 0
     for start, end in code_spans(source):
-        pieces += [WIKILINK.sub(words, source[done:start].decode()), source[start:end].decode()]
+        yield source[done:start].decode(), source[start:end].decode()
         done = end
-    return "".join([*pieces, WIKILINK.sub(words, source[done:].decode())])
+    yield source[done:].decode(), ""
 
 
 def without_unfinished_link(draft: str) -> str:

@@ -34,7 +34,7 @@ async def _run(home: Home) -> None:
     best_effort = BestEffort(api)
     best_effort.register_menu(home.i18n)
     channel = TelegramChannel(home.settings, home.store, home.i18n, api, best_effort)
-    delivery = Delivery(home.store, home.i18n, home.alerts, channel)
+    delivery = Delivery(home.store, home.i18n, home.alerts, channel, home.settings.web_url)
     router = Router(home, best_effort, delivery.heard)
     router.learn_names()
     poller = Poller(home.i18n, home.alerts, api, router)

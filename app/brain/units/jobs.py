@@ -15,13 +15,14 @@ from brain import settings
 from brain.agenda.calendar.refresher import Refresher
 from brain.capture.files import Files
 from brain.channels.capabilities import ChannelName
+from brain.channels.web.waking import Waker
 from brain.children import Child
 from brain.home import Home
 from brain.routines.earlier_merges import tell_of_earlier_merges
 from brain.routines.nightly.state import wanted_at
 from brain.routines.pruning import Pruner
 from brain.routines.reports import timetable
-from brain.routines.scheduler import Scheduler, SchedulerLoop
+from brain.routines.scheduler import Scheduler, SchedulerLoop, Worker
 from brain.routines.watch import Watch
 from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs
@@ -100,12 +101,13 @@ def main() -> None:
         _OnDemand("fetch", lambda: in_vault(terminal_files_due()), verb="fetch"),
         _OnDemand("nightly", lambda: in_vault(wanted_at(store))),
     ]
+    tended: list[Worker] = [*workers, Waker(store, lambda: home.sign_ins.port)]
     is_on = home.settings.cron_enabled
     scheduler = Scheduler(store, home.i18n, home.reminders, home.outcomes, is_on=is_on)
     with ExitStack() as stack:
         for worker in workers:
             stack.callback(worker.child.stop)
         watch = Watch(store, home.vault.root, home.i18n, home.alerts)
-        loops: list[Loop] = [SchedulerLoop(store, scheduler, workers), Pruner(store), watch]
+        loops: list[Loop] = [SchedulerLoop(store, scheduler, tended), Pruner(store), watch]
         loops.append(Refresher(store, home.settings.calendar_urls))
         asyncio.run(run_loops(loops, lambda: f"{Jobs(store).count()} jobs"))

@@ -4,8 +4,11 @@ import asyncio
 import gc
 
 from brain import settings
+from brain.channels.delivery import Delivery
+from brain.channels.loops import shared_loops
 from brain.channels.web.app import web_app
 from brain.channels.web.idle import Idle
+from brain.channels.web.waking import has_work
 from brain.home import Home
 from brain.units.runtime.logs import start_logging
 from brain.units.runtime.loops import run_loops
@@ -21,7 +24,16 @@ def main() -> None:
 
 async def _run(home: Home) -> None:
     home.index.watch()
-    app = Idle(web_app(home))
+    app = web_app(home)
+    channel, idle = app.state.channel, Idle(app)
+    loops = shared_loops(home, channel, Delivery(home.store, home.i18n, home.alerts, channel))
+
+    async def until_idle() -> None:
+        try:
+            await idle.wait(lambda: has_work(home.store))
+        finally:
+            channel.close()
+
     gc.freeze()
-    serving = serve_app(app, inherited_listener(), keep_alive=150)
-    await run_loops([], lambda: "serving", serving, app.wait())
+    serving = serve_app(idle, inherited_listener(), keep_alive=150)
+    await run_loops(loops, lambda: "serving", serving, until_idle())

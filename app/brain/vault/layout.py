@@ -65,6 +65,14 @@ class Vault:
         """Locate a path whose case or Unicode form may differ from the disk's."""
         return self.locate(self._as_on_disk(self.locate(path)))
 
+    def visible(self, path: str) -> str | None:
+        """Find a file to show, unless it is missing, outside the vault or in a hidden folder."""
+        with suppress(VaultError, OSError):
+            found = self.find(path)
+            if "/." not in f"/{found}" and os.path.isfile(self.root / found):
+                return found
+        return None
+
     def locate_note(self, path: str) -> str:
         """Find a file as `find` does, but `.md` may be left out, as it is in links."""
         return self.find(self.with_suffix(path))

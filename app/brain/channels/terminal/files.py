@@ -1,6 +1,5 @@
 """Files from a terminal: finds those that were dropped into it, takes them in, and fetches."""
 
-import mimetypes
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from urllib.parse import unquote
 
 from brain.capture.files import Files
 from brain.capture.message import Attachment
-from brain.capture.spool import Spool
+from brain.capture.spool import Spool, kind_of
 from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.home import Home
@@ -17,15 +16,13 @@ from brain.lock import locked
 from brain.readers.faults import FILE_MEGABYTES, FileFault, explain
 from brain.readers.formats import format_of
 from brain.store.entries import Entry
-from brain.text import encodable, printable
+from brain.text import printable
 
 # A path as a terminal types it for a dropped file: in quotes, with backslashes, or as an address.
 _PATH = re.compile(
     r"""(?<!\S)(?:'(?P<single>~?/(?:[^'\n]|'\\'')+)'|"(?P<double>~?/[^"\n]+)"|"""
     r"""file://(?P<address>/\S+)|(?P<bare>~?/(?:\\.|[^\s\\])+))(?!\S)"""
 )
-# Python's own table lacks these.
-_RECORDINGS = (".m4a", ".ogg", ".oga", ".flac", ".amr", ".wma", ".mkv", ".m4v", ".m4b", ".caf")
 
 
 def take_in(home: Home, paths: Sequence[Path]) -> list[Attachment]:
@@ -33,11 +30,7 @@ def take_in(home: Home, paths: Sequence[Path]) -> list[Attachment]:
     spool, taken = Spool(home.store), list[Attachment]()
     try:
         for path in paths:
-            kind, name = _kind_of(path.name), encodable(path.name)
-            source, speech = spool.add(_content_of(path)), kind in ("audio", "video")
-            taken.append(
-                Attachment(source=source, identity=source, kind=kind, name=name, speech=speech)
-            )
+            taken.append(spool.attach(path.name, _content_of(path)))
     except BaseException:
         for each in taken:
             spool.remove(each.source)
@@ -56,13 +49,6 @@ def _content_of(path: Path) -> bytes:
     if not content:
         raise BrainError(f"{path} is empty.")
     return content
-
-
-def _kind_of(name: str) -> str:
-    if name.lower().endswith(_RECORDINGS):
-        return "audio"
-    family = (mimetypes.MimeTypes().guess_type(name)[0] or "").partition("/")[0]
-    return {"image": "photo", "audio": "audio", "video": "video"}.get(family, "document")
 
 
 def dropped(text: str, known: Sequence[Path]) -> tuple[str, list[Path]]:
@@ -101,7 +87,7 @@ def _unescaped(found: re.Match[str]) -> str:
 def _is_document(name: str) -> bool:
     is_table_or_text = name.lower().endswith((".csv", ".tsv", ".txt"))
     is_document = format_of(name) not in (None, "plain", "html")
-    return is_table_or_text or is_document or _kind_of(name) != "document"
+    return is_table_or_text or is_document or kind_of(name) != "document"
 
 
 def remarks(home: Home, entry: Entry) -> Iterator[str]:

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from brain.capture.message import Message
+from brain.capture.message import TEXT_MAX_CHARS, Message
 from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.files import take_in
 from brain.errors import BrainError
@@ -14,8 +14,6 @@ from brain.store.entries import Entries, Entry
 from brain.store.origin import ANY_TERMINAL, Address
 from brain.text import encodable, quoted
 from brain.vault.markdown.active import inert
-
-TEXT_MAX_CHARS = 1_000_000
 
 
 def new_address() -> Address:

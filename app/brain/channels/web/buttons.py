@@ -21,7 +21,7 @@ def own_path(given: object) -> str:
 
 async def press(request: Request) -> Response:
     """Answer in JSON if asked to. Otherwise go to the page `next`, which shows the reply."""
-    visit, form = Visit(request), await request.form(max_files=0)
+    visit, form = Visit(request), await request.form(max_files=0, max_fields=9)
     key, text = f"web:{secrets.token_hex()}", f"/{form.get('command')}"
     reply = await asyncio.to_thread(commands.press, visit.home, key, visit.address, text)
     if reply is None:
@@ -34,4 +34,4 @@ async def press(request: Request) -> Response:
     return RedirectResponse(own_path(form.get("next")), 303)
 
 
-ROUTES = [Route("/press", press, methods=["POST"])]
+ROUTES = [Route("/press", press, methods=["POST"], max_body_size=2**16)]

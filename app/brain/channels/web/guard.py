@@ -8,11 +8,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from brain.channels.web.callers import is_agent
 from brain.channels.web.visit import error_page, home_of
 from brain.sign_ins import Kind
 
-# These need no cookie. Any other path does, whether or not it has a route.
-_OPEN = re.compile(r"/(sign-in(/[^/]*)?|static/.+)")
+# These need no cookie, or check a token themselves. Any other path needs one, route or no route.
+_OPEN = re.compile(r"/(sign-in(/[^/]*)?|static/.+|capture|offline|worker\.js|manifest\.json)")
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 # A route may set its own instead.
 HEADERS = {
@@ -67,6 +68,8 @@ def _refusal(request: Request) -> ASGIApp | None:
     """Return the answer to a request that may not go on. One that may is given its `sign_in`."""
     if not (origin := origin_of(request)):
         return PlainTextResponse("Unknown host. Behind a proxy, set WEB_URL to its address.", 421)
+    if origin.startswith("http:") and home_of(request).settings.is_server and is_agent(request):
+        return PlainTextResponse("The agent's user may not use the web app.", 403)
     if request.method not in ("GET", "HEAD") and not _is_from(request, origin):
         return PlainTextResponse("This request came from another site.", 403)
     cookie = request.cookies.get(cookie_name(origin), "")

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -23,9 +24,9 @@ class Idle:
             self._open -= is_request
             self._used_at = time.monotonic()
 
-    async def wait(self) -> None:
+    async def wait(self, has_work: Callable[[], bool]) -> None:
         while True:
             left = self._used_at + IDLE_SECONDS - time.monotonic()
-            if left <= 0 and not self._open:
+            if left <= 0 and not self._open and not has_work():
                 return
             await asyncio.sleep(max(left, 5))

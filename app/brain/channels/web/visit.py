@@ -13,10 +13,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from brain.channels.web.history import History
 from brain.channels.web.markup import message_html
 from brain.errors import BrainError
 from brain.home import Home
 from brain.locales import Translator
+from brain.readers.faults import FILE_MEGABYTES
 from brain.sign_ins import SignIn
 from brain.store.origin import Address
 
@@ -37,7 +39,7 @@ def static(name: str) -> str:
     return f"/static/{name}?v={sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"
 
 
-TEMPLATES.globals["static"] = static
+TEMPLATES.globals.update(static=static, max_megabytes=FILE_MEGABYTES)
 TEMPLATES.filters["message"] = message_html
 
 
@@ -84,6 +86,11 @@ class Visit:
     def render(self, template: str, /, status: int = 200, **values: object) -> Response:
         return HTMLResponse(self.html(template, **values), status)
 
+    @property
+    def unread(self) -> int:
+        """How many messages have come since the chat was last looked at."""
+        return History(self.home, self.address).count_unread()
+
     def take_reply(self) -> object:
         """Return, once, the reply to the button that this browser last pressed on a page."""
         return self.request.app.state.replies.pop(self.sign_in.id, None) if self.sign_in else None
@@ -107,6 +114,9 @@ def error_page(request: Request, error: Exception) -> Response:
         status, text = 400, str(error)
     else:
         status, text = 500, gettext("That did not work. The log says why.")
-    if "application/json" in request.headers.get("accept", ""):
+    if (
+        "application/json" in request.headers.get("accept", "")
+        or "authorization" in request.headers
+    ):
         return JSONResponse({"error": text}, status)
     return visit.render("sign_in.html" if status == 401 else "error.html", status, error=text)

@@ -1,16 +1,38 @@
 import click
 
 from brain.cli.common import open_home
+from brain.errors import BrainError
 
 
 @click.command("web")
 @click.option("--local", is_flag=True, help="Link to loopback, for an SSH tunnel, despite WEB_URL.")
-def command(local: bool) -> None:
+@click.option("--token", metavar="NAME", help="Print a new token that can only capture.")
+@click.option("--list", "is_list", is_flag=True, help="List the signed-in browsers and the tokens.")
+@click.option("--revoke", metavar="ID", help="End one of those, or `all`.")
+def command(local: bool, token: str | None, is_list: bool, revoke: str | None) -> None:
     """Print a one-time link that signs a browser in to the web app."""
     from brain.sign_ins import LINK_MINUTES, Kind
+    from brain.store import Bell
     from brain.store.origin import ANY_TERMINAL
+    from brain.text import printable
 
-    sign_ins = open_home().sign_ins
-    click.echo(f"Open this within {LINK_MINUTES} minutes. It works once.", err=True)
-    url = sign_ins.local_url if local else sign_ins.url
-    click.echo(f"{url}/sign-in/{sign_ins.issue(Kind.LINK, ANY_TERMINAL)}")
+    home = open_home()
+    sign_ins = home.sign_ins
+    if revoke is not None:
+        if not (count := sign_ins.revoke(revoke, ANY_TERMINAL)) and revoke != "all":
+            raise BrainError(f"Nothing has the id {revoke}. See `brain web --list`.")
+        click.echo(f"Revoked: {count}.")
+    elif is_list:
+        for each in sign_ins.visible_to(ANY_TERMINAL):
+            used = f"{home.clock.local(each.used_at):%Y-%m-%d}"
+            click.echo(f"{each.id}  {each.kind:7}  {used}  {printable(sign_ins.title(each))}")
+    elif token is not None:
+        click.echo(sign_ins.issue(Kind.TOKEN, ANY_TERMINAL, token))
+    else:
+        if not (home.settings.is_server or home.store.has_listener(Bell.SESSION)):
+            raise BrainError("Second Brain is not running. Start it with `brain run`.")
+        if home.settings.is_server and (local or not home.settings.web_url):
+            port = sign_ins.port
+            click.echo(f"First, on your computer: ssh -NL {port}:127.0.0.1:{port} SERVER", err=True)
+        click.echo(f"Open this within {LINK_MINUTES} minutes. It works once.", err=True)
+        click.echo(sign_ins.link(ANY_TERMINAL, sign_ins.local_url if local else None))

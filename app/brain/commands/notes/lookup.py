@@ -1,14 +1,11 @@
 """Finds the files that a name, an alias, a path or a button may mean."""
 
-import os
 import re
-from contextlib import suppress
 from sqlite3 import Row
 
 from brain.home import Home
 from brain.memory.graph import names_of
 from brain.memory.index.parse import NoteKind
-from brain.vault.errors import VaultError
 from brain.vault.journal import Journal
 from brain.vault.names import fold
 from brain.vault.reading.buttons import DIGEST, digest
@@ -17,11 +14,7 @@ from brain.vault.resolver import name_of
 
 def openable(home: Home, path: str) -> str | None:
     """Return the file at `path`, unless it is outside the vault or in a hidden folder."""
-    with suppress(VaultError, OSError):
-        found = home.vault.find(path)
-        if "/." not in f"/{found}" and os.path.isfile(home.vault.root / found):
-            return found
-    return None
+    return home.vault.visible(path)
 
 
 def typed(home: Home, name: str) -> list[str]:
