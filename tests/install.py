@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from brain.settings import Settings
-from tests.fakes import deepgram, model, telegram
+from tests.fakes import deepgram, discord, model, telegram
 from tests.fakes.server import wait_for
 
 BRAIN = Path(sys.executable).with_name("brain")
@@ -81,7 +81,7 @@ class Install:
                 stdout=log,
                 stderr=log,
             )
-        units = 3 if self.env["TELEGRAM_BOT_TOKEN"] else 2
+        units = 2 + sum(bool(self.env.get(f"{bot}_BOT_TOKEN")) for bot in ("TELEGRAM", "DISCORD"))
 
         def is_up():
             assert self.process.poll() is None, self.log
@@ -90,6 +90,12 @@ class Install:
 
         wait_for(is_up, 120)
         return self
+
+    def add_discord(self):
+        """Give it a Discord bot too, whose one user is the owner."""
+        self.discord = self._stack.enter_context(discord.FakeDiscord())
+        self.env |= self.discord.settings
+        return self.discord
 
     def add_workspace(self):
         """Give the agent a folder of code, and with it Grep, Glob and subagents."""

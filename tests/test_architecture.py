@@ -65,6 +65,14 @@ def test_shared_code_knows_no_channel_by_name(package):
     assert naming <= {"store/origin.py"}
 
 
+def test_only_its_channel_the_settings_and_its_unit_name_discord():
+    naming = {module for module, text in SOURCES.items() if "discord" in text.lower()}
+    assert {m for m in naming if not m.startswith("channels/")} == {
+        "settings.py",
+        "units/discord.py",
+    }
+
+
 def test_no_package_is_a_long_flat_list():
     sizes = Counter(str(Path(module).parent) for module in SOURCES if "__" not in module)
     assert {name for name, size in sizes.items() if size > 15} == {"cli/verbs", "commands/verbs"}

@@ -1,10 +1,8 @@
 """Who is let in, and whose each chat is."""
 
-from dataclasses import replace
-
 import pytest
 
-from brain.channels.capabilities import CAPABILITIES, ChannelName
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.owners import Owners
 from brain.store.origin import ANY_TERMINAL, Address
@@ -80,11 +78,12 @@ def test_an_invitation_lapses(home, now):
     assert not owners.admit(GUEST, f"/start {code}")
 
 
-def test_an_account_on_another_channel_joins_its_person(home, monkeypatch):
+def test_an_account_on_another_channel_joins_its_person(home):
     # Any channel with accounts will do.
-    other = replace(CAPABILITIES[ChannelName.TELEGRAM], title="Other")
-    monkeypatch.setitem(CAPABILITIES, ChannelName.TERMINAL, other)
-    owners, second = owners_of(home, 111, 222), Address(ChannelName.TERMINAL, 9)
+    owners, second = (
+        owners_of(home, 111, 222, discord_bot_token="a.b.c"),
+        Address(ChannelName.DISCORD, 9),
+    )
     start = f"/start {owners.new_link_code(owners.whose(MARIA))}"
     assert not owners.admit(GUEST, start)  # One account on each channel.
     assert owners.admit(second, start)
@@ -94,3 +93,13 @@ def test_an_account_on_another_channel_joins_its_person(home, monkeypatch):
     assert owners.recipient(MARIA) == second
     owners.remove(owners.whose(MARIA))
     assert not owners.admit(second)
+
+
+def test_reminders_and_alerts_leave_a_chat_whose_bot_is_taken_away(home):
+    second = Address(ChannelName.DISCORD, 9)
+    both = {"discord_bot_token": "a.b.c", "discord_user_ids": (9,)}
+    assert owners_of(home, 111, **both).admin == ALEX
+    assert owners_of(home, 111, **both, telegram_bot_token=None).admin == second
+    owners_of(home, 111, **both).choose_main_chat(second)
+    assert owners_of(home, 111, **both).recipient(ALEX) == second
+    assert owners_of(home, 111, discord_user_ids=(9,)).recipient(second) == ALEX

@@ -147,9 +147,8 @@ class Owners:
     def admin(self) -> Address:
         """The chat that gets the alerts."""
         settings, chat = self._settings, self.people[0].main_chat
-        # A server always has a bot, but keeps its token from the units that do not call Telegram.
-        if not (settings.telegram_bot_token or settings.is_server):
-            return ANY_TERMINAL if chat.channel is ChannelName.TELEGRAM else chat
+        if ChannelName.TELEGRAM not in settings.bots:
+            return chat if chat.channel in settings.bots else ANY_TERMINAL
         if settings.admin_user_id not in (None, *(each.chat for each in self.people[0].chats)):
             return Address(ChannelName.TELEGRAM, settings.admin_user_id or 0)
         return chat
@@ -241,9 +240,8 @@ class Owners:
 
     def _lists(self) -> list[list[Address]]:
         """Return the accounts that each channel's settings let in, the admin's first."""
-        settings = self._settings
-        users = sorted(settings.allowed_user_ids, key=lambda user: user != settings.admin)
-        lists = [[Address(ChannelName.TELEGRAM, user) for user in users]]
+        listed = self._settings.listed_users.items()
+        lists = [[Address(channel, user) for user in users] for channel, users in listed]
         for paired in _PAIRED.get(self._store):
             if not any(each and each[0].channel is paired.channel for each in lists):
                 lists.insert(0, [paired])
@@ -272,13 +270,18 @@ class Owners:
         return [
             Person(
                 chats=tuple(each.address for each in group),
-                main_chat=next((each.address for each in group if each.is_main), first),
+                main_chat=self._main_chat(group),
                 names=next((each.names for each in group if each.names), (f"user{first.chat}",)),
                 is_admin=first == admin,
                 is_let_in=is_let_in(group[0]),
             )
             for first, group in groups.items()
         ]
+
+    def _main_chat(self, accounts: list[_Account]) -> Address:
+        """Return the chat that a person chose, or their first, unless only another's bot runs."""
+        bots = self._settings.bots
+        return min(accounts, key=lambda a: (a.address.channel not in bots, not a.is_main)).address
 
     def _account(self, chat: Address) -> _Account:
         stored = (each for each in _ACCOUNTS.get(self._store) if each.address == chat)

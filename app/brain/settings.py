@@ -22,6 +22,7 @@ from pydantic import (
     ValidationError,
 )
 
+from brain.channels.capabilities import BOT_UNITS, ChannelName
 from brain.errors import SetupError
 from brain.http_client import proxy_variables
 
@@ -29,6 +30,8 @@ SERVER_FILE = Path("/etc/brain/.env")
 # In a server's inventory these have a variable of their own, and the next cannot be set at all.
 VARIABLE_OF = {
     "TELEGRAM_BOT_TOKEN": "brain_telegram_bot_token",
+    "DISCORD_BOT_TOKEN": "brain_discord_bot_token",
+    "DISCORD_USER_IDS": "brain_discord_user_ids",
     "DEEPGRAM_API_KEY": "brain_deepgram_api_key",
     "MODEL_KEY": "brain_model_key",
     "CALENDAR_URLS": "brain_calendar_urls",
@@ -39,7 +42,7 @@ VARIABLE_OF = {
 }
 SET_BY_PLAYBOOK = {
     *("RUNTIME_DIR", "AGENT_HOME", "HANDOVER_DIR", "PANE_SOCKET", "TMUX_SOCKET"),
-    *("GATEWAY_DIR", "GATEWAY_URL"),
+    *("SERVER_BOTS", "GATEWAY_DIR", "GATEWAY_URL"),
 }
 # Other programs use these names too, and a stray one would change who is billed.
 NEVER_FROM_ENVIRONMENT = {
@@ -104,6 +107,7 @@ _WEEKDAY = "(mon|fri|sun)(day)?|tue(sday)?|wed(nesday)?|thu(rsday)?|sat(urday)?"
 DailyTime = Annotated[str, Field(pattern=rf"^({_TIME}|off)$")]
 WeeklyTime = Annotated[str, Field(pattern=rf"^((?i:({_WEEKDAY}),? +)?{_TIME}|off)$")]
 Key = Annotated[SecretStr, _matching(r"[!-~]+")]
+UserIds = Annotated[tuple[Annotated[int, Field(gt=0, lt=2**63)], ...], BeforeValidator(_split_ids)]
 FeedUrl = Annotated[SecretStr, _matching(r"(?i)(https?|webcals?)://[^\s/]+\S*")]
 Url = Annotated[
     str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
@@ -129,7 +133,7 @@ class Settings(BaseModel):
     telegram_bot_token: Annotated[SecretStr, _matching(r"[0-9]+:[A-Za-z0-9_-]+")] | None = Field(
         None, description="the token from @BotFather, such as 123456:ABC-def"
     )
-    allowed_user_ids: Annotated[tuple[PositiveInt, ...], BeforeValidator(_split_ids)] = Field(
+    allowed_user_ids: UserIds = Field(
         (), description="numeric Telegram user ids, such as 111,222 or [111, 222]"
     )
     admin_user_id: PositiveInt | None = Field(
@@ -143,6 +147,18 @@ class Settings(BaseModel):
     )
     telegram_drafts: bool = Field(
         False, description="false, or true to stream replies as drafts, which hide Send on Android"
+    )
+
+    discord_bot_token: Annotated[SecretStr, _matching(r"[\w-]+(\.[\w-]+){2}")] | None = Field(
+        None, description="the token from the Bot page of your Discord application"
+    )
+    discord_user_ids: UserIds = Field((), description="numeric Discord user ids, such as 111,222")
+    discord_api_url: Url = Field(
+        "https://discord.com/api/v10", description="the http(s) base URL of Discord's API"
+    )
+    # A server keeps each token from the units that do not need it, so they are told this.
+    server_bots: Annotated[tuple[ChannelName, ...], BeforeValidator(_split_list)] = Field(
+        (ChannelName.TELEGRAM,), description="the bots of a server, with commas"
     )
 
     web_port: int | None = Field(
@@ -306,6 +322,28 @@ class Settings(BaseModel):
     @property
     def admin(self) -> int | None:
         return self.admin_user_id or next(iter(self.allowed_user_ids), None)
+
+    @property
+    def bots(self) -> list[ChannelName]:
+        """The chat apps that are set up."""
+        deployed = self.server_bots if self.is_server else ()
+        return [name for name in BOT_UNITS if name in deployed or self._tokens[name]]
+
+    def token_of(self, channel: ChannelName) -> str | None:
+        return token.get_secret_value() if (token := self._tokens.get(channel)) else None
+
+    @property
+    def _tokens(self) -> dict[ChannelName, SecretStr | None]:
+        return {
+            ChannelName.TELEGRAM: self.telegram_bot_token,
+            ChannelName.DISCORD: self.discord_bot_token,
+        }
+
+    @property
+    def listed_users(self) -> dict[ChannelName, list[int]]:
+        """The users that each chat app lets in, the admin first."""
+        telegram = sorted(self.allowed_user_ids, key=lambda user: user != self.admin)
+        return {ChannelName.TELEGRAM: telegram, ChannelName.DISCORD: list(self.discord_user_ids)}
 
     @property
     def proxy_variables(self) -> dict[str, str]:

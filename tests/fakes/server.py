@@ -17,6 +17,7 @@ class Request:
     query: dict
     headers: Message
     body: bytes
+    method: str = "POST"
 
 
 @dataclass
@@ -54,7 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         url = urlsplit(self.path)
-        request = Request(url.path, parse_qs(url.query), self.headers, self._body())
+        request = Request(url.path, parse_qs(url.query), self.headers, self._body(), self.command)
         response = self.server.fake.answer(request)
         body = response.body
         if isinstance(body, dict | list):
@@ -73,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"%x\r\n%s\r\n" % (len(chunk), chunk))
         self.wfile.write(b"0\r\n\r\n")
 
-    do_GET = do_HEAD = do_POST
+    do_GET = do_HEAD = do_PUT = do_PATCH = do_DELETE = do_POST
 
     def _body(self):
         if self.headers.get("Transfer-Encoding") != "chunked":

@@ -51,11 +51,16 @@ BAD = {
     "period": ({"backup_keep": {"dayly": 3}}, "dayly in backup_keep is not known. Did you mean"),
     "service": ({"units_memory": {"bott": 5}}, "bott in units_memory is not known. Did you mean"),
     "device": ({"syncthing_devices": {"phone": "ABC"}}, "phone in syncthing_devices"),
+    "discord": ({"brain_discord_bot_token": "made-up"}, "brain_discord_bot_token is not valid"),
+    "discord_ids": ({"brain_discord_user_ids": ["dana"]}, "brain_discord_user_ids is not valid"),
+    "discord_twin": ({"brain_discord_bot_token": "a.made-up.b"}, "is discord_pair's too"),
+    "discord_pair": ({"brain_discord_bot_token": "a.made-up.c"}, "is discord_twin's too"),
     "twin": ({"brain_telegram_bot_token": "7:made-up"}, "is other_twin's too"),
     "other_twin": ({"brain_telegram_bot_token": "7:made-up"}, "is twin's too"),
 }
 FINE = {
     "plain": {},
+    "discord_only": {"brain_telegram_bot_token": "", "brain_discord_bot_token": "b.made-up.c"},
     "ids_as_text": {"brain_allowed_user_ids": "1001,1002"},
     "one_id": {"brain_allowed_user_ids": 1001},
     # What YAML makes of an unquoted `off`.

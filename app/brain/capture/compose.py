@@ -13,6 +13,8 @@ from brain.readers.faults import FileFault, explain
 from brain.text import one_line, quoted
 from brain.vault.markdown.active import inert
 
+_TOO_LARGE = (FileFault.OVER_DOWNLOAD_LIMIT, FileFault.LARGE_FILE)
+
 
 class Composer:
     """Composes one entry. Whatever is not the owner's own words becomes a quotation."""
@@ -55,9 +57,7 @@ class Composer:
     def _attached(self, message: Message, attachment: Attachment) -> Iterator[str]:
         i18n, file = self._i18n, self._files[message.id, FileKind.SENT, attachment.identity]
         reason = self._reason(file)
-        if reason and (
-            file.step is FileStep.DOWNLOAD or file.fault is FileFault.OVER_DOWNLOAD_LIMIT
-        ):
+        if reason and (file.step is FileStep.DOWNLOAD or file.fault in _TOO_LARGE):
             size = f", {attachment.size / 2**20:.1f} MB" if attachment.size else ""
             name = f"{PurePosixPath(file.path).name}{size}"
             yield i18n.gettext("(Not saved: {name}. {reason})", name=name, reason=reason)

@@ -10,6 +10,7 @@ from enum import StrEnum
 
 class ChannelName(StrEnum):
     TELEGRAM = "telegram"
+    DISCORD = "discord"
     TERMINAL = "terminal"
     WEB = "web"
 
@@ -25,6 +26,8 @@ class Capabilities:
     is_interactive: bool = False
     # Its users have numbers of their own. Any other persistent chat has the `id` of its `Person`.
     has_accounts: bool = False
+    # The unit that runs its bot, if it is a chat app.
+    bot_unit: str | None = None
     max_upload_mb: int | None = None
     max_download_mb: int | None = None
     # The shortest and the longest piece into which its client cuts a long paste.
@@ -41,6 +44,7 @@ CAPABILITIES = {
         "Telegram",
         is_persistent=True,
         has_accounts=True,
+        bot_unit="bot",
         max_upload_mb=50,
         max_download_mb=20,
         paste_pieces=(2000, 4096),
@@ -48,8 +52,19 @@ CAPABILITIES = {
         burst=3,
         seconds_per_message=1,
     ),
+    ChannelName.DISCORD: Capabilities(
+        "Discord",
+        is_persistent=True,
+        has_accounts=True,
+        bot_unit="discord",
+        max_upload_mb=10,
+        max_table_width=34,
+        burst=3,
+        seconds_per_message=1,
+    ),
     ChannelName.TERMINAL: Capabilities("The terminal", is_persistent=False, is_interactive=True),
     ChannelName.WEB: Capabilities("The web app", is_persistent=True, is_on_demand=True),
 }
+BOT_UNITS = {name: each.bot_unit for name, each in CAPABILITIES.items() if each.bot_unit}
 # Those that deliver at any time.
 PERSISTENT = [name for name, c in CAPABILITIES.items() if c.is_persistent and not c.is_on_demand]

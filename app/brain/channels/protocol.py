@@ -20,6 +20,10 @@ class NotSent(ChannelError):
     """A call had no effect, and may work later."""
 
 
+class BadToken(NotSent):
+    pass
+
+
 class RetryAfter(NotSent):
     def __init__(self, seconds: float) -> None:
         super().__init__(f"The channel asks for a pause of {seconds} s.")

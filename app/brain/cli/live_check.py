@@ -11,12 +11,13 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
-from brain import bot_api
+from brain import bots
 from brain.agent.chat.pause import PAUSE
 from brain.capture.speech import runs_locally
-from brain.channels.capabilities import ChannelName
+from brain.channels.capabilities import CAPABILITIES, ChannelName
 from brain.channels.terminal.channel import Incoming
 from brain.channels.terminal.connection import Connection
 from brain.channels.terminal.messages import new_address
@@ -59,7 +60,11 @@ class LiveCheck:
         yield Finding(True, self._checks.versions())
         yield Finding(True, f"Python {platform.python_version()} on {platform.machine()}")
         yield Finding(True, f"Model: {name}, from {provider}")
-        steps = {"Telegram": self._telegram, "Speech": self._speech, "Filing": self._file}
+        steps: dict[str, Callable[[], str]] = {
+            CAPABILITIES[name].title: partial(self._bot, name)
+            for name in self._home.settings.bots or [ChannelName.TELEGRAM]
+        }
+        steps |= {"Speech": self._speech, "Filing": self._file}
         try:
             for title, step in steps.items():
                 yield _timed(title, step)
@@ -67,12 +72,13 @@ class LiveCheck:
             undone = _timed("Undo", self._undo)
         yield undone
 
-    def _telegram(self) -> str:
+    def _bot(self, channel: ChannelName) -> str:
         home, outbox = self._home, Outbox(self._store)
-        if not home.settings.telegram_bot_token:
+        if channel not in home.settings.bots:
             return "not in use"
-        bot_api.call(home.settings, "getMe")
-        if (admin := home.owners.admin).channel is not ChannelName.TELEGRAM:
+        bots.bot(home.settings, channel).check()
+        chats = (home.owners.admin, *home.owners.allowed)
+        if not (admin := next((chat for chat in chats if chat.channel is channel), None)):
             raise Failed("nobody is let in. Open the link from `brain pair`")
         if not self._store.has_listener(Bell.DELIVERY, admin.reader):
             raise Failed("the bot is not running")

@@ -6,12 +6,13 @@ import socket
 import sqlite3
 from contextlib import suppress
 
-from brain import bot_api, settings
+from brain import bots, settings
 from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError, Reported
 from brain.home import Home
 from brain.locales import catalogue
 from brain.settings import Settings
+from brain.store.origin import Address
 from brain.units.runtime.logs import start_logging
 
 log = logging.getLogger(__name__)
@@ -28,13 +29,13 @@ def main() -> None:
         home = Home.open(loaded, seed=False)
         admin, text = home.owners.admin, _text(home.i18n.language, unit)
         fault = unit.removesuffix(".service")
-        due = admin.channel is ChannelName.TELEGRAM and home.alerts.take_due(fault, text, admin)
+        due = admin.channel in loaded.bots and home.alerts.take_due(fault, text, admin)
     except (BrainError, sqlite3.Error):
         # The database may be the very thing that is broken.
-        _send(loaded, loaded.admin, _text(loaded.brain_lang, unit))
+        _send(loaded, _listed_admin(loaded), _text(loaded.brain_lang, unit))
         return
     try:
-        _send(loaded, admin.chat if due else None, text)
+        _send(loaded, admin if due else None, text)
     except BrainError:
         with suppress(sqlite3.Error):
             home.alerts.not_told(fault)
@@ -49,6 +50,13 @@ def _text(language: str, unit: str) -> str:
     return text.format(unit=unit, host=socket.gethostname(), result=result)
 
 
-def _send(loaded: Settings, chat: int | None, text: str) -> None:
-    if chat:
-        bot_api.call(loaded, "sendMessage", chat_id=chat, text=text)
+def _listed_admin(loaded: Settings) -> Address | None:
+    if loaded.admin and ChannelName.TELEGRAM in loaded.bots:
+        return Address(ChannelName.TELEGRAM, loaded.admin)
+    listed = (Address(name, user) for name in loaded.bots for user in loaded.listed_users[name])
+    return next(listed, None)
+
+
+def _send(loaded: Settings, to: Address | None, text: str) -> None:
+    if to:
+        bots.bot(loaded, to.channel).send(to.chat, text)

@@ -1,11 +1,9 @@
 """`brain-bot`: serves the Telegram channel."""
 
 import asyncio
-import gc
 
 from brain import settings
 from brain.channels.delivery import Delivery
-from brain.channels.loops import shared_loops
 from brain.channels.telegram.api import BotApi
 from brain.channels.telegram.best_effort import BestEffort
 from brain.channels.telegram.channel import TelegramChannel
@@ -13,11 +11,8 @@ from brain.channels.telegram.poller import Poller
 from brain.channels.telegram.router import Router
 from brain.errors import SetupError
 from brain.home import Home
-from brain.store.outbox import Outbox
-from brain.units.runtime.full_disk import FullDiskAlert
+from brain.units.runtime.bots import run_bot
 from brain.units.runtime.logs import start_logging
-from brain.units.runtime.loops import Loop, run_loops
-from brain.units.runtime.recoveries import Recoveries
 
 
 def main() -> None:
@@ -38,21 +33,7 @@ async def _run(home: Home) -> None:
     router = Router(home, best_effort, delivery.heard)
     router.learn_names()
     poller = Poller(home.i18n, home.alerts, api, router)
-
-    def status() -> str:
-        return (
-            f"{poller.status}; {Outbox(home.store).count_queued(channel.name)} waiting to be sent"
-        )
-
-    loops: list[Loop] = [poller, *shared_loops(home, channel, delivery), Recoveries(home.alerts)]
-    loops.append(FullDiskAlert(home.settings, home.store, home.i18n, home.owners))
-    if monitor := home.settings.heartbeat_url:
-        from brain.units.runtime.heartbeat import Heartbeat  # It brings a second HTTP client.
-
-        loops.append(Heartbeat(home.store, monitor.get_secret_value(), poller.is_listening))
-    # These objects live as long as the process. Freezing them keeps garbage collection short.
-    gc.freeze()
     try:
-        await run_loops(loops, status)
+        await run_bot(home, channel, delivery, poller)
     finally:
         await api.close()

@@ -171,23 +171,25 @@ def role_faults(given: Variables, services: Iterable[str]) -> Iterator[str]:
 
 
 def token_faults(host: str, task_vars: Variables) -> Iterator[str]:
-    def bot_of(name: str) -> str:
+    def bot_of(name: str, variable: str) -> str:
+        """Return the start of a token, which says whose it is."""
         with suppress(AnsibleError):  # Another owner's secrets may have another password.
-            return str(task_vars["hostvars"][name].get("brain_telegram_bot_token") or "")
+            return re.split("[:.]", str(task_vars["hostvars"][name].get(variable) or ""))[0]
         return ""
 
-    if not bot_of(host):
+    variables = [VARIABLE_OF[name] for name in SECRETS if name.endswith("_BOT_TOKEN")]
+    if not (bots := {name: bot for name in variables if (bot := bot_of(host, name))}):
         yield (
             f"brain_telegram_bot_token is not set. Run `make secrets HOST={host}` and set it to "
-            "the token from @BotFather."
+            "the token from @BotFather, or set brain_discord_bot_token."
         )
-        return
-    for other in task_vars["groups"]["brains"]:
-        if other != host and bot_of(other).split(":")[0] == bot_of(host).split(":")[0]:
-            yield (
-                f"brain_telegram_bot_token is {other}'s too, and each would take the other's "
-                "messages. Give each host a bot of its own."
-            )
+    for variable, bot in bots.items():
+        for other in task_vars["groups"]["brains"]:
+            if other != host and bot_of(other, variable) == bot:
+                yield (
+                    f"{variable} is {other}'s too, and each would take the other's "
+                    "messages. Give each host a bot of its own."
+                )
 
 
 class ActionModule(ActionBase):

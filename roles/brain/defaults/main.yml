@@ -2,6 +2,8 @@
 brain_telegram_bot_token: ""
 brain_timezone: ""
 brain_allowed_user_ids: []
+brain_discord_bot_token: ""
+brain_discord_user_ids: []
 brain_deepgram_api_key: ""
 brain_model_key: ""
 brain_calendar_urls: []

@@ -4,7 +4,7 @@ argument_specs:
     short_description: The owner's variables, checked on the controller, and the server's layout
     options:
       brain_telegram_bot_token:
-        description: The token from @BotFather. Required.
+        description: The token from @BotFather. Required, unless there is a Discord token.
         default: ""
         no_log: true
       brain_timezone:
@@ -12,6 +12,14 @@ argument_specs:
         default: ""
       brain_allowed_user_ids:
         description: The numeric Telegram ids that may use the bot. The first gets the alerts.
+        type: list
+        default: []
+      brain_discord_bot_token:
+        description: The token of a Discord bot. Without one, there is no Discord service.
+        default: ""
+        no_log: true
+      brain_discord_user_ids:
+        description: The numeric Discord ids that may use that bot. The first is the admin's.
         type: list
         default: []
       brain_deepgram_api_key:

@@ -17,6 +17,11 @@ brain_paths:
 # False with only `--tags firewall` or `updates`, on which no service depends.
 brain_services_wanted: "{{ ansible_run_tags | difference(['firewall', 'updates']) | length > 0 }}"
 
+# The chat apps that have a token.
+brain_bots: >-
+  {{ {'telegram': brain_telegram_bot_token, 'discord': brain_discord_bot_token}
+     | dict2items | selectattr('value') | map(attribute='key') | list }}
+
 # The settings that the playbook makes itself, and `brain_settings` cannot.
 brain_own_settings:
   VAULT_PATH: "{{ brain_vault_path }}"
@@ -28,6 +33,9 @@ brain_own_settings:
   TZ: "{{ brain_timezone }}"
   ALLOWED_USER_IDS: "{{ brain_allowed_user_ids }}"
   TELEGRAM_BOT_TOKEN: "{{ brain_telegram_bot_token }}"
+  DISCORD_BOT_TOKEN: "{{ brain_discord_bot_token }}"
+  DISCORD_USER_IDS: "{{ brain_discord_user_ids or '' }}"
+  SERVER_BOTS: "{{ brain_bots | join(',') }}"
   DEEPGRAM_API_KEY: "{{ brain_deepgram_api_key }}"
   MODEL_KEY: "{{ brain_model_key }}"
   CALENDAR_URLS: "{{ [brain_calendar_urls] | flatten | join(',') }}"

@@ -104,9 +104,9 @@ units_services:
     description: daily health report
     enabled: "{{ units_times.DOCTOR_TIME != 'off' }}"
     memory: 400
-    secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY]
+    secrets: [TELEGRAM_BOT_TOKEN, DISCORD_BOT_TOKEN, DEEPGRAM_API_KEY]
     writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
-    after: [brain-session.service, brain-jobs.service, brain-bot.service]
+    after: [brain-session.service, brain-jobs.service, brain-bot.service, brain-discord.service]
     timer: ["OnCalendar={{ units_times.DOCTOR_TIME }} {{ brain_timezone }}", Persistent=true]
 
   syncthing:
@@ -170,15 +170,24 @@ units_services:
     on_demand: true
     memory: 200
     type: oneshot
-    secrets: [TELEGRAM_BOT_TOKEN]
+    secrets: [TELEGRAM_BOT_TOKEN, DISCORD_BOT_TOKEN]
     writes: ["{{ brain_paths.state }}"]
 
-  # Last, so that a release takes no message until the rest of it has started.
+  # The bots are last, so that a release takes no message until the rest of it has started.
   bot:
     description: Telegram bot
+    enabled: "{{ 'telegram' in brain_bots }}"
     memory: 900
     extras: true
     secrets: [TELEGRAM_BOT_TOKEN, DEEPGRAM_API_KEY, HEARTBEAT_URL, OBSIDIAN_API_KEY]
+    writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
+
+  discord:
+    description: Discord bot
+    enabled: "{{ 'discord' in brain_bots }}"
+    memory: 900
+    extras: true
+    secrets: [DISCORD_BOT_TOKEN, DEEPGRAM_API_KEY, HEARTBEAT_URL, OBSIDIAN_API_KEY]
     writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
 
 units_session_secrets:

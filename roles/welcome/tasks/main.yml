@@ -23,11 +23,11 @@
     msg: "{{ [''] + welcome_report.stdout_lines + welcome_report.stderr_lines }}"
   when: welcome_report is not skipped
 
-- name: Make a pairing link, if the bot has no owner
+- name: Make a pairing link, if a bot has no owner
   ansible.builtin.command: "{{ brain_paths.command }} pair"
   register: welcome_link
   changed_when: welcome_link.stdout != ''
-  when: brain_allowed_user_ids | string is not search('[0-9]')
+  when: brain_allowed_user_ids | string is not search('[0-9]') or 'discord' in brain_bots
 
 - name: Say what is left to do
   ansible.builtin.debug:

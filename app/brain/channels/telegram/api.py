@@ -12,7 +12,14 @@ from typing import Any
 import aiohttp
 
 from brain import http_client
-from brain.channels.protocol import ChannelError, NotSent, PerhapsSent, Refused, RetryAfter
+from brain.channels.protocol import (
+    BadToken,
+    ChannelError,
+    NotSent,
+    PerhapsSent,
+    Refused,
+    RetryAfter,
+)
 from brain.channels.telegram.lazy_aiogram import (
     AiohttpSession,
     Bot,
@@ -22,14 +29,9 @@ from brain.channels.telegram.lazy_aiogram import (
 )
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 
-Json = dict[str, Any]
 CONNECT_SECONDS, DOWNLOAD_SECONDS = 10, 300
 # A self-hosted server takes files of 2 GB, and a file passes through memory.
 MAX_LOCAL_BYTES = 200 * 2**20
-
-
-class BadToken(NotSent):
-    pass
 
 
 class Conflict(NotSent):

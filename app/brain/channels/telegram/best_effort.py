@@ -6,11 +6,11 @@ from typing import Any
 
 from brain import commands
 from brain.channels.protocol import ChannelError
+from brain.channels.routing import SEEN
 from brain.channels.telegram.api import BotApi
 from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.locales import LANGUAGES, Translator
 
-SEEN = "👀"
 TOAST_MAX_CHARS = 200
 TIMEOUT_SECONDS, CONCURRENCY = 10, 8
 

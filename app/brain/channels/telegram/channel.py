@@ -8,8 +8,9 @@ from brain import bot_api
 from brain.channels.capabilities import ChannelName
 from brain.channels.protocol import ChatClosed, Refused
 from brain.channels.rendering import parts_of
+from brain.channels.routing import Json
 from brain.channels.splitting import Part
-from brain.channels.telegram.api import BotApi, Json
+from brain.channels.telegram.api import BotApi
 from brain.channels.telegram.best_effort import BestEffort
 from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.channels.telegram.markup import NO_PREVIEW, keyboard

@@ -1,6 +1,5 @@
 """From Telegram's JSON to a `Message`."""
 
-import json
 import logging
 import mimetypes
 import re
@@ -9,11 +8,12 @@ from typing import NamedTuple
 
 from brain.capture.message import UNKNOWN, Attachment, Message, Quote
 from brain.channels.capabilities import ChannelName
+from brain.channels.routing import as_it_came, storable
 from brain.channels.telegram import entities, rich
 from brain.channels.telegram.entities import Json
 from brain.channels.telegram.special_messages import RENDERERS, display_name
 from brain.store.origin import Address, Trust
-from brain.text import encodable, fenced, link
+from brain.text import link
 from brain.vault.markdown.active import inert
 
 # With the suffix for one that has no name. An animation also sets `document`, so it comes first.
@@ -70,20 +70,8 @@ def read_message(raw: Json) -> Message:
         )
     except Exception:
         log.warning("a message is not as the Bot API describes it", exc_info=True)
-        text = _as_it_came(raw, {"from", "chat"})
+        text = as_it_came(raw, {"from", "chat"})
         return Message(**envelope, kind=UNKNOWN, text=text, is_quotation=True)
-
-
-def storable(raw: Json) -> Json:
-    """Replace each half of a surrogate pair, which is valid in JSON and in nothing that we keep."""
-    clean: Json = json.loads(encodable(json.dumps(raw, ensure_ascii=False)))
-    return clean
-
-
-def unreadable(update: Json, origin: Address, now: float) -> Message:
-    """Return a message that holds a whole update as it came, for one that nothing can read."""
-    text = _as_it_came(update, set())
-    return Message(origin=origin, id=0, sent_at=now, kind=UNKNOWN, text=text, is_quotation=True)
 
 
 def _content(raw: Json) -> _Content:
@@ -97,7 +85,7 @@ def _content(raw: Json) -> _Content:
         card = inert(RENDERERS[kind](raw[kind]))
         text = f"{card}\n\n{text}".strip()
     elif kind == UNKNOWN:
-        text = f"{text}\n\n{_as_it_came(raw, _ENVELOPE)}".strip()
+        text = f"{text}\n\n{as_it_came(raw, _ENVELOPE)}".strip()
     has_outside_text = kind not in OWN or any(mark["type"] in entities.QUOTES for mark in marks)
     # A shared contact or place has no caption, and its every word may be a stranger's.
     is_quotation = kind not in (*OWN, *FILES)
@@ -181,8 +169,3 @@ def _quote(raw: Json) -> Quote | None:
         author=author,
         trust=Trust.OUTSIDE if has_outside_text else Trust.OWNER,
     )
-
-
-def _as_it_came(raw: Json, without: set[str]) -> str:
-    fields = {name: value for name, value in raw.items() if name not in without}
-    return fenced(json.dumps(fields, ensure_ascii=False, indent=1), "json")

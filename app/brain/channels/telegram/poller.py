@@ -4,8 +4,8 @@ import asyncio
 import logging
 
 from brain.alerts import Alerts
-from brain.channels.protocol import ChannelError, RetryAfter
-from brain.channels.telegram.api import BadToken, BotApi, Conflict
+from brain.channels.protocol import BadToken, ChannelError, RetryAfter
+from brain.channels.telegram.api import BotApi, Conflict
 from brain.channels.telegram.lazy_aiogram import methods
 from brain.channels.telegram.router import UPDATE_TYPES, Router
 from brain.errors import SetupError

@@ -9,7 +9,8 @@ from typing import Any
 from brain.channels.capabilities import ChannelName
 from brain.channels.progress import TIMEOUT_SECONDS, Progress, Shown, StatusMessage, last_part
 from brain.channels.protocol import Refused
-from brain.channels.telegram.api import BotApi, Json
+from brain.channels.routing import Json
+from brain.channels.telegram.api import BotApi
 from brain.channels.telegram.lazy_aiogram import methods, types
 from brain.channels.telegram.markup import NO_PREVIEW, keyboard
 from brain.channels.telegram.topics import Topics

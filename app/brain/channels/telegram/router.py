@@ -10,15 +10,12 @@ from functools import partial
 from brain import commands
 from brain.capture.inbox import Inbox
 from brain.channels.capabilities import ChannelName
-from brain.channels.telegram.api import Json
+from brain.channels.routing import Json, Routing, storable
 from brain.channels.telegram.best_effort import BestEffort
-from brain.channels.telegram.parse import read_message, storable, unreadable
+from brain.channels.telegram.parse import read_message
 from brain.channels.telegram.topics import Topics
 from brain.home import Home
-from brain.locales.detection import guess_language
-from brain.store import Bell
 from brain.store.origin import Address
-from brain.store.requests import Requests
 
 UPDATE_TYPES = ["message", "edited_message", "callback_query", "stopped_message_generation"]
 PRESS = "press:"
@@ -47,7 +44,7 @@ class Router:
     def __init__(self, home: Home, best_effort: BestEffort, heard: Callable[[int], None]) -> None:
         """`heard` is told each chat in which the owner has just done something."""
         self._home, self._store = home, home.store
-        self._best_effort, self._heard = best_effort, heard
+        self._best_effort, self._routing = best_effort, Routing(home, heard)
 
     def learn_names(self) -> None:
         """Name those who last wrote before names were kept, so that others can speak of them."""
@@ -79,19 +76,15 @@ class Router:
             log.exception("an update cannot be read")
             if origin:
                 digest = hashlib.sha256(json.dumps(update).encode()).hexdigest()
-                message = unreadable(update, origin, self._store.clock.now())
-                self._home.intake.accept(f"telegram:{digest}", message)
+                self._routing.keep_unread(f"telegram:{digest}", origin, update)
         return None
 
     def _admit(self, kind: str, body: Json) -> Address | None:
-        owners = self._home.owners
-        if (user := sender_of(kind, body)) is not None:
-            origin = Address(ChannelName.TELEGRAM, user)
-            if owners.admit(origin, str(body.get("text")), _first_name(body)):
-                self._heard(user)
-                return origin
-        log.info("ignored an update from user %s, who is not allowed", user)
-        return None
+        if (user := sender_of(kind, body)) is None:
+            log.info("ignored an update that is not from a private chat")
+            return None
+        origin, text = Address(ChannelName.TELEGRAM, user), str(body.get("text"))
+        return origin if self._routing.admit(origin, text, _first_name(body)) else None
 
     def _route(
         self, update_id: int, origin: Address, kind: str, body: Json
@@ -99,10 +92,7 @@ class Router:
         Topics(self._store).remember(origin.chat, body.get("message", body))
         if kind == "callback_query":
             key, message_id = PRESS + body["id"], body["message"].get("message_id")
-            text = f"/{body.get('data', '')}"
-            commands.submit(self._home, key, origin, message_id, text, is_press=True)
-            # The command runner answers its own presses, with their outcome.
-            if key not in (each.key for each in Requests(self._store).waiting(Bell.COMMANDS)):
+            if not self._routing.take_press(key, origin, message_id, body.get("data", "")):
                 return partial(self._best_effort.answer_press, body["id"])
         elif kind == "stopped_message_generation":
             key = f"stop:{body['draft_id']}"
@@ -119,15 +109,9 @@ class Router:
             "edit_date" in raw,
         )
         if "forward_origin" not in raw and "via_bot" not in raw:
-            self._follow_language(raw)
-            text = raw.get("text", "")
-            if commands.submit(self._home, key, origin, raw["message_id"], text, is_edit=is_edit):
+            words = (raw.get("text", ""), raw["from"].get("language_code", ""), is_edit)
+            if self._routing.take_command(key, origin, raw["message_id"], *words):
                 return False
         if is_edit:
             key += f":{update_id}"
         return self._home.intake.accept(key, read_message(raw), json.dumps(raw)) is not None
-
-    def _follow_language(self, raw: Json) -> None:
-        i18n = self._home.i18n
-        i18n.start_from(raw["from"].get("language_code", ""))
-        i18n.follow(guess_language(raw.get("text", "")))

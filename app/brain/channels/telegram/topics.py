@@ -1,6 +1,6 @@
 """Remembers the topic of each recent message, so that its reply goes to the same one."""
 
-from brain.channels.telegram.api import Json
+from brain.channels.routing import Json
 from brain.store import Store
 from brain.store.facts import Fact
 

@@ -9,12 +9,12 @@ from brain.cli.workspace import enter_workspace, workspace_option
 
 @click.command("run")
 @workspace_option
-@click.option("--no-chat", is_flag=True, help="Show the log, even with no Telegram token.")
+@click.option("--no-chat", is_flag=True, help="Show the log, even with no bot's token.")
 @click.option("--while-needed", is_flag=True, hidden=True)
 def command(workspace: Path | None, no_chat: bool, while_needed: bool) -> None:
     """Run every unit in the foreground. The first run asks a few questions.
 
-    With no Telegram token, in a terminal, it opens the chat.
+    With no bot's token, in a terminal, it opens the chat.
     """
     from brain import settings
     from brain.channels.terminal.autostart import is_needed
@@ -28,16 +28,18 @@ def command(workspace: Path | None, no_chat: bool, while_needed: bool) -> None:
     preflight.check(loaded)
     home = Home.open(loaded)
     enter_workspace(home, workspace)
-    if not (loaded.telegram_bot_token or no_chat) and sys.stdin.isatty() and sys.stdout.isatty():
+    if not (loaded.bots or no_chat) and sys.stdin.isatty() and sys.stdout.isatty():
         click.get_current_context().invoke(chat.command)
         return
     click.echo(f"Vault: {loaded.vault_path}")
-    if not loaded.telegram_bot_token:
+    if not loaded.bots:
         click.echo("No Telegram token. In another terminal, try: brain chat")
-    elif not loaded.allowed_user_ids:
+    elif loaded.telegram_bot_token and not loaded.allowed_user_ids:
         click.echo(
             "ALLOWED_USER_IDS is empty, so nobody is let in. Write to the bot to see your id."
         )
+    elif not home.owners.allowed:
+        click.echo("Nobody is let in yet. In another terminal, run: brain pair")
     if loaded.model_provider == "claude" and not loaded.model_key:
         click.echo("Filing waits for a login. If you have not yet, run: brain login")
     start_logging("run", loaded.secrets)

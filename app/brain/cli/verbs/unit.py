@@ -2,8 +2,11 @@ import importlib
 
 import click
 
+from brain.channels.capabilities import BOT_UNITS
+
 UNITS = [
-    *("bot", "web", "session", "pane", "tmux", "alert", "sync", "doctor"),
+    *BOT_UNITS.values(),
+    *("web", "session", "pane", "tmux", "alert", "sync", "doctor"),
     *("jobs", "job-session", "job-builtin", "nightly", "gateway", "trial", "chat-copy"),
 ]
 

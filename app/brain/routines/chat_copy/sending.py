@@ -8,7 +8,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from brain import bot_api
+from brain import bot_api, bots
 from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.locales import Translator
@@ -34,7 +34,10 @@ class ChatCopy:
         self._settings, self._store, self._i18n, self._owners = settings, store, i18n, owners
 
     def send_if_due(self, key_file: Path, max_bytes: int = MAX_BYTES) -> None:
-        state, admin = self._settings.runtime_dir, self._owners.admin
+        # It goes to Telegram, even if the admin has chosen another chat for alerts.
+        chats = (self._owners.admin, *self._owners.people[0].chats)
+        admin = next((chat for chat in chats if chat.channel is ChannelName.TELEGRAM), chats[0])
+        state = self._settings.runtime_dir
         last, now = last_copy(state), self._store.clock.now()
         is_fresh = last and last.chat == admin.chat and now - last.at < DUE_SECONDS
         if admin.channel is not ChannelName.TELEGRAM or (is_fresh and not (state / ASKED).exists()):
@@ -50,7 +53,7 @@ class ChatCopy:
             sent = self._send(folder, admin.chat, key_file, max_bytes)
             (folder / FILE).write_text(sent.model_dump_json())
             (folder / FILE).replace(state / FILE)
-        except bot_api.NotStarted as error:
+        except bots.NotStarted as error:
             log.warning("%s", error)  # The doctor says that there is no copy.
             return
         finally:

@@ -9,13 +9,14 @@ import tempfile
 import wave
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from brain import bot_api
+from brain import bots
 from brain.agenda.calendar.feeds import Feeds
 from brain.capture.speech import Transcriber, runs_locally
-from brain.channels.capabilities import ChannelName
+from brain.channels.capabilities import CAPABILITIES, ChannelName
 from brain.claude_binary import claude_binary
 from brain.errors import BrainError
 from brain.locales import Translator
@@ -60,7 +61,7 @@ class Checks:
         }
         return {
             i18n.gettext("Model"): self.model,
-            "Telegram": self.telegram,
+            **{CAPABILITIES[name].title: partial(self.bot, name) for name in self._settings.bots},
             i18n.gettext("Speech"): self.speech,
             i18n.gettext("Vault"): self.vault,
             i18n.gettext("Disk"): self.disk,
@@ -88,16 +89,15 @@ class Checks:
         asyncio.run(one_off.ask(self._store, i18n, prompt, CANARY_SECONDS))
         return i18n.gettext("it answers")
 
-    def telegram(self) -> str | None:
-        if not self._settings.telegram_bot_token:
-            return None
-        name = bot_api.call(self._settings, "getMe")["username"]
-        self._must_run(Bell.DELIVERY, ChannelName.TELEGRAM)
-        if not self._owners.allowed:
+    def bot(self, channel: ChannelName) -> str:
+        # On a server, /doctor runs in a unit that has no other bot's token.
+        name = self._settings.token_of(channel) and bots.bot(self._settings, channel).check()
+        self._must_run(Bell.DELIVERY, channel)
+        if not any(chat.channel is channel for chat in self._owners.allowed):
             raise BrainError(
                 self._i18n.gettext("Nobody is let in. Open the link from `brain pair`.")
             )
-        return f"`@{name}`"
+        return f"`{name}`" if name else self._i18n.gettext("it is running")
 
     def speech(self) -> str:
         i18n, settings = self._i18n, self._settings

@@ -6,8 +6,7 @@ import sqlite3
 from contextlib import suppress
 from typing import NamedTuple
 
-from brain import bot_api
-from brain.channels.capabilities import ChannelName
+from brain import bots
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.owners import Owners
@@ -61,17 +60,16 @@ class Doctor:
             self.send(report.text)
 
     def send(self, report: str) -> None:
-        """Send it straight to Telegram, since the bot may be what is broken. The first greets."""
-        if (admin := self._owners.admin).channel is not ChannelName.TELEGRAM:
+        """Send it past the outbox, since the bot may be what is broken. The first greets."""
+        if (admin := self._owners.admin).channel not in self._settings.bots:
             return
         # An owner who came by a pairing link was greeted then.
-        if self._settings.admin and not _GREETED.get(self._store):
+        if self._settings.listed_users[admin.channel] and not _GREETED.get(self._store):
             hello = self._i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
             report = f"{hello}\n\n{report}"
-        plain = report.replace("`", "")[:4000]
         try:
-            bot_api.call(self._settings, "sendMessage", chat_id=admin.chat, text=plain)
-        except bot_api.NotStarted:
+            bots.bot(self._settings, admin.channel).send(admin.chat, report.replace("`", ""))
+        except bots.NotStarted:
             if not _GREETED.get(self._store):
                 Outbox(self._store).send(admin, report)  # The bot delivers it after Start.
                 _GREETED.set(self._store, True)
@@ -84,7 +82,7 @@ class Doctor:
         except BrainError as error:
             return False, f"🔴 {name}: {for_this_install(str(error), self._i18n)}"
         except Exception:
-            log.exception("the check %s failed", check.__name__)
+            log.exception("the check %s failed", name)
             reason = self._i18n.gettext("That did not work. The log says why.")
             return False, f"🔴 {name}: {reason}"
         line = f"✓ {name}: {found}" if found else ""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.routines.chat_copy.other_copies import BACKUP_FAILED, BACKUP_OK, other_copies
@@ -66,6 +67,13 @@ class ServerChecks:
 
     def _chat_copy(self) -> str:
         i18n, last = self._i18n, last_copy(self._settings.runtime_dir)
+        if ChannelName.TELEGRAM not in self._settings.bots and self._settings.bots:
+            raise BrainError(
+                i18n.gettext(
+                    "There is none, so the notes would be lost with the server. In the inventory, "
+                    "set a remote backup_repository. Then run `make deploy`."
+                )
+            )
         if not self._has_timer("chat-copy"):
             raise BrainError(
                 i18n.gettext(

@@ -1,4 +1,4 @@
-"""Ends the alert about a unit once systemd says that it works again. The bot runs this."""
+"""Ends the alert about a unit once systemd says that it works again. The bots run this."""
 
 import asyncio
 import subprocess

@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 
 from brain.agent.models import providers
+from brain.channels.capabilities import BOT_UNITS
 from brain.children import Child
 from brain.clock import TOLERANCE_SECONDS
 from brain.errors import BrainError, SetupError
@@ -133,4 +134,4 @@ def _services(home: Home) -> list[_Service]:
         services.append(_Service(unit, ours, port))
     if is_sync_wanted(settings, home.store):
         services.append(_Service("sync", ours))
-    return [*services, _Service("bot", ours)] if settings.telegram_bot_token else services
+    return [*services, *(_Service(BOT_UNITS[name], ours) for name in settings.bots)]

@@ -1,0 +1,1 @@
+"""The Discord channel: direct messages with the owners."""

@@ -1,0 +1,74 @@
+"""Calls Discord through httpx, for short-lived processes that must work with its unit dead."""
+
+from typing import Any
+
+from brain import bots
+from brain.errors import BrainError
+from brain.settings import Settings
+
+BAD_TOKEN = "Discord rejects the token. Check DISCORD_BOT_TOKEN."
+# Discord's codes for a user who takes no direct message from the bot.
+CLOSED_CODES = (50007, 50278)
+MAX_CHARS = 2000
+SUPPRESS_EMBEDS = 1 << 2
+# Part of every message. A preview would make Discord fetch an address that outside text chose.
+QUIET: dict[str, Any] = {
+    "allowed_mentions": {"parse": [], "replied_user": False},
+    "flags": SUPPRESS_EMBEDS,
+}
+# Discord's edge turns away a client that names itself in any other form.
+_USER_AGENT = "DiscordBot (https://github.com/Rapptz/discord.py, 2)"
+
+
+def how_to_open(application: str) -> str:
+    return (
+        "A bot can write only to the members of its servers who allow direct messages. "
+        f"Add it to a server of your own: {_install_link(application)}"
+    )
+
+
+def _install_link(application: str) -> str:
+    return f"https://discord.com/oauth2/authorize?client_id={application}&scope=bot&permissions=0"
+
+
+class Bot(bots.Bot):
+    def __init__(self, settings: Settings, token: str) -> None:
+        self._url = settings.discord_api_url
+        self._headers = {"Authorization": f"Bot {token}", "User-Agent": _USER_AGENT}
+
+    def check(self) -> str:
+        if not self._call("GET", "/users/@me/guilds"):
+            raise BrainError(how_to_open(self._application()))
+        return self._name()
+
+    def send(self, chat: int, text: str) -> None:
+        channel = self._call("POST", "/users/@me/channels", {"recipient_id": str(chat)})["id"]
+        # Discord may count an emoji as two.
+        text = text.encode("utf-16-le")[: 2 * MAX_CHARS].decode("utf-16-le", errors="ignore")
+        message = {"content": text, **QUIET}
+        self._call("POST", f"/channels/{channel}/messages", message)
+
+    def invitation(self, code: str) -> str:
+        return (
+            f"Add the bot to a Discord server that you are in, if it is in none: "
+            f"{_install_link(self._application())}\n"
+            f"Then send {self._name()} this as a direct message: /start {code}"
+        )
+
+    def _name(self) -> str:
+        return f"@{self._call('GET', '/users/@me')['username']}"
+
+    def _application(self) -> str:
+        return str(self._call("GET", "/oauth2/applications/@me")["id"])
+
+    def _call(self, method: str, path: str, body: object = None) -> Any:
+        status, answer = bots.request(
+            "Discord", method, self._url + path, json=body, headers=self._headers
+        )
+        if status == 401:
+            raise BrainError(BAD_TOKEN)
+        if status < 300:
+            return answer
+        if answer.get("code") in CLOSED_CODES:
+            raise bots.NotStarted(how_to_open(self._application()))
+        raise BrainError(f"Discord refuses: {answer.get('message')}")
