@@ -200,6 +200,8 @@ def test_add_takes_files_and_text_with_no_service(install):
     assert "No such file" in install.cli("add", "--file", "r.jpg", "--file", "gone.pdf").stderr
     assert "No such option: --flie" in install.cli("add", "lunch", "--flie", "r.jpg").stderr
     assert install.cli("ask", "-x", "hello").returncode == 2
+    assert "No such option: --limt" in install.cli("search", "tea", "--limt=3").stderr
+    assert install.cli("search", "tea", "-tag:work", "--limit=3").returncode == 0
     assert b"not text" in piped(samples.PICTURE).stderr
     assert (install.daily, list(install.runtime.glob("spool/*"))) == (before, [])
 

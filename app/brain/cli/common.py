@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class TextCommand(click.Command):
-    """Takes free text, in which "-5" and "- milk" are words but a mistyped option is an error."""
+    """Takes free text, in which "-5" and "-tag:x" are words but a mistyped option is an error."""
 
     ignore_unknown_options = True
 
@@ -27,7 +27,7 @@ class TextCommand(click.Command):
         for word in takewhile(lambda word: word != "--", args):
             name = word.partition("=")[0]
             if re.fullmatch(r"--?[A-Za-z][\w-]*", name) and name not in known:
-                advice = f"No such option: {name}. To send it as text, put -- before the text."
+                advice = f"No such option: {name}. To use it as text, put -- before the text."
                 raise click.UsageError(advice, ctx)
         return super().parse_args(ctx, args)
 

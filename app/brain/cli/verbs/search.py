@@ -3,14 +3,13 @@ from pathlib import Path
 
 import click
 
+from brain.cli.common import TextCommand
 from brain.cli.vault import json_option, open_vault, say, say_json, vault_option
 from brain.errors import BrainError
 from brain.text import printable
 
 
-@click.command(
-    "search", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-)
+@click.command("search", cls=TextCommand)
 @click.argument("query", nargs=-1)
 @click.option("--limit", type=click.IntRange(1), default=10, help="How many hits.")
 @click.option("--offset", type=click.IntRange(0), default=0, help="Skip this many.")
