@@ -1,6 +1,7 @@
 """Makes httpx clients and names the proxy. httpx is slow to import, so that waits for a client."""
 
 import os
+import time
 from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -44,6 +45,20 @@ def async_client(seconds: float, *, direct: bool = False) -> "httpx.AsyncClient"
     import httpx
 
     return httpx.AsyncClient(**_options(seconds, direct))
+
+
+def capped_body(response: "httpx.Response", megabytes: int, deadline: float) -> bytes | None:
+    """Return a streamed body, or None if it is too large. `deadline` is on the monotonic clock."""
+    import httpx
+
+    content = bytearray()
+    for chunk in response.iter_bytes():
+        content += chunk
+        if len(content) > megabytes << 20:
+            return None
+        if time.monotonic() > deadline:
+            raise httpx.ReadTimeout("The body came too slowly.")
+    return bytes(content)
 
 
 def _options(seconds: float, direct: bool) -> dict[str, Any]:

@@ -146,14 +146,9 @@ def _body(response: httpx.Response, deadline: float) -> bytes:
         raise PermanentFailure(FileFault.WITHHELD)
     if response.headers.get("Content-Type", "").lower().startswith(("audio/", "video/", "image/")):
         raise PermanentFailure(FileFault.NO_TEXT)
-    content = bytearray()
-    for chunk in response.iter_bytes():
-        content += chunk
-        if len(content) > PAGE_MEGABYTES << 20:
-            raise PermanentFailure(FileFault.LARGE_PAGE)
-        if time.monotonic() > deadline:
-            raise PermanentFailure(FileFault.UNREACHABLE)
-    return bytes(content)
+    if (content := http_client.capped_body(response, PAGE_MEGABYTES, deadline)) is None:
+        raise PermanentFailure(FileFault.LARGE_PAGE)
+    return content
 
 
 if __name__ == "__main__":

@@ -97,14 +97,9 @@ def _body(response: httpx.Response, deadline: float) -> bytes:
     if not response.is_success:
         is_busy = response.is_server_error or response.status_code == httpx.codes.TOO_MANY_REQUESTS
         raise _Failure(FeedFault.UNREACHABLE if is_busy else FeedFault.REFUSED)
-    content = bytearray()
-    for chunk in response.iter_bytes():
-        content += chunk
-        if len(content) > FEED_MEGABYTES << 20:
-            raise _Failure(FeedFault.TOO_LARGE)
-        if time.monotonic() > deadline:
-            raise _Failure(FeedFault.UNREACHABLE)
-    return bytes(content)
+    if (content := http_client.capped_body(response, FEED_MEGABYTES, deadline)) is None:
+        raise _Failure(FeedFault.TOO_LARGE)
+    return content
 
 
 if __name__ == "__main__":
