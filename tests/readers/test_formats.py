@@ -201,3 +201,15 @@ def test_contacts_are_read(end):
 )
 def test_noise_is_refused_as_damaged(suffix):
     assert fault_of(f"a.{suffix}", random.Random(2).randbytes(3000)) is FileFault.UNREADABLE
+
+
+def test_a_drawing_gives_its_labels():
+    svg = b"<svg><style>.a{}</style><text>Pump</text><text>Valve <tspan>two</tspan></text></svg>"
+    assert markdown("plan.svg", svg) == "Pump\nValve two"
+
+
+def test_a_cell_keeps_the_address_of_its_link():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A1"].hyperlink = "Offer", "https://a.test/offer?n=1&m=2"
+    book.save(saved := io.BytesIO())
+    assert markdown("a.xlsx", saved.getvalue()).endswith("- https://a.test/offer?n=1&m=2")

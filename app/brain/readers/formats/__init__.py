@@ -19,7 +19,7 @@ _SUFFIXES = {
     "picture": "jpg jpeg png webp gif bmp tif tiff avif heic heif",
     "mail": "eml",
     "contacts": "vcf vcard",
-    "html": "html htm xhtml",
+    "html": "html htm xhtml svg",
     "canvas": "canvas",
     "plain": "txt text csv tsv md markdown org rst tex srt vtt log json xml yaml yml base bib mdx"
     " qmd rmd adoc toml ini conf sql sh py js css",

@@ -8,6 +8,7 @@ from brain.readers.formats import FileText, Source
 from brain.text import one_line
 
 _BLOCKS = ("p", "div", "br", "tr", "li", "dt", "dd", "title", "pre", "blockquote", "table", "hr")
+_DRAWN = ("text", "desc")  # In an SVG.
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -24,7 +25,7 @@ def text_of(html: str) -> str:
     tree = lxml.html.document_fromstring(f"<html>{html}".encode(errors="replace"), parser)
     for element in list(tree.iter("script", "style")):
         element.drop_tree()
-    for element in tree.iter(*_BLOCKS, *_HEADINGS, "td", "th", "a"):
+    for element in tree.iter(*_BLOCKS, *_HEADINGS, *_DRAWN, "td", "th", "a"):
         if element.tag == "a":
             address, words = element.get("href", ""), element.text_content().strip()
             is_news = words and address.startswith("http") and words not in address

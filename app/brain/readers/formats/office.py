@@ -1,5 +1,6 @@
 """Converts an office document to Markdown, with the parts that anydoc would leave out."""
 
+import html
 import io
 import re
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ _ASIDES = {
     ),
 }
 _SHEETS = re.compile(r"xl/(workbook|worksheets/\w+)\.xml")
+_SHEET_LINKS = re.compile(r"xl/worksheets/_rels/\w+\.xml\.rels")
+_ADDRESS = re.compile(r'Target="((?:https?|mailto):[^"\s]+)"')
 _HIDING = re.compile(
     rb"(<(?:\w+:)?(?:row|col|sheet)\b[^<>]*?)"
     rb"""\s(?:hidden=["'](?:1|true)["']|state=["'](?:hidden|veryHidden)["'])"""
@@ -83,6 +86,10 @@ def _asides(archive: ZipFile) -> Iterator[str]:
             i for name in names for i in _items(archive.read(name), elements)
         ):
             yield f"## {heading}\n\n" + "\n".join(f"- {item}" for item in items)
+    # A cell shows only the words of its link.
+    links = (archive.read(name) for name in archive.namelist() if _SHEET_LINKS.fullmatch(name))
+    if addresses := dict.fromkeys(a for xml in links for a in _ADDRESS.findall(xml.decode())):
+        yield "## Links\n\n" + "\n".join(f"- {html.unescape(each)}" for each in addresses)
 
 
 def _items(xml: bytes, elements: tuple[str, ...]) -> Iterator[str]:
