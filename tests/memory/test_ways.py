@@ -10,6 +10,7 @@ from brain.agent.prompts.system import brief
 from brain.agent.tools import parse
 from brain.agent.tools.base import Caller
 from brain.home import Home
+from brain.memory.search.search import search
 from brain.memory.upkeep import health
 from brain.memory.upkeep.schema_draft import draft
 from brain.memory.ways.ways import Ways
@@ -183,3 +184,14 @@ def test_only_the_templates_own_queries_stay_live(vault_of):
     assert "```dataviewjs" not in write(home, path="a'+send()+'.md", template="Person", content="")
     with pytest.raises(VaultError, match="The vault has: Person"):
         write(home, path="Bo.md", template="Ann", content="")
+
+
+def test_search_knows_a_type_by_the_vaults_own_marks(vault_of):
+    index = vault_of(BY_CATEGORY).index
+
+    def found(query):
+        return sorted(hit.path for hit in search(index, query, 50).hits)
+
+    assert found("type:contact") == found("type:person") == ["Cards/Ann Lee.md", "Cards/Bo Park.md"]
+    assert found("type:meeting") == ["Notes/2026-12-01 Talk.md"]
+    assert found("ann -type:contact") == []

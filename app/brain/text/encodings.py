@@ -38,3 +38,11 @@ def decoded(content: bytes) -> Decoded | None:
         return None
     text = content.decode(encoding, errors="replace")
     return None if "\0" in text else Decoded(text, encoding)
+
+
+def readable(content: bytes) -> str:
+    """Return a note's text to search or show, in whatever encoding it was saved. A BOM stays."""
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return found.text if (found := decoded(content)) else content.decode(errors="replace")

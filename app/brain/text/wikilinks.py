@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from brain.text import code_spans, escaped
+from brain.text import code_spans, escaped, without_emphasis
 
 WIKILINK = re.compile(r"(?<!\\)(!?)\[\[(?!\s*+\])([^\[\]\n]++)\]\]")
+_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]++)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 _UNFINISHED = re.compile(r"!?\[\[[^\[\]\n]{0,500}\]?\Z")
 _NOTE_PATH = re.compile(r"`([^`\\\n/~][^`\\\n]*\.md)`")
 _TABLE_ROW_OR_LINK = re.compile(rf"(?m)^[ \t]*\|.*|{WIKILINK.pattern}")
@@ -18,9 +19,14 @@ def with_link_words(text: str) -> str:
     return WIKILINK.sub(_words, text)
 
 
+def as_read(line: str) -> str:
+    """Turn a line of a note, such as a task, into the plain text that a reader of it sees."""
+    return without_emphasis(_MARKDOWN_LINK.sub(r"\1", with_link_words(line)))
+
+
 def as_words(text: str) -> str:
     """Turn a line of a note, such as a task, into Markdown that shows it as it reads."""
-    return escaped(with_link_words(text))
+    return escaped(as_read(text))
 
 
 def without_wikilinks(markdown: str, *, escape: bool = True) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from brain.text.encodings import readable
 from brain.vault.errors import VaultError
 from brain.vault.names import fold, spelling_of, twin_of
 from brain.vault.obsidian.settings import ObsidianSettings, settings_of
@@ -111,7 +112,7 @@ class Vault:
     def peek(self, path: str) -> str:
         """Return a note's text to show, never to write back. It is empty if it cannot be read."""
         try:
-            return (self.read_bytes(self.find(path)) or b"").decode("utf-8-sig", errors="replace")
+            return readable(self.read_bytes(self.find(path)) or b"").removeprefix("\ufeff")
         except VaultError:
             return ""
 

@@ -154,6 +154,8 @@ def test_common_words_in_a_large_vault(home, write, monkeypatch):
     assert len(paths(home, "project", limit=50)) == 42
     assert paths(home, "project budget item7")[0] == "n7.md"
     assert paths(home, "project folder:x") == ["x/last.md"]
+    assert search(home.index, "project overview", 5).total == 42
+    assert len(set(paths(home, "project overview", limit=50))) == 42
 
 
 SYNTAX = ['"', "*", "NEAR(", " OR ", "name:", "tag:", "since:", "until:", "'", "\0", "\ud800", "%"]

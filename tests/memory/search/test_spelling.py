@@ -34,6 +34,11 @@ OTHERS = {
         ("Invoice INV-2027-0042", "inv-2027-0042"),
         ("---\ncar:\n  plate: zebra\n---\n", "zebra"),
         ("明天去北京开会", "京"),
+        ("The Wi-Fi password", "wifi"),
+        ("The wifi password", "Wi-Fi"),
+        ("Her email address", "e-mail"),
+        ("Two T-shirts", "tshirts"),
+        ("Новый веб-сайт", "вебсайт"),
     ],
 )
 def test_a_word_is_found_in_any_spelling(home, write, text, query):
@@ -79,3 +84,15 @@ def test_a_word_that_has_left_the_vault_is_not_offered(home, write):
     write({"One.md": "gone"})
     found = search(home.index, "reciept")
     assert (found.total, found.corrections) == (0, [])
+
+
+def test_a_hyphen_is_optional_but_a_space_is_not(home, write):
+    write({"A.md": "an X-ray", "B.md": "the xray", "C.md": "a long way", "D.md": "along"})
+    assert [search(home.index, word).total for word in ("xray", "x-ray", "along")] == [2, 2, 1]
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16"])
+def test_a_note_in_an_older_encoding_is_found_by_its_words(home, encoding):
+    text = "Шиномонтаж на улице Ленина работает до восьми вечера"
+    (home.vault.root / "Old.md").write_bytes(text.encode(encoding))
+    assert [hit.snippet for hit in search(home.index, "шиномонтаж").hits] == [text]

@@ -14,7 +14,8 @@ from brain.memory.graph import resolver_for
 from brain.store.origin import Address
 from brain.store.outbox import Button
 from brain.text import clipped, code, escaped, one_line
-from brain.text.wikilinks import with_link_words
+from brain.text.encodings import readable
+from brain.text.wikilinks import as_read
 from brain.vault.markdown.links import links_in
 from brain.vault.reading.buttons import MAX_BUTTONS, open_buttons, reference
 from brain.vault.reading.pages import pages_of
@@ -33,7 +34,7 @@ def show(home: Home, to: Address, found: str, number: int = 1) -> Reply:
     if not is_note(path):
         return _file(home, to, path)
     name = name_of(path)
-    written = (home.vault.read_bytes(path) or b"").decode(errors="replace")
+    written = readable(home.vault.read_bytes(path) or b"")
     text = plain_note(i18n, written)
     # The name heads every page, so a heading that repeats it is left out.
     text = re.sub(rf"(?:\A|(?<=\n\n))# {re.escape(name)} *(?:\n|\Z)", "", text, count=1)
@@ -63,7 +64,7 @@ def backlinks(home: Home, path: str, number: int) -> Reply:
     title = i18n.gettext("🔗 Linked from ({count})", count=len(rows))
     parts = [f"**{escaped(one_line(name_of(path)))}**\n{title}"]
     for row in shown:
-        line = row["property"] or with_link_words(row["text"]).lstrip("-*#> \t")
+        line = row["property"] or as_read(row["text"]).lstrip("-*#> \t")
         parts.append(f"{code(name_of(row['path']))}\n{escaped(clipped(line, LINE_MAX_CHARS))}")
     buttons = open_buttons(row["path"] for row in shown)
     buttons += _page_buttons("backlinks", path, number, count)

@@ -27,7 +27,7 @@ from brain.vault.layout import Vault
 from brain.vault.resolver import is_note
 
 # Raise it with any change to what a note's rows hold, or to the kinds of file that are read.
-FORMAT = 17
+FORMAT = 18
 TABLES = Path(__file__).with_name("index.sql")
 BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
@@ -75,6 +75,8 @@ class Index:
         """Call `reader` on one state of the index, by default that of the vault as it is now."""
 
         def work(db: Connection) -> T:
+            if db.in_transaction:  # A read within another sees the same state.
+                return reader(db)
             if refresh:
                 self._refresh(db)
             with db:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from brain.memory.index.records import Record, Records, flattened
 from brain.readers.formats import Page
+from brain.text.encodings import readable
 from brain.vault.conflicts import is_conflict_copy
 from brain.vault.layout import Vault
 from brain.vault.markdown import daily, frontmatter, parse
@@ -99,7 +100,7 @@ class NoteParser:
             return ParsedNote(NoteKind.CONFLICT, NoteFault.CONFLICT, sections=NAME_ONLY)
         if content is None:
             return ParsedNote(NoteKind.FILE, NoteFault.UNREADABLE, sections=NAME_ONLY)
-        note = content.decode(errors="replace")
+        note = readable(content)
         source, body = frontmatter.split(note)
         try:
             typed, valid = frontmatter.properties(note), True
@@ -187,7 +188,7 @@ def _plain(properties: Mapping[str, Any]) -> dict[str, str | list[str]]:
 
 def _fault(content: bytes, note: str, kind: NoteKind, valid: bool) -> NoteFault | None:
     faults = {
-        NoteFault.ENCODING: "\ufffd" in note and note.encode() != content,
+        NoteFault.ENCODING: note.encode() != content,
         NoteFault.HUGE: len(content) > MAX_TIDY_BYTES,
         NoteFault.TEMPLATE: kind is NoteKind.TEMPLATE,
         NoteFault.YAML: not valid,

@@ -13,6 +13,8 @@ from brain.memory.index.words.splitting import normal
 from brain.memory.search import backlinks
 from brain.memory.search.periods import period_in
 from brain.memory.search.ranking import Within
+from brain.memory.ways.ways import Ways
+from brain.memory.ways.words import Kind, kind_of
 from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
 
@@ -38,7 +40,7 @@ def condition(index: Index, db: Connection, filters: Iterable[Filter], today: da
     within = Within()
     for name, value, is_negated in filters:
         if name == "type":
-            each = _of_type(db, Schema.readable(index.vault), value)
+            each = _of_type(index, db, value)
         elif name == "tag":
             tags = json.dumps(_under(db, "tag", "tags", value.lstrip("#")))
             each = Within(f"path IN (SELECT path FROM tags WHERE tag {_AMONG})", [tags])
@@ -60,12 +62,17 @@ def property_keys(db: Connection, name: str) -> list[str]:
     return [key for key in _distinct(db, "key", "properties") if _folded(key) == _folded(name)]
 
 
-def _of_type(db: Connection, schema: Schema, value: str) -> Within:
+def _of_type(index: Index, db: Connection, value: str) -> Within:
+    """Select the notes that name this type, and the cards that the vault marks in its own way."""
+    schema = Schema.readable(index.vault)
     wanted = schema.type_of(value)
     aliases = (alias for alias, kind in schema.type_aliases.items() if kind == wanted)
     names = set(map(_folded, [value, wanted, *aliases]))
     types = [each for each in _distinct(db, "type", "notes") if _spellings(each) & names]
-    return Within(f"type {_AMONG}", [json.dumps(types)])
+    # Where some notes say `type: client`, those of `type: company` are not meant too.
+    kind = kind_of(wanted) if wanted in list(Kind) or not types else None
+    cards = list(Ways(index).cards(kind)) if kind else []
+    return Within(f"(type {_AMONG} OR path {_AMONG})", [json.dumps(types), json.dumps(cards)])
 
 
 def _under(db: Connection, column: str, table: str, top: str) -> list[str]:

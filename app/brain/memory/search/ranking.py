@@ -81,7 +81,7 @@ def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
 
 
 def rarest_first(db: Connection, words: Iterable[Word]) -> list[Word]:
-    """Return the words that are worth seeking, in that order."""
+    """Return the words that are worth scoring, in that order."""
     ordered = sorted(set(words))[:MAX_WORDS]
     # Drop words that are in a third of a large vault, as a template's are: they rank nothing.
     max_notes = max(

@@ -158,7 +158,8 @@ class _Search:
 
     def _seeking(self, text: str, favoured: Collection[int] = ()) -> Scoring:
         dates = {*keywords(text)} - {*keywords(self._period.rest if self._period else text)}
-        words = ranking.rarest_first(self._db, filter(None, self._spelling.look_up(text, dates)))
+        self._sought = list(dict.fromkeys(filter(None, self._spelling.look_up(text, dates))))
+        words = ranking.rarest_first(self._db, self._sought)
         return Scoring(self._index, self._db, self._now, text, words, self._omitted, favoured)
 
     def _in_order(self, count: int) -> Iterator[tuple[int, float]]:
@@ -173,8 +174,9 @@ class _Search:
                 yield from by_date(self._exact(group), 1)
             if order is Order.BEST:
                 yield from self._scoring.best_first([place.both(group) for place in self._places])
-            # What is left has a word only inside a longer one, or is not scored in this order.
-            if order is not Order.BEST or any(word.longer for word in self._scoring.words):
+            # What is left has a word only inside a longer one, or only one that is not scored.
+            scored = [word for word in self._scoring.words if not word.longer]
+            if order is not Order.BEST or len(scored) < len(self._sought):
                 yield from by_date(self._found(group), 0)
 
     def _groups(self) -> list[Within]:
@@ -186,7 +188,7 @@ class _Search:
         return [Within("NOT is_excluded(path)"), Within("is_excluded(path)")]
 
     def _found(self, group: Within) -> Selection:
-        found = Selection.matching(self._scoring.words, Within.any_of(self._places).both(group))
+        found = Selection.matching(self._sought, Within.any_of(self._places).both(group))
         if self._listed:
             found = found.plus(Selection.listing(self._listed.both(group)))
         return found.minus(self._omitted)

@@ -1,6 +1,7 @@
 """Finds how the vault spells the words of a query: in other groups, inside compounds, or right."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from sqlite3 import Connection
@@ -20,6 +21,9 @@ TWO_SLIPS_CHARS = 8
 SENTENCE_WORDS = 4
 # A phone number keeps its last digits, whatever code stands before them.
 LOCAL_DIGITS = 7
+# A word such as e-mail or Wi-Fi is written with its hyphen as often as without.
+_HYPHENATED = re.compile(r"(?<![\w'-])([^\W\d_]{1,3})-([^\W\d_]+)(?![\w'-])")
+_HYPHEN_PLACES = (1, 2, 3)
 
 
 class Typed(NamedTuple):
@@ -65,10 +69,36 @@ class Spelling:
             number = Typed(match[0], [value], groups)
             if " " in splitting.normal(match[0]) and not self._is_one_number(number):
                 continue
-            yield from _words_in(text[done : match.start()])
+            yield from self._words_in(text[done : match.start()])
             yield number
             done = match.end()
-        yield from _words_in(text[done:])
+        yield from self._words_in(text[done:])
+
+    def _words_in(self, text: str) -> Iterator[Typed]:
+        """Yield the words. One with a hyphen stays whole if the vault also has it without."""
+        text, done = splitting.normal(text), 0
+        for match in islice(_HYPHENATED.finditer(text), MAX_WORDS):
+            parts = [part.casefold() for part in match.groups()]
+            if (joined := "".join(parts)) not in STOP_WORDS and self._notes(joined):
+                yield from _tokens_in(text[done : match.start()])
+                yield Typed(match[0], [joined], parts)
+                done = match.end()
+        yield from _tokens_in(text[done:])
+
+    def _hyphenated(self, word: str) -> list[str]:
+        """Return the two parts of a word, if some note writes it with a hyphen between them."""
+        for at in _HYPHEN_PLACES:
+            parts = [word[:at], word[at:]]
+            if (
+                len(parts[1]) > 1
+                and self._db.execute(
+                    "SELECT 1 FROM section_terms(?) AS found JOIN sections ON id = found.rowid"
+                    " WHERE heading || sections.text LIKE ? LIMIT 1",
+                    [_in_a_row(parts), f"%-{parts[1]}%"],
+                ).fetchall()
+            ):
+                return parts
+        return []
 
     def _is_one_number(self, number: Typed) -> bool:
         """Return whether the vault has a number with spaces in it, which may also be several."""
@@ -84,11 +114,11 @@ class Spelling:
         readings = readings + ([] if is_number else digits)
         phrases = [phrase for reading in readings for phrase in _phrases(reading)]
         notes = sum(map(self._notes, readings))
-        if typed.parts[1:]:
-            row = " ".join(term for part in typed.parts for term in terms_of(part))
-            if count := self._count(f'"{row}"'):
-                phrases, notes = [*phrases, f'"{row}"'], max(notes, count)
-        self.terms.update(term for each in readings + typed.parts for term in terms_of(each))
+        may_be_two = word.isalpha() and not is_in_sentence and not splitting.is_unspaced(word)
+        parts = typed.parts or (self._hyphenated(word) if may_be_two else [])
+        if parts[1:] and (count := self._count(row := _in_a_row(parts))):
+            phrases, notes = [*phrases, row], max(notes, count)
+        self.terms.update(term for each in readings + parts for term in terms_of(each))
         if splitting.is_unspaced(word):
             phrase = f'"{terms_of(word)[0]}"*'  # One character is the start of its pairs.
             return Word(count, (phrase, phrase)) if (count := self._count(phrase)) else None
@@ -206,8 +236,8 @@ class Spelling:
         return bool(rows.fetchall())
 
 
-def _words_in(text: str) -> Iterator[Typed]:
-    for token in splitting.tokens(splitting.normal(text)):
+def _tokens_in(text: str) -> Iterator[Typed]:
+    for token in splitting.tokens(text):
         readings = splitting.words_of(token)
         if splitting.is_unspaced(token):
             yield from (Typed(pair, [pair], []) for pair in readings)
@@ -230,6 +260,10 @@ def _differ_in_ending(word: str, other: str) -> bool:
 def _phrases(word: str) -> tuple[str, ...]:
     # A term holds only letters and digits, so it cannot leave its quotes.
     return tuple(f'"{term}"' for term in terms_of(word))
+
+
+def _in_a_row(parts: Iterable[str]) -> str:
+    return '"{}"'.format(" ".join(term for part in parts for term in terms_of(part)))
 
 
 def _stems(found: Iterable[str]) -> tuple[str, ...]:
