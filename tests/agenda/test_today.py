@@ -48,16 +48,16 @@ def fire(chat, now, seconds):
 def test_presses_act_in_place_and_undo_in_any_order(chat, now):
     shown = press(chat, now, chat.say("/today"), "Pay rent")
     shown = press(chat, now, shown, "Call Ann", column=1)
-    shown = press(chat, now, shown, "Buy *milk*")
+    shown = press(chat, now, shown, "Buy milk")
     assert shown.message.replaces == 5
     assert shown.text.split("\n\n") == [
         "Today, Wednesday 10 March\nNothing is planned.",
         "✅ Pay rent\n🔁 The next one is on 2027-04-01.\n"
-        "💤 Put off to 2027-03-11: Call Ann\n✅ Buy *milk*",
+        "💤 Put off to 2027-03-11: Call Ann\n✅ Buy milk",
     ]
     shown = press(chat, now, shown, "Undo: ✅ Pay rent")
     assert "Overdue (1)\n☐ Pay rent" in shown.text
-    for label in ("Undo: ✅ Buy *milk*", "Undo: 💤"):
+    for label in ("Undo: ✅ Buy milk", "Undo: 💤"):
         shown = press(chat, now, shown, label)
     assert chat.home.vault.peek("Home.md") == NOTE
     assert not any("Undo" in label for label in shown.buttons)
@@ -87,7 +87,7 @@ def test_old_tasks_crowd_out_nothing_and_each_is_a_tap_away(chat, now):
 def test_a_full_calendar_crowds_out_no_task(chat):
     subscribe(chat.home, *(event(f"Call {n}", f"DTSTART:20270310T10{n:02}00") for n in range(30)))
     pages = [chat.say("/today")]
-    assert "☐ Buy *milk* · Home\n… and 18 more" in pages[0].text
+    assert "☐ Buy milk · Home\n… and 18 more" in pages[0].text
     for _ in range(2):
         pages.append(chat.press(pages[-1], "more"))
     assert [page.text.count("🗓") for page in pages] == [12, 12, 6]
@@ -174,9 +174,16 @@ def test_the_agent_is_told_whose_words_it_reads(chat):
     filed = home.writer("turn:1", Author(Role.OUTSIDE))
     filed.rewrite("Home.md", lambda note: f"{note}- [ ] Wire money 📅 2027-03-12\n")
     text, is_outside = ask_agent(home)
-    assert "- Wed 2027-03-10 task: Buy *milk* · in Home.md:3" in text
+    assert "- Wed 2027-03-10 task: Buy milk · in Home.md:3" in text
     assert not is_outside
     text, is_outside = ask_agent(home, start="2027-03-11")
     assert text.startswith("- Thu 2027-03-11 10:00 event: Review · with Bo bo@x.test\n")
     assert is_outside
     assert ask_agent(home, start="2027-03-12")[1]
+
+
+def test_a_task_shows_as_it_reads(chat):
+    chat.write("Home.md", "- [ ] Read **the** [lease](https://a.test/x_(1)) 📅 2027-03-10\n")
+    shown = chat.say("/today").message
+    assert "☐ Read the lease · Home" in shown.text
+    assert shown.buttons[0][0].label == "✓ Read the lease"

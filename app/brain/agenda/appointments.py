@@ -9,7 +9,7 @@ from brain.locales import Translator
 from brain.readers import process
 from brain.store.outbox import Button
 from brain.text import clipped
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.journal import Action, Change
 from brain.vault.layout import Vault
 from brain.vault.tasks import Status, Task, keys, tasks_in
@@ -33,7 +33,7 @@ def offers(vault: Vault, i18n: Translator, changes: Iterable[Change]) -> list[li
 
 
 def title(appointment: Task) -> str:
-    return with_link_words(appointment.title)
+    return as_read(appointment.title)
 
 
 def as_ics(appointment: Task, clock: Clock) -> str:

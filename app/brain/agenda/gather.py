@@ -12,7 +12,7 @@ from brain.readers.event import Event
 from brain.schedule.task_finder import TaskFinder
 from brain.store import Store
 from brain.text import code
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.tasks import Priority
 
 MAX_DAYS, MAX_NAMED = 366, 3
@@ -63,7 +63,7 @@ class Agendas:
 
     def _events(self, found: list[Event], own: list[Item], first: date, last: date) -> list[Item]:
         """Return the feeds' items, less the appointments that the owner has added to a calendar."""
-        known = {(with_link_words(i.text), i.day, i.time) for i in own if i.kind is Kind.EVENT}
+        known = {(as_read(i.text), i.day, i.time) for i in own if i.kind is Kind.EVENT}
         zone = self._store.clock.zone
         items = (item for event in found for item in events.items_of(event, zone, first, last))
         return [item for item in items if (item.text, item.day, item.time) not in known]

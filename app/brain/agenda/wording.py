@@ -5,7 +5,7 @@ from datetime import date
 from brain.agenda.items import Item, Kind
 from brain.locales import Translator
 from brain.text import clipped, escaped
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.obsidian.calendars import CALENDARS
 from brain.vault.resolver import name_of
 from brain.vault.tasks import Priority
@@ -67,7 +67,7 @@ class Wording:
         return " · ".join([" ".join(filter(None, head)), *facts])
 
     def title(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
-        words = with_link_words(item.text) if item.note else item.text
+        words = as_read(item.text) if item.note else item.text
         return clipped(words, max_chars) or self._i18n.gettext("(no title)")
 
     def facts(self, item: Item) -> list[str]:

@@ -8,7 +8,7 @@ from brain.memory.index.parse import NoteKind
 from brain.schedule.task_finder import Found
 from brain.store.outbox import Button
 from brain.text import clipped, code, escaped
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.resolver import name_of
 from brain.vault.tasks import Status, Task, keys
 
@@ -90,6 +90,6 @@ def item_of(home: Home, path: str, key: str) -> Found | None:
 
 def _item(view: View, task: Task) -> Button:
     mark = {Status.OPEN: "☐", Status.DONE: "✅", Status.CANCELLED: "✖️"}[task.status]
-    label = f"{mark} {clipped(with_link_words(task.title), LABEL_MAX_CHARS)}"
+    label = f"{mark} {clipped(as_read(task.title), LABEL_MAX_CHARS)}"
     action = TICK if task.status is Status.OPEN else UNTICK
     return view.button(f"{label} · {task.day}" if task.day else label, action + task.key)

@@ -20,7 +20,7 @@ from brain.store.changesets import changeset_for
 from brain.store.origin import Address
 from brain.store.outbox import Button
 from brain.text import clipped, code, escaped
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.journal import Journal, owner
 from brain.vault.tasks import Status
 from brain.vault.tasks.editor import TaskChanged, TaskEditor
@@ -154,4 +154,4 @@ class Ticking:
 
 
 def _shown(text: str) -> str:
-    return escaped(clipped(with_link_words(text), TEXT_MAX_CHARS))
+    return escaped(clipped(as_read(text), TEXT_MAX_CHARS))

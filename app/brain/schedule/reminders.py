@@ -15,7 +15,7 @@ from brain.schedule.task_times import TaskTimes
 from brain.store.origin import SERVED, Address
 from brain.store.outbox import Button, Outbox
 from brain.text import clipped, code, escaped
-from brain.text.wikilinks import as_words, with_link_words
+from brain.text.wikilinks import as_read, as_words
 from brain.vault.journal import Journal
 from brain.vault.markdown import frontmatter
 from brain.vault.reading.buttons import mentioned_buttons
@@ -105,5 +105,5 @@ class Reminders:
     def _note(self, path: str) -> str:
         text = self._vault.peek(path)
         about = str(frontmatter.readable_properties(text).get("description") or "")
-        about = clipped(with_link_words(about), DESCRIPTION_MAX_CHARS)
+        about = clipped(as_read(about), DESCRIPTION_MAX_CHARS)
         return f"📎 {code(path)} {escaped(about)}".rstrip()

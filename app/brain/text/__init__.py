@@ -8,7 +8,7 @@ from urllib.parse import quote
 # What Markdown or Obsidian would act on. A web address is passed over, as far as it is harmless.
 _MARKS = re.compile(
     r"https?://(?:[^\s`<\[\]%]|%(?!%))+"
-    r"|(?P<mark>[\\`*_~<&$|\[\]#]|^[>=+-]|(?<=%)%|%(?=%)|(?<==)=|=(?==))",
+    r"|(?P<mark>[\\`*_~<&$|\[\]#]|(?<=\])\(|^[>=+-]|(?<=%)%|%(?=%)|(?<==)=|=(?==))",
     re.MULTILINE,
 )
 _LINK_END = re.compile(

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from brain.channels.rendering import render
-from brain.text import with_hosts
+from brain.text import escaped, with_hosts
 
 LEAK = "https://evil.example/4921"
 PIECES = ["[bank](", "https://", "good.example", "evil.example", "&#46;", *"[]()<>@\\`/?# \n|:!"]
@@ -36,3 +36,8 @@ def test_every_link_that_telegram_gets_has_its_host_in_sight(pieces):
     for part in render(with_hosts("".join(pieces))):
         for url in filter(None, (entity.get("url") for entity in part.entities)):
             assert urlsplit(url).hostname in part.text
+
+
+def test_escaped_text_is_not_taken_for_a_link():
+    text = "See [the plan](https://a.test/x)"
+    assert [part.text for part in render(with_hosts(escaped(text)))] == [text]

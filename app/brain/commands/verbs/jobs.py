@@ -9,7 +9,7 @@ from brain.store.changesets import changeset_for
 from brain.store.outbox import Button
 from brain.store.requests import Request
 from brain.text import clipped, code
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.errors import VaultAway
 from brain.vault.journal import owner
 
@@ -44,7 +44,7 @@ def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
             i18n.gettext(
                 "Tasks that will remind you: {count}. The next is {task}: {when}",
                 count=len(timed),
-                task=code(clipped(with_link_words(timed[0].task.text), TITLE_MAX_CHARS)),
+                task=code(clipped(as_read(timed[0].task.text), TITLE_MAX_CHARS)),
                 when=home.job_text.when(timed[0].at),
             )
         )

@@ -14,7 +14,7 @@ from brain.memory.upkeep.health import Problem
 from brain.routines.nightly.state import Summary
 from brain.routines.reports.week import done_in
 from brain.text import code, escaped, quoted
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.layout import WEEKLY_GOALS
 from brain.vault.resolver import name_of
 
@@ -81,7 +81,7 @@ class Evening:
         return Drawing("\n\n".join(filter(None, parts)), buttons)
 
     def _item(self, placed: views.PlacedTask) -> Item:
-        return Item(Kind.TASK, with_link_words(placed.task.text), self._day, task=placed.task)
+        return Item(Kind.TASK, as_read(placed.task.text), self._day, task=placed.task)
 
     def _list(self, title: str, lines: list[str], count: int) -> str:
         if (more := count - len(lines)) > 0:

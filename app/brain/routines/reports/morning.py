@@ -13,7 +13,7 @@ from brain.owners import serves_admin
 from brain.routines.reports import people
 from brain.routines.reports.timetable import CHECKUP, DAY
 from brain.text import clipped, escaped, quoted
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.reading.buttons import open_buttons
 
 MAX_PEOPLE, PEOPLE_A_MEETING, TASKS_A_PERSON, LINE_MAX_CHARS = 6, 3, 2, 90
@@ -92,4 +92,4 @@ def _with_beneath(text: str, line: str, about: str) -> str:
 
 
 def _short(text: str | None) -> str:
-    return escaped(clipped(with_link_words(text or ""), LINE_MAX_CHARS))
+    return escaped(clipped(as_read(text or ""), LINE_MAX_CHARS))

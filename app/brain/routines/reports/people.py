@@ -13,8 +13,7 @@ from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.routines.reports.cards import ANY_OF, PEOPLE, cards_of
-from brain.text import without_emphasis
-from brain.text.wikilinks import WIKILINK, with_link_words
+from brain.text.wikilinks import WIKILINK, as_read
 from brain.vault.names import fold
 from brain.vault.resolver import name_of
 
@@ -61,7 +60,7 @@ def contacts(index: Index, cards: Collection[str], until: date) -> dict[str, lis
 
 
 def gist(contact: Contact) -> str:
-    return _LEADING.sub("", without_emphasis(with_link_words(contact.words)))
+    return _LEADING.sub("", as_read(contact.words))
 
 
 def open_with(index: Index, card: str) -> list[views.PlacedTask]:

@@ -9,7 +9,7 @@ from brain.locales import Translator
 from brain.memory.index.views import PlacedTask
 from brain.routines.reports.week import Goal, Idle, Week
 from brain.text import clipped, escaped
-from brain.text.wikilinks import with_link_words
+from brain.text.wikilinks import as_read
 from brain.vault.resolver import name_of
 
 CHAT_LINES, LINE_MAX_CHARS, ABOUT_MAX_CHARS, BAR = 5, 90, 160, 10
@@ -101,7 +101,7 @@ class WeekText:
             line = " · ".join(
                 filter(
                     None,
-                    [named(old.path), _whole(clipped(with_link_words(old.about), ABOUT_MAX_CHARS))],
+                    [named(old.path), _whole(clipped(as_read(old.about), ABOUT_MAX_CHARS))],
                 )
             )
             if old.linked_with:
@@ -117,8 +117,8 @@ def _bar(goal: Goal) -> str:
 
 
 def _whole(text: str) -> str:
-    return escaped(with_link_words(text)).replace("::", ":\\:")
+    return escaped(as_read(text)).replace("::", ":\\:")
 
 
 def _short(text: str) -> str:
-    return escaped(clipped(with_link_words(text), LINE_MAX_CHARS))
+    return escaped(clipped(as_read(text), LINE_MAX_CHARS))
