@@ -49,7 +49,8 @@ NEVER_FROM_ENVIRONMENT = {
     *("ANTHROPIC_API_KEY", "DEEPSEEK_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"),
     *("DEEPSEEK_URL", "OPENAI_URL", "GEMINI_URL"),
 }
-MODEL_NAME = r"^\w[\w.:/@\[\]-]{0,99}$"
+# With `\w`, pydantic would take 25 ms of every command to compile this.
+MODEL_NAME = r"^[0-9A-Za-z_][0-9A-Za-z_.:/@\[\]-]{0,99}$"
 # A unix socket's whole path must fit in about 104 bytes.
 MAX_SOCKET_FOLDER = 70
 
