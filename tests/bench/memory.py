@@ -2,7 +2,6 @@
 
     python -m tests.bench.memory speed [NOTES | FOLDER]   a generated vault, or a copy of yours
     python -m tests.bench.memory turn [NOTES]             the notes attached to a turn
-    python -m tests.bench.memory files                    how soon a sent file's words are found
     python -m tests.bench.memory locomo FOLDER            vaults and their questions.jsonl
     python -m tests.bench.memory links FOLDER...          does a link's text find its note?
     python -m tests.bench.memory across FOLDER OTHER...   does a translation find the original?
@@ -15,13 +14,10 @@ import os
 import random
 import re
 import shutil
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mean, median, quantiles
@@ -227,34 +223,8 @@ def turn(scratch, notes="10000"):
     measure("the directory", lambda _: directory(home.index), 5)
 
 
-def files(scratch):
-    """From Telegram's update until the index has the words. No search hurries it."""
-    from tests.capture import samples
-    from tests.fakes.server import wait_for
-    from tests.install import Install
-
-    def has(word):
-        with closing(sqlite3.connect(brain.runtime / "index.db")) as db:
-            return db.execute("SELECT 1 FROM section_terms(?)", [word]).fetchall()
-
-    pdf = samples.pdf(*["Some words to fill a line.\n" * 40] * 99, "tuba")
-    photo = samples.picture(samples.receipt("GREEN GROCER\nkale 3.20\nTotal 3.20", 4))
-    with Install(scratch) as brain:
-        brain.start()
-        brain.say("hello")
-        saved = brain.telegram.file
-        for label, word, fields in (
-            ("a PDF of 100 pages", "tuba", {"document": saved(pdf, file_name="Long.pdf")}),
-            ("a photo", "kale", {"photo": [saved(photo, width=800, height=600)]}),
-        ):
-            start = time.perf_counter()
-            brain.telegram.say(**fields)
-            wait_for(partial(has, word), 90)
-            print(f"{label:28} {time.perf_counter() - start:7.2f} s")
-
-
 if __name__ == "__main__":
     measure, *arguments = sys.argv[1:] or ["speed"]
     with tempfile.TemporaryDirectory() as scratch:
-        measures = {run.__name__: run for run in (speed, turn, files, locomo, links, across)}
+        measures = {run.__name__: run for run in (speed, turn, locomo, links, across)}
         measures[measure](Path(scratch), *arguments)

@@ -165,7 +165,7 @@ def test_the_heartbeat_reaches_the_monitor(brain, monitor):
 def test_an_unknown_dialog_gets_one_alert_with_the_screen_and_no_blind_key(install):
     release = shutil.copytree(package.__path__[0], install.folder / "release/brain")
     launch = release / "agent/claude/launch.py"
-    launch.write_text(launch.read_text().replace('"hooks": {', '"env": 5, "hooks": {'))
+    launch.write_text(launch.read_text().replace('"statusLine":', '"env": 5, "statusLine":'))
     install.env["PYTHONPATH"] = str(release.parent)
     install.start().telegram.say("1")
 
