@@ -7,6 +7,7 @@ it finds the most memory that the guest's processes hold while all of its work r
 With MEGABYTES, the kernel holds the whole guest to that, its file cache included, with no swap.
 """
 
+import base64
 import os
 import re
 import sys
@@ -14,6 +15,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.capture import samples
 from tests.fakes.deepgram import FakeDeepgram
 from tests.fakes.model import FakeModel
 from tests.fakes.server import wait_for
@@ -24,7 +26,9 @@ from tests.roles.guest import GUESTS, Guest
 EVERYTHING_AT_ONCE = """
     parts=()
     for part in "brain ask Hello && brain ask 'Hello again'" 'brain backup' 'brain doctor' \\
-        'systemctl start --wait brain-nightly'; do
+        'systemctl start --wait brain-nightly' \\
+        'brain add --file /run/scan.pdf && until brain search Varnish | grep scan; do sleep 3; done'
+    do
       bash -c "$part" >&2 & parts+=($!)
     done
     while [ -n "$(jobs -r)" ]; do
@@ -78,6 +82,8 @@ def main():
                 seconds = time.monotonic() - began
                 assert sign in output, output
                 print(f"{name}: {seconds:.0f} s (load {os.getloadavg()[0]:.1f})", flush=True)
+            scan = base64.b64encode(samples.pdf(samples.receipt("Varnish 12.90"))).decode()
+            guest.run(f"base64 -d <<<{scan} >/run/scan.pdf")
             began, peak = time.monotonic(), guest.run(EVERYTHING_AT_ONCE)
             print(f"all at once: {time.monotonic() - began:.0f} s, peak memory {peak} MB")
 
