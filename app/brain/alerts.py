@@ -94,7 +94,8 @@ class Alerts:
             with store.transaction():
                 if told := fact.get(store):
                     fact.clear(store)
-                    text = self._i18n.gettext("✅ This is over now:")
+                    with self._owners.serving(told.to):
+                        text = self._i18n.gettext("✅ This is over now:")
                     self.tell(f"{text}\n> {told.headline}", told.to)
 
     def faults(self, prefix: str = "") -> dict[str, str]:

@@ -339,7 +339,8 @@ class Owners:
         elif offer.name is not None:
             if is_in:
                 return False
-            names = (offer.name,) if offer.name and not self.named(offer.name) else ()
+            wanted = dict.fromkeys([offer.name, *self._account(chat).names])
+            names = tuple(name for name in wanted if name and not self.named(name))
             self._change(chat, access=_Access.INVITED, same_as=None, names=names)
         elif self.allowed:
             return False

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.e2e.test_reports import missed
-from tests.fakes.model import reply, tool
+from tests.fakes.model import reply, tool, usage_limit
 from tests.fakes.telegram import OWNER
 from tests.install import Install
 
@@ -166,3 +166,9 @@ def test_an_install_that_listed_two_users_parts_their_conversation(install):
     hers, his = (sent_to(brain, person, "☀️")["text"] for person in (MARIA, ALEX))
     assert [each in hers for each in ("Tap", "Gym", "Bins")] == [False, True, True]
     assert [each in his for each in ("Tap", "Gym", "Bins")] == [True, False, True]
+
+    brain.model.outage = usage_limit()
+    brain.telegram.say("Over the limit", **ALEX)
+    sent_to(brain, ALEX, "The usage limit is reached")
+    brain.telegram.say("Завтра я иду к врачу", **MARIA)
+    sent_to(brain, MARIA, "сохранено")

@@ -13,6 +13,7 @@ from brain.agent.session.process import NotReady
 from brain.agent.session.session import LIMIT_RESET
 from brain.alerts import Alerts
 from brain.locales import Translator
+from brain.owners import HOUSEHOLD, Owners
 from brain.receipts import Receipts
 from brain.store import Store, retry
 from brain.store.entries import Entries
@@ -20,7 +21,7 @@ from brain.store.outbox import Outbox
 from brain.store.turns import Turn
 from brain.text import code, code_block
 
-NO_START, USAGE_LIMIT = "claude start", "usage limit"
+NO_START, USAGE_LIMIT, OTHERS_WAITING = "claude start", "usage limit", "others waiting"
 CLOCK_SLACK_SECONDS = 3
 log = logging.getLogger(__name__)
 
@@ -30,12 +31,13 @@ class Failures:
         self,
         store: Store,
         i18n: Translator,
+        owners: Owners,
         alerts: Alerts,
         receipts: Receipts,
         models: ModelChoice,
     ) -> None:
         self._store, self._i18n, self._alerts = store, i18n, alerts
-        self._receipts, self._models = receipts, models
+        self._owners, self._receipts, self._models = owners, receipts, models
         self._backlog, self._outbox = Backlog(store), Outbox(store)
 
     def restarted(self) -> None:
@@ -50,6 +52,7 @@ class Failures:
     def answered(self) -> None:
         PAUSE.clear(self._store)
         self._alerts.forget(USAGE_LIMIT)
+        self._alerts.forget(OTHERS_WAITING)
         for cause in (*NEEDS_OWNER, Cause.OVERLOADED):
             self._alerts.clear(cause)
 
@@ -90,6 +93,20 @@ class Failures:
             )
             self._tell(turn, text)
 
+    def tell_others(self, pause: Pause) -> None:
+        """Tell each other person who writes during a long pause, once, that their message waits."""
+        is_long = pause.failures >= retry.REPORT_AT and pause.cause is not Cause.CRASHED
+        if not (household := HOUSEHOLD.get()) or not (is_long or pause.cause is Cause.LIMITED):
+            return
+        chats = {each.entry.address for each in self._backlog.waiting()}
+        others = {
+            str(p.id): chat for chat in chats if (p := self._owners.whose(chat)) != household.me
+        }
+        for person in self._alerts.take_new(OTHERS_WAITING, others):
+            with self._owners.serving(others[person]):
+                text = self._i18n.gettext("Your message is saved, but filing has to wait.")
+                self._outbox.send(others[person], text)
+
     def cannot_start(self, error: PaneError) -> None:
         log.warning("%s", error)
         if isinstance(error, NotReady):
@@ -110,16 +127,20 @@ class Failures:
 
     def _report(self, turn: Turn, cause: Cause, reason: str, *, is_new: bool) -> None:
         """Tell the admin why everything waits and, once, whoever else sent the message."""
-        i18n, admin = self._i18n, self._alerts.admin
+        admin = self._alerts.admin
+        with self._owners.serving(admin):
+            self._alerts.report(cause, self._why_waiting(cause, reason))
+        # With no bot, the alert itself shows in the terminal.
+        if is_new and turn.address != admin and admin.capabilities.is_persistent:
+            self._tell(turn, self._why_waiting(cause, reason))
+
+    def _why_waiting(self, cause: Cause, reason: str) -> str:
+        i18n = self._i18n
         if cause is Cause.LOGGED_OUT and not self._models.key_setting:
             text = i18n.gettext("Your message is saved, but filing waits for a login.")
         else:
             text = i18n.gettext("Your message is saved, but filing has to wait.")
-        text += f" {reason}\n\n" + i18n.gettext("I keep trying, and /retry tries at once.")
-        self._alerts.report(cause, text)
-        # With no bot, the alert itself shows in the terminal.
-        if is_new and turn.address != admin and admin.capabilities.is_persistent:
-            self._tell(turn, text)
+        return f"{text} {reason}\n\n" + i18n.gettext("I keep trying, and /retry tries at once.")
 
     def _give_up(self, turn: Turn, cause: Cause, reason: str) -> None:
         """Leave the turn's entries until the owner asks for them again."""

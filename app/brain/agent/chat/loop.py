@@ -64,7 +64,7 @@ class ChatLoop:
         self._i18n, self._index, self._job_text = i18n, index, job_text
         self._receipts, self._daily_writer, self._auto_memory = receipts, daily_writer, auto_memory
         self._backlog, self._models = Backlog(store), ModelChoice(settings, store)
-        self._failures = Failures(store, i18n, alerts, receipts, self._models)
+        self._failures = Failures(store, i18n, owners, alerts, receipts, self._models)
         self._listener = store.listen(Bell.SESSION)
         self.session = new_session(self)
         self._controls = Controls(store, i18n, owners, self.session, self._models, auto_memory)
@@ -107,6 +107,7 @@ class ChatLoop:
         await self._renewal.check()
         now, pause = self._clock.now(), PAUSE.get(self._store)
         if pause and pause.until > now:
+            self._failures.tell_others(pause)
             if pause.cause is Cause.LIMITED:
                 # Left running, it would continue the turn by itself when the limit resets.
                 await self.session.claude.stop()

@@ -178,7 +178,7 @@ class AppendNote(_TextTool, frozen=True):
 
     def _changed(self, context: ToolContext, note: str) -> str:
         if not _is_daily(context, path := self._path(context)):
-            return edits.append(note, self.text, memory.heading_for(path, self.heading))
+            return edits.append(note, self.text, memory.heading_for(context, path, self.heading))
         text = edits.append("", self.text, self.heading)
         entry = daily.format_entry(context.store.clock.local(), daily.AGENT_KIND, text)
         return daily.append(note, entry)

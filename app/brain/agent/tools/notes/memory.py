@@ -12,20 +12,21 @@ SHARED = "household"
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 
 
-def heading_for(path: str, heading: str) -> str:
+def heading_for(context: ToolContext, path: str, heading: str) -> str:
     """Return the section to add to: the speaker's, in place of one that would be another's."""
     if not (household := _sharing(path)):
         return heading
     title = heading.strip("# ")
-    is_named = title.casefold() == SHARED or any(p.is_called(title) for p in household.people)
-    return heading if is_named or (title and household.me.is_admin) else household.me.name
+    if _is_named(household, title):
+        return heading
+    if _is_for_all(context, household):
+        raise VaultError("Give the name of the person whose fact it is as `heading`, or Household.")
+    return heading if title and household.me.is_admin else household.me.name
 
 
 def check(context: ToolContext, path: str, before: str, after: str) -> None:
     """Refuse a change to another person's section."""
-    household, caller = _sharing(path), context.caller
-    # The nightly pass works for the admin, but reads everybody's entries.
-    if not household or not caller or (caller.session != CHAT and household.me.is_admin):
+    if not (household := _sharing(path)) or _is_for_all(context, household):
         return
     for other in household.others:
         if _lines_of(household, other, before) != _lines_of(household, other, after):
@@ -39,6 +40,15 @@ def _sharing(path: str) -> Household | None:
     return HOUSEHOLD.get() if path.lower() == MEMORY.lower() else None
 
 
+def _is_for_all(context: ToolContext, household: Household) -> bool:
+    """Whether this is the admin's unattended work. The nightly pass reads all entries."""
+    return household.me.is_admin and bool(context.caller and context.caller.session != CHAT)
+
+
+def _is_named(household: Household, title: str) -> bool:
+    return title.casefold() == SHARED or any(each.is_called(title) for each in household.people)
+
+
 def _lines_of(household: Household, person: Person, note: str) -> list[str]:
     """Return the lines of a person's sections. The admin's are also those that have no name."""
     lines, is_theirs, depth = [], person.is_admin, 6
@@ -47,7 +57,7 @@ def _lines_of(household: Household, person: Person, note: str) -> list[str]:
             lines += [line] * is_theirs
             continue
         level, title = len(heading[1]), heading[2]
-        if title.casefold() == SHARED or any(p.is_called(title) for p in household.people):
+        if _is_named(household, title):
             is_theirs, depth = person.is_called(title), level
         elif level <= depth:
             is_theirs, depth = person.is_admin, 6
