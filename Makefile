@@ -45,6 +45,10 @@ locales: setup  ## Bring the catalogues' English texts up to date; then translat
 	  --ignore-pot-creation-date -l $$code -i .venv/brain.pot -o app/brain/locales/$$code.po; done
 
 lock:  ## Pin the dependencies in pyproject.toml, with hashes and no URLs
+	@# uv.lock names the registry and is not committed, so it is made again from the pins that are.
+	rm -f uv.lock
+	sed -n 's/^\([a-z0-9].*\) \\$$/--upgrade-package=\1/p' requirements/dev.txt \
+		| tr '\n' '\0' | xargs -0 .tools/bin/uv lock --quiet
 	$(EXPORT) --no-dev -o requirements/app.txt
 	$(EXPORT) --no-dev --all-extras -o requirements/extras.txt
 	$(EXPORT) --all-extras -o requirements/dev.txt
