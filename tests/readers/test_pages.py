@@ -123,6 +123,18 @@ def test_cookies_and_a_refresh_are_followed_and_cookies_stay_with_their_site(sit
     assert [request.headers.get("Cookie") for request in site.requests] == [None, "seen=1", None]
 
 
+def test_a_refresh_in_a_header_is_followed(site):
+    site.pages["/a"] = Response(b"<p>Wait</p>", 200, HTML | {"Refresh": "0; url=/b"})
+    site.pages["/b"] = Response(article("Bees cluster.").encode(), 200, HTML)
+    assert "Bees cluster." in page.read(f"{site.link}/a")
+
+
+def test_a_link_on_a_line_of_its_own_is_kept(site):
+    html = article("Bees cluster.").replace("</article>", "<p><a href='/m'>Map</a></p></article>")
+    site.pages["/"] = Response(html.encode(), 200, HTML)
+    assert f"[Map]({site.link}/m)" in page.read(site.link)
+
+
 def test_a_refresh_is_checked_like_the_link(site):
     site.pages["/"] = refresh(0, f"http://inside.test:{site.port}/in")
     assert fault_of(page.read, site.link) is FileFault.NOT_PUBLIC

@@ -14,9 +14,11 @@ from lxml.html import HtmlElement
 from brain.readers.faults import FileFault, PermanentFailure
 from brain.text import escaped, link, one_line
 
-# Links in a list or a table that belongs to the text, and not to the site's menus.
+# Links in a list, a table or a paragraph of their own that belong to the text, and not to menus.
 _LISTED_LINKS = """
-    //a[@href][ancestor::li or ancestor::td or ancestor::dd]
+    //a[@href]
+    [ancestor::li or ancestor::td or ancestor::dd or ancestor::dt
+     or parent::p[not(text()[normalize-space()])]]
     [not(ancestor::nav or ancestor::aside or ancestor::footer or ancestor::header)]
     [not(ancestor::*[@role = 'navigation'])]
     [ancestor::article or ancestor::main or ancestor::*[@role = 'main']

@@ -1,5 +1,6 @@
 """Fetches the readable part of a web page, as Markdown. It contacts only public addresses."""
 
+import html
 import socket
 import time
 from collections.abc import Iterator
@@ -63,7 +64,7 @@ def fetch(link: str) -> Fetched:
                     continue
                 kind = response.headers.get("Content-Type", "").lower()
                 page = Fetched(str(url), kind, _body(response, deadline))
-            if not (target := _refreshes_to(page)):
+            if not (target := _refreshes_to(page, response.headers.get("Refresh", ""))):
                 return page
             url = url.join(target)
     except (httpx.InvalidURL, UnicodeError):
@@ -75,13 +76,15 @@ def fetch(link: str) -> Fetched:
     raise PermanentFailure(FileFault.WITHHELD)
 
 
-def _refreshes_to(page: Fetched) -> str | None:
+def _refreshes_to(page: Fetched, header: str) -> str | None:
     """Return the address that a page sends its reader on to before it can be read."""
     if not page.is_html:
         return None
     # In a full page, <noscript> leads to a plea for scripts. In a stub, it is the way on.
     ignored = ("script",) if len(page.content) < STUB_MAX_BYTES else ("script", "noscript")
-    seconds, target = get_meta_refresh(page.text, page.address, ignore_tags=ignored)
+    # The header means what the tag does.
+    tag = f'<meta http-equiv="refresh" content="{html.escape(header)}">' if header else ""
+    seconds, target = get_meta_refresh(tag + page.text, page.address, ignore_tags=ignored)
     is_elsewhere = target and target.partition("#")[0] != page.address.partition("#")[0]
     return target if is_elsewhere and (seconds or 0) <= REFRESH_MAX_SECONDS else None
 
