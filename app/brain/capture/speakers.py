@@ -16,19 +16,27 @@ from brain.vault.writer import Writer
 
 # A message that is no reply is taken to be about the last meeting, for this long.
 RECENT_SECONDS = 7 * 86400
-# As they come out when the owner says it aloud.
+# Patterns for numbers, as they come out when the owner says it aloud.
 _NUMBERS = {
     word: number
     for words in (
         "one two three four five six",
         "один два три четыре пять шесть",
         "bir iki üç dört beş altı",
+        "bir ikki uch to.rt besh olti",
+        "first second third fourth fifth sixth",
+        "первый второй третий четв[её]ртый пятый шестой",
+        "birinci ikinci üçüncü dördüncü beşinci altıncı",
+        "birinchi ikkinchi uchinchi to.rtinchi beshinchi oltinchi",
     )
     for number, word in enumerate(words.split(), 1)
 }
+_SPEAKER = "(?:speaker|спикер|говорящий|konuşmacı|so.?zlovchi)"
+_NUMBER = rf"(\d\d?|{'|'.join(_NUMBERS)})"
+# The number may come first, as in "the second speaker" and "2. konuşmacı".
 _NAMING = re.compile(
     r"(?:^|[,;.!:\n]|\b(?:and|и|а|ve|va) ) *"
-    rf"(?:speaker|спикер|говорящий|konuşmacı|so.?zlovchi) *(\d\d?|{'|'.join(_NUMBERS)})\b"
+    rf"(?:{_SPEAKER} *{_NUMBER}|(?:the )?{_NUMBER}(?:-?й|st|nd|rd|th)?[-. ]+{_SPEAKER})\b"
     r" *[-–—=:]? *(?:(?:is|это|bu) +)?"
     r"((?:dr\. )?[^\W\d_][\w'’ʻ-]*(?: [\w'’ʻ-]+){0,2}?)(?= *(?:[,;.!\n]|$)| (?:and|и|а|ve|va) )",
     re.IGNORECASE,
@@ -76,10 +84,16 @@ def instructions(store: Store, entry: Entry) -> Iterator[str]:
 def names_in(text: str) -> dict[int, str]:
     """Return the names by speaker. Only capitals make a name: "Speaker 2 is wrong" gives none."""
     return {
-        _NUMBERS.get(number.lower()) or int(number): name
-        for number, name in _NAMING.findall(text)
+        _number(after or before): name
+        for after, before, name in _NAMING.findall(text)
         if name[0].isupper() and name.split()[-1][0].isupper() and "__" not in name
     }
+
+
+def _number(word: str) -> int:
+    if word.isdecimal():
+        return int(word)
+    return next(n for each, n in _NUMBERS.items() if re.fullmatch(each, word, re.IGNORECASE))
 
 
 def _names_in(store: Store, entry: Entry) -> dict[int, str]:
