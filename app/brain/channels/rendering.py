@@ -90,7 +90,7 @@ def render_with_details(markdown: str, details: str, max_units: int) -> list[Par
 
 
 def _letters(text: str) -> Counter[str]:
-    return Counter(re.sub(r"\[[xX]\]|&#?\w+;|[\W\d_]", "", text))
+    return Counter(re.sub(r"\[[xX]\\?\]|&#?\w+;|[\W\d_]", "", text))
 
 
 def _protected(markdown: str) -> str:

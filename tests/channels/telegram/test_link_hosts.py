@@ -38,6 +38,6 @@ def test_every_link_that_telegram_gets_has_its_host_in_sight(pieces):
             assert urlsplit(url).hostname in part.text
 
 
-def test_escaped_text_is_not_taken_for_a_link():
-    text = "See [the plan](https://a.test/x)"
+@pytest.mark.parametrize("text", ["See [the plan](https://a.test/x)", "Mark it [x] or *not*"])
+def test_escaped_text_shows_as_it_is(text):
     assert [part.text for part in render(with_hosts(escaped(text)))] == [text]
