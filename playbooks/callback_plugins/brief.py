@@ -42,9 +42,10 @@ class Brief(default.CallbackModule):
             self._say(result, f"changed: {result.task.name}", constants.COLOR_CHANGED)
 
     def v2_runner_on_failed(self, result: Result, ignore_errors: bool = False) -> None:
-        items = result.result.get("results") or [result.result]
-        texts = (item.get(key) for item in items for key in ("msg", "stderr") if item.get("failed"))
-        text = "\n".join(map(str, filter(None, texts))) or result.result.get("msg")
+        # Only the items of a loop are marked as failed.
+        items = [item for item in result.result.get("results", []) if item.get("failed")]
+        texts = (item.get(key) for item in items or [result.result] for key in ("msg", "stderr"))
+        text = "\n".join(map(str, filter(None, texts)))
         # These speak to the operator in their own words.
         if not result.task.action.endswith(("assert", "fail", "brain_check")):
             text = f"{result.task.name}: {text or 'it failed, and may hold a secret.'}"

@@ -137,6 +137,13 @@ def test_a_tag_takes_in_every_role_that_its_job_needs(tmp_path, tag, roles):
     assert [role for role in roles.split() if f" {role} : " not in tasks] == []
 
 
+def test_a_command_that_fails_shows_its_reason(tmp_path):
+    (tmp_path / "broken").write_text("#!/bin/sh\necho No room >&2; exit 1\n")
+    (tmp_path / "broken").chmod(0o755)
+    host = {"ansible_ssh_executable": str(tmp_path / "broken")}
+    assert "No room" in run(tmp_path, "site", {"dana": host})
+
+
 def test_an_empty_inventory_is_an_error(tmp_path):
     done = playbook("site", inventory=tmp_path / "missing.yml")
     assert done.returncode
