@@ -1,6 +1,7 @@
 """Fixtures for the web app. `conftest.py` gives them to every test."""
 
 import shutil
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -36,7 +37,13 @@ def web(home):
 
 @pytest.fixture
 def client(brain):
-    """A signed-in httpx client of the running `brain`."""
+    with signed_in(brain) as client:
+        yield client
+
+
+@contextmanager
+def signed_in(brain):
+    """A signed-in httpx client of a running install."""
     link = link_to(brain)
     options = {"follow_redirects": True, "trust_env": False, "timeout": 60}
     with httpx.Client(base_url=link.partition("/sign-in")[0], **options) as client:

@@ -29,14 +29,15 @@ def news(page):
 
 
 def test_a_task_is_ticked_on_today_undone_and_put_off(brain, page):
-    brain.write("Errands.md", "- [ ] Buy <b>milk</b> 📅 2020-01-01\n")
+    brain.write("Errands.md", "- [ ] Buy <b>milk</b> 📅 2020-01-01\n- [ ] Post 📅 2020-01-01\n")
     page.goto("/")
     page.get_by_role("checkbox", name="Buy <b>milk</b>").press("Space")
     expect(news(page)).to_contain_text("milk")
     assert brain.note("Errands.md").startswith("- [x]")
     page.get_by_role("button", name="Undo").click()
-    page.get_by_role("button", name="To tomorrow: Buy").click()
+    page.get_by_role("button", name="To tomorrow: Buy").click(click_count=2, delay=400)
     expect(news(page)).to_contain_text("Put off")
+    assert brain.note("Errands.md").endswith("Post 📅 2020-01-01\n")
     expect(page.get_by_role("heading", name="Tomorrow")).to_be_visible()
     assert is_sound(page)
 

@@ -1,4 +1,4 @@
-"""`POST /press`: runs any command or button for a page. `templates/buttons.html` has its form."""
+"""`POST /press`: runs any command or button for a page. `templates/base.html` has its form."""
 
 import asyncio
 import re

@@ -10,7 +10,7 @@ from functools import cache
 import numpy
 from numpy.typing import NDArray
 
-STEPS, GRAVITY, COHESION, SPACING = 120, 0.6, 2.5, 90
+STEPS, GRAVITY, COHESION, SPACING = 120, 1.8, 7, 150
 # Up to this many dots, the push is computed exactly, pair by pair.
 MAX_EXACT = 300
 Points = NDArray[numpy.complex128]
@@ -36,12 +36,13 @@ def layout(
     inertia = numpy.bincount(here, strength, count) + GRAVITY + COHESION + 1
     group = numpy.array(groups)
     sizes = numpy.maximum(numpy.bincount(group), 1)
-    for step in range(STEPS):
+    steps = min(STEPS, 30 + count)  # A few dots settle sooner.
+    for step in range(steps):
         pulls = (points[there] - points[here]) * strength
         middles = _sums(group, points, len(sizes)) / sizes
         force = _sums(here, pulls, count) + COHESION * (middles[group] - points)
         move = (force + _push(points) - GRAVITY * points) / inertia
-        longest = radius / 4 * (1 - step / STEPS) + 0.05
+        longest = radius / 4 * (1 - step / steps) + 0.05
         points = points + move * numpy.minimum(1, longest / (abs(move) + 1e-9))
     return [(round(point.real), round(point.imag)) for point in (points * SPACING).tolist()]
 

@@ -25,7 +25,9 @@ class Graph {
       this.notes[one].linked.push(this.notes[other]);
       this.notes[other].linked.push(this.notes[one]);
     }
-    this.byWeight = this.notes.toSorted((a, b) => b.linked.length - a.linked.length);
+    // A day's name says little, so other notes get their labels first.
+    const weight = (note) => note.linked.length * (/^\d{4}-/.test(note.name) ? 0.1 : 1);
+    this.byWeight = this.notes.toSorted((a, b) => weight(b) - weight(a));
     this.centre = this.notes[data.centre];
     this.canvas = root.appendChild(make("canvas", { role: "img", ariaLabel: data.words.total }));
     const swatches = Array.from({ length: 10 }, (_, group) => make("i", { className: `g${group}` }));
@@ -61,7 +63,7 @@ class Graph {
     this.colouring = colouring;
     const buttons = this.data.colourings[colouring][1].flatMap((name, group) => {
       const members = this.byWeight.filter((note) => this.groupOf(note) === group);
-      const button = make("button", {}, this.dot(group), `${name} ${members.length}`);
+      const button = make("button", { title: name }, this.dot(group), `${name.split("/").pop()} ${members.length}`);
       button.onclick = () => {
         if (button.ariaPressed === "true") return this.search();
         this.show(null, members, this.data.words.found);
@@ -115,7 +117,7 @@ class Graph {
       ([low, high], note) => [Math.min(low, note[axis]), Math.max(high, note[axis])], [Infinity, -Infinity],
     );
     const [[left, right], [top, bottom]] = [span("x"), span("y")];
-    const [sides, ends] = this.isSmall ? [80, 56] : [48, 170]; // Room for labels and controls.
+    const [sides, ends] = this.isSmall ? [80, 56] : [48, 200]; // Room for labels and controls.
     const fits = [(this.root.clientWidth - sides) / (right - left), (this.root.clientHeight - ends) / (bottom - top)];
     this.view = { x: (left + right) / 2, y: (top + bottom) / 2, scale: Math.max(Math.min(...fits, 1.5), 0.002) };
     return this.redraw();
@@ -190,7 +192,7 @@ class Graph {
     const pen = canvas.getContext("2d"), style = getComputedStyle(this.root);
     const colours = [...this.swatches.children].map((swatch) => getComputedStyle(swatch).color);
     pen.scale(devicePixelRatio, devicePixelRatio);
-    const size = Math.min(view.scale ** 0.6 * 1.5, this.isSmall ? 0.6 : 1);
+    const size = Math.min(view.scale ** 0.6 * 1.15, this.isSmall ? 0.6 : 1);
     for (const note of this.notes) {
       note.left = (note.x - view.x) * view.scale + width / 2;
       note.top = (note.y - view.y) * view.scale + height / 2;
@@ -224,7 +226,7 @@ class Graph {
     pen.strokeStyle = style.color;
     pen.lineWidth = 0.7;
     // From afar, a link or two for each note show the shape, and thousands more would only be slow.
-    const faint = Math.min(Math.max(2 / Math.sqrt(seen.length), 0.045), 0.25);
+    const faint = Math.min(Math.max(2.5 / Math.sqrt(seen.length), 0.05), 0.25);
     lines(seen.slice(-MAX_LINES / 2), marked ? faint / 2 : faint, Math.ceil(MAX_LINES / seen.length));
     if (chosen) lines([chosen], 0.5, Infinity);
     dots(seen, marked ? 0.15 : 1);
@@ -236,14 +238,16 @@ class Graph {
 
   // Names go to the best-linked notes in view, as many as fit with room between them.
   label(pen, style, notes, width, height) {
-    const taken = [], most = Math.min(MAX_LABELS, notes.length > 400 ? (width * height) / 40000 : Infinity);
+    const taken = [], most = Math.min(MAX_LABELS, notes.length > 60 ? (width * height) / 26000 : Infinity);
     Object.assign(pen, { font: `500 12px ${style.fontFamily}`, textAlign: "center", lineJoin: "round", lineWidth: 3 });
     Object.assign(pen, { fillStyle: style.color, strokeStyle: style.backgroundColor });
     for (const { name, left, top, radius } of notes.slice(0, 4 * MAX_LABELS)) {
       const text = name.length > LABEL_MAX_CHARS ? `${name.slice(0, LABEL_MAX_CHARS - 1)}…` : name;
-      const half = pen.measureText(text).width / 2 + 5, y = top + radius + 13;
+      const half = pen.measureText(text).width / 2 + 5;
       const x = Math.min(Math.max(left, half), width - half);
-      if (taken.some((box) => Math.abs(box.y - y) < 20 && Math.abs(box.x - x) < box.half + half)) continue;
+      const isFree = (y) => !taken.some((box) => Math.abs(box.y - y) < 18 && Math.abs(box.x - x) < box.half + half);
+      const y = [top + radius + 13, top - radius - 5].find(isFree);
+      if (!y) continue;
       pen.strokeText(text, x, y);
       pen.fillText(text, x, y);
       if (taken.push({ x, y, half }) >= most) break;

@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 MAX_GROUPS, MAX_AROUND, ABOUT_MAX_CHARS = 9, 150, 200  # `page.css` has a colour for each group.
 _NOTES = (
     f"SELECT {usage.COLUMNS}, kind, folder, plain_type, description FROM notes"
-    f" WHERE kind IN ({', '.join(repr(str(kind)) for kind in WRITTEN)})"
+    f" WHERE +kind IN ({', '.join(repr(str(kind)) for kind in WRITTEN)})"
 )
 _AMONG = "path IN (SELECT value FROM json_each(?))"
 
@@ -50,7 +50,7 @@ def data(index: Index, i18n: Translator, around: str = "", most: int = MAX_AROUN
     ]
     if sum(bool(note["plain_type"]) for note in notes) * 2 < len(notes) - types.count(DAILY):
         colourings[:2] = colourings[1::-1]
-    points = layout(len(notes), edges, colourings[0][2])
+    points = layout(len(notes), edges, [0] * len(notes) if around else colourings[0][2])
     found = {
         "vault": index.vault.root.name,
         "notes": [

@@ -4,7 +4,7 @@ import json
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from sqlite3 import Row
 
 from brain.memory.index.database import Index
@@ -60,9 +60,9 @@ class Survey:
 
     def marks_of(self, kind: Kind) -> dict[Mark, set[str]]:
         """Return each mark that is named for this kind, with the cards that have it."""
-        found = {}
+        found, is_card = {}, cache(lambda path: kind_of(name_of(path)) is not kind)
         for mark in self._named[kind]:
-            cards = {path for path in self.having([mark]) if kind_of(name_of(path)) is not kind}
+            cards = set(filter(is_card, self.having([mark])))
             if mark.place is Place.FOLDER and kind in (Kind.PROJECT, Kind.CRM):
                 # One with a folder of its own has other notes there too.
                 cards = {p for p in cards if _is_main_note(p.removeprefix(f"{mark.value}/"))}

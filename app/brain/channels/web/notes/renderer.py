@@ -76,6 +76,8 @@ class Renderer:
         for box in list(root.iter("input")):
             self._checkbox(box, path)
         self._link(root, path, within)
+        for paragraph in root.xpath(".//p[.//div]"):  # One that holds an embed is none in HTML.
+            paragraph.tag = "div"
         return root
 
     def _checkbox(self, box: HtmlElement, path: str) -> None:
@@ -142,6 +144,9 @@ class Renderer:
         self, path: str, at: str, label: str, within: tuple[tuple[str, str], ...]
     ) -> HtmlElement | None:
         """Return what an embed shows, or None if a link has to do."""
+        if path.lower().endswith(".base"):
+            why = self._i18n.gettext("A live list, which only Obsidian can show")
+            return E.span(f"📊 {_clean(name_of(path))} ", E.small(why), {"class": "file"})
         if not is_note(path):
             return _media(path, label)
         is_full = self._embeds >= MAX_EMBEDS or self._embedded_chars >= EMBEDDED_CHARS

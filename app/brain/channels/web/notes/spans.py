@@ -7,10 +7,11 @@ from brain.channels.web.notes.urls import anchor
 from brain.vault.markdown import frontmatter, parse
 
 COMMENT = re.compile(r"%%.*?%%|^%%.*", re.DOTALL | re.MULTILINE)
-PAGE_CHARS = 30_000
+PAGE_CHARS = 20_000
 _LIST_ITEM = re.compile(r"[ \t>]*(?:[-*+]|\d+[.)])[ \t]")
-# A link or a checkbox weighs on a page as much as this many characters do.
-_HEAVY, _WEIGHT = re.compile(r"\]\]|\] |\]\(|://"), 70
+_BEFORE_BLOCK = re.compile(r"^(?:#{1,6} .*|[ \t]*)\n", re.MULTILINE)
+# A link, tag, checkbox or table's cell weighs on a page as much as this many characters do.
+_HEAVY, _WEIGHT = re.compile(r"\]\]|\] |\]\(|://|#\w|\|"), 70
 
 
 class Span(NamedTuple):
@@ -86,5 +87,6 @@ def _block(note: str, name: str) -> Span | None:
     if _LIST_ITEM.match(masked, start):
         start += len(masked[start:]) - len(masked[start:].lstrip(" \t"))
     else:  # A mark on a line of its own is that of the block above.
-        start = masked.rfind("\n\n", 0, len(masked[: mark.start()].rstrip())) + 1
+        edges = _BEFORE_BLOCK.finditer(masked, 0, len(masked[: mark.start()].rstrip()))
+        start = max((edge.end() for edge in edges), default=0)
     return Span(offset + start, offset + mark.end())

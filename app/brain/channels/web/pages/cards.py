@@ -1,4 +1,4 @@
-"""People, projects and deals as tables. Their columns are the properties that most cards have."""
+"""People, projects and deals as tables. Their columns are the properties that cards share."""
 
 import json
 import re
@@ -19,6 +19,7 @@ from brain.vault.names import fold
 
 KINDS = {"/people": Kind.CONTACT, "/projects": Kind.PROJECT, "/deals": Kind.CRM}
 PAGE_CARDS, MAX_PROPERTIES, MAX_STATUSES = 50, 4, 8
+RAREST = 20  # A property has a column if one card in so many has it.
 # A property's column is named with a dot before its key, so it is none of these.
 NAME, STATUS, TASKS, CHANGED = "name", "status", "tasks", "changed"
 _NO_COLUMN = {*KEYS, "status", "description", "title", "name", "tags", "aliases", "cssclasses"}
@@ -74,7 +75,8 @@ def _cards(index: Index, kind: Kind) -> tuple[list[Card], list[str]]:
     rows = index.rows(_CARDS, json.dumps(sorted(Ways(index).cards(kind))), refresh=False)
     cards = [Card._make((*row[:5], json.loads(row[5]), row[6])) for row in rows]
     keys = Counter(key for card in cards for key, value in card.properties.items() if value)
-    common = [f".{key}" for key, _ in keys.most_common() if key.lower() not in _NO_COLUMN]
+    shared = (key for key, count in keys.most_common() if count * RAREST >= len(cards))
+    common = [f".{key}" for key in shared if key.lower() not in _NO_COLUMN]
     columns = [STATUS, *common[:MAX_PROPERTIES], TASKS, CHANGED]
     return cards, [column for column in columns if any(card.cell(column) for card in cards)]
 

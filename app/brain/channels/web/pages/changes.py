@@ -8,7 +8,6 @@ from starlette.responses import Response
 from brain.channels.web.pages.common import Paging, number, render
 from brain.channels.web.pages.diffs import Diff, diff
 from brain.channels.web.visit import Visit
-from brain.locales import Translator
 from brain.store.changesets import CAPTURE, STARTER, UNDO
 from brain.vault.journal import Action, Author, Journal, Logged, Role
 
@@ -20,7 +19,6 @@ class Shown(NamedTuple):
     logged: Logged
     number: int  # Its place in its list.
     line: str  # Markdown, as in a receipt.
-    note: str | None  # Where it left its file, unless that is the trash.
     diff: Diff
 
 
@@ -41,8 +39,10 @@ class Changeset(NamedTuple):
         return not self.is_undone and self.name not in (CAPTURE, STARTER)
 
 
-def author_of(i18n: Translator, author: Author) -> str:
-    return {
+def author_of(visit: Visit, author: Author) -> str:
+    """Say who made a change and, in a household, for whom."""
+    i18n, owners = visit.i18n, visit.home.owners
+    role = {
         Role.OWNER: i18n.gettext("By hand"),
         Role.AGENT: i18n.gettext("The agent"),
         Role.OUTSIDE: i18n.gettext("The agent, from outside text"),
@@ -50,6 +50,8 @@ def author_of(i18n: Translator, author: Author) -> str:
         Role.SYNC: i18n.gettext("Sync"),
         Role.TEMPLATE: i18n.gettext("A template"),
     }[author.role]
+    is_named = author.address and owners.is_shared
+    return f"{role} · {owners.whose(author.address).name}" if is_named else role
 
 
 def show(visit: Visit) -> Response:
@@ -59,7 +61,7 @@ def show(visit: Visit) -> Response:
     for name, at, is_undone in paging.cut(recent):
         log, total = journal.log_of_changeset(name, FIRST_CHANGES, 0)
         shown = [_shown(visit, each, place, FIRST_ROWS) for place, each in enumerate(log)]
-        author = author_of(visit.i18n, log[0].author)
+        author = author_of(visit, log[0].author)
         changesets.append(Changeset(name, at, author, is_undone, shown, total - len(log)))
     return _page(visit, changesets, paging)
 
@@ -70,7 +72,7 @@ def show_one(visit: Visit) -> Response:
     if not log:
         raise HTTPException(404)
     shown = [_shown(visit, each, n, SOME_ROWS) for n, each in enumerate(log, paging.skip)]
-    author, is_undone = author_of(visit.i18n, log[0].author), all(each.undone for each in log)
+    author, is_undone = author_of(visit, log[0].author), all(each.undone for each in log)
     changesets = [Changeset(name, log[-1].at, author, is_undone, shown)]
     paging = paging._replace(total=total)
     return _page(visit, changesets, paging)
@@ -83,7 +85,7 @@ def show_history(visit: Visit) -> Response:
     log, total = Journal(visit.home.store).log_of_file(path, paging.size, paging.skip)
     changesets = [
         Changeset(
-            *(each.changeset, each.at, author_of(visit.i18n, each.author), each.undone),
+            *(each.changeset, each.at, author_of(visit, each.author), each.undone),
             [_shown(visit, each, place, SOME_ROWS)],
         )
         for place, each in enumerate(log, paging.skip)
@@ -109,4 +111,4 @@ def _shown(visit: Visit, logged: Logged, place: int, rows: int) -> Shown:
     sides = (change.before, change.after) if is_shown else (None, None)
     old, new = ((side or b"").decode(errors="replace") for side in sides)
     found = diff(old, new, PAGE_ROWS if start else rows, skip=start)
-    return Shown(logged, place, visit.home.receipts.line(change), path if is_shown else None, found)
+    return Shown(logged, place, visit.home.receipts.line(change), found)

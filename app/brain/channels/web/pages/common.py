@@ -20,7 +20,7 @@ from brain.vault.resolver import name_of
 
 T = TypeVar("T")
 _MEMORY = WeakKeyDictionary[Index, dict[str, tuple[object, Any]]]()
-_MARKS = re.compile(r"^(?:[-*+>#]+\s+|\[.\] )+|\*\*|==|`+|\[[!^][\w-]+\][+-]?|<br ?/?>")
+_MARKS = re.compile(r"^(?:[-*+>#]+\s+|\[.\] )+|\*\*|==|%%|`+|\[[!^][\w-]+\][+-]?|<br ?/?>")
 # Where a table's cells and a list's items meet, once their lines have been joined.
 _JOINTS = re.compile(r"(?:(?<!\S)(?:\|[-:|]*+|:?---[-:|]*+|[-*] \[.\]|>)(?:\s++|$))++")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")

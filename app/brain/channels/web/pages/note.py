@@ -25,7 +25,8 @@ def show(visit: Visit) -> Response:
     home, asked = visit.home, visit.request.path_params["path"]
     home.index.refresh()
     if not (path := lookup.openable(home, asked)):
-        if len(found := lookup.linked(home, asked)) == 1:
+        found = [each for each in lookup.linked(home, asked) if lookup.openable(home, each) == each]
+        if len(found) == 1:
             return RedirectResponse(note_url(found[0], given(visit, "at")))
         return visit.render("no_note.html", 404, name=name_of(asked), namesakes=found[:20])
     backlinks = lookup.linking_to(home, path)
@@ -40,7 +41,7 @@ def show(visit: Visit) -> Response:
         obsidian=f"obsidian://open?{query}",
         backlinks=paging.cut(backlinks),
         paging=paging,
-        history=[(each.at, author_of(visit.i18n, each.author)) for each in history],
+        history=[(each.at, author_of(visit, each.author)) for each in history],
         changes=changes,
         **_content(visit, path, has_backlinks=bool(backlinks)),
     )

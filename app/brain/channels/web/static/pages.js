@@ -57,10 +57,14 @@ document.addEventListener("input", ({ target: { form } }) => {
 });
 
 document.addEventListener("click", (event) => {
+  // By the second click of a double one, another task or pair may have come under the pointer.
+  if (event.detail > 1 && event.target.closest("[form=press]")) event.preventDefault();
   if (!event.target.closest("[data-close]")) return;
   event.preventDefault();
   byId("news").replaceChildren();
 });
+
+matchMedia("(width >= 56rem)").onchange = () => byId("more")?.togglePopover(false);
 
 // `/` goes to the search. The arrows go through its hits.
 document.addEventListener("keydown", (event) => {

@@ -1,0 +1,87 @@
+"""How long each page of the web app takes, and what it weighs, through a running installation.
+
+python -m tests.bench.pages [NOTES]     By default 10000. The targets are 50 ms and 150 KB.
+"""
+
+import json
+import re
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import quote
+
+from brain.home import Home
+from brain.schedule.job import JobRequest
+from brain.schedule.jobs import Jobs
+from brain.settings import Settings
+from brain.vault.journal import AGENT
+from tests.bench import vaults
+from tests.bench.today import add_tasks
+from tests.browser import signed_in
+from tests.install import Install
+
+RUNS, EDITS, CHANGESETS, JOBS = 15, 5, 1000, 100
+PAGES = "/ /timeline /search /people /projects /deals /changes /proposals /reminders"
+MOST_LINKED = "SELECT target FROM links GROUP BY 1 ORDER BY count(target) DESC LIMIT 1"
+
+
+def live_in(brain, cards, writer):
+    """Give the journal and the schedule what some months leave there."""
+    home = Home.open(Settings.of(brain.env, brain.folder / ".env"))
+    for number in range(CHANGESETS):
+        changing = home.writer(f"turn:{number + 10**6}", AGENT)
+        changing.rewrite(cards[number % 50], lambda text: f"{text}- {writer.words(12)}\n")
+    for number in range(JOBS):
+        request, now = JobRequest(say=writer.words(6), every=f"{number + 1}d"), home.clock.now()
+        Jobs(home.store).add(request.job(home.vault, home.clock.zone, now), now)
+
+
+def milliseconds(client, url):
+    start = time.perf_counter()
+    client.get(url).raise_for_status()
+    return (time.perf_counter() - start) * 1000
+
+
+def kilobytes(client, url):
+    """The page with its style sheets and scripts, uncompressed, and with nothing cached."""
+    page = client.get(url)
+    parts = re.findall(r'(?:stylesheet" href|<script[^>]* src)="([^"]+)"', page.text)
+    return (len(page.content) + sum(len(client.get(part).content) for part in parts)) / 1000
+
+
+def main(notes=10_000):
+    writer = vaults.Writer(seed=2)
+    with tempfile.TemporaryDirectory() as tmp, Install(Path(tmp)) as brain:
+        cards = vaults.generate(brain.vault, notes, duplicates=notes // 500)
+        add_tasks(brain.vault, cards, notes // 2, writer)
+        live_in(brain, cards, writer)
+        brain.cli("index", timeout=900)
+        brain.start().say("/duplicates")
+        (hub,) = json.loads(brain.cli("query", "--json", MOST_LINKED).stdout)
+        pages = {url: url for url in PAGES.split()} | {
+            "/search?q=": f"/search?q={writer.words(2)}",
+            "a note": f"/note/{quote(cards[0])}",
+            "the most linked note": f"/note/{quote(hub['target'])}",
+            "a note's history": f"/history/{quote(cards[0])}",
+            **{url: url for url in ("/status", "/health", "/graph")},
+        }
+
+        def after_an_edit(url):
+            with (brain.vault / cards[-1]).open("a") as note:
+                note.write(f"{writer.words(5)}\n")
+            time.sleep(0.5)
+            return milliseconds(client, url)
+
+        with signed_in(brain) as client:
+            print(f"{notes} notes. Medians in ms: unchanged, just after an edit. Then KB.")
+            for name, url in pages.items():
+                weight = kilobytes(client, url)
+                again = statistics.median(milliseconds(client, url) for _ in range(RUNS))
+                edited = statistics.median(after_an_edit(url) for _ in range(EDITS))
+                print(f"  {name:22} {again:6.0f} {edited:6.0f} {weight:6.0f}")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
