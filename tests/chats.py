@@ -65,3 +65,31 @@ class Discord(Chat):
 
     def press(self, message, label):
         self.install.discord.press(message, label)
+
+
+class Web(Chat):
+    """The chat's page in Chromium. A message is its element's id."""
+
+    def __init__(self, page):
+        self.page, self._box = page, page.get_by_role("textbox", name="Message")
+        page.goto("/chat")
+
+    def say(self, text):
+        self._box.fill(text)
+        self.page.get_by_role("button", name="Send").click()
+        return text
+
+    def edit(self, message, text):
+        self.page.locator("#log .sent", has_text=message).get_by_role("button", name="Edit").click()
+        assert self._box.input_value() == message
+        self.say(text)
+
+    def shown(self):
+        said = self.page.locator("#log [data-message]")
+        return said.evaluate_all("(all) => all.map((each) => [each.textContent, each.id])")
+
+    def press(self, message, label):
+        self.page.locator(f"#{message}").get_by_role("button", name=label).first.click()
+
+    def ask_for_reminders(self):
+        """It shows those that were set in it."""

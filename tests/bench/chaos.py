@@ -17,13 +17,14 @@ from itertools import count, cycle, islice, product
 from pathlib import Path
 
 from tests.capture import samples
-from tests.fakes import deepgram, model, telegram
+from tests.fakes import deepgram, discord, model, telegram
 from tests.fakes.server import Hangup, wait_for
 from tests.install import Install
 
-UNITS = ("bot", "session", "pane", "tmux", "claude")
+UNITS = ("bot", "discord", "session", "pane", "tmux", "claude")
 STEPS = ("confirm", "download", "transcribe", "think", "tools done", "send")
 KINDS = ("text", "photo", "document", "album", "forward", "paste", "contact", "edit", "voice")
+DISCORD_KINDS = ("text", "files", "forward", "edit", "voice")
 MARK = re.compile(r"mark\d{4}")
 MADE = re.compile(rf"(?:create|Created) cards/({MARK.pattern})")
 STEERING = re.compile(r"while you were working:(.*?)This is how Claude Code", re.DOTALL)
@@ -33,33 +34,45 @@ IDLE = """SELECT NOT EXISTS (SELECT 1 FROM entries WHERE filed < revision OR wri
 
 
 class Chaos:
-    """Each message holds a mark, which must end in one entry, one card and an answer."""
+    """Each message holds a mark, which must end in one entry, one card and an answer.
+
+    One message in three comes through Discord, and so does each that springs a trap for its unit.
+    """
 
     def __init__(self, install, seed):
         self.install, self.telegram, self.random = install, install.telegram, random.Random(seed)
+        self.discord = install.add_discord()
         self.marks, self.files, self.kills, self.faults = [], [], Counter(), 0
         self._cards, self._dates = count(), count(int(time.time()) - 20_000, 5)
         self._lock, self._trap, self._sprung = threading.Lock(), None, threading.Event()
         self._failing = {"transcribe": [], "think": []}
         before = self.telegram.before
-        before["getUpdates"] = lambda call: "offset" in call and self._reach("confirm")
-        before["download"] = lambda _: self._reach("download")
-        before["sendMessage"] = lambda _: self._reach("send")
+        before["getUpdates"] = lambda call: "offset" in call and self._reach("confirm", "discord")
+        before["download"] = lambda _: self._reach("download", "discord")
+        before["sendMessage"] = lambda _: self._reach("send", "discord")
+        for route, step in {"react": "confirm", "download": "download", "send": "send"}.items():
+            self.discord.before[route] = lambda _, step=step: self._reach(step, "bot")
         install.deepgram.before = lambda _: self._reach("transcribe")
         install.model.default = self._think
 
     def run(self, messages, kills):
         """`kills` are pairs of a unit and the step at which it dies."""
         kinds = cycle(self.random.sample(KINDS, len(KINDS)))
+        discord_kinds = cycle(self.random.sample(DISCORD_KINDS, len(DISCORD_KINDS)))
         faults = cycle(self.random.sample(self._faults(), len(self._faults())))
         for number, kill in enumerate(kills, 1):
             self._sprung.clear()
             self._trap = kill
-            next(faults)()
-            self.faults += 1
-            self._send("voice")  # It passes every step.
+            for _ in range(2):
+                next(faults)()
+                self.faults += 1
+            # A recording passes every step.
+            (self._send_on_discord if kill[0] == "discord" else self._send)("voice")
             while len(self.marks) < messages * number / len(kills):
-                self._send(next(kinds))
+                if len(self.marks) % 3:
+                    self._send(next(kinds))
+                else:
+                    self._send_on_discord(next(discord_kinds))
                 time.sleep(self.random.random() / 20)
             assert self._sprung.wait(600), f"no message reached {kill}"
         with suppress(AssertionError):  # The tally says what is missing.
@@ -71,7 +84,9 @@ class Chaos:
         entries = Counter(MARK.findall(self.install.daily))
         cards = Counter(card.name[:8] for card in vault.glob("cards/*.md"))
         saved = Counter(file.read_bytes() for file in vault.glob("attachments/*/[!.]*"))
-        answers = [sent["text"] for sent in self.telegram.sent if sent["text"].startswith("Filed")]
+        texts = [sent["text"] for sent in self.telegram.sent]
+        texts += (sent["content"] for sent in self.discord.sent)
+        answers = [text for text in texts if text.startswith("Filed")]
         answered = set(MARK.findall("".join(answers)))
         unmarked = Counter(answer for answer in answers if "already" not in answer)
         return {
@@ -85,12 +100,18 @@ class Chaos:
 
     def _idle(self):
         time.sleep(0.2)
-        return not self.telegram.pending and self.install.query(IDLE)[0][0]
+        # Discord keeps no queue that would show what we have yet to fetch.
+        has_all = set(MARK.findall(self.install.daily)) >= set(self.marks)
+        return has_all and not self.telegram.pending and self.install.query(IDLE)[0][0]
 
-    def _reach(self, step):
-        """A service has a request of this step in hand. Return its fault, if it is to fail."""
+    def _reach(self, step, spared=None):
+        """A service has a request of this step in hand. Return its fault, if it is to fail.
+
+        The unit that is `spared` is the other chat's, which has no part in the request.
+        """
         with self._lock:
-            unit = self._trap[0] if self._trap and self._trap[1] == step else None
+            is_sprung = self._trap and self._trap[1] == step and self._trap[0] != spared
+            unit = self._trap[0] if is_sprung else None
             self._trap = None if unit else self._trap
             fault = self._failing[step].pop() if self._failing.get(step) else None
         if unit:
@@ -121,6 +142,11 @@ class Chaos:
             lambda: (fail("getFile", broken), fail("download", Hangup())),
             lambda: fail("sendMessage", telegram.LOSE_ANSWER, broken),
             lambda: fail("sendMessage", telegram.error(429, "Too Many Requests", retry_after=1)),
+            lambda: self.discord.disconnect(),
+            lambda: self.discord.disconnect(forget=True),
+            lambda: self.discord.fail("history", discord.error(503, "Service Unavailable")),
+            lambda: self.discord.fail("download", Hangup(), discord.error(502, "Bad Gateway")),
+            lambda: self.discord.fail("send", telegram.LOSE_ANSWER, discord.too_fast(0.5)),
             lambda: self._failing["transcribe"].append(deepgram.error(503, "DOWN")),
             lambda: self._failing["think"].append(model.error(500)),
         ]
@@ -165,6 +191,27 @@ class Chaos:
             case "edit":
                 edit = {"text": f"{mark} {self._mark()}", "edit_date": date + 1}
                 self.telegram.push(edited_message=say(mark) | edit)
+
+    def _send_on_discord(self, kind):
+        mark, say = self._mark(), self.discord.say
+
+        def file(content, name, content_type):
+            self.files.append(content)
+            return self.discord.file(content, name, content_type)
+
+        match kind:
+            case "text":
+                say(mark)
+            case "voice":
+                self.files.append(deepgram.recording(mark))
+                self.discord.voice(self.files[-1])
+            case "files":
+                photo = file(samples.PICTURE + mark.encode(), "image.png", "image/png")
+                say(mark, attachments=[photo, file(samples.word(mark), "same.docx", None)])
+            case "forward":
+                self.discord.forward(mark)
+            case "edit":
+                self.discord.edit(say(mark), f"{mark} {self._mark()}")
 
 
 def main(messages=1000, kills=100, seed=1):

@@ -6,7 +6,6 @@ import pytest
 
 from tests import chats
 from tests.fakes.model import reply, tool
-from tests.fakes.server import wait_for
 from tests.install import Install
 
 
@@ -18,9 +17,9 @@ def running(tmp_path_factory):
         assert brain.discord.refused == []
 
 
-@pytest.fixture(scope="module", params=[chats.Telegram, chats.Discord], ids=lambda c: c.__name__)
-def chat(request, running):
-    return request.param(running)
+@pytest.fixture(params=[chats.Telegram, chats.Discord, chats.Web], ids=lambda c: c.__name__)
+def chat(request, brain):
+    return request.param(request.getfixturevalue("page") if request.param is chats.Web else brain)
 
 
 @pytest.fixture
@@ -40,8 +39,8 @@ def test_capture_and_undo(brain, chat, mark):
     assert "Red tiles." in card.read_text()
 
     chat.press(receipt, "Undo")
-    wait_for(lambda: not card.exists())
     chat.wait("Undone")
+    assert not card.exists()
 
 
 def test_an_edit(brain, chat, mark):

@@ -48,8 +48,10 @@ class Inbox(Table[Received]):
         return raw
 
     def recent(self, chat: Address, before_id: int, count: int) -> list[Received]:
-        condition = "channel = ? AND chat = ? AND +message_id < ? ORDER BY id DESC LIMIT ?"
-        return self._select(condition, *chat, before_id, count)
+        """Return a chat's last messages below that id, each in its newest wording."""
+        condition = "channel = ? AND chat = ? AND +message_id < ? AND message ->> 'edited' IS NULL"
+        rows = self._select(f"{condition} ORDER BY id DESC LIMIT ?", *chat, before_id, count)
+        return [self.latest_version(chat, row.message.id) or row for row in rows]
 
     def latest_version(self, chat: Address, message_id: int) -> Received | None:
         return self._latest_with("message_id", message_id, chat)

@@ -47,6 +47,11 @@ class Message(BaseModel, frozen=True):
     edited: bool = False
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it is the sender's own words, and nothing else."""
+        return self.trust is Trust.OWNER and not self.attachments
+
+    @property
     def trust(self) -> Trust:
         if self.has_outside_text or self.is_quotation or self.forwarded_from is not None:
             return Trust.OUTSIDE

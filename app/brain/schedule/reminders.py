@@ -41,7 +41,13 @@ class Reminders:
     def _recipients(self, job: Job) -> list[Address]:
         with self._owners.serving(job.asked_by):
             meant = household.meant_by(job.names) if (household := HOUSEHOLD.get()) else []
-        return [person.main_chat for person in meant] or [self._owners.recipient(job.asked_by)]
+        chats = [person.main_chat for person in meant] or [self._owners.recipient(job.asked_by)]
+        # A chat that cannot ring is nobody's main one. It shows what was set in it all the same.
+        asked = job.asked_by
+        if asked and asked.capabilities.is_on_demand and self._owners.is_let_in(asked):
+            main = self._owners.recipient(asked)
+            chats += [asked] if main in chats and main.capabilities.has_accounts else []
+        return chats
 
     def _send_to(self, to: Address, run: Run) -> None:
         i18n, job = self._i18n, run.job

@@ -103,6 +103,21 @@ def test_a_new_install_takes_only_what_is_recent_and_unanswered(home, discord):
     assert stored(home) == ["waiting", "now"]
 
 
+def test_history_that_was_refused_is_read_at_the_next_start(home, discord):
+    async def refused():
+        discord.fail("history", error(403, "Missing Access", 50001))
+        identified = discord.identified
+        async with listening(home):
+            await until(lambda: discord.identified > identified)
+            await hear(home, discord, "live")
+
+    session(home, discord, "first")
+    discord.say("missed")
+    asyncio.run(refused())
+    session(home, discord, "last")
+    assert stored(home) == ["first", "live", "missed", "last"]
+
+
 def test_a_message_that_both_history_and_the_gateway_give_is_taken_once(home, discord):
     session(home, discord, "first")
 

@@ -43,6 +43,17 @@ def test_a_message_is_stored_once_under_the_time_it_was_written(home, web, now):
     assert len(list(Spool(home.store).folder.iterdir())) == 1
 
 
+def test_an_edit_takes_its_message_s_place_but_not_at_a_token_s_word(home, web):
+    web.post("/capture", data={"text": "At five"})
+    (number,) = re.findall(r'data-edits="(\d+)"', web.get("/chat").text)
+    web.post("/capture", data={"text": "At six", "edits": number})
+    token = {"authorization": f"Bearer {home.sign_ins.issue(Kind.TOKEN, ANY_TERMINAL)}"}
+    client_of(home, None).post("/capture", data={"text": "Never", "edits": number}, headers=token)
+    assert [entry.text for entry in entries(home)] == ["At six", "Never"]
+    page = web.get("/chat").text
+    assert [page.count(words) for words in ("At five", "At six", "data-edits")] == [0, 1, 1]
+
+
 def test_a_token_runs_no_command_and_has_none_of_the_owners_rights(home, web):
     token = {"authorization": f"Bearer {home.sign_ins.issue(Kind.TOKEN, ANY_TERMINAL)}"}
     client_of(home, None).post("/capture", data={"text": "/web"}, headers=token)

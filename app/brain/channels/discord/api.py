@@ -134,6 +134,8 @@ def _named(error: discord.HTTPException) -> ChannelError:
         return BadToken(BAD_TOKEN)
     if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code == OPENING_TOO_FAST:
         return RetryAfter(LONGEST_PAUSE_SECONDS)
+    if error.status == HTTPStatus.GATEWAY_TIMEOUT:
+        return PerhapsSent("Discord gave no answer in time.")
     if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return NotSent("Discord has a fault of its own.")
     if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:

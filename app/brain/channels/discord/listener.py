@@ -122,8 +122,9 @@ class Listener:
         with self._store.transaction():
             new = [raw for raw in messages if sender_of(raw) and self._router.receive(user, raw)]
             # A stranger leaves no trace. Nor does a cursor pass what could not be read.
-            if messages and self._router.is_let_in(user) and user not in self._unreadable:
-                old = fact.get(self._store) or _Cursor(0, self._store.clock.now())
+            old = fact.get(self._store)
+            if messages and self._router.is_let_in(user) and not (old and user in self._unreadable):
+                old = old or _Cursor(0, self._store.clock.now())
                 newest = max(old.message, *(int(raw["id"]) for raw in messages))
                 edit = max(old.edited_at, *map(edited_at, messages))
                 fact.set(self._store, _Cursor(newest, edit))

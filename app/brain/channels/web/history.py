@@ -28,6 +28,7 @@ class Sent:
     text: str
     files: tuple[File, ...] = ()
     state: EntryState | None = None  # A command has none.
+    editable_id: int | None = None  # That of its message, if it is only the sender's words.
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,9 @@ class History:
         for row in Inbox(store).recent(*page):
             files = [f for f in Files(store).of_entry(row.entry_id) if f.kind is FileKind.SENT]
             at, state = row.message.id / IDS_PER_SECOND, Entries(store).get(row.entry_id).state
-            found.append(Sent(f"sent-{row.id}", at, row.message.text, tuple(files), state))
+            number, text = row.message.id, row.message.text
+            editable_id = number if row.message.is_plain else None
+            found.append(Sent(f"sent-{number}", at, text, tuple(files), state, editable_id))
         for request in Requests(store).typed_in(*page):
             at, words = (request.message_id or 0) / IDS_PER_SECOND, request.argument
             text = "/stop" if request.name == "stop" else f"/{request.name} {words}".strip()

@@ -17,6 +17,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from brain import commands
+from brain.capture.inbox import Inbox
 from brain.capture.message import TEXT_MAX_CHARS, Attachment, Message
 from brain.capture.spool import Spool
 from brain.channels.web.history import IDS_PER_SECOND
@@ -33,7 +34,7 @@ MAX_FILES, MAX_AGE_SECONDS = 50, 90 * 86400
 # A character takes up to 12 bytes in a form.
 MAX_FIELD_BYTES = 12 * TEXT_MAX_CHARS
 MAX_BYTES = (FILE_MEGABYTES << 20) + 2**20
-FIELDS = {"text", "quote", "file", "voice", "key", "age"}
+FIELDS = {"text", "quote", "file", "voice", "key", "age", "edits"}
 _LINK = re.compile(r"(?i)https?://(?:[^\s<>\"()]|\([^\s()]*\))+(?<![.,;:!?])")
 
 
@@ -85,8 +86,19 @@ def _store(visit: Visit, sender: SignIn, form: FormData) -> None:
             links=tuple(dict.fromkeys(_LINK.findall(text))),
             has_outside_text=is_foreign,
         )
+        if sender.kind is not Kind.TOKEN and (earlier := _edited(visit, sender, form)):
+            same = {"id": earlier.id, "sent_at": earlier.sent_at, "edited": True}
+            message = message.model_copy(update=same)
         if home.store.healing(lambda: home.intake.accept(key, message)):
             unless_stored.pop_all()
+
+
+def _edited(visit: Visit, sender: SignIn, form: FormData) -> Message | None:
+    """Return the message that this one takes the place of. If that is gone, this one is new."""
+    if not re.fullmatch("[0-9]{1,18}", number := _text(form, "edits")):
+        return None
+    found = Inbox(visit.home.store).latest_version(sender.address, int(number))
+    return found.message if found and found.message.is_plain else None
 
 
 def _check(visit: Visit, form: FormData, length: int) -> None:

@@ -20,6 +20,7 @@ function drawDraft() {
     return element("div", {}, element("span", {}, words), remove);
   };
   extras.replaceChildren(
+    ...(draft.edits ? [chip(`✏️ ${list.dataset.edit}`, { edits: "" })] : []),
     ...(draft.quote ? [chip(`“${draft.quote}”`, { quote: "" })] : []),
     ...draft.files.map((file) => chip(`📎 ${file.name}`, { files: draft.files.filter((each) => each !== file) })),
   );
@@ -168,6 +169,14 @@ commands.onclick = ({ target }) => {
   box.focus();
   box.oninput();
 };
+document.getElementById("log").addEventListener("click", ({ target }) => {
+  if (!target.dataset.edits) return;
+  const words = target.closest("li").querySelector(".plain").textContent;
+  // What was being typed is kept, below it.
+  if (!box.value.startsWith(words)) box.value = [words, box.value].filter(Boolean).join("\n\n");
+  edit({ edits: target.dataset.edits, text: box.value });
+  box.focus();
+});
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;

@@ -1,5 +1,5 @@
 // Keeps each message on this device until the server has stored it. Pages and the worker share it.
-// A message is {key, at, text, quote, files, voice, error}. The one under the key "draft" is what
+// A message is {key, at, text, quote, files, voice, edits, error}. The one under the key "draft" is what
 // is in the composer. Whoever holds the lock named by a key is recording or sending that message.
 self.queue = (() => {
   const RETRY_SECONDS = [1, 2, 5, 15];
@@ -85,7 +85,7 @@ self.queue = (() => {
     const form = new FormData();
     form.set("key", key);
     form.set("age", Math.max(Math.floor((Date.now() - message.at) / 1000), 0));
-    for (const name of ["text", "quote", "voice"]) if (message[name]) form.set(name, message[name]);
+    for (const name of ["text", "quote", "voice", "edits"]) if (message[name]) form.set(name, message[name]);
     for (const file of message.files) form.append("file", file);
     const [status, body] = await post(key, form);
     const answer = body.startsWith("{") ? JSON.parse(body) : {};
