@@ -159,7 +159,7 @@ class Settings(BaseModel):
     )
     # A server keeps each token from the units that do not need it, so they are told this.
     server_bots: Annotated[tuple[ChannelName, ...], BeforeValidator(_split_list)] = Field(
-        (ChannelName.TELEGRAM,), description="the bots of a server, with commas"
+        (), description="the bots of a server, with commas; if unset, telegram"
     )
 
     web_port: int | None = Field(
@@ -327,7 +327,7 @@ class Settings(BaseModel):
     @property
     def bots(self) -> list[ChannelName]:
         """The chat apps that are set up."""
-        deployed = self.server_bots if self.is_server else ()
+        deployed = (self.server_bots or [ChannelName.TELEGRAM]) if self.is_server else ()
         return [name for name in BOT_UNITS if name in deployed or self._tokens[name]]
 
     def token_of(self, channel: ChannelName) -> str | None:

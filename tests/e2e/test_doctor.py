@@ -1,6 +1,7 @@
 import time
 
 from tests.fakes import deepgram, model
+from tests.install import children, command_line
 
 
 def test_a_healthy_installation_is_green_and_says_hello_once(brain):
@@ -19,6 +20,8 @@ def test_an_idle_installation_asks_the_model_nothing(brain):
     asked = len(brain.model.asks)
     time.sleep(6)
     assert len(brain.model.asks) == asked
+    units = {command_line(pid)[-1] for pid in children(brain.process.pid)}
+    assert ("bot" in units, "discord" in units) == (True, False)  # It has no Discord token.
 
 
 def test_each_red_line_names_its_fix(brain):

@@ -1,7 +1,7 @@
 """What a channel must do. Capture, commands and delivery are written once, against this.
 
 To add a channel, give it a name and limits in `capabilities.py`, implement `Channel`, and start it
-from a unit as `units/bot.py` does. What it hears goes to `Intake.accept` or `commands.submit`.
+from a unit as `units/bot.py` does. What it hears goes through `routing.py`, and to `Intake.accept`.
 """
 
 from typing import Protocol

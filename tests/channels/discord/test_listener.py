@@ -184,6 +184,25 @@ def test_strangers_servers_and_housekeeping_leave_no_trace(home, discord):
     assert [call["body"]["recipient_id"] for call in discord.calls["open"]] == [str(OWNER)]
 
 
+def test_pairing_joins_the_account_to_the_owner_of_the_other_bot(install):
+    discord = install.add_discord()
+    install.env["DISCORD_USER_IDS"] = ""
+    steps = install.cli("pair").stdout
+    home = Home.open(Settings.of(install.env, install.folder / ".env"))
+
+    async def run():
+        async with listening(home):
+            await asyncio.to_thread(discord.wait_listening)
+            discord.say(steps[steps.index("/start") :].strip())
+            await hear(home, discord, "mine")
+
+    asyncio.run(run())
+    assert [[chat.chat for chat in person.chats] for person in home.owners.people] == [
+        [1001, OWNER]
+    ]
+    assert "t.me" not in steps
+
+
 def test_a_pairing_code_chooses_no_language(home, discord):
     discord.say(f"/start {CODE}")
     session(home, discord, "1")
