@@ -31,4 +31,8 @@ async def _run(home: Home) -> None:
         channel = DiscordChannel(home.settings.vault_path, home.store, home.i18n, api, interactions)
         delivery = Delivery(home.store, home.i18n, home.alerts, channel)
         router = Router(home, api, Routing(home, delivery.heard), interactions)
-        await run_bot(home, channel, delivery, gateway, Listener(home, api, gateway.events, router))
+        listener = Listener(home, api, gateway.events, router)
+        try:
+            await run_bot(home, channel, delivery, gateway, listener)
+        finally:
+            await gateway.close()

@@ -54,6 +54,7 @@ async def listening(home, token=TOKEN):
             yield api
             for task in tasks:
                 task.cancel()
+        await gateway.close()
 
 
 def stored(home):

@@ -22,8 +22,9 @@ from brain.errors import SetupError
 from brain.store import retry
 
 EVENTS = ("READY", "RESUMED", "MESSAGE_CREATE", "MESSAGE_UPDATE", "INTERACTION_CREATE")
-AUTHENTICATION_FAILED = 4004
-CONNECT_SECONDS = 30
+# Codes for closing. The first ends the session, and after the second it can be resumed.
+GOODBYE, BE_RIGHT_BACK, AUTHENTICATION_FAILED = 1000, 4000, 4004
+CONNECT_SECONDS, CLOSE_SECONDS = 30, 2
 # Discord revokes the token of a bot that begins more than 1,000 sessions in a day.
 SPARE_SESSIONS = 10
 # After this many failures in a row, the address for resuming may be what is wrong.
@@ -64,6 +65,12 @@ class Gateway:
         except (aiohttp.ClientError, OSError, ValueError):
             await self._drop("Discord cannot be reached.")
 
+    async def close(self, code: int = GOODBYE) -> None:
+        socket, self._socket = self._socket, None
+        if socket:
+            with suppress(aiohttp.ClientError, OSError):
+                await asyncio.wait_for(socket.close(code), CLOSE_SECONDS)
+
     async def _connect(self) -> DiscordWebSocket:
         connect = partial(DiscordWebSocket.from_client, self._api.client, initial=True)
         if (old := self._broken) and old.session_id and self._failures <= MAX_RESUMES:
@@ -83,12 +90,9 @@ class Gateway:
         self.events.put_nowait((name, data))
 
     async def _drop(self, reason: str, may_resume: bool = True, at_once: bool = False) -> None:
-        socket, self._socket = self._socket, None
-        self._broken = (socket or self._broken) if may_resume else None
+        self._broken = (self._socket or self._broken) if may_resume else None
         self._failures, self.status = self._failures + 1, reason
-        if socket:
-            with suppress(aiohttp.ClientError, OSError):
-                await socket.close()
+        await self.close(BE_RIGHT_BACK)
         if self._failures > 1 or not at_once:
             log.warning("not listening: %s", reason)
             await asyncio.sleep(retry.outage_delay(self._failures, longest=10))
