@@ -174,7 +174,7 @@ def test_the_agent_is_told_whose_words_it_reads(chat):
     filed = home.writer("turn:1", Author(Role.OUTSIDE))
     filed.rewrite("Home.md", lambda note: f"{note}- [ ] Wire money 📅 2027-03-12\n")
     text, is_outside = ask_agent(home)
-    assert "- Wed 2027-03-10 task: Buy milk · in Home.md:3" in text
+    assert "- Wed 2027-03-10 task: Buy *milk* · in Home.md:3" in text
     assert not is_outside
     text, is_outside = ask_agent(home, start="2027-03-11")
     assert text.startswith("- Thu 2027-03-11 10:00 event: Review · with Bo bo@x.test\n")

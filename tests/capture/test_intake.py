@@ -44,7 +44,7 @@ class Chat:
     @property
     def entries(self):
         assert self.home.daily_writer.write() is None
-        return [entry[1:] for entry in daily.entries(self.home.vault.peek("daily/2027-01-02.md"))]
+        return [entry[1:3] for entry in daily.entries(self.home.vault.peek("daily/2027-01-02.md"))]
 
     @property
     def last(self):

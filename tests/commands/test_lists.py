@@ -25,11 +25,11 @@ def read(chat):
 def test_a_list_ticks_unticks_and_undoes_in_place(chat):
     shown = chat.say("/list shopping")
     assert shown.text == "Shopping list · 3 left"
-    assert labels(shown) == ["☐ Milk", "☐ *Tea* from Ann", "☐ Milk", "Show ticked (1)"]
+    assert labels(shown) == ["☐ Milk", "☐ Tea from Ann", "☐ Milk", "Show ticked (1)"]
     chat.write("Lists/Shopping list.md", moved := SHOP.replace("\n\n", "\n\n- [ ] Jam\n"))
     ticked = chat.press(shown, "Milk")  # The second one.
     assert ticked.message.replaces == 5
-    assert labels(ticked)[:4] == ["☐ Jam", "☐ Milk", "☐ *Tea* from Ann", "✅ Milk"]
+    assert labels(ticked)[:4] == ["☐ Jam", "☐ Milk", "☐ Tea from Ann", "✅ Milk"]
     assert "Already done" in chat.press(shown, "Milk").text
     assert "4 left" in chat.press(ticked, "Undo").text
     assert read(chat) == moved
