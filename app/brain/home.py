@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from brain.capture.intake import Intake
     from brain.capture.speech import Transcriber
     from brain.memory.index.database import Index
-    from brain.readers.files import FileReader
     from brain.receipts import Receipts
     from brain.routines.doctor.report import Doctor
     from brain.routines.outcomes import Outcomes
@@ -84,12 +83,6 @@ class Home:
         from brain.sign_ins import SignIns
 
         return SignIns(self.settings, self.store, self.owners)
-
-    @cached_property
-    def file_reader(self) -> "FileReader":
-        from brain.readers.files import FileReader
-
-        return FileReader(self.clock.zone, self.settings.ocr_languages)
 
     @cached_property
     def index(self) -> "Index":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from brain.readers import formats, process
+from brain.readers import process
 from brain.readers.faults import FileFailure, FileFault
 from brain.readers.formats import FileText, Page
 
@@ -15,12 +15,6 @@ from brain.readers.formats import FileText, Page
 class FileReader:
     zone: ZoneInfo  # In which an invitation's times are given.
     ocr_languages: str  # As Tesseract names them, or "off".
-
-    def can_read(self, name: str) -> bool:
-        """Whether a file that is no note may have words. It goes by the suffix alone."""
-        found = formats.format_of(name)
-        is_off = found == "picture" and self.ocr_languages == "off"
-        return found is not None and not is_off and not name.lower().endswith(".md")
 
     async def text_of(self, file: Path) -> FileText:
         """Return a file's words, which are outside text, and the reason for any that are missing.

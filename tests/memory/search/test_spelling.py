@@ -96,3 +96,15 @@ def test_a_note_in_an_older_encoding_is_found_by_its_words(home, encoding):
     text = "Шиномонтаж на улице Ленина работает до восьми вечера"
     (home.vault.root / "Old.md").write_bytes(text.encode(encoding))
     assert [hit.snippet for hit in search(home.index, "шиномонтаж").hits] == [text]
+
+
+def test_a_sign_by_itself_is_found(home, write):
+    write({"A.md": "party 🎂", "b/B.md": "🎂❤ for 5 €", "C.md": "cake"})
+
+    def found(query):
+        results = search(home.index, query)
+        return sorted(hit.path for hit in results.hits), results.total
+
+    assert found("🎂") == (["A.md", "b/B.md"], 2)
+    assert found("❤️ 🎂") == found("€") == found("🎂 folder:b") == (["b/B.md"], 1)
+    assert search(home.index, "🎂", 1).total == 2

@@ -1,6 +1,7 @@
 """Splits a search string into words and filters. None of it reaches SQL or FTS5 as syntax."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -77,6 +78,12 @@ class Query:
 
 def keywords(text: str) -> list[str]:
     return [word for word in all_words(text) if word not in terms.STOP_WORDS][:MAX_WORDS]
+
+
+def signs(text: str) -> list[str]:
+    """Return the emoji and currency signs of a text that has no word to seek."""
+    found = dict.fromkeys(c for c in text if unicodedata.category(c) in ("So", "Sc"))
+    return list(found)[:MAX_FILTERS] if found and not all_words(text) else []
 
 
 def all_words(text: str) -> list[str]:

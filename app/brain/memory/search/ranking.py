@@ -7,15 +7,13 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from brain.memory.index.rows import SHIFT
-from brain.memory.index.terms import PREFIX_CHARS, terms_of
+from brain.memory.index.terms import PREFIX_CHARS
 
 NAME_WEIGHT, NEAR_WEIGHT, FAR_WEIGHT = 4, 0.5, 0.25
 NOTE_SHARE = 0.5
 MAX_WORDS = 24
 # Scoring is the cost of a search. Words in more notes than this only rank what rarer ones find.
 COMMON_WORD_NOTES = 1000
-# To look for a word in names alone is cheaper, but still means going through all its notes.
-COMMON_NAME_NOTES = 20_000
 OWN_COLUMNS = "{name text}"
 Scores = dict[int, float]
 
@@ -61,25 +59,6 @@ class Within(NamedTuple):
         return f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {self.sql})"
 
 
-def look_up(db: Connection, words: Iterable[str]) -> list[Word]:
-    """Return those of the words that the vault holds, the rarest first.
-
-    A word that it does not hold is tried as the start of a longer one.
-    """
-    found = {}
-    for word in words:
-        pair = terms_of(word)
-        # A term holds only letters and digits, so it cannot leave its quotes.
-        phrases = tuple(f'"{term}"' for term in pair)
-        count = count_notes(db, phrases[0]) or count_notes(db, phrases[1])
-        if not count and (len(word) > 1 or not word.isascii()):
-            phrases = (f'"{word}"*',)
-            count = count_notes(db, phrases[0])
-        if count:
-            found[pair] = Word(count, phrases)
-    return rarest_first(db, found.values())
-
-
 def rarest_first(db: Connection, words: Iterable[Word]) -> list[Word]:
     """Return the words that are worth scoring, in that order."""
     ordered = sorted(set(words))[:MAX_WORDS]
@@ -108,12 +87,6 @@ def section_scores(
         if len(scores) >= enough:
             break
     return scores
-
-
-def named_scores(db: Connection, words: Sequence[Word], within: Within, pool: int) -> Scores:
-    """Score the sections that have one of the words in their name or heading, by that alone."""
-    words = _rarest(words, COMMON_NAME_NOTES)
-    return _scores(db, f"name: ({_any_of(words, once=True)})", "", within, pool) if words else {}
 
 
 def _scores(db: Connection, query: str, candidates: str, within: Within, pool: int) -> Scores:

@@ -15,7 +15,7 @@ from brain.memory.search import backlinks, ranking
 from brain.memory.search.filters import LINKS_TO, condition
 from brain.memory.search.hits import Hit, hits_of, line_hits
 from brain.memory.search.periods import Period, period_in
-from brain.memory.search.query import Order, Query, keywords
+from brain.memory.search.query import Order, Query, keywords, signs
 from brain.memory.search.ranking import Within
 from brain.memory.search.scoring import Scoring
 from brain.memory.search.selection import Selection
@@ -89,6 +89,7 @@ class _Search:
         self._spelling = Spelling(db, self._omitted)
         self._within = condition(index, db, query.filters, today)
         self._period = period_in(query.text, today)
+        self._signs = signs(query.text)
         # What is found is all that is `_listed`, and what matches in one of the `_places`.
         self._listed: Within | None = None
         self._places = [self._within]
@@ -170,7 +171,7 @@ class _Search:
             return ((s, score) for s in chosen.by_date(db, count, newest=order is not Order.OLDEST))
 
         for group in self._groups():
-            if self._listed or order is not Order.BEST:
+            if self._listed or self._signs or order is not Order.BEST:
                 yield from by_date(self._exact(group), 1)
             if order is Order.BEST:
                 yield from self._scoring.best_first([place.both(group) for place in self._places])
@@ -188,6 +189,8 @@ class _Search:
         return [Within("NOT is_excluded(path)"), Within("is_excluded(path)")]
 
     def _found(self, group: Within) -> Selection:
+        if self._signs:
+            return self._exact(group)
         found = Selection.matching(self._sought, Within.any_of(self._places).both(group))
         if self._listed:
             found = found.plus(Selection.listing(self._listed.both(group)))
@@ -202,6 +205,8 @@ class _Search:
 
     def _exact(self, group: Within) -> Selection:
         """Select the hits that hold every word that the vault has, and lie in the period."""
+        if self._signs:
+            return Selection.showing(self._signs, self._within.both(group)).minus(self._omitted)
         if self._listed:
             return Selection.listing(self._listed.both(group)).minus(self._omitted)
         words, within = list(filter(None, self._required())), self._in_period().both(group)

@@ -37,6 +37,13 @@ class Selection(NamedTuple):
             within.values,
         )
 
+    @classmethod
+    def showing(cls, signs: Sequence[str], within: Within) -> "Selection":
+        """Select the sections that have all of these signs, which no index holds."""
+        has_all = " AND ".join("instr(heading || text, ?)" for _ in signs)
+        sql = f"SELECT id FROM sections AS found WHERE {has_all} AND {within.for_sections}"
+        return cls(sql, [*signs, *within.values])
+
     def plus(self, other: "Selection") -> "Selection":
         return Selection(f"{self.sql} UNION {other.sql}", [*self.values, *other.values])
 
