@@ -195,3 +195,8 @@ def test_search_knows_a_type_by_the_vaults_own_marks(vault_of):
     assert found("type:contact") == found("type:person") == ["Cards/Ann Lee.md", "Cards/Bo Park.md"]
     assert found("type:meeting") == ["Notes/2026-12-01 Talk.md"]
     assert found("ann -type:contact") == []
+
+
+def test_health_does_not_scold_for_our_own_weekly_review(vault_of):
+    review = {"reviews/2027-W01 review.md": note("type: weekly-review"), "Lone.md": "Text."}
+    assert health.check(vault_of(review).index).orphans == ["Lone.md"]

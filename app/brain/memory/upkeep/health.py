@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from sqlite3 import Row
 from typing import NamedTuple
 
 from brain.memory.graph import BrokenLink, Graph, properties_of
@@ -12,7 +13,7 @@ from brain.memory.ways.ways import MIN_NOTES
 from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
 from brain.vault.layout import MAPS, MEMORY, SCHEMA
-from brain.vault.schema import Schema
+from brain.vault.schema import REVIEW_TYPE, Schema
 
 POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
 # Ways into the vault, which need no link to them.
@@ -41,11 +42,15 @@ def _is_entry_point(path: str) -> bool:
     return is_ours or bool(_ENTRY_POINT.fullmatch(path)) or is_instructions(path)
 
 
+def _cards(graph: Graph) -> dict[str, Row]:
+    """Return the notes that links should reach. A weekly review is found by its date."""
+    notes = graph.included_notes.items()
+    return {p: note for p, note in notes if not _is_entry_point(p) and note["type"] != REVIEW_TYPE}
+
+
 def orphans(graph: Graph) -> list[str]:
     linked = set().union(*graph.links.values())
-    return [
-        path for path in graph.included_notes if path not in linked and not _is_entry_point(path)
-    ]
+    return [path for path in _cards(graph) if path not in linked]
 
 
 def broken_links(index: Index, graph: Graph) -> list[BrokenLink]:
@@ -67,6 +72,7 @@ def check(index: Index, graph: Graph | None = None) -> Health:
     except VaultError as error:
         schema = Schema()
         skipped.append(Problem(SCHEMA, str(error)))
+    skipped.sort(key=lambda problem: problem.reason == NoteFault.TEMPLATE)  # Those are no news.
     invalid = [
         Problem(path, "; ".join(problems))
         for path, note in notes.items()
@@ -75,7 +81,7 @@ def check(index: Index, graph: Graph | None = None) -> Health:
     survey, broken = Survey(index), broken_links(index, graph)
     in_bases = set[str]().union(*map(survey.having, survey.bases.values()))
     unlinked = [path for path in orphans(graph) if path not in in_bases]
-    cards = [note for path, note in notes.items() if not _is_entry_point(path)]
+    cards = _cards(graph).values()
     alone = sum(not graph.links[card["path"]] and card["path"] not in in_bases for card in cards)
     undescribed = sum(not card["description"] for card in cards)
     if not schema.has_rules:
