@@ -11,6 +11,10 @@ _MARKS = re.compile(
     r"|(?P<mark>[\\`*_~<&$|\[\]#]|(?<=\])\(|^[>=+-]|(?<=%)%|%(?=%)|(?<==)=|=(?==))",
     re.MULTILINE,
 )
+# Web addresses and code are passed over.
+_EMPHASIS = re.compile(
+    r"https?://\S+|`[^`\n]{1,300}+`|(?<!\w)(\*{1,3}|_{1,2}|==)(?=\S)([^*_=]{1,300}+)(?<=\S)\1(?!\w)"
+)
 _LINK_END = re.compile(
     rb"\](?=\(\s*<?(?P<address>https?://(?P<host>[^\s/?#()<>\[\]]{1,300})[^\s()<>]{0,2000}))",
     re.IGNORECASE,
@@ -34,7 +38,7 @@ def one_line(text: str) -> str:
 
 def without_emphasis(line: str) -> str:
     """Drop the marks around bold, slanted and highlighted words, to show a line as plain text."""
-    return re.sub(r"(?<!\w)(\*{1,3}|_{1,2}|==)(?=\S)([^*_=]{1,300}+)(?<=\S)\1(?!\w)", r"\2", line)
+    return _EMPHASIS.sub(lambda found: found[2] or found[0], line)
 
 
 def encodable(text: str) -> str:

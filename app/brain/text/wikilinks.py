@@ -7,7 +7,7 @@ from urllib.parse import quote
 from brain.text import code_spans, escaped, without_emphasis
 
 WIKILINK = re.compile(r"(?<!\\)(!?)\[\[(?!\s*+\])([^\[\]\n]++)\]\]")
-_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]++)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]++)\]\(((?:[^()\n]|\([^()\n]*+\))*+)\)")
 _UNFINISHED = re.compile(r"!?\[\[[^\[\]\n]{0,500}\]?\Z")
 _NOTE_PATH = re.compile(r"`([^`\\\n/~][^`\\\n]*\.md)`")
 _TABLE_ROW_OR_LINK = re.compile(rf"(?m)^[ \t]*\|.*|{WIKILINK.pattern}")
@@ -25,8 +25,11 @@ def as_read(line: str) -> str:
 
 
 def as_words(text: str) -> str:
-    """Turn a line of a note, such as a task, into Markdown that shows it as it reads."""
-    return escaped(as_read(text))
+    """Turn a line of a note, such as a task, into Markdown that shows it as it reads.
+
+    A link's address follows its words, so that it can still be tapped.
+    """
+    return escaped(as_read(_MARKDOWN_LINK.sub(r"\1 \2", with_link_words(text))))
 
 
 def without_wikilinks(markdown: str, *, escape: bool = True) -> str:

@@ -71,7 +71,7 @@ def test_an_appointment_has_the_people_that_it_links_to_and_their_last_meeting(o
     owner.note("Plans.md", "- [ ] Tea with [[Lee Park|Lee]] #appointment ⏰ 2027-03-10 16:00")
     assert brief(owner).text.splitlines()[1:] == [
         "🗓 16:00 Tea with Lee",
-        "👤 Lee Park · Plays *the* drums",
+        "👤 Lee Park · Plays the drums",
         "Last contact: 20 Feb · Jam",
     ]
 
