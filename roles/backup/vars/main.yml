@@ -11,4 +11,5 @@ backup_ssh_folder: "{{ brain_paths.state }}/.ssh"
 backup_uploaded_file: "{{ brain_paths.state }}/restore.tar.gz.gpg"
 
 # Its unit finds out each hour whether the notes reach some other place, and then sends nothing.
-backup_to_chat: "{{ backup_enabled | bool and backup_chat_copy | bool and 'telegram' in brain_bots }}"
+backup_to_chat: >-
+  {{ backup_enabled | bool and backup_chat_copy | bool and 'telegram' in brain_bots }}

@@ -53,6 +53,13 @@ def test_code_that_is_cut_goes_on_as_code():
     assert all(re.fullmatch(r"```py\n(x = 1\n+)+```", part) for part in parts)
 
 
+def test_a_link_stays_whole_in_a_part_that_its_marks_make_too_long():
+    address = f"https://a.example/{'x' * 900}"
+    parts = contents(f"[some words]({address}) " + "\\*" * 700)
+    assert len(parts) == 2
+    assert parts[0].startswith(f"[some words](<{address}>)")
+
+
 PIECES = [*"*_`|<>[]#\\\n 😀", "**", "> ", "word", "слово", f"[w](https://a.example/{'x' * 900})"]
 
 

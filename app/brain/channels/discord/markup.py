@@ -41,7 +41,9 @@ def contents(part: Part) -> Iterator[str]:
     elif len(part.text) < 20:  # Its links' addresses alone are too long.
         yield from chain.from_iterable(map(contents, split(part.unformatted(), [], PLAIN_UNITS)))
     else:
-        for piece in split(part.text, entities, len(units) // 3):
+        # Two thirds of the text. `split` counts addresses too, so there is room for one on top.
+        address = max((len(each.url.encode()) for each in entities if each.url), default=0)
+        for piece in split(part.text, entities, len(units) // 3 + address):
             yield from contents(piece)
 
 
