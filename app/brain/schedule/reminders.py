@@ -15,7 +15,7 @@ from brain.schedule.task_times import TaskTimes
 from brain.store.origin import SERVED, Address
 from brain.store.outbox import Button, Outbox
 from brain.text import clipped, code, escaped
-from brain.text.wikilinks import as_read, as_words
+from brain.text.wikilinks import as_read, as_words, with_link_words
 from brain.vault.journal import Journal
 from brain.vault.markdown import frontmatter
 from brain.vault.reading.buttons import mentioned_buttons
@@ -52,7 +52,9 @@ class Reminders:
     def _send_to(self, to: Address, run: Run) -> None:
         i18n, job = self._i18n, run.job
         paths = list(map(self._whereabouts, job.notes))
-        parts = [f"⏰ {as_words(job.text)}", as_words(job.context)]
+        # A task is a line of a note. Other texts are no Markdown, and show as they are.
+        text = as_words(job.text) if job.task else escaped(with_link_words(job.text))
+        parts = [f"⏰ {text}", escaped(with_link_words(job.context))]
         parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]
         buttons = self.buttons(run) + mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
         if job.person and not SERVED.get().has(job.asked_by):

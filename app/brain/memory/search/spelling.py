@@ -87,16 +87,16 @@ class Spelling:
 
     def _hyphenated(self, word: str) -> list[str]:
         """Return the two parts of a word, if some note writes it with a hyphen between them."""
-        for at in _HYPHEN_PLACES:
-            parts = [word[:at], word[at:]]
-            if (
-                len(parts[1]) > 1
-                and self._db.execute(
-                    "SELECT 1 FROM section_terms(?) AS found JOIN sections ON id = found.rowid"
-                    " WHERE heading || sections.text LIKE ? LIMIT 1",
-                    [_in_a_row(parts), f"%-{parts[1]}%"],
-                ).fetchall()
-            ):
+        splits = [[word[:at], word[at:]] for at in _HYPHEN_PLACES if len(word) - at > 1]
+        # One look rules out nearly every word.
+        ends = " OR ".join(_phrases(end)[0] for _, end in splits)
+        for parts in splits if ends and self._is_somewhere(f"({ends})") else ():
+            rows = self._db.execute(
+                "SELECT 1 FROM section_terms(?) AS found JOIN sections ON id = found.rowid"
+                " WHERE heading || sections.text LIKE ? LIMIT 1",
+                [_in_a_row(parts), f"%-{parts[1]}%"],
+            )
+            if rows.fetchall():
                 return parts
         return []
 
