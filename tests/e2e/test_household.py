@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.e2e.test_reports import missed
+from tests.fakes.discord import chat_of
 from tests.fakes.model import reply, tool, usage_limit
 from tests.fakes.telegram import OWNER
 from tests.install import Install
@@ -19,6 +20,7 @@ ALEX, MARIA = {"user": OWNER, "name": "Alex"}, {"user": 2002, "name": "Maria"}
 def running(tmp_path_factory):
     """Alex has used it alone, and then invited Maria."""
     with Install(tmp_path_factory.mktemp("brain"), AUTO_MEMORY="false") as brain:
+        brain.add_discord()
         brain.start().say("While I am alone", **ALEX)
         link = brain.say("/invite", **ALEX)["text"]
         code = re.search(r"https://t.me/brain_bot\?start=(\S+)", link)[1]
@@ -121,6 +123,23 @@ def test_each_has_a_conversation_of_their_own(running):
     release.set()
     assert brain.telegram.wait_reply(slow)["text"] == "At last."
     assert brain.telegram.wait_reply(word)["text"] == "OK"
+
+
+def test_one_person_has_one_conversation_in_two_apps_and_chooses_where_to_be_reminded(running):
+    brain, discord, hers = running, running.discord, 900_000_000_000_002_002
+    discord.wait_listening()
+    start = re.search(r"/start \S+", brain.say("/link", **MARIA)["text"])[0]
+    assert "Maria's too" in discord.wait_reply(discord.say(start, author=hers))["content"]
+    listing = brain.say("/household", **MARIA)
+    brain.telegram.press(listing, "Remind me in Discord", user=MARIA["user"])
+    brain.telegram.wait_edited(listing, "⏰ Discord")
+
+    brain.model.on("Stretching", reply("Set.", tool("schedule", say="Get up", at="+1s")))
+    brain.say("Stretching", **MARIA)
+    assert discord.wait_sent("⏰ Get up")["channel_id"] == str(chat_of(hers))
+    discord.wait_reply(discord.say("From the laptop", author=hers))
+    assert brain.model.wait_asked("From the laptop").mentions("Stretching")
+    assert "[text · Maria]\nFrom the laptop" in brain.daily
 
 
 def test_each_has_a_language_and_the_admin_removes_a_person(running):
