@@ -32,6 +32,7 @@
     - {role: backup, tags: backup}
     - {role: deploy_key, tags: sync}
     - {role: syncthing, tags: sync}
+    - {role: web, tags: always, when: brain_services_wanted}
     - {role: settings, tags: always, when: brain_services_wanted}
     - {role: units, tags: always, when: brain_services_wanted}
     - {role: rollout, tags: always, when: brain_services_wanted}

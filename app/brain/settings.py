@@ -39,6 +39,8 @@ VARIABLE_OF = {
     "ALLOWED_USER_IDS": "brain_allowed_user_ids",
     "VAULT_PATH": "brain_vault_path",
     "WORKSPACE_FOLDERS": "brain_workspace_folders",
+    "WEB_PORT": "web_port",
+    "WEB_URL": "web_domain",
 }
 SET_BY_PLAYBOOK = {
     *("RUNTIME_DIR", "AGENT_HOME", "HANDOVER_DIR", "PANE_SOCKET", "TMUX_SOCKET"),

@@ -63,3 +63,9 @@ def test_a_changed_file_restarts_all_of_its_readers(changed, restarted):
 def test_a_unit_that_is_down_restarts_its_group():
     state = PLAN | {"files": {}}
     assert stale_units(state, state, lambda unit: unit != "brain-session.socket") == SESSION
+
+
+def test_a_service_that_waits_for_a_caller_is_not_started_and_stops_with_its_socket():
+    (group,) = plan_units({"web": {"socket": [], "when_called": True}}, [], PATHS)["groups"]
+    assert group["units"] == ["brain-web.socket"]
+    assert {"/units/brain-web.service", "/etc/.env"} < set(group["reads"])

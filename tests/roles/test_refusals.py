@@ -33,6 +33,10 @@ BAD = {
     "fixed": ({"brain_settings": {"RUNTIME_DIR": "/srv/x"}}, "RUNTIME_DIR cannot be set"),
     "vault": ({"brain_vault_path": "/srv/../etc"}, "brain_vault_path is not valid"),
     "nested": ({"backup_repository": "/srv/brain"}, "backup_repository is not valid"),
+    "domain": (
+        {"web_domain": "https://b.example.org"},
+        "web_domain is not valid. Set it to a name",
+    ),
     "port": ({"firewall_open_ports": [443]}, "443 in firewall_open_ports"),
     # What YAML makes of an unquoted 5:30.
     "reboot": ({"updates_reboot_time": 330}, "updates_reboot_time is not valid"),

@@ -21,6 +21,8 @@ brains:
       TELEGRAM_API_URL: http://127.0.0.1:9001
       DEEPGRAM_URL: http://127.0.0.1:9002
       MODEL_URL: http://127.0.0.1:9003
+    # Caddy signs the certificate of such a name itself.
+    web_domain: "{{ 'brain.localhost' if guest_name == 'first' else '' }}"
     # While molecule converges, the fakes are not there to be examined.
     welcome_doctor: false
     backup_key_file: "{{ guest_folder }}/first/backup-key"

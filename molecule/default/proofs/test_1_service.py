@@ -156,6 +156,41 @@ def test_login_shows_a_link_and_asks_for_the_code(guest):
         guest.run("tmux -L login kill-server")
 
 
+def test_the_web_app_starts_behind_caddy_and_is_closed_to_strangers_and_the_agent(guest):
+    site, local = "https://brain.localhost", "http://127.0.0.1:8420"
+    authority = "$(find /var/lib/brain-caddy -name root.crt)"
+
+    def curl(arguments, user="root"):
+        command = f"curl -sSL --noproxy '*' -w '\\n%{{http_code}}' {arguments}"
+        return guest.run(f"runuser -u {user} -- {command}")
+
+    assert guest.show("web", "ActiveState") == "inactive"
+    trusting = f"--cacert {authority}"
+    assert curl(f"{trusting} {site}/file/projects/Pilot.md").endswith("401")
+    link = re.search(rf"{site}/sign-in/\w+", guest.say("/web"))[0]
+    assert curl(f"{trusting} -c /run/jar {link}").endswith("200")
+    signed_in = f"{trusting} -b /run/jar {site}"
+    assert WORDS in curl(f"{signed_in}/file/projects/Pilot.md")
+    guest.run("head -c 30M /dev/zero >/var/tmp/large.bin")
+    assert curl(f"{signed_in}/capture -F file=@/var/tmp/large.bin").endswith("200")
+    saved = f"find {VAULT} -name large.bin -size 30M"
+    guest.wait(lambda: guest.run(saved), "the upload")
+    assert "data: " in guest.attempt(f"curl -sN --noproxy '*' -m 2 {signed_in}/chat/stream").stdout
+
+    link = guest.run("brain web --local", root=False)
+    assert curl(f"-c /run/jar {link}", "root").endswith("200")
+    guest.run("chmod 644 /run/jar")
+    assert curl(f"-b /run/jar {local}/chat", "admin").endswith("200")
+    assert curl(f"-b /run/jar {local}/chat", "brain-agent").endswith("403")
+    assert "2019" not in guest.run("ss -Hltn")  # Caddy's own API.
+    assert "dport 443 accept" in guest.run("nft list table inet brain")
+
+    guest.wait(lambda: "Waiting to be filed: 0" in guest.run("brain status"), "the filing")
+    guest.run(f"systemctl stop brain-web.service; {saved} -delete; rm /var/tmp/large.bin")
+    assert guest.run("journalctl --quiet --unit brain-web --priority err") == ""
+    assert "Pilot" not in guest.run("journalctl --unit brain-caddy")
+
+
 def test_every_service_is_hardened_and_limited(guest):
     files = guest.run("cd /etc/systemd/system; ls brain-*.service").split()
     units = " ".join(file.replace("@", "@x") for file in files)

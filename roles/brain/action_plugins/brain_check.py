@@ -100,6 +100,8 @@ def setting_faults(given: Variables, values: Variables, own: Iterable[str]) -> I
         name, _, fault = str(error).partition(" ")
         if name.endswith("_TIME") and isinstance(values.get(name), int):
             fault = 'is not valid. Put the time in quotes, such as "21:00".'
+        if name == "WEB_URL":
+            fault = "is not valid. Set it to a name alone, such as brain.example.org."
         written = VARIABLE_OF.get(name) or f"{name} in {group_of.get(name, 'brain_settings')}"
         yield f"{written} {fault}"
         return
@@ -149,6 +151,8 @@ def role_faults(given: Variables, services: Iterable[str]) -> Iterator[str]:
     for port in given["firewall_open_ports"]:
         if not re.fullmatch(r"[1-9]\d{0,4}(-\d{1,5})?/(tcp|udp)", port):
             yield f"{port} in firewall_open_ports is not valid. Write 443/tcp or 60000-61000/udp."
+    if given["web_caddy"] and re.search(r":\d+$", given["web_domain"]):
+        yield "web_domain has a port, and Caddy serves only 443. Remove it, or set web_caddy false."
     if given["backup_ssh_key"] and not given["backup_repository"].startswith("sftp:"):
         yield "backup_ssh_key is set, but backup_repository does not start with sftp:. Correct one."
     # The host's systemd has the last word on the numbers in it.

@@ -13,6 +13,7 @@ brain_paths:
   units: /etc/systemd/system
   command: /usr/local/bin/brain
   syncthing: /var/lib/brain-syncthing
+  caddy: /var/lib/brain-caddy
 
 # False with only `--tags firewall` or `updates`, on which no service depends.
 brain_services_wanted: "{{ ansible_run_tags | difference(['firewall', 'updates']) | length > 0 }}"
@@ -40,6 +41,8 @@ brain_own_settings:
   MODEL_KEY: "{{ brain_model_key }}"
   CALENDAR_URLS: "{{ [brain_calendar_urls] | flatten | join(',') }}"
   WORKSPACE_FOLDERS: "{{ brain_workspace_folders | join(',') }}"
+  WEB_PORT: "{{ web_port }}"
+  WEB_URL: "{{ 'https://' ~ web_domain if web_domain else '' }}"
   GATEWAY_DIR: "{{ gateway_folder if gateway_enabled | bool else '' }}"
   GATEWAY_URL: "{{ 'http://127.0.0.1:' ~ gateway_port if gateway_enabled | bool else '' }}"
 

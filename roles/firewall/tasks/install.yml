@@ -41,6 +41,7 @@
          + firewall_survey.stdout_lines[0].split()
          + (firewall_survey.stdout_lines[1].split() if firewall_keep_existing | bool else [])
          + ([syncthing_port ~ '/tcp'] if syncthing_enabled | bool else [])
+         + (['80/tcp', '443/tcp'] if web_caddy_enabled | bool else [])
          + firewall_open_ports }}
   register: firewall_written
 

@@ -7,6 +7,7 @@
       - "{{ brain_paths.settings }}/.env"
       - "{{ brain_paths.settings }}/mcp-config.json"
       - "{{ syncthing_config }}"
+      - "{{ web_caddyfile }}"
       - "{{ brain_paths.credentials }}/*"
       - "{{ brain_paths.units }}/brain[.-]*"
       - "{{ brain_paths.command }}"

@@ -7,6 +7,7 @@
     - "{{ brain_paths.program }}"
     - "{{ brain_paths.settings }}"
     - "{{ brain_paths.handover }}"
+    - "{{ brain_paths.caddy }}"
     - "{{ backup_script }}"
     - "{{ backup_folder }}/restic-environment"
     - "{{ backup_ssh_folder }}/backup-key"

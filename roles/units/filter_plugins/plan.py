@@ -31,6 +31,9 @@ def plan_units(services: Data, secrets: list[str], paths: Data) -> Data:
             settings = service.get("reads", []) + ([] if "command" in service else [".env"])
             reads += [f"{paths['settings']}/{file}" for file in settings]
             reads += [f"{paths['credentials']}/{secret}" for secret in credentials]
+        if service.get("when_called"):
+            # The service stops with its socket.
+            units = [f"brain-{name}.socket"]
         group = {"units": units, "reads": reads}
         if "trial" in service:
             group["trial"] = f"brain-{service['trial']}.service"

@@ -4,6 +4,7 @@
 #   description  what `systemctl status` shows
 #   memory       its limit in MB
 #   agent        runs as brain-agent and reads no settings; otherwise it runs as brain
+#   user         another user to run as, with none of our settings
 #   command      in place of `brain unit NAME`
 #   type         in place of `notify`, which comes with a watchdog
 #   secrets      the credentials that it gets, if they are set
@@ -12,6 +13,7 @@
 #   after        units that it wants, and starts after
 #   wants_all    starts whatever should run and does not
 #   socket       lines for brain-NAME.socket, which arrives on its standard input
+#   when_called  is started by the first caller of that socket, and ends by itself when idle
 #   timer        lines for brain-NAME.timer, which starts it; otherwise it always runs
 #   on_demand    is started only by another unit, or by the rollout
 #   trial        an on-demand service that must succeed before a rollout starts this one
@@ -83,6 +85,33 @@ units_services:
     writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
     after: [brain-tmux.service, brain-pane.socket]
     socket: ["ListenStream=127.0.0.1:{{ units_jobs_port }}", NoDelay=yes]
+
+  web:
+    description: web app
+    when_called: true
+    memory: 900
+    extras: true
+    secrets: [DEEPGRAM_API_KEY, OBSIDIAN_API_KEY]
+    writes: ["{{ brain_paths.state }}", "{{ brain_vault_path }}"]
+    socket: ["ListenStream=127.0.0.1:{{ web_port }}", NoDelay=yes]
+    # For uploads: /tmp may be in memory.
+    service: [Environment=TMPDIR=/var/tmp]
+
+  caddy:
+    description: HTTPS for the web app
+    enabled: "{{ web_caddy_enabled }}"
+    memory: 200
+    user: caddy
+    type: exec
+    reads: [Caddyfile]
+    command: /usr/bin/caddy run --adapter caddyfile --config %d/Caddyfile
+    service:
+      - LoadCredential=Caddyfile:{{ web_caddyfile }}
+      - StateDirectory={{ brain_paths.caddy | basename }}
+      - StateDirectoryMode=0700
+      - Environment=HOME={{ brain_paths.caddy }}
+      - CapabilityBoundingSet=CAP_NET_BIND_SERVICE
+      - AmbientCapabilities=CAP_NET_BIND_SERVICE
 
   sync:
     description: vault sync
