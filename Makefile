@@ -28,7 +28,7 @@ lint: setup  ## Lint and type-check the Python
 	$(BIN)/lint-imports
 
 bench: setup  ## Time every feature; see docs/benchmarks.md
-	@for run in "turns 100" "turns --year 10000" "turns 100000" capture discord terminal \
+	@for run in "turns 100" "turns --year 10000" "turns 100000" capture discord terminal web_chat \
 	  "memory speed 100" "memory speed 10000" "memory speed 100000" "query 10000" today \
 	  pages "memory turn" filing day bare "tasks speed 10000" "jobs fire" "jobs reports" "jobs nightly" household sync; \
 	  do echo "== $$run"; $(BIN)/python -m tests.bench.$$run || exit; done

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -31,9 +32,18 @@ def said(page, words):
 
 def test_a_message_is_filed_with_a_receipt_and_a_reminder_arrives(brain, page):
     card = tool("write_note", path="projects/Pilot.md", content="# Pilot\n\nIn July.\n")
-    brain.model.on("starts in July", card, "Filed under [[Pilot]]. <img src=x onerror=alert(1)>")
+    was_seen = threading.Event()
+
+    def slowly(ask):
+        yield "One moment.\n\n"
+        was_seen.wait(30)
+        yield "Filed under [[Pilot]]. <img src=x onerror=alert(1)>"
+
+    brain.model.on("starts in July", card, slowly)
     page.goto("/chat")
     say(page, "The pilot starts in July")
+    expect(page.locator("#working")).to_contain_text("One moment.")
+    was_seen.set()
     reply = said(page, "Filed under Pilot. <img src=x")
     expect(reply).to_contain_text("Created projects/Pilot.md")
     expect(page.locator("#log .sent", has_text="July")).to_contain_text("Filed")

@@ -3,7 +3,7 @@
   when: web_caddy_enabled | bool
   block:
     # It would take port 80, and any local user could reconfigure it. Ours is brain-caddy.
-    - name: Keep the package's own service from starting
+    - name: Keep the package's own service from starting  # noqa: command-instead-of-module
       ansible.builtin.command:
         cmd: systemctl mask caddy.service
         creates: /usr/bin/caddy

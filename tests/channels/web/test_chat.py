@@ -16,11 +16,12 @@ from brain.channels.web.markup import message_html
 from brain.channels.web.waking import WEB, Waker
 from brain.sign_ins import Kind
 from brain.store import Bell
+from brain.store.approvals import Approvals
 from brain.store.entries import Entries
 from brain.store.origin import ANY_TERMINAL, Address, Trust
 from brain.store.outbox import Button, Outbox
 from brain.store.requests import Requests
-from brain.store.turns import Turns
+from brain.store.turns import JOBS, Turns
 from brain.text.wikilinks import with_app_links
 from tests.browser import client_of
 
@@ -121,6 +122,22 @@ def test_a_file_of_the_chat_is_served_only_to_its_reader(home, web):
     )
     assert web.get(f"/chat/file/{mine}").text == "Made"
     assert web.get(f"/chat/file/{other}").status_code == 404
+
+
+def test_a_page_s_button_that_makes_a_file_links_to_it(web):
+    answer = web.post("/press", data={"command": "graph", "next": "/devices"})
+    assert web.get(re.search(r"/chat/file/\d+", answer.text)[0]).content.startswith(b"\x89PNG")
+
+
+def test_with_no_bot_a_job_s_question_is_answered_here(home, web):
+    turn, approvals = Turns(home.store, JOBS).open("Hi", ANY_TERMINAL, 1), Approvals(home.store)
+    asked = approvals.add(turn, {"allow": "Allow"}, takes_words=False)
+    button = Button("Allow", f"answer {asked} 0")
+    row = Outbox(home.store).send(ANY_TERMINAL, "May I?", buttons=[[button]], approval=asked)
+    assert button.command in web.get("/chat").text
+    web.post("/chat/press", data={"command": button.command, "message": row})
+    assert approvals.get(asked).answer == "allow"
+    assert button.command not in web.get("/chat").text
 
 
 def test_a_message_stays_text():

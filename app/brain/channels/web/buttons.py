@@ -3,6 +3,8 @@
 import asyncio
 import re
 import secrets
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -12,6 +14,8 @@ from starlette.routing import Route
 from brain import commands
 from brain.channels.web.markup import message_html
 from brain.channels.web.visit import Visit
+from brain.store.outbox import Outbox
+from brain.text import link
 
 
 def own_path(given: object) -> str:
@@ -26,6 +30,10 @@ async def press(request: Request) -> Response:
     reply = await asyncio.to_thread(commands.press, visit.home, key, visit.address, text)
     if reply is None:
         raise HTTPException(400, visit.i18n.gettext("This button is no longer valid."))
+    if reply.file:
+        number = Outbox(visit.home.store).send(visit.address, "", file=reply.file)
+        download = link(PurePosixPath(reply.file).name, f"/chat/file/{number}")
+        reply = replace(reply, text=f"{reply.text}\n\n{download}")
     if "application/json" in request.headers.get("accept", ""):
         buttons = [button._asdict() for row in reply.buttons for button in row]
         html = message_html(reply.text)

@@ -98,9 +98,9 @@ class History:
         return found
 
     def _said(self, before: float) -> list[Item]:
-        still_open = {each.id for each in Approvals(self._store).open_in(self._address)}
         found = list[Item]()
         for chat in self._chats:
+            still_open = {each.id for each in Approvals(self._store).open_in(chat)}
             for row in reversed(self._outbox.recent(chat, before, PAGE_ITEMS)):
                 is_over = row.approval_id and row.approval_id not in still_open
                 shown = row.model_copy(update={"buttons": []}) if is_over else row

@@ -33,7 +33,7 @@ def command(workspace: Path | None, no_chat: bool, while_needed: bool) -> None:
         return
     click.echo(f"Vault: {loaded.vault_path}")
     if not loaded.bots:
-        click.echo("No Telegram token. In another terminal, try: brain chat")
+        click.echo("No Telegram token. In another terminal, try: brain chat, or brain web")
     elif loaded.telegram_bot_token and not loaded.allowed_user_ids:
         click.echo(
             "ALLOWED_USER_IDS is empty, so nobody is let in. Write to the bot to see your id."

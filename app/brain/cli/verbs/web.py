@@ -30,7 +30,7 @@ def command(local: bool, token: str | None, is_list: bool, revoke: str | None) -
         click.echo(sign_ins.issue(Kind.TOKEN, ANY_TERMINAL, token))
     else:
         if not (home.settings.is_server or home.store.has_listener(Bell.SESSION)):
-            raise BrainError("Second Brain is not running. Start it with `brain run`.")
+            click.echo("Second Brain is not running. Start it with `brain run`.", err=True)
         if home.settings.is_server and (local or not home.settings.web_url):
             port = sign_ins.port
             click.echo(f"First, on your computer: ssh -NL {port}:127.0.0.1:{port} SERVER", err=True)

@@ -80,6 +80,10 @@ async def press(request: Request) -> Response:
     visit, form = Visit(request), await request.form(max_files=0, max_fields=9)
     home, key, text = visit.home, f"web:{secrets.token_hex()}", f"/{form.get('command')}"
     message = History(home, visit.address).message(int(_number(form.get("message"))))
+    if message and message.approval_id and message.address != visit.address:
+        # A job's question, which waits for a terminal. Only the chat that was asked may answer.
+        reply = await asyncio.to_thread(commands.press, home, key, message.address, text)
+        return JSONResponse({"toast": reply.toast if reply else ""})
     number = message.id if message else None
     # Not in a thread, so that the command cannot run before its toast is waited for.
     if not commands.submit(home, key, visit.address, number, text, is_press=True):

@@ -37,20 +37,30 @@ function edit(change) {
   return queue.write([draft]).catch(() => (toast.textContent = form.dataset.noRoom));
 }
 
-async function loadDraft() {
-  const stored = await queue.get("draft");
-  draft = { ...draft, ...stored };
-  // Something may have been typed while the page was loading.
-  if (draft.text && !draft.text.startsWith(box.value)) draft.text += box.value;
-  box.value = draft.text || box.value;
+// Typed words are kept apart from the draft, whose files would be written again at each key.
+function type(text) {
+  localStorage.typed = box.value = text;
   drawDraft();
 }
 
-function attach(files) {
-  const all = [...draft.files, ...files];
-  const megabytes = all.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
+async function loadDraft() {
+  draft = { ...draft, ...(await queue.get("draft")) };
+  if (draft.text) {
+    type([box.value, draft.text].filter(Boolean).join("\n\n"));
+    await edit({ text: "" });
+  }
+  drawDraft();
+}
+
+function fits(files) {
+  const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
   if (megabytes > form.dataset.maxMegabytes) toast.textContent = form.dataset.tooLarge;
-  else edit({ files: all });
+  return megabytes <= form.dataset.maxMegabytes;
+}
+
+function attach(added) {
+  const files = [...draft.files, ...added];
+  if (fits(files)) edit({ files });
 }
 
 async function drawQueue() {
@@ -62,7 +72,6 @@ async function drawQueue() {
       navigator.locks.request(message.key, { ifAvailable: true }, async (lock) => {
         if (!lock) return;
         await queue.addToDraft(message);
-        box.value = "";
         await loadDraft();
       });
     return element(
@@ -80,14 +89,15 @@ async function drawQueue() {
 
 async function send() {
   const message = { ...draft, text: box.value.trim(), key: crypto.randomUUID(), at: Date.now() };
-  if (!(message.text || message.quote || message.files.length)) return;
+  if (!(message.text || message.quote || message.files.length) || !fits(message.files)) return;
   draft = { key: "draft", files: [] };
   box.value = "";
   drawDraft();
   try {
     await queue.write([message], ["draft"]);
+    localStorage.typed = box.value;
   } catch {
-    draft = { ...message, key: "draft" };
+    draft = { ...message, text: "", key: "draft" };
     box.value = message.text + box.value;
     toast.textContent = form.dataset.noRoom;
     return drawDraft();
@@ -107,10 +117,12 @@ async function record() {
     const pieces = [];
     let saved;
     recorder.ondataavailable = ({ data }) => {
-      if (!data.size) return;
-      pieces.push(data);
-      const suffix = data.type.includes("mp4") ? "m4a" : data.type.includes("ogg") ? "ogg" : "webm";
-      const voice = new File(pieces, `voice.${suffix}`, { type: data.type });
+      if (data.size) pieces.push(data);
+      // Each save writes all of it, so a long one is saved less often.
+      const isDue = recorder.state === "inactive" || pieces.length % Math.ceil(pieces.length / 50) === 0;
+      if (!(pieces.length && isDue)) return;
+      const suffix = { "audio/mp4": "m4a", "audio/ogg": "ogg" }[pieces[0].type.split(";")[0]] ?? "webm";
+      const voice = new File(pieces, `voice.${suffix}`);
       saved = queue.write([{ key, at, voice, files: [] }]).catch(() => (toast.textContent = form.dataset.noRoom));
     };
     await navigator.locks.request(key, async () => {
@@ -155,7 +167,7 @@ picker.onchange = () => {
   attach(picker.files);
   picker.value = "";
 };
-box.oninput = () => edit({ text: box.value });
+box.oninput = () => type(box.value);
 box.onkeydown = (event) => {
   // On a phone, Enter starts a new line.
   const sends = event.ctrlKey || event.metaKey || !(event.shiftKey || matchMedia("(pointer: coarse)").matches);
@@ -165,9 +177,8 @@ box.onkeydown = (event) => {
 };
 box.onpaste = ({ clipboardData }) => clipboardData.getData("text/plain") || attach(clipboardData.files);
 commands.onclick = ({ target }) => {
-  box.value = `${target.closest("button")?.value ?? box.value} `;
+  type(`${target.closest("button")?.value ?? box.value} `);
   box.focus();
-  box.oninput();
 };
 document.getElementById("log").addEventListener("click", ({ target }) => {
   if (!target.dataset.edits) return;
@@ -190,5 +201,6 @@ queue.events.addEventListener("progress", ({ detail: { key, part } }) => {
   if (bar) Object.assign(bar, { hidden: part === 1, value: part });
 });
 
+box.value ||= localStorage.typed ?? "";
 await Promise.all([loadDraft(), drawQueue()]);
 if (matchMedia("(pointer: fine)").matches) box.focus();

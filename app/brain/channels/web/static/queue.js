@@ -78,7 +78,7 @@ self.queue = (() => {
     });
   }
 
-  // Throws if the message is to be sent again.
+  // Throws if the message is to be sent again. One that is refused is marked, and holds up no other.
   async function send(key) {
     const message = await get(key);
     if (!message || message.error) return;
@@ -90,7 +90,7 @@ self.queue = (() => {
     const [status, body] = await post(key, form);
     const answer = body.startsWith("{") ? JSON.parse(body) : {};
     if (answer.saved) await write([], [key]);
-    else if (status === 400 || status === 413) await write([{ ...message, error: answer.error ?? `HTTP ${status}` }]);
+    else if ([400, 413, 500].includes(status)) await write([{ ...message, error: answer.error ?? `HTTP ${status}` }]);
     else throw new Error(answer.error ?? `HTTP ${status}`);
   }
 
