@@ -23,17 +23,19 @@ def main() -> None:
     start_logging("alert", loaded.secrets)
     unit = os.environ.get("MONITOR_UNIT", "brain")
     if os.environ.get("MONITOR_EXIT_STATUS") == str(Reported.exit_code):
-        return
+        return None
     log.error("%s has failed", unit)
     try:
         home = Home.open(loaded, seed=False)
         admin, text = home.owners.admin, _text(home.i18n.language, unit)
         fault = unit.removesuffix(".service")
+        if not loaded.bots:
+            return home.alerts.report(fault, text)  # For the web app or a terminal to show.
         due = admin.channel in loaded.bots and home.alerts.take_due(fault, text, admin)
     except (BrainError, sqlite3.Error):
         # The database may be the very thing that is broken.
         _send(loaded, _listed_admin(loaded), _text(loaded.brain_lang, unit))
-        return
+        return None
     try:
         _send(loaded, admin if due else None, text)
     except BrainError:

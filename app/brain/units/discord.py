@@ -29,7 +29,7 @@ async def _run(home: Home) -> None:
     async with DiscordApi(token, home.settings.discord_api_url) as api:
         interactions, gateway = Interactions(api), Gateway(api)
         channel = DiscordChannel(home.settings.vault_path, home.store, home.i18n, api, interactions)
-        delivery = Delivery(home.store, home.i18n, home.alerts, channel)
+        delivery = Delivery(home.store, home.i18n, home.alerts, channel, home.settings.web_url)
         router = Router(home, api, Routing(home, delivery.heard), interactions)
         listener = Listener(home, api, gateway.events, router)
         try:

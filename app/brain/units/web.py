@@ -11,7 +11,8 @@ from brain.channels.web.idle import Idle
 from brain.channels.web.waking import has_work
 from brain.home import Home
 from brain.units.runtime.logs import start_logging
-from brain.units.runtime.loops import run_loops
+from brain.units.runtime.loops import Loop, run_loops
+from brain.units.runtime.recoveries import Recoveries
 from brain.units.runtime.serving import serve_app
 from brain.units.runtime.sockets import inherited_listener
 
@@ -26,7 +27,10 @@ async def _run(home: Home) -> None:
     home.index.watch()
     app = web_app(home)
     channel, idle = app.state.channel, Idle(app)
-    loops = shared_loops(home, channel, Delivery(home.store, home.i18n, home.alerts, channel))
+    delivery = Delivery(home.store, home.i18n, home.alerts, channel)
+    loops: list[Loop] = [*shared_loops(home, channel, delivery)]
+    if not home.settings.bots:
+        loops.append(Recoveries(home.alerts))
 
     async def until_idle() -> None:
         try:

@@ -182,10 +182,11 @@ def token_faults(host: str, task_vars: Variables) -> Iterator[str]:
         return ""
 
     variables = [VARIABLE_OF[name] for name in SECRETS if name.endswith("_BOT_TOKEN")]
-    if not (bots := {name: bot for name in variables if (bot := bot_of(host, name))}):
+    bots = {name: bot for name in variables if (bot := bot_of(host, name))}
+    if not (bots or task_vars["hostvars"][host].get("web_domain")):
         yield (
             f"brain_telegram_bot_token is not set. Run `make secrets HOST={host}` and set it to "
-            "the token from @BotFather, or set brain_discord_bot_token."
+            "the token from @BotFather, or set brain_discord_bot_token or web_domain."
         )
     for variable, bot in bots.items():
         for other in task_vars["groups"]["brains"]:

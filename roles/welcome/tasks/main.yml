@@ -27,7 +27,9 @@
   ansible.builtin.command: "{{ brain_paths.command }} pair"
   register: welcome_link
   changed_when: welcome_link.stdout != ''
-  when: brain_allowed_user_ids | string is not search('[0-9]') or 'discord' in brain_bots
+  when:
+    - brain_bots | length > 0
+    - brain_allowed_user_ids | string is not search('[0-9]') or 'discord' in brain_bots
 
 - name: Say what is left to do
   ansible.builtin.debug:

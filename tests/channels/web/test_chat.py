@@ -3,6 +3,7 @@
 import asyncio
 import re
 import socket
+import subprocess
 import time
 
 import pytest
@@ -14,6 +15,7 @@ from brain.channels.web.chat import capture
 from brain.channels.web.history import PAGE_ITEMS
 from brain.channels.web.markup import message_html
 from brain.channels.web.waking import WEB, Waker
+from brain.routines.doctor.report import Report
 from brain.sign_ins import Kind
 from brain.store import Bell
 from brain.store.approvals import Approvals
@@ -24,6 +26,7 @@ from brain.store.requests import Requests
 from brain.store.turns import JOBS, Turns
 from brain.text.wikilinks import with_app_links
 from tests.browser import client_of
+from tests.install import BRAIN
 
 CHAT = Address(WEB, 0)
 
@@ -125,7 +128,7 @@ def test_a_file_of_the_chat_is_served_only_to_its_reader(home, web):
 
 
 def test_a_page_s_button_that_makes_a_file_links_to_it(web):
-    answer = web.post("/press", data={"command": "graph", "next": "/devices"})
+    answer = web.post("/press", data={"command": "graph Home", "next": "/devices"})
     assert web.get(re.search(r"/chat/file/\d+", answer.text)[0]).content.startswith(b"\x89PNG")
 
 
@@ -138,6 +141,16 @@ def test_with_no_bot_a_job_s_question_is_answered_here(home, web):
     web.post("/chat/press", data={"command": button.command, "message": row})
     assert approvals.get(asked).answer == "allow"
     assert button.command not in web.get("/chat").text
+
+
+def test_with_no_bot_a_red_report_and_a_failed_unit_are_told_here(home, web):
+    home.doctor.send_daily(Report(False, "The disk is nearly full.", ()))
+    given = {"VAULT_PATH": home.vault.root, "RUNTIME_DIR": home.settings.runtime_dir}
+    env = given | {"MONITOR_UNIT": "brain-sync.service", "HOME": home.vault.root.parent}
+    subprocess.run([BRAIN, "unit", "alert"], env=env, cwd=env["HOME"], check=True)
+    assert '<b class="unread">2</b>' in web.get("/devices").text
+    assert re.search("(?s)nearly full.*brain-sync.service", web.get("/chat").text)
+    assert "unread" not in web.get("/devices").text
 
 
 def test_a_message_stays_text():

@@ -56,7 +56,10 @@ class Doctor:
         with suppress(sqlite3.OperationalError):  # A full disk is what a red report is for.
             CHECKUP.set(store, Checkup(store.clock.now(), report.healthy, report.remarks))
             store.ring(Bell.SCHEDULER)
-        if not (report.healthy and self._settings.morning_time != "off" and _GREETED.get(store)):
+        if not (self._settings.bots or report.healthy):
+            with suppress(sqlite3.OperationalError):
+                Outbox(store).send(self._owners.admin, report.text)
+        elif not (report.healthy and self._settings.morning_time != "off" and _GREETED.get(store)):
             self.send(report.text)
 
     def send(self, report: str) -> None:
