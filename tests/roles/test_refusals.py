@@ -65,6 +65,7 @@ BAD = {
 FINE = {
     "plain": {},
     "discord_only": {"brain_telegram_bot_token": "", "brain_discord_bot_token": "b.made-up.c"},
+    "web_only": {"brain_telegram_bot_token": "", "web_domain": "b.example.org"},
     "ids_as_text": {"brain_allowed_user_ids": "1001,1002"},
     "one_id": {"brain_allowed_user_ids": 1001},
     # What YAML makes of an unquoted `off`.

@@ -103,7 +103,7 @@ units_services:
     memory: 200
     user: caddy
     type: exec
-    reads: [Caddyfile]
+    reads: [caddy.conf]
     command: /usr/bin/caddy run --adapter caddyfile --config %d/Caddyfile
     service:
       - LoadCredential=Caddyfile:{{ web_caddyfile }}

@@ -1,3 +1,3 @@
 ---
 web_caddy_enabled: "{{ web_domain != '' and web_caddy | bool }}"
-web_caddyfile: "{{ brain_paths.settings }}/Caddyfile"
+web_caddyfile: "{{ brain_paths.settings }}/caddy.conf"
