@@ -4,11 +4,13 @@ python -m tests.bench.pages [NOTES]     By default 10000. The targets are 50 ms 
 """
 
 import json
+import os
 import re
 import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -44,6 +46,12 @@ def milliseconds(client, url):
     return (time.perf_counter() - start) * 1000
 
 
+def processor_milliseconds(pid):
+    """All that a process has used so far. A busy machine hardly changes it."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
 def kilobytes(client, url):
     """The page with its style sheets and scripts, uncompressed, and with nothing cached."""
     page = client.get(url)
@@ -74,13 +82,19 @@ def main(notes=10_000):
             time.sleep(0.5)
             return milliseconds(client, url)
 
+        def timed(request, runs):
+            before = processor_milliseconds(pid)
+            median = statistics.median(request() for _ in range(runs))
+            return f"{median:6.0f} / {(processor_milliseconds(pid) - before) / runs:<4.0f}"
+
         with signed_in(brain) as client:
-            print(f"{notes} notes. Medians in ms: unchanged, just after an edit. Then KB.")
+            pid = brain.pid("web")
+            print(f"{notes} notes. Median / processor ms: unchanged, and after an edit. Then KB.")
             for name, url in pages.items():
                 weight = kilobytes(client, url)
-                again = statistics.median(milliseconds(client, url) for _ in range(RUNS))
-                edited = statistics.median(after_an_edit(url) for _ in range(EDITS))
-                print(f"  {name:22} {again:6.0f} {edited:6.0f} {weight:6.0f}")
+                again = timed(partial(milliseconds, client, url), RUNS)
+                edited = timed(partial(after_an_edit, url), EDITS)
+                print(f"  {name:22} {again} {edited} {weight:5.0f}")
 
 
 if __name__ == "__main__":

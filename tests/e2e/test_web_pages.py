@@ -157,6 +157,7 @@ def test_each_page_is_reached_from_the_menu_on_a_phone_and_a_wide_screen(brain, 
             page.set_viewport_size({"width": width, "height": 740})
             assert is_sound(page)
     expect(page.get_by_role("main")).to_contain_text("Tokens in this conversation")
+    expect(page.get_by_role("img", name=": $").locator("rect")).to_have_count(1)
     expect(page.get_by_role("main")).to_contain_text("/ 100")
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_css("background-color", "rgb(20, 23, 26)")
