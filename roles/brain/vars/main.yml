@@ -36,7 +36,8 @@ brain_own_settings:
   TELEGRAM_BOT_TOKEN: "{{ brain_telegram_bot_token }}"
   DISCORD_BOT_TOKEN: "{{ brain_discord_bot_token }}"
   DISCORD_USER_IDS: "{{ brain_discord_user_ids or '' }}"
-  SERVER_BOTS: "{{ brain_bots | join(',') }}"
+  # Left empty, it would mean Telegram.
+  SERVER_BOTS: "{{ brain_bots | join(',') or 'web' }}"
   DEEPGRAM_API_KEY: "{{ brain_deepgram_api_key }}"
   MODEL_KEY: "{{ brain_model_key }}"
   CALENDAR_URLS: "{{ [brain_calendar_urls] | flatten | join(',') }}"
