@@ -14,8 +14,8 @@ from brain.agenda.wording import Wording
 from brain.channels.web.notes.urls import note_url, search_url
 from brain.channels.web.visit import TEMPLATES, Visit
 from brain.memory.index.database import Index
-from brain.text import clipped, without_emphasis
-from brain.text.wikilinks import with_link_words
+from brain.text import clipped
+from brain.text.wikilinks import as_read, with_link_words
 from brain.vault.resolver import name_of
 
 T = TypeVar("T")
@@ -23,7 +23,6 @@ _MEMORY = WeakKeyDictionary[Index, dict[str, tuple[object, Any]]]()
 _MARKS = re.compile(r"^(?:[-*+>#]+\s+|\[.\] )+|\*\*|==|%%|`+|\[[!^][\w-]+\][+-]?|<br ?/?>")
 # Where a table's cells and a list's items meet, once their lines have been joined.
 _JOINTS = re.compile(r"(?:(?<!\S)(?:\|[-:|]*+|:?---[-:|]*+|[-*] \[.\]|>)(?:\s++|$))++")
-_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 
 
 class Paging(NamedTuple):
@@ -80,8 +79,7 @@ def remembered(index: Index, name: str, work: Callable[[], T]) -> T:
 
 def words(markdown: str) -> str:
     """Return a line of a note as it reads."""
-    text = _MARKDOWN_LINK.sub(r"\1", with_link_words(markdown))
-    return without_emphasis(_JOINTS.sub("· ", _MARKS.sub("", text.strip()))).strip("· ")
+    return as_read(_JOINTS.sub("· ", _MARKS.sub("", with_link_words(markdown).strip()))).strip("· ")
 
 
 def render(visit: Visit, template: str, /, **values: object) -> Response:
