@@ -4,7 +4,7 @@ argument_specs:
     short_description: The owner's variables, checked on the controller, and the server's layout
     options:
       brain_telegram_bot_token:
-        description: The token from @BotFather. Required, unless there is a Discord token or a `web_domain`.
+        description: The token from @BotFather. Required without Discord or a `web_domain`.
         default: ""
         no_log: true
       brain_timezone:
