@@ -62,10 +62,12 @@ def say_json(value: object) -> None:
 
 def _plain(value: Any) -> Any:
     """Return the value with its named tuples and dataclasses as dictionaries, for JSON."""
+    if isinstance(value, (str, int, float)):
+        return value
     if hasattr(value, "_asdict"):
         return value._asdict()
     if isinstance(value, list):
-        return [item if isinstance(item, str) else _plain(item) for item in value]
+        return list(map(_plain, value))
     if isinstance(value, dict):
         return {name: _plain(item) for name, item in value.items()}
     return vars(value) if is_dataclass(value) else value

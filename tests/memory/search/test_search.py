@@ -52,6 +52,15 @@ def test_a_hit_is_a_section_or_an_entry_and_not_its_neighbour(home, write):
     assert hits == {("Trip.md", "Visas"), ("daily/2027-03-01.md", "09:05 [voice]")}
 
 
+def test_neighbours_are_never_found_or_counted_wherever_their_notes_lie(home, write):
+    day = "## 09:00 [text]\nmilk\n\n## 09:05 [text]\nembassy\n\n## 09:10 [text]\nbread\n"
+    paths = ["A.md", "daily/2027-03-01.md", "B.md", "daily/2027-03-02.md", "C.md"]
+    for count, path in enumerate(paths, 1):
+        write({path: day if path.startswith("daily") else "embassy"})
+        assert [hit.snippet for hit in search(home.index, "embassy").hits] == ["embassy"] * count
+        assert search(home.index, "embassy", 1).total == count
+
+
 def test_the_note_of_that_name_comes_first(home, write):
     write(
         {

@@ -31,9 +31,17 @@ class Hit:
 
 
 def hits_of(
-    index: Index, db: Connection, scores: Mapping[int, float], wanted: set[str], now: float
+    index: Index,
+    db: Connection,
+    scores: Mapping[int, float],
+    wanted: set[str],
+    now: float,
+    ranks: Mapping[str, usage.Rank],
 ) -> list[Hit]:
-    """Return a hit for each section, in order. Its snippet shows the `wanted` terms."""
+    """Return a hit for each section, in order. Its snippet shows the `wanted` terms.
+
+    `ranks` are those that are known already.
+    """
     rows = db.execute(
         f"SELECT sections.id, heading, text, outside, {DAY} AS day, {usage.COLUMNS},"
         " EXISTS (SELECT 1 FROM sections AS other WHERE other.heading = sections.heading AND"
@@ -43,7 +51,8 @@ def hits_of(
         f" JOIN notes ON notes.id = sections.id >> {SHIFT} ORDER BY key",
         [json.dumps(list(scores))],
     ).fetchall()
-    ranks = usage.ranks(index.store, index.vault, rows, now)
+    if any(row["path"] not in ranks for row in rows):
+        ranks = usage.ranks(index.store, index.vault, rows, now)
 
     def hit(row: Row) -> Hit:
         shown = snippet(row["text"], wanted)

@@ -6,6 +6,7 @@ from itertools import accumulate
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from brain.memory.index.parse import NoteKind
 from brain.memory.index.rows import SHIFT
 from brain.memory.index.terms import PREFIX_CHARS
 
@@ -59,6 +60,17 @@ class Within(NamedTuple):
         return f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {self.sql})"
 
 
+class _Candidates(NamedTuple):
+    """An SQL condition on `section_terms`, which limits what is scored."""
+
+    sql: str = "1"
+    values: Sequence[object] = ()
+
+    @classmethod
+    def matching(cls, query: str) -> "_Candidates":
+        return cls("+rowid IN (SELECT rowid FROM section_terms(?))", [query])
+
+
 def rarest_first(db: Connection, words: Iterable[Word]) -> list[Word]:
     """Return the words that are worth scoring, in that order."""
     ordered = sorted(set(words))[:MAX_WORDS]
@@ -82,26 +94,27 @@ def section_scores(
     `enough`.
     """
     scores: Scores = {}
-    for candidates in _candidate_queries(words):
+    for candidates in _candidates(db, words):
         scores = _scores(db, _any_of(words), candidates, within, pool)
         if len(scores) >= enough:
             break
     return scores
 
 
-def _scores(db: Connection, query: str, candidates: str, within: Within, pool: int) -> Scores:
-    chosen = "+rowid IN (SELECT rowid FROM section_terms(?))"
+def _scores(
+    db: Connection, query: str, candidates: _Candidates, within: Within, pool: int
+) -> Scores:
     rows = db.execute(
         f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
-        f" FROM section_terms(?) AS found WHERE {chosen if candidates else 1}"
+        f" FROM section_terms(?) AS found WHERE {candidates.sql}"
         f" AND {within.for_sections} ORDER BY 2 DESC LIMIT ?",
-        [query, *filter(None, [candidates]), *within.values, pool],
+        [query, *candidates.values, *within.values, pool],
     )
     return dict(rows)
 
 
-def _candidate_queries(words: Sequence[Word]) -> Iterator[str]:
-    """Yield FTS5 queries for the sections to score, from the narrowest to the widest.
+def _candidates(db: Connection, words: Sequence[Word]) -> Iterator[_Candidates]:
+    """Yield conditions for the sections to score, from the narrowest to the widest.
 
     They match only a section's own name and text. Neighbouring entries add to a hit's score, but do
     not make an entry a hit.
@@ -110,10 +123,29 @@ def _candidate_queries(words: Sequence[Word]) -> Iterator[str]:
         return
     if not (rare := _rarest(words, COMMON_WORD_NOTES)):
         both = " AND ".join(word.phrases[0] for word in words[:2])
-        yield f"name: {words[0].phrases[0]}" + (f" OR {OWN_COLUMNS}: ({both})" if words[1:] else "")
+        others = f" OR {OWN_COLUMNS}: ({both})" if words[1:] else ""
+        yield _Candidates.matching(f"name: {words[0].phrases[0]}{others}")
     elif len(rare) < len(words):
-        yield f"{OWN_COLUMNS}: ({_any_of(rare, once=True)})"
-    yield f"{OWN_COLUMNS}: ({_any_of(words, once=True)})"
+        yield _Candidates.matching(f"{OWN_COLUMNS}: ({_any_of(rare, once=True)})")
+    # A section with no neighbours has a score only for words of its own, so it needs no check.
+    if span := neighbours_span(db):
+        yield _Candidates(
+            "(+rowid NOT BETWEEN ? AND ?"
+            " OR +rowid IN (SELECT rowid FROM section_terms(?) WHERE rowid BETWEEN ? AND ?))",
+            [*span, f"{OWN_COLUMNS}: ({_any_of(words, once=True)})", *span],
+        )
+    else:
+        yield _Candidates()
+
+
+def neighbours_span(db: Connection) -> tuple[int, int] | None:
+    """Return two ids between which lie all sections that have neighbours, if there are any."""
+    first, last = db.execute(
+        "SELECT (SELECT min(id) FROM notes WHERE kind = :kind),"
+        " (SELECT max(id) FROM notes WHERE kind = :kind)",
+        {"kind": NoteKind.DATED},
+    ).fetchone()
+    return None if first is None else (first << SHIFT, (last + 1 << SHIFT) - 1)
 
 
 def _rarest(words: Sequence[Word], notes: int) -> list[Word]:

@@ -11,6 +11,7 @@ from brain.memory.index import terms
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteKind
 from brain.memory.index.rows import SHIFT
+from brain.memory.index.words import splitting
 from brain.memory.search import ranking
 from brain.memory.search.ranking import Scores, Within, Word
 from brain.vault.resolver import name_of
@@ -39,6 +40,7 @@ class Scoring:
 
     def __post_init__(self) -> None:
         self._scored: dict[str, Scores] = {}
+        self.ranks: dict[str, usage.Rank] = {}  # Of the notes that were ordered, by path.
 
     def best_first(self, places: Sequence[Within]) -> Iterator[tuple[int, float]]:
         """Yield sections with their scores. One may come again, and counts where it came first."""
@@ -75,11 +77,11 @@ class Scoring:
         )
         notes = {row["id"]: row for row in rows}
         best = _candidates(self._weighed(scores, notes), count)
-        ranks = usage.ranks(
+        self.ranks |= usage.ranks(
             self.index.store, self.index.vault, [notes[s >> SHIFT] for s in best], self.now
         )
         for section in best:
-            relevance, tier = ranks[notes[section >> SHIFT]["path"]]
+            relevance, tier = self.ranks[notes[section >> SHIFT]["path"]]
             best[section] += RELEVANCE_BONUS * (2 * relevance + (1 if tier is Tier.CORE else 0)) / 3
         return sorted(best.items(), key=lambda item: -item[1])[:count]
 
@@ -90,16 +92,27 @@ class Scoring:
             section: score + DATE_BONUS if section >> SHIFT in self.favoured else score
             for section, score in scores.items()
         }
+        named = {key for key, note in notes.items() if asked and _is_called(note, asked)}
         shares: dict[int, float] = {}
         for section in sorted(scores, key=lambda section: -scores[section]):
             note = notes[section >> SHIFT]
             if note["kind"] != NoteKind.DATED:
                 share = shares.get(note["id"], KIND_WEIGHTS.get(note["kind"], 1))
-                names = {name_of(note["path"]), note["title"], *note["aliases"].split("\n")} - {""}
-                called = bool(asked) and any(asked == terms.indexed(name).split() for name in names)
-                weighed[section] = (weighed[section] + (NAME_BONUS if called else 0)) * share
+                bonus = NAME_BONUS if note["id"] in named else 0
+                weighed[section] = (weighed[section] + bonus) * share
                 shares[note["id"]] = share * REPEAT_WEIGHT
         return weighed
+
+
+def _is_called(note: Row, asked: list[str]) -> bool:
+    """Return whether one of a note's names has just these terms."""
+    for name in {name_of(note["path"]), note["title"], *note["aliases"].split("\n")} - {""}:
+        # The first piece rules most names out, and spares stemming the rest.
+        pieces = splitting.pieces(name)
+        start = terms.of_piece(pieces[0]).split() if pieces else []
+        if start == asked[: len(start)] and terms.indexed(name).split() == asked:
+            return True
+    return False
 
 
 def _candidates(scores: Scores, limit: int) -> Scores:

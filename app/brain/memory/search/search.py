@@ -113,8 +113,9 @@ class _Search:
                 break
         total = len(order) if len(order) < offset + limit else max(self._total(), len(order))
         scores = dict(list(order.items())[offset:])
+        wanted, ranks = self._spelling.terms, self._scoring.ranks
         return Results(
-            hits_of(self._index, self._db, scores, self._spelling.terms, self._now),
+            hits_of(self._index, self._db, scores, wanted, self._now, ranks),
             total,
             offset,
             Order.NEWEST if self._listed and self._query.order is Order.BEST else self._query.order,
@@ -191,7 +192,8 @@ class _Search:
     def _found(self, group: Within) -> Selection:
         if self._signs:
             return self._exact(group)
-        found = Selection.matching(self._sought, Within.any_of(self._places).both(group))
+        within = Within.any_of(self._places).both(group)
+        found = Selection.matching(self._db, self._sought, within)
         if self._listed:
             found = found.plus(Selection.listing(self._listed.both(group)))
         return found.minus(self._omitted)
@@ -210,7 +212,7 @@ class _Search:
         if self._listed:
             return Selection.listing(self._listed.both(group)).minus(self._omitted)
         words, within = list(filter(None, self._required())), self._in_period().both(group)
-        return Selection.matching(words, within, every=True).minus(self._omitted)
+        return Selection.matching(self._db, words, within, every=True).minus(self._omitted)
 
     def _count_exact(self, total: int) -> int:
         required = [] if self._listed else self._required()

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from brain.memory.index.rows import SHIFT
-from brain.memory.search.ranking import OWN_COLUMNS, Within, Word
+from brain.memory.search.ranking import OWN_COLUMNS, Within, Word, neighbours_span
 
 DAY = "coalesce(day, date(modified, 'unixepoch'))"
 
@@ -18,12 +18,15 @@ class Selection(NamedTuple):
     values: Sequence[object] = ()
 
     @classmethod
-    def matching(cls, words: Sequence[Word], within: Within, *, every: bool = False) -> "Selection":
+    def matching(
+        cls, db: Connection, words: Sequence[Word], within: Within, *, every: bool = False
+    ) -> "Selection":
         """Select the sections that hold any of the words, or `every` one."""
         if not words:
             return cls()
-        each = (f"({word.any_form})" for word in words)
-        query = f"{OWN_COLUMNS}: ({(' AND ' if every else ' OR ').join(each)})"
+        query = (" AND " if every else " OR ").join(f"({word.any_form})" for word in words)
+        if neighbours_span(db):  # Only then is it worth the time to tell the columns apart.
+            query = f"{OWN_COLUMNS}: ({query})"
         sql = f"SELECT rowid AS id FROM section_terms(?) AS found WHERE {within.for_sections}"
         return cls(sql, [query, *within.values])
 
