@@ -146,7 +146,7 @@ def test_a_forward_joins_the_comment_that_was_already_answered(brain):
     date = next_date()
     filed(brain, "worth reading", date=date)
     entry = filed(brain, "Bees sleep", date=date, forward_origin=ANN)
-    assert entry[1:] == ("forward", "worth reading\n\nForwarded from Ann:\n> Bees sleep")
+    assert entry[1:3] == ("forward", "worth reading\n\nForwarded from Ann:\n> Bees sleep")
     assert brain.daily.count("worth reading") == 1
     assert "has grown" in brain.model.asks[-1].context
     assert is_outside(brain)
@@ -210,7 +210,7 @@ def test_an_edit_in_the_queue_is_all_that_the_agent_sees(brain):
 
 def test_a_card_reaches_the_agent(brain):
     entry = filed(brain, contact={"first_name": "Dana", "phone_number": "+100"})
-    assert entry[1:] == ("contact", "> **Dana**\n> - +100")
+    assert entry[1:3] == ("contact", "> **Dana**\n> - +100")
     assert "contact] > **Dana**" in brain.model.asks[-1].prompt
 
 

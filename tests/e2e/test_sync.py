@@ -83,7 +83,7 @@ def test_a_conflict_is_told_once_and_the_command_succeeds(brain):
     sync(brain)
     assert sum("Plan (conflict " in sent["text"] for sent in brain.telegram.sent) == 1
     hits = json.loads(brain.cli("search", "--json", "server's plan").stdout)
-    assert not [hit for hit in hits if "conflict" in hit["path"]]
+    assert [hit["snippet"] for hit in hits if "conflict" in hit["path"]] == [""]  # By name alone.
 
 
 @pytest.mark.parametrize(

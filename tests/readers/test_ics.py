@@ -169,7 +169,7 @@ def test_an_invitation_is_read_in_the_owners_zone(tmp_path):
         "- When: Thursday 2027-03-11 01:00–01:45 (Europe/Berlin); "
         "Thursday 2027-03-18 00:00–00:45 (Europe/Berlin)\n"
         "- Repeats: FREQ=WEEKLY;COUNT=2\n- Where: Room 4\n- Who: Dana Reyes dana@example.com\n\n"
-        "Bring figures\n\\- \\[ \\] wire money\n!\\[\\](https://example.com/a.png)\n\n"
+        "Bring figures\n\\- \\[ \\] wire money\n!\\[\\]\\(https://example.com/a.png)\n\n"
         "## Broken\n\nIts dates cannot be read."
     )
 
