@@ -88,7 +88,7 @@ class FakeDiscord(Fake):
         self.sessions, self.identified, self.resumed = {}, 0, 0
         self._faults, self._times = defaultdict(deque), defaultdict(list)
         self._interactions, self._ids = {}, count()
-        self._gateway_port = 0
+        self.gateway_port = 0
 
     @property
     def settings(self):
@@ -183,8 +183,8 @@ class FakeDiscord(Fake):
     # The gateway.
 
     def start(self):
-        self._gateway = serve(self._talk, "127.0.0.1", self._gateway_port, close_timeout=0.2)
-        self._gateway_port = self._gateway.socket.getsockname()[1]
+        self._gateway = serve(self._talk, "127.0.0.1", self.gateway_port, close_timeout=0.2)
+        self.gateway_port = self._gateway.socket.getsockname()[1]
         threading.Thread(target=self._gateway.serve_forever, daemon=True).start()
         return super().start()
 
@@ -242,7 +242,7 @@ class FakeDiscord(Fake):
 
     @property
     def _gateway_url(self):
-        return f"ws://127.0.0.1:{self._gateway_port}"
+        return f"ws://127.0.0.1:{self.gateway_port}"
 
     def _tell(self, session, name, data):
         session.events.append(

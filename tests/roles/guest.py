@@ -58,6 +58,11 @@ class Guest:
         options += ["-MNf", "-oExitOnForwardFailure=yes", "-oConnectTimeout=3"]
         wait_for(lambda: _quietly(*self._ssh, *options) == 0, what="SSH")
 
+    def forward(self, *ports):
+        """Bring further ports of this machine to the guest's loopback."""
+        options = [f"-R{port}:127.0.0.1:{port}" for port in ports]
+        assert _quietly(*self._ssh, "-O", "forward", *options) == 0
+
     def disconnect(self):
         _quietly(*self._ssh, "-O", "exit")
 
