@@ -25,7 +25,7 @@ def test_search_prints_an_array_for_each_line(cli, write):
     first, *others = map(json.loads, lines)
     assert first[0].keys() >= {"path", "heading", "snippet", "score", "tier"}
     assert [[hit["path"] for hit in hits] for hits in others] == [[], [], ["Coffee.md"]]
-    assert cli("search", "-green") == "Tea.md › Green\n    sencha \ufffd[2J\n"
+    assert cli("search", "--", "-green") == "Tea.md › Green\n    sencha \ufffd[2J\n"
 
 
 def test_search_says_what_is_left_and_what_it_could_not_take(cli, write):
