@@ -95,7 +95,7 @@ def measure(brain, bare):
     floor = statistics.median(times["bare Claude Code"])
     for kind, seconds in times.items():
         median = statistics.median(seconds)
-        print(f"{kind:25} {median * 1000:4.0f} ms, {median / floor:.1f} times")
+        print(f"{kind:25} {median * 1000:4.0f} ms, {median / floor:.2f} times")
 
 
 def main():

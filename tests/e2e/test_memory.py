@@ -70,7 +70,7 @@ def test_search_and_graph_need_no_model(brain):
     brain.write("Medlar.md", "Pick *after* <frost> with [[Orchard|the ladder]]")
     brain.write("Orchard.md", "")
     asked = len(brain.model.asks)
-    assert brain.say("/search frost")["text"] == "Medlar.md\nPick *after* <frost> with the ladder"
+    assert brain.say("/search frost")["text"] == "Medlar.md\nPick after <frost> with the ladder"
     assert brain.say("/search zzzz")["text"] == "Nothing found."
     assert brain.say("/graph nobody")["text"] == "No note is called nobody."
     brain.telegram.say("/graph orchard")

@@ -30,7 +30,7 @@ def made(tmp_path_factory):
         "dest": f"{folder}/{{{{ inventory_hostname }}}}",
         "content": "{{ units_texts | combine(brain_checked.plain) | to_json }}",
     }
-    others = [f"{CHECKOUT}/roles/{role}" for role in ("gateway", "backup", "syncthing")]
+    others = [f"{CHECKOUT}/roles/{role}" for role in ("gateway", "backup", "syncthing", "web")]
     variables = [f"{role}/{kind}/main.yml" for role in others for kind in ("defaults", "vars")]
     tasks = [
         {"import_role": {"name": f"{CHECKOUT}/roles/brain"}},

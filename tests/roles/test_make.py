@@ -41,7 +41,7 @@ def test_missing_secrets_are_one_line_that_no_warning_comes_before(laptop):
 
 
 def test_secrets_are_edited_with_no_password_to_think_of(laptop):
-    editor = """EDITOR=sed -i '/bot_token/s/""/"1:made-up"/'"""
+    editor = """EDITOR=sed -i '/telegram_bot_token/s/""/"1:made-up"/'"""
     assert "There is no host dnaa" in laptop.make("secrets", "HOST=dnaa", editor, fails=True)
     laptop.make("secrets", "HOST=dana", editor)
 
