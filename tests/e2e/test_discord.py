@@ -101,10 +101,12 @@ def test_a_question_loses_its_buttons_and_a_long_turn_can_be_stopped(brain, disc
 def test_the_doctor_and_alerts_reach_the_owner_with_every_unit_dead(brain, discord):
     assert "✓ Discord: `@brain`" in discord.wait_reply(discord.say("/doctor"))["content"]
     brain.stop()
+    assert discord.refused == []
     discord.guilds = []
     assert brain.cli("unit", "doctor").returncode == 3
     assert "🔴 Discord: A bot can write only to the members" in discord.sent[-1]["content"]
 
+    discord.fail("send", too_fast(0.1))
     failed = brain.env | {"MONITOR_UNIT": "brain-discord.service"}
     assert brain.cli("unit", "alert", env=failed).returncode == 0
     assert "brain-discord.service on " in discord.sent[-1]["content"]
@@ -116,3 +118,5 @@ def test_the_doctor_and_alerts_reach_the_owner_with_every_unit_dead(brain, disco
     }
     brain.cli("unit", "alert", env=brain.env | lost)
     assert discord.sent[-1]["content"].startswith("other on ")
+    # Each of these processes learns of the rate only by meeting it.
+    discord.refused[:] = [each for each in discord.refused if "retry_after" not in each[1]]

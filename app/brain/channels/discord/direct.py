@@ -1,5 +1,6 @@
 """Calls Discord through httpx, for short-lived processes that must work with its unit dead."""
 
+import time
 from typing import Any
 
 from brain import bots
@@ -10,6 +11,7 @@ BAD_TOKEN = "Discord rejects the token. Check DISCORD_BOT_TOKEN."
 # Discord's codes for a user who takes no direct message from the bot.
 CLOSED_CODES = (50007, 50278)
 MAX_CHARS = 2000
+TRIES, LONGEST_PAUSE_SECONDS = 3, 10
 SUPPRESS_EMBEDS = 1 << 2
 # Part of every message. A preview would make Discord fetch an address that outside text chose.
 QUIET: dict[str, Any] = {
@@ -62,9 +64,14 @@ class Bot(bots.Bot):
         return str(self._call("GET", "/oauth2/applications/@me")["id"])
 
     def _call(self, method: str, path: str, body: object = None) -> Any:
-        status, answer = bots.request(
-            "Discord", method, self._url + path, json=body, headers=self._headers
-        )
+        for _ in range(TRIES):
+            status, answer = bots.request(
+                "Discord", method, self._url + path, json=body, headers=self._headers
+            )
+            # A new process cannot know how much of the chat's rate others have used.
+            if status != 429 or answer.get("retry_after", 1) > LONGEST_PAUSE_SECONDS:
+                break
+            time.sleep(answer.get("retry_after", 1))
         if status == 401:
             raise BrainError(BAD_TOKEN)
         if status < 300:
