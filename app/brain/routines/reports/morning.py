@@ -11,12 +11,12 @@ from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.owners import serves_admin
 from brain.routines.reports import people
+from brain.routines.reports.lines import short
 from brain.routines.reports.timetable import CHECKUP, DAY
-from brain.text import clipped, escaped, quoted
-from brain.text.wikilinks import as_read
+from brain.text import quoted
 from brain.vault.reading.buttons import open_buttons
 
-MAX_PEOPLE, PEOPLE_A_MEETING, TASKS_A_PERSON, LINE_MAX_CHARS = 6, 3, 2, 90
+MAX_PEOPLE, PEOPLE_A_MEETING, TASKS_A_PERSON = 6, 3, 2
 # The longest day, and the time that the doctor may take.
 FRESH_SECONDS = DAY + 2 * 3600
 
@@ -56,14 +56,14 @@ class Brief:
 
     def _about(self, card: views.Note) -> Iterator[str]:
         i18n, index, short_day = self._i18n, self._index, self._wording.short_day
-        yield " · ".join(filter(None, [f"👤 **{_short(card.name)}**", _short(card.description)]))
+        yield " · ".join(filter(None, [f"👤 **{short(card.name)}**", short(card.description)]))
         if found := people.contacts(index, [card.path], self._today).get(card.path):
             last = i18n.gettext("Last contact: {day}", day=short_day(found[-1].day))
-            yield " · ".join(filter(None, [last, _short(people.gist(found[-1]))]))
+            yield " · ".join(filter(None, [last, short(people.gist(found[-1]))]))
         tasks = [placed.task for placed in people.open_with(index, card.path)]
         for task in tasks[:TASKS_A_PERSON]:
             due = i18n.gettext("due {day}", day=short_day(task.due)) if task.due else ""
-            yield " · ".join(filter(None, [f"☐ {_short(task.text)}", due]))
+            yield " · ".join(filter(None, [f"☐ {short(task.text)}", due]))
         if (more := len(tasks) - TASKS_A_PERSON) > 0:
             yield i18n.gettext("… and {count} more", count=more)
 
@@ -89,7 +89,3 @@ def _with_beneath(text: str, line: str, about: str) -> str:
     return (
         f"{above}{found}{quoted(about)}\n\n{below.lstrip()}".rstrip() if about and found else text
     )
-
-
-def _short(text: str | None) -> str:
-    return escaped(clipped(as_read(text or ""), LINE_MAX_CHARS))

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from brain.agenda.wording import Wording
 from brain.locales import Translator
 from brain.memory.index.views import PlacedTask
+from brain.routines.reports.lines import short
 from brain.routines.reports.week import Goal, Idle, Week
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
 from brain.vault.resolver import name_of
 
-CHAT_LINES, LINE_MAX_CHARS, ABOUT_MAX_CHARS, BAR = 5, 90, 160, 10
+CHAT_LINES, ABOUT_MAX_CHARS, BAR = 5, 160, 10
 # Makes Markdown for a path and its label.
 Link = Callable[[str, str], str]
 
@@ -51,7 +52,7 @@ class WeekText:
 
     def for_chat(self, max_lines: int = CHAT_LINES) -> list[str]:
         paragraphs = []
-        for title, lines, mark in self._sections(lambda _, label: _short(label), _short):
+        for title, lines, mark in self._sections(lambda _, label: short(label), short):
             shown = [f"{mark} {line}".strip() for line in lines[:max_lines]]
             if (more := len(lines) - max_lines) > 0:
                 shown.append(self._i18n.gettext("… and {count} more", count=more))
@@ -118,7 +119,3 @@ def _bar(goal: Goal) -> str:
 
 def _whole(text: str) -> str:
     return escaped(as_read(text)).replace("::", ":\\:")
-
-
-def _short(text: str) -> str:
-    return escaped(clipped(as_read(text), LINE_MAX_CHARS))
