@@ -177,6 +177,29 @@ def test_a_link_is_kept_as_a_readable_copy_unless_it_was_forwarded(brain):
     assert "Bees" not in brain.model.asks[-1].prompt
 
 
+def test_a_page_is_reached_and_decoded_as_in_a_browser_and_a_video_keeps_its_details(brain):
+    def copy_of(name):
+        link = [{"type": "text_link", "offset": 0, "length": 3, "url": f"{site.url}/{name}"}]
+        return linked(brain, filed(brain, f"see {name}", entities=link), f"-{name}.md").decode()
+
+    plain = {"Content-Type": "text/html"}
+    old = '<meta charset="windows-1251">' + samples.article("Пчёлы зимуют.")
+    video = (
+        '<meta property="og:type" content="video.other"><meta property="og:title" content="Hives">'
+        '<meta name="author" content="Bee Lab"><meta property="og:description" content="Wrap it.">'
+    )
+    with samples.Site() as site:
+        site.pages["/old"] = Response(b"", 302, {"Location": "/wait", "Set-Cookie": "seen=1"})
+        site.pages["/wait"] = Response(
+            b'<meta http-equiv=refresh content="0;url=/end">', 200, plain
+        )
+        site.pages["/end"] = Response(old.encode("cp1251"), 200, plain)
+        site.pages["/clip"] = Response(f"<html><head>{video}</head></html>".encode(), 200, plain)
+        assert "Пчёлы зимуют." in copy_of("old")
+        assert site.requests[-1].headers["Cookie"] == "seen=1"
+        assert "# Hives\n\nBy Bee Lab\n\nWrap it." in copy_of("clip")
+
+
 def test_an_edit_after_filing_corrects_what_was_made(brain):
     create = tool("write_note", path="notes/Dentist.md", content="Friday 15:00")
     brain.model.on("dentist Friday 15:00", create, "OK")
