@@ -4,19 +4,24 @@ import shutil
 import subprocess
 
 import pytest
+import yaml
 
+from tests.fakes import discord, telegram
 from tests.roles.controller import Controller
 
 HOSTS = """brains:
   vars: {brain_timezone: UTC}
   hosts: {dana: {}, omar: {}}
 """
+REST = [("Deepgram key", ""), ("setup-token", ""), ("time zone", "")]
 
 
 @pytest.fixture(scope="module")
 def controller(tmp_path_factory):
     controller = Controller(tmp_path_factory.mktemp("laptop"))
-    (controller.home / "bin/ssh").write_text("#!/bin/sh\nexit 255\n")
+    # The first deploy's questions get in, and Ansible does not.
+    ssh = '#!/bin/sh\ncase "$*" in *true) ;; *) exit 255 ;; esac\n'
+    (controller.home / "bin/ssh").write_text(ssh)
     return controller
 
 
@@ -25,6 +30,43 @@ def laptop(controller):
     shutil.rmtree(controller.inventory.with_name("host_vars"), ignore_errors=True)
     controller.inventory.write_text(HOSTS)
     return controller
+
+
+def guided(laptop, *answers, **env):
+    """Answer the first deploy's questions. Return its output, and the host's variables."""
+    laptop.inventory.unlink()
+    terminal = laptop.terminal("deploy", TZ="UTC", **env)
+    for question, answer in (("The server", "root@rented"), *answers):
+        terminal.answer(question, answer)
+    output = terminal.finish(fails=True)
+    assert "brain: cannot be reached" in output  # So the variables were accepted.
+    return output, yaml.safe_load(laptop.inventory.read_text())["brains"]["hosts"]["brain"]
+
+
+def test_the_questions_set_up_telegram(laptop):
+    with telegram.FakeTelegram() as fake:
+        answers = [("talk to it", ""), ("Bot token", telegram.TOKEN), *REST, ("that copy", "n")]
+        output, variables = guided(laptop, *answers, TELEGRAM_API_URL=fake.url)
+    assert "That is @brain_bot." in output
+    assert variables["backup_chat_copy"] is False
+
+
+def test_the_questions_set_up_discord_alone(laptop):
+    with discord.FakeDiscord() as fake:
+        tokens = [("Bot token", token) for token in ("a.revoked.token", discord.TOKEN)]
+        url = fake.settings["DISCORD_API_URL"]
+        output, _ = guided(laptop, ("talk to it", "Discord"), *tokens, *REST, DISCORD_API_URL=url)
+    assert "Discord does not know that token" in output
+    assert "That is @" in output
+    assert "on the server alone" in output
+    assert discord.TOKEN not in output + laptop.inventory.read_text()
+
+
+def test_the_questions_set_up_the_browser_alone(laptop):
+    names = [("A name", name) for name in ("203.0.113.7", "https://Brain.example.org/")]
+    output, variables = guided(laptop, ("talk to it", "browser"), *names, *REST)
+    assert "HTTPS needs a domain's name" in output
+    assert variables["web_domain"] == "brain.example.org"
 
 
 def test_help_lists_the_targets(laptop):

@@ -31,6 +31,12 @@
     - brain_bots | length > 0
     - brain_allowed_user_ids | string is not search('[0-9]') or 'discord' in brain_bots
 
+- name: Make a sign-in link, if the browser is the only way in
+  ansible.builtin.command: "{{ brain_paths.command }} web"
+  register: welcome_sign_in
+  changed_when: true
+  when: [brain_bots | length == 0, welcome_is_first]
+
 - name: Say what is left to do
   ansible.builtin.debug:
     msg: "{{ welcome_steps }}"

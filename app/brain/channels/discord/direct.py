@@ -19,7 +19,7 @@ QUIET: dict[str, Any] = {
     "flags": SUPPRESS_EMBEDS,
 }
 # Discord's edge turns away a client that names itself in any other form.
-_USER_AGENT = "DiscordBot (https://github.com/Rapptz/discord.py, 2)"
+USER_AGENT = "DiscordBot (https://github.com/Rapptz/discord.py, 2)"
 
 
 def how_to_open(application: str) -> str:
@@ -36,7 +36,7 @@ def _install_link(application: str) -> str:
 class Bot(bots.Bot):
     def __init__(self, settings: Settings, token: str) -> None:
         self._url = settings.discord_api_url
-        self._headers = {"Authorization": f"Bot {token}", "User-Agent": _USER_AGENT}
+        self._headers = {"Authorization": f"Bot {token}", "User-Agent": USER_AGENT}
 
     def check(self) -> str:
         if not self._call("GET", "/users/@me/guilds"):
