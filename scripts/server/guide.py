@@ -104,9 +104,7 @@ def _web_domain() -> Variables:
     domain = answer.strip().lower().removeprefix("https://").removeprefix("http://").rstrip("/")
     # No certificate is issued for a bare word or an IP address.
     if not re.fullmatch(r"([a-z0-9-]+\.)+[a-z][a-z0-9-]*", domain):
-        raise click.UsageError(
-            "HTTPS needs a domain's name, with no port. See docs/web.md."
-        )
+        raise click.UsageError("HTTPS needs a domain's name, with no port. See docs/web.md.")
     if domain.endswith(".ts.net"):
         click.echo("Tailscale serves that name, once you run there: sudo tailscale serve --bg 8420")
         return {"web_domain": domain, "web_caddy": False}

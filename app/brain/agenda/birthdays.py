@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from brain.agenda.items import Item, Kind, days_from
-from brain.memory.index.parse import NoteKind
+from brain.memory.index.columns import NoteKind
 from brain.memory.search.periods import MONTHS
 from brain.vault.resolver import name_of
 

@@ -10,8 +10,8 @@ from datetime import date
 
 from brain.agenda.items import Item, Kind
 from brain.memory.index import views
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.owners import HOUSEHOLD, mentions
 from brain.vault.tasks.task import APPOINTMENT, Task
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from brain.commands.base import Reply
 from brain.home import Home
-from brain.memory.index.parse import NoteKind
+from brain.memory.index.columns import NoteKind
 from brain.schedule.task_finder import Found
 from brain.store.outbox import Button
 from brain.text import clipped, code, escaped

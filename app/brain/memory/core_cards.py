@@ -1,7 +1,8 @@
 """Finds the core cards: those with `tier: core`, which every conversation is given."""
 
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind, NoteParser
+from brain.memory.index.parse import NoteParser
 from brain.vault.markdown.frontmatter import readable_properties
 from brain.vault.resolver import is_note
 

@@ -8,8 +8,8 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
 
 from brain.errors import BrainError
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.vault.names import fold
 from brain.vault.resolver import Resolver, name_of
 

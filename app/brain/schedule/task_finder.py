@@ -11,8 +11,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from brain.errors import BrainError
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.schedule.job import Job, JobKind, TaskLink
 from brain.schedule.jobs import Jobs, JobState, StoredJob
 from brain.schedule.runs import Run, Runs

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from brain.agent.prompts.outside_text import OutsideText
+from brain.memory.index.columns import BOOKKEEPING
 from brain.memory.index.database import Index
-from brain.memory.index.parse import BOOKKEEPING
 from brain.memory.index.records import TAG_KEYS
 
 MAX_BYTES, TAGS_MAX_BYTES, VALUES_MAX_BYTES = 1200, 180, 200

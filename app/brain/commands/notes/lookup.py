@@ -5,7 +5,7 @@ from sqlite3 import Row
 
 from brain.home import Home
 from brain.memory.graph import names_of
-from brain.memory.index.parse import NoteKind
+from brain.memory.index.columns import NoteKind
 from brain.vault.journal import Journal
 from brain.vault.names import fold
 from brain.vault.reading.buttons import DIGEST, digest

@@ -2,37 +2,36 @@
 
 import logging
 import os
+import re
 import sqlite3
+import sys
 import threading
+import unicodedata
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
-from itertools import chain, islice
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
 
 from brain.errors import BrainError
 from brain.lock import locked
-from brain.memory import usage
-from brain.memory.index import scan, terms
-from brain.memory.index.parse import NoteKind, NoteParser
+from brain.memory.index import scan
 from brain.memory.index.readings import Missing, Readings
-from brain.memory.index.rows import Indexer, Loaded, load
 from brain.store import Store
 from brain.vault import presence
-from brain.vault.errors import VaultAway, VaultError
-from brain.vault.journal import Journal
+from brain.vault.errors import VaultAway
 from brain.vault.layout import Vault
 from brain.vault.resolver import is_note
 
-# Raise it with any change to what a note's rows hold, or to the kinds of file that are read.
-FORMAT = 18
+# Raise it with any change to a note's rows or terms, or to the kinds of file that are read.
+FORMAT = 19
 TABLES = Path(__file__).with_name("index.sql")
-BATCH, WORTH_A_PROCESS = 2000, 300
 # To index an empty note takes as long as this many bytes of text do.
 FILE_WEIGHT = 2000
 _NOT_DAMAGE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PERM")
+_WORD_LIBRARY = re.compile(r"(anyascii|pystemmer|regex)-.*-info", re.IGNORECASE)
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -44,6 +43,17 @@ class Changes(NamedTuple):
 
 def is_damage(error: Exception) -> bool:
     return not any(word in getattr(error, "sqlite_errorname", "") for word in _NOT_DAMAGE)
+
+
+@cache
+def _word_libraries() -> tuple[str, ...]:
+    """Name the releases that turn words into terms. To import them and ask would be slow.
+
+    Deleting a row takes the very terms that were put in, so a new release needs a new index.
+    """
+    folders = [folder for folder in sys.path if folder.endswith("-packages")]
+    names = (name for folder in filter(os.path.isdir, folders) for name in os.listdir(folder))
+    return (unicodedata.unidata_version, *sorted(filter(_WORD_LIBRARY.fullmatch, names)))
 
 
 class Index:
@@ -166,7 +176,7 @@ class Index:
         settings = self.vault.settings
         inputs = (
             FORMAT,
-            terms.VERSION,
+            _word_libraries(),
             root,
             settings.template_folders,
             settings.daily_folder,
@@ -234,6 +244,9 @@ class Index:
             found = scan.look_at(root, self._suspects)
             query = "SELECT path, stamp FROM notes WHERE path = ?"
             known = dict(row for path in self._suspects for row in db.execute(query, [path]))
+        if found == known:
+            self._suspects = set()
+            return Changes({}, [])
         stale = {path: stamp for path, stamp in found.items() if known.get(path) != stamp}
         gone = list(known.keys() - found.keys())
         self._suspects = {*stale, *gone}
@@ -250,47 +263,10 @@ class Index:
         return weight
 
     def _apply(self, db: Connection, changes: Changes) -> None:
-        vault, stale = self.vault, sorted(changes.stale)
-        reader = NoteParser(vault)
-        notes = ((path, load(reader, vault.root, path, changes.stale[path])) for path in stale)
-        if len(stale) > WORTH_A_PROCESS and threading.active_count() == 1:
-            from brain.memory.index.prefetch import prefetch
+        if changes.stale or changes.gone:
+            from brain.memory.index.update import update  # The parser is slow to import.
 
-            notes = prefetch(notes)
-        with closing(notes):
-            self._index_files(db, changes.gone, notes)
-        self._suspects = set()
-
-    def _index_files(
-        self, db: Connection, gone: list[str], notes: Iterator[tuple[str, Loaded]]
-    ) -> None:
-        indexer = Indexer(db, self.clock.zone)
-        # What is gone comes first, so that a renamed note can be known by its content.
-        files = chain(((path, None) for path in gone), notes)
-        former: dict[str, str] = {}
-        for first in files:
             self.generation += 1
-            with db:
-                db.execute("BEGIN IMMEDIATE")
-                for path, loaded in chain([first], islice(files, BATCH - 1)):
-                    old = indexer.row(path)
-                    if loaded:
-                        new = indexer.put(path, loaded, old)
-                        if new["kind"] == NoteKind.NOTE:
-                            self._record_use(old, new, former)
-                    elif old:
-                        former[old["digest"]] = path
-                        indexer.remove(old)
-                indexer.finish()
-        if indexer.has_unread:
-            self.on_unread()
-
-    def _record_use(self, old: Row | None, new: Row, former: dict[str, str]) -> None:
-        """Count the owner's own edit as a use, and carry a note's uses over their rename."""
-        store, path = self.store, new["path"]
-        if old is None and new["digest"] in former:
-            usage.copy_usage(store, former[new["digest"]], path)
-        elif old and (old["digest"], old["properties"]) != (new["digest"], new["properties"]):
-            with suppress(VaultError):
-                if not Journal(store).wrote(path, self.vault.read_bytes(path) or b""):
-                    usage.touch(store, [path], new["modified"])
+            if update(db, self.vault, self.store, changes.stale, changes.gone):
+                self.on_unread()
+        self._suspects = set()

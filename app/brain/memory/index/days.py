@@ -6,8 +6,8 @@ A dated note with no entries, as one that was typed in Obsidian, counts as one e
 from datetime import date
 from typing import NamedTuple
 
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 
 _ITEMS = f"""(
 SELECT path, day, time, kind, place FROM entries WHERE day BETWEEN ?1 AND ?2 UNION ALL

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
 from typing import Any, NamedTuple
 
+from brain.memory.index.columns import BOOKKEEPING, SECTION_MAX_CHARS, NoteFault, NoteKind, listed
 from brain.memory.index.records import Record, Records, flattened
 from brain.readers.formats import Page
 from brain.text.encodings import readable
@@ -20,7 +20,6 @@ from brain.vault.markdown.quotations import is_outside
 from brain.vault.schema import DAILY
 from brain.vault.tasks import tasks_in
 
-SECTION_MAX_CHARS = 2000
 MAX_HEADINGS = 20_000
 MAX_TIDY_BYTES = 2 * 2**20
 MAP_MARK = "generated"
@@ -33,35 +32,6 @@ _PIECE = re.compile(
     rf"|.{{500,{SECTION_MAX_CHARS}}}\s|.{{{SECTION_MAX_CHARS}}}",
     re.DOTALL,
 )
-# Properties that say nothing of what a note is about.
-BOOKKEEPING = {"created", "updated", "modified", "date", "last_accessed", "access_count"}
-BOOKKEEPING |= {"tier", "relevance", "cssclasses", "publish"}
-
-
-class NoteKind(StrEnum):
-    NOTE = "note"
-    DATED = "dated"  # A daily note, or any other that is named as a day.
-    ATTACHMENT = "attachment"  # The text of a document or page that was sent.
-    TEMPLATE = "template"
-    MAP = "map"  # A generated list of notes.
-    CONFLICT = "conflict"  # A copy that a sync program left.
-    FILE = "file"  # Anything else that a link can lead to.
-    IGNORED = "ignored"
-
-
-class NoteFault(StrEnum):
-    """Why upkeep leaves a file as it is."""
-
-    CONFLICT = "sync-conflict copy"
-    ENCODING = "not UTF-8"
-    HUGE = "over 2 MB"
-    TEMPLATE = "template"
-    YAML = "invalid properties"
-    BOM = "starts with a BOM"
-    CRLF = "CRLF line endings"
-    SYMLINK = "symlink"
-    NAME = "name is not UTF-8"
-    UNREADABLE = "unreadable, or over 16 MB"
 
 
 class Section(NamedTuple):
@@ -162,10 +132,6 @@ class NoteParser:
 def digest_of(body: str) -> str:
     lines = "\n".join(filter(None, map(str.rstrip, body.splitlines())))
     return hashlib.sha256(lines.encode()).hexdigest()[:20]
-
-
-def listed(value: str | list[str] | None) -> list[str]:
-    return value if isinstance(value, list) else [value] if value else []
 
 
 def _plain(properties: Mapping[str, Any]) -> dict[str, str | list[str]]:

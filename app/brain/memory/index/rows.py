@@ -12,16 +12,9 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple
 
 from brain.memory.index import scan
+from brain.memory.index.columns import SHIFT, NoteFault, NoteKind, listed
 from brain.memory.index.lexicon import Learner
-from brain.memory.index.parse import (
-    NAME_ONLY,
-    NoteFault,
-    NoteKind,
-    NoteParser,
-    ParsedNote,
-    Section,
-    listed,
-)
+from brain.memory.index.parse import NAME_ONLY, NoteParser, ParsedNote, Section
 from brain.memory.index.readings import Readings
 from brain.memory.index.tables import Tables
 from brain.readers import versions
@@ -30,7 +23,6 @@ from brain.vault.names import fold
 from brain.vault.resolver import is_note, name_of
 from brain.vault.schema import DAILY
 
-SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
 EMBEDDED_MAX_CHARS = 1000
 Rows = Mapping[int, Sequence[object]]
 _COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 
-from brain.memory.index.parse import NoteKind
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.records import Record
 from brain.vault.names import fold
 from brain.vault.resolver import Resolver, name_of

@@ -18,8 +18,6 @@ from brain.memory.index.words import numbers, splitting
 from brain.memory.index.words.splitting import normal
 from brain.memory.index.words.splitting import words as words
 
-# Deleting a row takes the very terms that were put in, so a new library needs a new index.
-VERSION = f"3 {Stemmer.version()} {splitting.VERSION} {anyascii.__version__}"
 PREFIX_CHARS, WORD_MAX_CHARS = 5, 40
 CACHE_SIZE = 2**17
 _CYRILLIC = re.compile("[\u0400-\u052f]")

@@ -13,8 +13,8 @@ import datetime as dt
 from sqlite3 import Row
 from typing import NamedTuple
 
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.vault.tasks import Priority, Status, Task
 
 # `notes` also has a row for each other file, and more columns.

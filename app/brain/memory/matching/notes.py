@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from brain.memory import usage
 from brain.memory.graph import names_of
+from brain.memory.index.columns import SHIFT, NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind, digest_of
-from brain.memory.index.rows import SHIFT
+from brain.memory.index.parse import digest_of
 from brain.memory.matching.postings import Postings, rarity
 from brain.memory.matching.words import Text, Word, words_in
 from brain.vault.markdown import frontmatter

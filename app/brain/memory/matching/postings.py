@@ -5,7 +5,7 @@ import math
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from brain.memory.index.rows import SHIFT
+from brain.memory.index.columns import SHIFT
 from brain.memory.index.terms import PREFIX_CHARS
 from brain.memory.matching.near_names import Names
 from brain.memory.matching.words import ROOT_MIN_CHARS, Word

@@ -10,8 +10,8 @@ from string import Template
 from brain.locales import Translator
 from brain.memory import usage
 from brain.memory.graph import WRITTEN
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.memory.picture.layout import layout
 from brain.vault.schema import DAILY
 

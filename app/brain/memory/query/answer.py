@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from brain.errors import BrainError
+from brain.memory.index.columns import NoteFault
 from brain.memory.index.database import Index, is_damage
-from brain.memory.index.parse import NoteFault
 from brain.memory.query.amounts import Value
 from brain.memory.query.process import Worker
 from brain.memory.query.statement import names

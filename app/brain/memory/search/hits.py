@@ -7,9 +7,8 @@ from sqlite3 import Connection, Row
 
 from brain.memory import usage
 from brain.memory.decay import Tier
+from brain.memory.index.columns import SECTION_MAX_CHARS, SHIFT
 from brain.memory.index.database import Index
-from brain.memory.index.parse import SECTION_MAX_CHARS
-from brain.memory.index.rows import SHIFT
 from brain.memory.search.selection import DAY
 from brain.memory.search.snippets import snippet
 from brain.text import one_line

@@ -6,8 +6,7 @@ from itertools import accumulate
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from brain.memory.index.parse import NoteKind
-from brain.memory.index.rows import SHIFT
+from brain.memory.index.columns import SHIFT, NoteKind
 from brain.memory.index.terms import PREFIX_CHARS
 
 NAME_WEIGHT, NEAR_WEIGHT, FAR_WEIGHT = 4, 0.5, 0.25

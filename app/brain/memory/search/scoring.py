@@ -8,9 +8,8 @@ from sqlite3 import Connection, Row
 from brain.memory import usage
 from brain.memory.decay import Tier
 from brain.memory.index import terms
+from brain.memory.index.columns import SHIFT, NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
-from brain.memory.index.rows import SHIFT
 from brain.memory.index.words import splitting
 from brain.memory.search import ranking
 from brain.memory.search.ranking import Scores, Within, Word

@@ -6,10 +6,9 @@ from datetime import date, timedelta
 from sqlite3 import Connection
 
 from brain.memory.index import terms
+from brain.memory.index.columns import SECTION_MAX_CHARS, SHIFT, NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import SECTION_MAX_CHARS, NoteKind
 from brain.memory.index.readings import Missing
-from brain.memory.index.rows import SHIFT
 from brain.memory.index.views import Entry
 from brain.memory.search import backlinks, ranking
 from brain.memory.search.filters import LINKS_TO, condition

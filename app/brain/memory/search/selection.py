@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from brain.memory.index.rows import SHIFT
+from brain.memory.index.columns import SHIFT
 from brain.memory.search.ranking import OWN_COLUMNS, Within, Word, neighbours_span
 
 DAY = "coalesce(day, date(modified, 'unixepoch'))"

@@ -12,8 +12,9 @@ from sqlite3 import Connection
 import numpy
 
 from brain.errors import BrainError
+from brain.memory.index.columns import SHIFT
 from brain.memory.index.database import Index, is_damage
-from brain.memory.index.rows import SHIFT, text_to_embed
+from brain.memory.index.rows import text_to_embed
 from brain.memory.search.embedder import Embedder, Vectors
 from brain.memory.search.embedder_process import EmbedderProcess
 from brain.memory.search.ranking import FAR_WEIGHT, NEAR_WEIGHT, Scores, Within

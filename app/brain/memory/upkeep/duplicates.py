@@ -10,8 +10,8 @@ from itertools import combinations
 from sqlite3 import Row
 
 from brain.memory.graph import Graph, lines, properties_of
+from brain.memory.index.columns import NoteKind, listed
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind, listed
 from brain.memory.upkeep.merging import IDENTIFIERS, disputed, identifier
 from brain.memory.upkeep.note_names import is_linkable, loose_key, original_name
 from brain.vault.authorship import lines_by

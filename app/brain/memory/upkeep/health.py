@@ -6,8 +6,8 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from brain.memory.graph import BrokenLink, Graph, properties_of
+from brain.memory.index.columns import NoteFault
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteFault
 from brain.memory.ways.survey import Survey
 from brain.memory.ways.ways import MIN_NOTES
 from brain.vault.errors import VaultError

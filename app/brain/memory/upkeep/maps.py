@@ -11,8 +11,9 @@ from sqlite3 import Row
 
 from brain.locales import Translator
 from brain.memory.graph import Graph
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import MAP_MARK, NoteKind, digest_of
+from brain.memory.index.parse import MAP_MARK, digest_of
 from brain.memory.upkeep.note_names import is_linkable
 from brain.text import escaped
 from brain.vault.layout import MAPS

@@ -8,8 +8,9 @@ from typing import Any
 from brain.locales import Translator
 from brain.memory import usage
 from brain.memory.graph import Graph
+from brain.memory.index.columns import BOOKKEEPING
 from brain.memory.index.database import Index
-from brain.memory.index.parse import BOOKKEEPING, digest_of
+from brain.memory.index.parse import digest_of
 from brain.memory.upkeep.note_names import loose_key, original_name
 from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, with_links_rebased
 from brain.vault.errors import VaultError

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from brain.memory import usage
 from brain.memory.graph import Graph
+from brain.memory.index.columns import NoteFault, NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteFault, NoteKind
 from brain.memory.upkeep import maps
 from brain.vault.errors import VaultError
 from brain.vault.markdown.links import Link, retarget

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlite3 import Row
 
 from brain.memory.graph import Graph, properties_of
+from brain.memory.index.columns import BOOKKEEPING, listed
 from brain.memory.index.database import Index
-from brain.memory.index.parse import BOOKKEEPING, listed
 from brain.memory.ways.ways import Ways
 from brain.memory.ways.words import Kind
 from brain.vault.schema import CardType, Schema, built_in

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
-from brain.memory.index.parse import listed
+from brain.memory.index.columns import listed
 from brain.memory.ways.survey import Survey, is_archived
 from brain.memory.ways.words import Kind, bare, kind_of, plain
 from brain.vault.layout import Vault

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from sqlite3 import Row
 
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.memory.ways.words import ARCHIVES, KEYS, Kind, bare, kind_of, plain
 from brain.vault.names import fold
 from brain.vault.obsidian.bases import Mark, Place, marks_in

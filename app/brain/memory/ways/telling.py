@@ -1,7 +1,7 @@
 """Tells the owner how new cards are filed."""
 
 from brain.locales import Translator
-from brain.memory.index.parse import listed
+from brain.memory.index.columns import listed
 from brain.memory.ways.learning import TOP
 from brain.memory.ways.ways import NOTE, Ways
 from brain.memory.ways.words import Kind

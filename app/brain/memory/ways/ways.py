@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
+from brain.memory.index.columns import listed
 from brain.memory.index.database import Index
-from brain.memory.index.parse import listed
 from brain.memory.ways.learning import TOP, Learner
 from brain.memory.ways.survey import Survey
 from brain.memory.ways.words import NOTE_FOLDERS, Kind, bare, kind_of

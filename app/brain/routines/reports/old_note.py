@@ -8,9 +8,8 @@ from typing import NamedTuple
 from brain.memory import usage
 from brain.memory.decay import Tier
 from brain.memory.index import views
+from brain.memory.index.columns import SHIFT, NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
-from brain.memory.index.rows import SHIFT
 from brain.routines.reports.cards import ANY_OF
 from brain.text import without_emphasis
 from brain.vault.instructions import is_instructions

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from brain.agenda.items import Item
 from brain.memory.index import views
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.routines.reports.cards import ANY_OF, PEOPLE, cards_of
 from brain.text.wikilinks import WIKILINK, as_read
 from brain.vault.names import fold

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from brain.agenda.gather import Agendas
 from brain.agenda.items import Kind, days_from
 from brain.memory.index import views
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.routines.reports import people
 from brain.routines.reports.cards import ANY_OF, PEOPLE, PROJECTS, cards_of, is_active
 from brain.routines.reports.old_note import OldNote, old_note

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from brain.agent.tools.base import Confirmation, ToolContext
 from brain.memory.index import views
-from brain.memory.index.parse import NoteKind
+from brain.memory.index.columns import NoteKind
 from brain.text import shorten
 from brain.vault.errors import VaultError
 from brain.vault.markdown import frontmatter

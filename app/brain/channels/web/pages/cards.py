@@ -10,8 +10,8 @@ from starlette.responses import Response
 
 from brain.channels.web.pages.common import Paging, given, remembered, render
 from brain.channels.web.visit import Visit
+from brain.memory.index.columns import listed
 from brain.memory.index.database import Index
-from brain.memory.index.parse import listed
 from brain.memory.ways.ways import Ways
 from brain.memory.ways.words import KEYS, Kind
 from brain.text.wikilinks import with_link_words

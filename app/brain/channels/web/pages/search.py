@@ -10,8 +10,8 @@ from brain.channels.web.pages.common import Paging, given, remembered, render, w
 from brain.channels.web.visit import Visit
 from brain.errors import BrainError
 from brain.memory.index import terms
+from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.parse import NoteKind
 from brain.memory.search.query import Order, keywords
 from brain.memory.search.search import Results
 from brain.workspace import remarks

@@ -6,7 +6,6 @@ import unicodedata
 
 import regex
 
-VERSION = f"{unicodedata.unidata_version} {regex.__version__}"
 # Scripts that are written without spaces between words. Korean has spaces, but joins on particles.
 _UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Line_Break=Complex_Context}]"
 _UNSPACED_LETTER = rf"[{_UNSPACED}&&\p{{L}}]\p{{M}}*"
