@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from brain.vault.markdown import frontmatter
 from tests.fakes.model import tool
-from tests.memory.test_ways import BY_CATEGORY
+from tests.memory.test_conventions import BY_CATEGORY
 
 
 def test_a_new_person_is_filed_the_owners_way(install):

@@ -7,9 +7,9 @@ from brain.agent.prompts.properties import INDEXING_MAX_BYTES
 from brain.agent.session.process import ClaudeProcess
 from brain.alerts import Alerts
 from brain.locales import Translator
+from brain.memory.conventions.card_types import MIN_NOTES, Conventions
+from brain.memory.conventions.describe import in_words
 from brain.memory.index.database import Index
-from brain.memory.ways.telling import in_words
-from brain.memory.ways.ways import MIN_NOTES, Ways
 
 _TOPIC = "ways"
 
@@ -34,5 +34,9 @@ class Settling:
         files = index.rows("SELECT count(*) FROM notes", refresh=False)[0][0]
         if abs(files - self._files) < MIN_NOTES:
             return None
-        self._files, ways = files, Ways(index)
-        return None if ways.are_ours else (in_words(ways, self._i18n), card_types(ways))
+        self._files, conventions = files, Conventions(index)
+        return (
+            None
+            if conventions.are_ours
+            else (in_words(conventions, self._i18n), card_types(conventions))
+        )

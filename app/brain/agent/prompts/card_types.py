@@ -3,8 +3,8 @@
 import json
 from collections import defaultdict
 
-from brain.memory.ways.learning import OWN_FOLDER, TOP, WORD
-from brain.memory.ways.ways import Ways
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.learning import OWN_FOLDER, TOP, WORD
 from brain.vault.obsidian.bases import Place
 from brain.vault.schema import CardType
 
@@ -16,10 +16,12 @@ _OWN_WAYS = (
 )
 
 
-def card_types(ways: Ways) -> str:
-    lines = [f"- {name}: {card.description} ({_facts(card)})" for name, card in ways.types.items()]
-    if not ways.are_ours:
-        lines += filter(None, [_others(ways), _OWN_WAYS])
+def card_types(conventions: Conventions) -> str:
+    lines = [
+        f"- {name}: {card.description} ({_facts(card)})" for name, card in conventions.types.items()
+    ]
+    if not conventions.are_ours:
+        lines += filter(None, [_others(conventions), _OWN_WAYS])
     return "\n".join(lines)
 
 
@@ -37,10 +39,10 @@ def _facts(card: CardType) -> str:
     return "; ".join(f"{label}: {value}" for label, value in facts.items() if value)
 
 
-def _others(ways: Ways) -> str:
+def _others(conventions: Conventions) -> str:
     """Name what the other Bases select by, so that a book or a recipe shows in its own too."""
     values = defaultdict(list)
-    for mark in ways.other_marks:
+    for mark in conventions.other_marks:
         if WORD.fullmatch(mark.value) and WORD.fullmatch(mark.key or "-"):
             key = {Place.TAG: "tags", Place.FOLDER: "folder"}.get(mark.place, mark.key)
             values[key].append(mark.value)

@@ -9,9 +9,9 @@ from brain.agent.prompts.hand_off import hand_off
 from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.prompts.properties import most_used
 from brain.errors import SetupError
+from brain.memory.conventions.card_types import Conventions
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
-from brain.memory.ways.ways import Ways
 from brain.owners import HOUSEHOLD
 from brain.store.turns import Turns
 from brain.text import shorten
@@ -76,7 +76,7 @@ def _layout(index: Index) -> str:
     if not (schema.has_rules or schema.is_owners):
         # It is worth waiting for: cards that are filed against the vault's ways stay so.
         index.refresh_quickly(LEARNING_MAX_BYTES, patient=True)
-    return f"{opening}\n{card_types(Ways(index))}"
+    return f"{opening}\n{card_types(Conventions(index))}"
 
 
 def _note(index: Index, path: str, room: int) -> str:

@@ -6,12 +6,12 @@ from collections import Counter
 from sqlite3 import Row
 
 from brain.memory import usage
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.kinds import CardKind
 from brain.memory.decay import Tier
 from brain.memory.graph import lines
 from brain.memory.index.database import Index
 from brain.memory.matching.notes import FINISHED, is_card
-from brain.memory.ways.ways import Ways
-from brain.memory.ways.words import Kind
 from brain.vault.layout import MEMORY, is_standing
 
 LATEST, MOST_USED, MAX_LINKS = 1000, 200, 3
@@ -38,8 +38,10 @@ def current_cards(index: Index) -> list[Row]:
         f" (SELECT id FROM notes WHERE kind = 'note' ORDER BY modified DESC LIMIT {LATEST}))",
         usage.most_used(index.store, MOST_USED),
     )
-    ways = Ways(index)
-    subjects = set[str]().union(*map(ways.cards, (Kind.CONTACT, Kind.PROJECT, Kind.CRM)))
+    conventions = Conventions(index)
+    subjects = set[str]().union(
+        *map(conventions.cards, (CardKind.CONTACT, CardKind.PROJECT, CardKind.CRM))
+    )
     notes = [n for n in notes if is_card(n) and n["status"] not in FINISHED]
     # The `url` of a person or a project is a home page, unless a description came with it.
     notes = [

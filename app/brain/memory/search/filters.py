@@ -8,13 +8,13 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.kinds import CardKind, kind_of
 from brain.memory.index.database import Index
 from brain.memory.index.words.splitting import normal
 from brain.memory.search import backlinks
 from brain.memory.search.periods import period_in
 from brain.memory.search.ranking import Within
-from brain.memory.ways.ways import Ways
-from brain.memory.ways.words import Kind, kind_of
 from brain.vault.resolver import name_of
 from brain.vault.schema import Schema
 
@@ -70,8 +70,8 @@ def _of_type(index: Index, db: Connection, value: str) -> Within:
     names = set(map(_folded, [value, wanted, *aliases]))
     types = [each for each in _distinct(db, "type", "notes") if _spellings(each) & names]
     # Where some notes say `type: client`, those of `type: company` are not meant too.
-    kind = kind_of(wanted) if wanted in list(Kind) or not types else None
-    cards = list(Ways(index).cards(kind)) if kind else []
+    kind = kind_of(wanted) if wanted in list(CardKind) or not types else None
+    cards = list(Conventions(index).cards(kind)) if kind else []
     return Within(f"(type {_AMONG} OR path {_AMONG})", [json.dumps(types), json.dumps(cards)])
 
 

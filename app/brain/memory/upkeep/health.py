@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlite3 import Row
 from typing import NamedTuple
 
+from brain.memory.conventions.card_types import MIN_NOTES
+from brain.memory.conventions.survey import Survey
 from brain.memory.graph import BrokenLink, Graph, properties_of
 from brain.memory.index.columns import NoteFault
 from brain.memory.index.database import Index
-from brain.memory.ways.survey import Survey
-from brain.memory.ways.ways import MIN_NOTES
 from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
 from brain.vault.layout import MAPS, MEMORY, SCHEMA

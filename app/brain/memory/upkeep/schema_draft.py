@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from sqlite3 import Row
 
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.kinds import CardKind
 from brain.memory.graph import Graph, properties_of
 from brain.memory.index.columns import BOOKKEEPING, listed
 from brain.memory.index.database import Index
-from brain.memory.ways.ways import Ways
-from brain.memory.ways.words import Kind
 from brain.vault.schema import CardType, Schema, built_in
 
 # A property is required if this share of a type's cards has it.
@@ -19,8 +19,10 @@ MAX_STATUSES = 12
 def draft(index: Index) -> Schema:
     """Draft a schema. Types in the present one keep their descriptions and half-lives."""
     present, cards, notes = Schema.readable(index.vault), defaultdict(list), Graph.of(index).notes
-    ways = Ways(index)
-    learnt = set[str]().union(*(ways.cards(kind) for kind in Kind if kind in ways.own))
+    conventions = Conventions(index)
+    learnt = set[str]().union(
+        *(conventions.cards(kind) for kind in CardKind if kind in conventions.own)
+    )
     for path, note in notes.items():
         # A link, as in `type: "[[Parks]]"`, names a subject.
         is_typed = path not in learnt and not note["type"].startswith("[[")
@@ -29,7 +31,7 @@ def draft(index: Index) -> Schema:
     known = built_in().types | present.types
     types = {kind: _card_type(notes, known.get(kind)) for kind, notes in sorted(cards.items())}
     return Schema(
-        types=(types | ways.own) or built_in().types,
+        types=(types | conventions.own) or built_in().types,
         type_aliases=present.type_aliases,
         half_life_days=built_in().half_life_days | present.half_life_days,
     )

@@ -2,14 +2,14 @@
 
 import json
 
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.kinds import CardKind
+from brain.memory.conventions.survey import is_archived
 from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.memory.matching.notes import FINISHED
-from brain.memory.ways.survey import is_archived
-from brain.memory.ways.ways import Ways
-from brain.memory.ways.words import Kind
 
-PEOPLE, PROJECTS = Kind.CONTACT, Kind.PROJECT
+PEOPLE, PROJECTS = CardKind.CONTACT, CardKind.PROJECT
 _AT_REST = (
     *FINISHED,
     *("paused", "on hold", "on-hold", "someday", "idea"),
@@ -19,8 +19,8 @@ _AT_REST = (
 ANY_OF = "IN (SELECT value FROM json_each(?))"
 
 
-def cards_of(index: Index, kind: Kind) -> list[views.Note]:
-    paths = json.dumps(sorted(Ways(index).cards(kind)))
+def cards_of(index: Index, kind: CardKind) -> list[views.Note]:
+    paths = json.dumps(sorted(Conventions(index).cards(kind)))
     return views.notes(index, f"path {ANY_OF}", paths, refresh=False)
 
 

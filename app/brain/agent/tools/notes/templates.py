@@ -3,7 +3,7 @@
 import re
 
 from brain.agent.tools.base import ToolContext
-from brain.memory.ways.survey import Survey
+from brain.memory.conventions.survey import Survey
 from brain.vault.errors import VaultError
 from brain.vault.names import fold
 from brain.vault.obsidian.templates import NewNote

@@ -10,14 +10,14 @@ from starlette.responses import Response
 
 from brain.channels.web.pages.common import Paging, given, remembered, render
 from brain.channels.web.visit import Visit
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.kinds import KEYS, CardKind
 from brain.memory.index.columns import listed
 from brain.memory.index.database import Index
-from brain.memory.ways.ways import Ways
-from brain.memory.ways.words import KEYS, Kind
 from brain.text.wikilinks import with_link_words
 from brain.vault.names import fold
 
-KINDS = {"/people": Kind.CONTACT, "/projects": Kind.PROJECT, "/deals": Kind.CRM}
+KINDS = {"/people": CardKind.CONTACT, "/projects": CardKind.PROJECT, "/deals": CardKind.CRM}
 PAGE_CARDS, MAX_PROPERTIES, MAX_STATUSES = 50, 4, 8
 RAREST = 20  # A property has a column if one card in so many has it.
 # A property's column is named with a dot before its key, so it is none of these.
@@ -70,9 +70,9 @@ def show(visit: Visit) -> Response:
     )
 
 
-def _cards(index: Index, kind: Kind) -> tuple[list[Card], list[str]]:
+def _cards(index: Index, kind: CardKind) -> tuple[list[Card], list[str]]:
     """Return the cards of a kind, and the columns that tell something about them."""
-    rows = index.rows(_CARDS, json.dumps(sorted(Ways(index).cards(kind))), refresh=False)
+    rows = index.rows(_CARDS, json.dumps(sorted(Conventions(index).cards(kind))), refresh=False)
     cards = [Card._make((*row[:5], json.loads(row[5]), row[6])) for row in rows]
     keys = Counter(key for card in cards for key, value in card.properties.items() if value)
     shared = (key for key, count in keys.most_common() if count * RAREST >= len(cards))

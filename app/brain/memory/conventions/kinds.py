@@ -8,7 +8,7 @@ from brain.vault.names import fold
 from brain.vault.resolver import name_of
 
 
-class Kind(StrEnum):
+class CardKind(StrEnum):
     """The values are the names of types in `schema.json`."""
 
     CONTACT = auto()
@@ -18,13 +18,13 @@ class Kind(StrEnum):
 
 
 _WORDS = {
-    Kind.CONTACT: "people person persons contact contacts люди человек персона персоны контакт"
+    CardKind.CONTACT: "people person persons contact contacts люди человек персона персоны контакт"
     " контакты kişi kişiler insanlar odam odamlar shaxslar kontaktlar",
-    Kind.PROJECT: "project projects проект проекты proje projeler loyiha loyihalar",
-    Kind.CRM: "crm client clients customer customers company companies organization organizations"
-    " organisation organisations клиент клиенты компания компании müşteri müşteriler şirket"
-    " şirketler mijoz mijozlar kompaniya kompaniyalar",
-    Kind.MEETING: "meeting meetings встреча встречи совещание совещания toplantı toplantılar"
+    CardKind.PROJECT: "project projects проект проекты proje projeler loyiha loyihalar",
+    CardKind.CRM: "crm client clients customer customers company companies organization"
+    " organizations organisation organisations клиент клиенты компания компании müşteri müşteriler"
+    " şirket şirketler mijoz mijozlar kompaniya kompaniyalar",
+    CardKind.MEETING: "meeting meetings встреча встречи совещание совещания toplantı toplantılar"
     " uchrashuv uchrashuvlar majlis majlislar",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
@@ -56,7 +56,7 @@ def bare(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+", fold(name).replace("\u0307", "")))
 
 
-def kind_of(name: str) -> Kind | None:
+def kind_of(name: str) -> CardKind | None:
     """Return the kind that a name stands for, as `02 - People` and `Meeting Template` do."""
     words = [word for word in bare(name).split() if word not in _FILLERS]
     return _KINDS.get(words[0]) if len(words) == 1 else None

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from sqlite3 import Row
 
+from brain.memory.conventions.kinds import ARCHIVES, KEYS, CardKind, bare, kind_of, plain
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.memory.ways.words import ARCHIVES, KEYS, Kind, bare, kind_of, plain
 from brain.vault.names import fold
 from brain.vault.obsidian.bases import Mark, Place, marks_in
 from brain.vault.resolver import name_of
@@ -19,7 +19,7 @@ _MAIN_NOTES = ("index", "readme", "overview")
 
 
 class Survey:
-    """One look at the index, which is not refreshed."""
+    """Finds notes by their marks. It caches its answers, and does not refresh the index."""
 
     def __init__(self, index: Index) -> None:
         self._index, self._settings = index, index.vault.settings
@@ -58,12 +58,12 @@ class Survey:
         """Return the notes that have all of these marks."""
         return self.notes.intersection(*map(self._with, marks))
 
-    def marks_of(self, kind: Kind) -> dict[Mark, set[str]]:
+    def marks_of(self, kind: CardKind) -> dict[Mark, set[str]]:
         """Return each mark that is named for this kind, with the cards that have it."""
         found, is_card = {}, cache(lambda path: kind_of(name_of(path)) is not kind)
         for mark in self._named[kind]:
             cards = set(filter(is_card, self.having([mark])))
-            if mark.place is Place.FOLDER and kind in (Kind.PROJECT, Kind.CRM):
+            if mark.place is Place.FOLDER and kind in (CardKind.PROJECT, CardKind.CRM):
                 # One with a folder of its own has other notes there too.
                 cards = {p for p in cards if _is_main_note(p.removeprefix(f"{mark.value}/"))}
             if cards:
@@ -75,7 +75,7 @@ class Survey:
         return [json.loads(each) for (each,) in self._rows(sql, json.dumps(list(paths)))]
 
     @cached_property
-    def _named(self) -> dict[Kind | None, list[Mark]]:
+    def _named(self) -> dict[CardKind | None, list[Mark]]:
         named = defaultdict(list)
         for key in KEYS:
             for value in self._values(key):

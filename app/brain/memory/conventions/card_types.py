@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
+from brain.memory.conventions.kinds import NOTE_FOLDERS, CardKind, bare, kind_of
+from brain.memory.conventions.learning import TOP, Learner
+from brain.memory.conventions.survey import Survey
 from brain.memory.index.columns import listed
 from brain.memory.index.database import Index
-from brain.memory.ways.learning import TOP, Learner
-from brain.memory.ways.survey import Survey
-from brain.memory.ways.words import NOTE_FOLDERS, Kind, bare, kind_of
 from brain.vault.journal import Action, Journal, Role
 from brain.vault.obsidian.bases import Mark, Place
 from brain.vault.schema import CardType, Schema, built_in
@@ -17,8 +17,8 @@ MIN_NOTES = 10
 _MEETING = "A meeting or a call"
 
 
-class Ways:
-    """One look at the vault, as far as it is indexed."""
+class Conventions:
+    """Works out a vault's types of card and their notes, as far as it is indexed."""
 
     def __init__(self, index: Index) -> None:
         self._index, self._vault, self.survey = index, index.vault, Survey(index)
@@ -28,19 +28,23 @@ class Ways:
     def own(self) -> dict[str, CardType]:
         """Return the types that the vault keeps in its own way, as the owner has corrected them."""
         found: dict[str, CardType] = {}
-        kinds = () if self._schema.is_owners else Kind
+        kinds = () if self._schema.is_owners else CardKind
         learnt = [(str(k), self._learner.learn(k, self._schema.types.get(k))) for k in kinds]
         for name, changes in [*learnt, *self._schema.ways.items()]:
             if changes is not None:
                 update = changes.model_dump(exclude_unset=True)
                 if "properties" in update:  # Our rules are for cards that are marked our way.
                     update = {"required": [], "status": []} | update
-                found[name] = (found.get(name) or self._unlearnt(name)).model_copy(update=update)
+                found[name] = (found.get(name) or self._default_type(name)).model_copy(
+                    update=update
+                )
         return found
 
     @cached_property
     def types(self) -> dict[str, CardType]:
-        others = {name: self._unlearnt(name) for name in self._schema.types if name not in self.own}
+        others = {
+            name: self._default_type(name) for name in self._schema.types if name not in self.own
+        }
         return self.own | others
 
     @property
@@ -48,7 +52,7 @@ class Ways:
         """Whether all is as the schema says, so that there is nothing to tell."""
         return self.types == self._schema.types
 
-    def cards(self, kind: Kind) -> set[str]:
+    def cards(self, kind: CardKind) -> set[str]:
         """Return the notes of a kind, in whichever way each is marked."""
         survey = self.survey
         found = set[str]().union(*survey.marks_of(kind).values())
@@ -70,10 +74,10 @@ class Ways:
         bases = (marks for path, marks in self.survey.bases.items() if path not in self._outside)
         return list(dict.fromkeys(marks[0] for marks in bases if not kind_of(marks[0].value)))
 
-    def _unlearnt(self, name: str) -> CardType:
+    def _default_type(self, name: str) -> CardType:
         """Return one of our types. In somebody's own vault it gets no new folder."""
         if not (card := self._schema.types.get(name)):
-            about = _MEETING if name == Kind.MEETING else ""
+            about = _MEETING if name == CardKind.MEETING else ""
             return CardType(description=about, folder=self._note_folder)
         is_there = card.folder and (self._vault.root / card.folder).is_dir()
         if self._schema.has_rules or self._schema.is_owners or is_there or not self._is_settled:

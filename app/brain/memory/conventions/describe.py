@@ -1,24 +1,24 @@
 """Tells the owner how new cards are filed."""
 
 from brain.locales import Translator
+from brain.memory.conventions.card_types import NOTE, Conventions
+from brain.memory.conventions.kinds import CardKind
+from brain.memory.conventions.learning import TOP
 from brain.memory.index.columns import listed
-from brain.memory.ways.learning import TOP
-from brain.memory.ways.ways import NOTE, Ways
-from brain.memory.ways.words import Kind
 from brain.text import code, escaped
 from brain.vault.resolver import name_of
 
 
-def in_words(ways: Ways, i18n: Translator) -> str:
+def in_words(conventions: Conventions, i18n: Translator) -> str:
     titles = {
-        Kind.CONTACT: i18n.gettext("People"),
-        Kind.PROJECT: i18n.gettext("Projects"),
-        Kind.CRM: i18n.gettext("Clients and companies"),
-        Kind.MEETING: i18n.gettext("Meetings"),
+        CardKind.CONTACT: i18n.gettext("People"),
+        CardKind.PROJECT: i18n.gettext("Projects"),
+        CardKind.CRM: i18n.gettext("Clients and companies"),
+        CardKind.MEETING: i18n.gettext("Meetings"),
         NOTE: i18n.gettext("Other notes"),
     }
     parts = [i18n.gettext("This is how I file in your vault:")]
-    for name, card in ways.types.items():
+    for name, card in conventions.types.items():
         lines = [f"**{titles.get(name) or escaped(name)}**"]
         if card.folder == TOP:
             lines.append("📁 " + i18n.gettext("at the top of the vault"))

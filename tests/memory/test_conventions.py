@@ -10,11 +10,11 @@ from brain.agent.prompts.system import brief
 from brain.agent.tools import parse
 from brain.agent.tools.base import Caller
 from brain.home import Home
+from brain.memory.conventions.card_types import Conventions
+from brain.memory.conventions.kinds import CardKind
 from brain.memory.search.search import search
 from brain.memory.upkeep import health
 from brain.memory.upkeep.schema_draft import draft
-from brain.memory.ways.ways import Ways
-from brain.memory.ways.words import Kind
 from brain.settings import Settings
 from brain.store.turns import CHAT, Turns
 from brain.vault.errors import VaultError
@@ -79,7 +79,9 @@ def vault_of(tmp_path):
 
 
 def places(home):
-    return {n: (c.folder, c.properties, c.template) for n, c in Ways(home.index).types.items()}
+    return {
+        n: (c.folder, c.properties, c.template) for n, c in Conventions(home.index).types.items()
+    }
 
 
 def test_a_vault_of_categories_and_bases(vault_of):
@@ -108,9 +110,9 @@ def test_a_vault_of_projects_and_areas(vault_of):
         "note": ("3 - Resources", {}, ""),
         "crm": ("3 - Resources", {"type": "crm"}, ""),
     }
-    ways = Ways(home.index)
-    assert ways.types["contact"].naming == "@Name"
-    assert not any("Quote" in path for path in ways.cards(Kind.PROJECT))
+    conventions = Conventions(home.index)
+    assert conventions.types["contact"].naming == "@Name"
+    assert not any("Quote" in path for path in conventions.cards(CardKind.PROJECT))
 
 
 def test_a_flat_vault_gets_no_folders(vault_of):
@@ -133,7 +135,7 @@ def test_a_link_in_the_text_is_still_broken(vault_of):
 def test_the_starter_vault_and_a_chosen_schema_stay_as_they_are(vault_of):
     vault_of({})
     ours = {f"business/contacts/P {n}.md": note("type: contact") for n in range(12)}
-    assert Ways(vault_of(ours | {"People/Ann.md": "Text."}).index).are_ours
+    assert Conventions(vault_of(ours | {"People/Ann.md": "Text."}).index).are_ours
     chosen = {"types": {"contact": {"folder": "Who", "fields": {"of": "another program"}}}}
     home = vault_of(BY_CATEGORY | {"schema.json": json.dumps(chosen)})
     assert places(home) == {"contact": ("Who", {}, "")}
@@ -143,7 +145,7 @@ def test_a_base_outweighs_the_cards_that_we_filed_before(vault_of):
     ours = {f"business/contacts/P {n}.md": note("type: contact") for n in range(12)}
     home = vault_of(BY_CATEGORY | ours)
     assert places(home)["contact"][0] == "Cards"
-    assert len(Ways(home.index).cards(Kind.CONTACT)) == 14
+    assert len(Conventions(home.index).cards(CardKind.CONTACT)) == 14
 
 
 def test_a_template_alone_is_followed(vault_of):

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Any
 
+from brain.memory.conventions.kinds import CardKind, bare, kind_of, plain
+from brain.memory.conventions.survey import Survey, is_archived
 from brain.memory.index.columns import listed
-from brain.memory.ways.survey import Survey, is_archived
-from brain.memory.ways.words import Kind, bare, kind_of, plain
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
 from brain.vault.names import fold
@@ -33,16 +33,16 @@ class Learner:
         self._survey, self._vault, self._now, self._ignored = survey, vault, now, ignored
         self._template_properties: dict[str, dict[str, Any]] = {}
 
-    def learn(self, kind: Kind, ours: CardType | None) -> CardType | None:
+    def learn(self, kind: CardKind, ours: CardType | None) -> CardType | None:
         """Return what the vault does otherwise than `ours` says. The rest is left unset."""
         survey, marks = self._survey, self.base_marks(kind)
-        found = {mark: self._telling(cards) for mark, cards in survey.marks_of(kind).items()}
+        found = {mark: self._examples(cards) for mark, cards in survey.marks_of(kind).items()}
         filed = set[str]()
         if ours:
             ours_marks = [Mark(Place.FOLDER, ours.folder), Mark(Place.PROPERTY, kind, "type")]
             filed = survey.having(ours_marks)
         if marks:
-            cards = self._telling(survey.having(marks))
+            cards = self._examples(survey.having(marks))
         else:
             groups = (
                 others
@@ -68,13 +68,13 @@ class Learner:
             card.folder = folder if folder == TOP or _PATH.fullmatch(folder) else ""
         return card
 
-    def _by_template(self, kind: Kind) -> CardType | None:
+    def _by_template(self, kind: CardKind) -> CardType | None:
         if not (template := self._template(kind, "", {})):
             return None
         properties = self._properties_in(template)
         return CardType(template=template, fields=_fields(properties, [], {}))
 
-    def base_marks(self, kind: Kind) -> list[Mark]:
+    def base_marks(self, kind: CardKind) -> list[Mark]:
         """Return what a card must have to show in the Base of its kind."""
         bases = {p: marks for p, marks in self._survey.bases.items() if p not in self._ignored}
         for path, marks in bases.items():
@@ -84,11 +84,11 @@ class Learner:
         named = (m for marks in bases.values() for m in marks if kind_of(name_of(m.value)) is kind)
         return list(named)[:1]
 
-    def _telling(self, cards: set[str]) -> set[str]:
+    def _examples(self, cards: set[str]) -> set[str]:
         """Return the cards that show where a new one goes."""
         return {path for path in cards if path not in self._ignored and not is_archived(path)}
 
-    def _template(self, kind: Kind, folder: str, properties: dict[str, Any]) -> str:
+    def _template(self, kind: CardKind, folder: str, properties: dict[str, Any]) -> str:
         """Return the template that is named for the kind, or else has its marks and little more."""
         usable = [
             p for p in self._survey.templates if p not in self._ignored and _PATH.fullmatch(p)
