@@ -10,6 +10,7 @@ from brain.store.outbox import Button, Buttons, Outbox
 from brain.text import code
 from brain.vault.journal import Action, Change, Journal
 from brain.vault.layout import Vault
+from brain.vault.names import is_hidden
 from brain.vault.reading.buttons import mentioned_buttons
 
 MAX_LINES, MAX_FOLDED_LINES = 15, 30
@@ -38,7 +39,7 @@ class Receipts:
                 paths.pop(change.path, None)
             if change.action not in (Action.JOB, Action.TRASH):
                 paths[change.target or change.path] = None
-        return [path for path in paths if "/." not in f"/{path}"]
+        return [path for path in paths if not is_hidden(path)]
 
     def send(
         self,

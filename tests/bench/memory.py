@@ -23,7 +23,8 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 
 from brain.vault.markdown.frontmatter import readable_properties
-from brain.vault.resolver import Resolver, name_of
+from brain.vault.names import name_of
+from brain.vault.resolver import Resolver
 from tests.bench import vaults
 from tests.install import BRAIN
 

@@ -5,7 +5,7 @@ import subprocess
 import time
 from statistics import median
 
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from tests.bench import vaults
 from tests.install import BRAIN
 

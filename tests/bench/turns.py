@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from tests.bench import history, tools, vaults
 from tests.fakes.deepgram import recording
 from tests.fakes.model import reply, tool

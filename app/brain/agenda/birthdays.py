@@ -12,7 +12,7 @@ from typing import NamedTuple
 from brain.agenda.items import Item, Kind, days_from
 from brain.memory.index.columns import NoteKind
 from brain.memory.search.periods import MONTHS
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 _NAMES = (
     *("birthday", "birth day", "birth date", "date of birth", "born", "dob", "bday"),

@@ -6,8 +6,8 @@ from brain.agenda.items import Item, Kind
 from brain.locales import Translator
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
+from brain.vault.names import name_of
 from brain.vault.obsidian.calendars import CALENDARS
-from brain.vault.resolver import name_of
 from brain.vault.tasks import Priority
 
 TEXT_MAX_CHARS, FACT_MAX_CHARS, MAX_PEOPLE = 100, 40, 3

@@ -9,7 +9,7 @@ from brain.schedule.task_finder import Found
 from brain.store.outbox import Button
 from brain.text import clipped, code, escaped
 from brain.text.wikilinks import as_read
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from brain.vault.tasks import Status, Task, keys
 
 PAGE_ITEMS, PAGE_NOTES, LABEL_MAX_CHARS = 20, 10, 48

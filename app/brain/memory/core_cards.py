@@ -4,7 +4,7 @@ from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
 from brain.memory.index.parse import NoteParser
 from brain.vault.markdown.frontmatter import readable_properties
-from brain.vault.resolver import is_note
+from brain.vault.names import is_note
 
 
 def is_core(note: str) -> bool:

@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 from brain.errors import BrainError
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.vault.names import fold
-from brain.vault.resolver import Resolver, name_of
+from brain.vault.names import fold, name_of
+from brain.vault.resolver import Resolver
 
 # Whose links count. Those of a generated map would hide every orphan.
 WRITTEN = (NoteKind.NOTE, NoteKind.DATED)

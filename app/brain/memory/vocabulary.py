@@ -1,11 +1,11 @@
 """Lists the names of the most used cards, so that speech recognition can spell them."""
 
 import sqlite3
-from pathlib import PurePosixPath
 
 from brain.errors import BrainError
 from brain.memory import usage
 from brain.memory.index.database import Index
+from brain.vault.names import name_of
 
 MAX_CARDS = 300
 # A longer name is a sentence, which nobody says word for word.
@@ -23,5 +23,5 @@ def common_names(index: Index) -> list[str]:
     except (BrainError, sqlite3.Error):
         return []
     paths = sorted((path for (path,) in still_there), key=used.index)
-    names = (PurePosixPath(path).stem for path in [*paths, *(path for (path,) in newest)])
+    names = (name_of(path) for path in [*paths, *(path for (path,) in newest)])
     return [n for n in dict.fromkeys(names) if n[0].isalpha() and len(n.split()) <= MAX_WORDS]

@@ -10,8 +10,7 @@ from brain.sync.git import SyncError
 from brain.sync.merge_file import Joined, join
 from brain.sync.repository import Difference, is_local_only
 from brain.vault.conflicts import copy_of
-from brain.vault.names import collision_key
-from brain.vault.resolver import is_note
+from brain.vault.names import collision_key, is_hidden, is_note
 from brain.vault.verbatim import VerbatimWriter
 from brain.vault.writer import RACE_ATTEMPTS
 
@@ -133,5 +132,5 @@ class Applier:
         copy = vault.free_name(copy_of(path, self._now), taken=set(map(collision_key, siblings)))
         if not self._writer.put(copy, content, expected=None):
             raise SyncError(f"Another program has just made {copy}.")
-        if "/." in f"/{copy}":
+        if is_hidden(copy):
             self.conflicts[copy] = Conflict.HIDDEN

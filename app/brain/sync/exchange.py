@@ -31,6 +31,7 @@ from brain.sync.removals import forget_removals, mass_removal, removals
 from brain.sync.repair import repair
 from brain.sync.repository import Difference, Repository, check_filters, filters_in, is_local_only
 from brain.vault.layout import Vault
+from brain.vault.names import is_note
 from brain.vault.open import seed_if_new
 from brain.vault.verbatim import VerbatimWriter
 
@@ -304,8 +305,8 @@ class _Exchange:
 
     def _seed(self, tip: str | None) -> None:
         def has_notes() -> bool:
-            paths = map(str.lower, self.repository.files(tip) if tip else ())
-            return any(path.endswith(".md") and path != "readme.md" for path in paths)
+            paths = self.repository.files(tip) if tip else ()
+            return any(is_note(path) and path.lower() != "readme.md" for path in paths)
 
         if seed_if_new(self.vault, self.store, has_notes):
             self.outgoing.commit()

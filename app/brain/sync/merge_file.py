@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from brain.vault.markdown import daily, frontmatter, parse
 from brain.vault.markdown.merge import merge
+from brain.vault.names import is_note
 
 MAX_BYTES = 2 * 2**20
 BOM = "\ufeff"
@@ -31,7 +32,7 @@ def join(
     """
     apart = Joined(theirs, copy=True)
     # Two changes to JSON can each be sound and break it together, so only notes are merged.
-    if not path.lower().endswith(".md") or max(len(ours), len(theirs)) > MAX_BYTES:
+    if not is_note(path) or max(len(ours), len(theirs)) > MAX_BYTES:
         return apart
     try:
         old, mine, other = (_normalised((text or b"").decode()) for text in (base, ours, theirs))

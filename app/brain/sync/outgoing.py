@@ -10,7 +10,7 @@ from brain.sync.git import SyncError
 from brain.sync.lfs import LargeFiles, lfs_failure
 from brain.sync.remote import Remote
 from brain.sync.repository import Difference, Repository
-from brain.vault.resolver import is_note
+from brain.vault.names import is_note
 
 # GitHub's limit is 100 MB. If a remote refuses a smaller file, that size is the limit for a day.
 MAX_FILE_BYTES = 95 * 2**20

@@ -8,7 +8,7 @@ from brain.store import Store
 from brain.store.facts import Fact
 from brain.sync.repository import Difference, Repository, is_local_only
 from brain.vault.markdown import frontmatter
-from brain.vault.resolver import is_note
+from brain.vault.names import is_hidden, is_note
 
 # Sync asks about a fifth of the files, or MANY. Fewer than FEW go without asking.
 FEW, MANY = 5, 100
@@ -49,7 +49,7 @@ def mass_removal(
     gone, recent = {each.old_path for each in found}, set(_RECENT.get(store)[0])
     files = {path for path in repository.files(before) if not is_local_only(path)}
     if _are_many(gone, files, FEW) or _are_many(gone | recent, files | recent, FEW_RECENT):
-        total = len(gone.union(path for path in files if not _is_hidden(path)))
+        total = len(gone.union(path for path in files if not is_hidden(path)))
         return Removal(found, total, len(recent - gone))
     _RECENT.set(store, (sorted(gone | recent), store.clock.now()))
     return None
@@ -65,18 +65,14 @@ def _are_many(gone: Collection[str], files: Collection[str], few: int) -> bool:
     """Count each kind by itself, so that a thousand photos cannot hide the loss of every note."""
     return len(gone) >= few and any(
         sum(map(is_of_kind, gone)) >= min(max(few, sum(map(is_of_kind, files)) / 5), MANY)
-        for is_of_kind in (is_note, _is_hidden, lambda path: not _is_hidden(path))
+        for is_of_kind in (is_note, is_hidden, lambda path: not is_hidden(path))
     )
 
 
 def _is_trashed(change: Difference) -> bool:
     """Return whether a file was moved into a trash, or anywhere that Obsidian hides."""
-    places = (is_local_only, _is_hidden, _TRASH.search)
+    places = (is_local_only, is_hidden, _TRASH.search)
     return any(is_in(change.path) and not is_in(change.old_path) for is_in in places)
-
-
-def _is_hidden(path: str) -> bool:
-    return "/." in f"/{path}"
 
 
 def _is_blank(path: str, content: bytes) -> bool:

@@ -5,6 +5,7 @@ import re
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
+from brain.text import encodable
 from brain.vault.names import safe_name
 
 # Syncthing's, Obsidian Sync's and Dropbox's, our own, and obsidian-git's list.
@@ -30,5 +31,5 @@ def copies_in(root: Path) -> list[str]:
 def copy_of(path: str, at: datetime) -> str:
     """Return the path for our own conflict copy of a file."""
     file = PurePosixPath(path)
-    stem = safe_name(file.stem.encode(errors="replace").decode())
+    stem = safe_name(encodable(file.stem))
     return str(file.with_name(f"{stem} (conflict {at:%Y-%m-%d %H%M}){file.suffix[:12]}"))

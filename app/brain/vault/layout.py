@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from brain.text.encodings import readable
 from brain.vault.errors import VaultError
-from brain.vault.names import fold, spelling_of, twin_of
+from brain.vault.names import fold, is_hidden, name_of, spelling_of, twin_of
 from brain.vault.obsidian.settings import ObsidianSettings, settings_of
 from brain.vault.obsidian.templates import NewNote
 
@@ -70,7 +70,7 @@ class Vault:
         """Find a file to show, unless it is missing, outside the vault or in a hidden folder."""
         with suppress(VaultError, OSError):
             found = self.find(path)
-            if "/." not in f"/{found}" and os.path.isfile(self.root / found):
+            if not is_hidden(found) and os.path.isfile(self.root / found):
                 return found
         return None
 
@@ -178,4 +178,4 @@ class Vault:
         if not settings.markdown_links:
             return f"[[{target.removesuffix('.md')}|{label}]]" if label else f"[[{target}]]"
         target = re.sub(r"[\s()%<>]", lambda match: quote(match[0]), target)
-        return f"[{label or posixpath.basename(path).removesuffix('.md')}]({target})"
+        return f"[{label or name_of(path)}]({target})"

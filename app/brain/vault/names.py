@@ -1,4 +1,4 @@
-"""Compares file names, and makes ones that work in links and on every device."""
+"""Reads and compares file names, and makes ones that work in links and on every device."""
 
 import os
 import posixpath
@@ -11,6 +11,21 @@ from pathlib import Path, PurePosixPath
 MAX_BYTES = 180
 _FORBIDDEN = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]|%%')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)", re.IGNORECASE)
+
+
+def name_of(path: str) -> str:
+    """Return what a link calls the file: its name, less `.md`."""
+    name = path.rpartition("/")[2]
+    return name[:-3] if is_note(name) else name
+
+
+def is_note(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+def is_hidden(path: str) -> bool:
+    """Return whether a file's name, or that of a folder above it, starts with a dot."""
+    return "/." in f"/{path}"
 
 
 def fold(text: str) -> str:

@@ -5,17 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from brain.vault.markdown.links import Link
-from brain.vault.names import fold
-
-
-def name_of(path: str) -> str:
-    """Return what a link calls the file: its name, less `.md`."""
-    name = path.rpartition("/")[2]
-    return name[:-3] if is_note(name) else name
-
-
-def is_note(path: str) -> bool:
-    return path[-3:].lower() == ".md"
+from brain.vault.names import fold, is_note, name_of
 
 
 class Resolver:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import yaml
 from pydantic import BaseModel
 
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from tests.bench.filing.days import with_days
 from tests.bench.filing.vault import PATHS
 

@@ -14,7 +14,7 @@ from brain.agent.prompts.seen import Seen
 from brain.clock import Clock
 from brain.home import Home
 from brain.settings import Settings
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from tests.bench.filing import cases, vault
 from tests.bench.filing.filed import Trial
 from tests.install import Install

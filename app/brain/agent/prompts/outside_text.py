@@ -23,7 +23,7 @@ from brain.vault.journal import Action, Change, Journal, Role
 from brain.vault.layout import Vault, is_standing
 from brain.vault.markdown import daily, frontmatter
 from brain.vault.markdown.quotations import is_quotation, marked_lines, without_quotations
-from brain.vault.resolver import is_note, name_of
+from brain.vault.names import is_note, name_of
 
 _NAMING = (Action.CREATE, Action.MOVE)
 # The property, with the lines that its value runs on to.

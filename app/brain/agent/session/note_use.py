@@ -13,7 +13,7 @@ from brain.store.facts import Fact
 from brain.store.turns import Turns
 from brain.vault.layout import Vault
 from brain.vault.markdown.links import links_in
-from brain.vault.resolver import is_note
+from brain.vault.names import is_note
 
 _LAST_COUNTED = Fact[int]("recall:cited", 0)  # A turn's number.
 

@@ -12,8 +12,7 @@ from brain.vault.journal import Action
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, is_standing
 from brain.vault.markdown import frontmatter
 from brain.vault.markdown.links import links_in
-from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.names import fold, name_of
 from brain.vault.tasks.fields import CHECKBOX, DATE, fields_in
 
 _CONFIGURATION = re.compile(r"schema\.json|\.claude/.*", re.IGNORECASE)

@@ -13,7 +13,7 @@ from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
 from brain.vault.markdown import daily
-from brain.vault.resolver import is_note
+from brain.vault.names import is_hidden, is_note
 from brain.workspace import remarks
 from brain.workspace.folders import Workspace
 from brain.workspace.search import CodeHit, find
@@ -128,7 +128,7 @@ class ReadNote(Tool, frozen=True):
     def run(self, context: ToolContext) -> str:
         vault = context.vault
         path = vault.locate_note(self.path)
-        content = None if "/." in f"/{path}" else vault.read_bytes(path)
+        content = None if is_hidden(path) else vault.read_bytes(path)
         if content is None:
             raise VaultError(f"There is no note at {path}.")
         touch(context.store, [path], context.store.clock.now())

@@ -4,6 +4,7 @@ from brain.agent.tools.base import Confirmation, Tool, ToolContext
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.store.outbox import Outbox
+from brain.vault.names import is_hidden
 
 
 class SendFile(Tool, frozen=True):
@@ -19,7 +20,7 @@ class SendFile(Tool, frozen=True):
     def run(self, context: ToolContext) -> str:
         path = context.vault.locate_note(self.path)
         file = context.vault.root / path
-        if "/." in f"/{path}" or not file.is_file():
+        if is_hidden(path) or not file.is_file():
             raise BrainError(f"There is no file to send at {self.path}.")
         if context.origin is None:
             raise BrainError("There is no chat to send it to.")

@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from brain.channels.web.visit import STATIC, Visit, page
 from brain.commands.notes import lookup
 from brain.vault.layout import Vault
-from brain.vault.resolver import is_note, name_of
+from brain.vault.names import is_note, name_of
 
 # A browser shows these and runs nothing. Any other kind is a download; an SVG still shows in `img`.
 _SHOWN = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "audio/", "video/")

@@ -7,9 +7,8 @@ from brain.home import Home
 from brain.memory.graph import names_of
 from brain.memory.index.columns import NoteKind
 from brain.vault.journal import Journal
-from brain.vault.names import fold
+from brain.vault.names import fold, name_of
 from brain.vault.reading.buttons import DIGEST, digest
-from brain.vault.resolver import name_of
 
 
 def openable(home: Home, path: str) -> str | None:

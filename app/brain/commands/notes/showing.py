@@ -17,10 +17,10 @@ from brain.text import clipped, code, escaped, one_line
 from brain.text.encodings import readable
 from brain.text.wikilinks import as_read
 from brain.vault.markdown.links import links_in
+from brain.vault.names import is_note, name_of
 from brain.vault.reading.buttons import MAX_BUTTONS, open_buttons, reference
 from brain.vault.reading.pages import pages_of
 from brain.vault.reading.plain import plain_note
-from brain.vault.resolver import is_note, name_of
 from brain.vault.tasks import checkboxes_in
 
 LINE_MAX_CHARS = 160

@@ -8,7 +8,7 @@ from brain.text import code
 
 def run(home: Home, request: Request) -> Reply:
     from brain.commands.notes import lookup, showing
-    from brain.vault.resolver import name_of
+    from brain.vault.names import name_of
 
     i18n = home.i18n
     home.index.watch()

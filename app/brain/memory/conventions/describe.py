@@ -6,7 +6,7 @@ from brain.memory.conventions.kinds import CardKind
 from brain.memory.conventions.learning import TOP
 from brain.memory.index.columns import listed
 from brain.text import code, escaped
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 
 def in_words(conventions: Conventions, i18n: Translator) -> str:

@@ -4,8 +4,7 @@ import re
 from enum import StrEnum, auto
 
 from brain.text.wikilinks import WIKILINK
-from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.names import fold, name_of
 
 
 class CardKind(StrEnum):

@@ -12,10 +12,9 @@ from brain.memory.conventions.survey import Survey, is_archived
 from brain.memory.index.columns import listed
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
-from brain.vault.names import fold
+from brain.vault.names import fold, name_of
 from brain.vault.obsidian.bases import Mark, Place
 from brain.vault.obsidian.templates import NewNote
-from brain.vault.resolver import name_of
 from brain.vault.schema import CardType
 
 TOP, OWN_FOLDER = "/", "NAME"

@@ -10,9 +10,8 @@ from sqlite3 import Row
 from brain.memory.conventions.kinds import ARCHIVES, KEYS, CardKind, bare, kind_of, plain
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
-from brain.vault.names import fold
+from brain.vault.names import fold, name_of
 from brain.vault.obsidian.bases import Mark, Place, marks_in
-from brain.vault.resolver import name_of
 
 MAX_BASES = 200
 _MAIN_NOTES = ("index", "readme", "overview")

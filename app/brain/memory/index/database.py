@@ -23,7 +23,7 @@ from brain.store import Store
 from brain.vault import presence
 from brain.vault.errors import VaultAway
 from brain.vault.layout import Vault
-from brain.vault.resolver import is_note
+from brain.vault.names import is_note
 
 # Raise it with any change to a note's rows or terms, or to the kinds of file that are read.
 FORMAT = 19

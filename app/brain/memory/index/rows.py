@@ -19,8 +19,7 @@ from brain.memory.index.readings import Readings
 from brain.memory.index.tables import Tables
 from brain.readers import versions
 from brain.readers.formats import format_of
-from brain.vault.names import fold
-from brain.vault.resolver import is_note, name_of
+from brain.vault.names import fold, is_note, name_of
 from brain.vault.schema import DAILY
 
 EMBEDDED_MAX_CHARS = 1000

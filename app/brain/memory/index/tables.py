@@ -6,8 +6,8 @@ from sqlite3 import Connection
 
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.records import Record
-from brain.vault.names import fold
-from brain.vault.resolver import Resolver, name_of
+from brain.vault.names import fold, name_of
+from brain.vault.resolver import Resolver
 
 TABLES = ("properties", "tags", "links", "tasks", "entries")
 _AMONG = "IN (SELECT value FROM json_each(?))"

@@ -10,7 +10,7 @@ from brain.memory import usage
 from brain.memory.graph import Graph
 from brain.memory.index.database import Index
 from brain.memory.picture import BACKGROUND, COLOURS, INK, LINE
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 MAX_NEIGHBOURS = 24
 # Drawn at twice the size and then halved, which smooths the lines.

@@ -7,8 +7,8 @@ from brain.memory import usage
 from brain.memory.graph import WRITTEN, NoSuchNote, names_of
 from brain.memory.search.ranking import Within
 from brain.memory.search.selection import DAY
-from brain.vault.names import fold
-from brain.vault.resolver import Resolver, name_of
+from brain.vault.names import fold, name_of
+from brain.vault.resolver import Resolver
 
 
 def links_to(db: Connection, name: str) -> Within:

@@ -15,7 +15,7 @@ from brain.memory.index.words.splitting import normal
 from brain.memory.search import backlinks
 from brain.memory.search.periods import period_in
 from brain.memory.search.ranking import Within
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from brain.vault.schema import Schema
 
 LINKS_TO = "linksto"

@@ -13,7 +13,7 @@ from brain.memory.index.database import Index
 from brain.memory.index.words import splitting
 from brain.memory.search import ranking
 from brain.memory.search.ranking import Scores, Within, Word
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 # To find the best ten takes far less scoring than to order all. So the order is the best 10, then
 # what is left of the best 100, and so on: the same, however many hits a caller asks for at a time.

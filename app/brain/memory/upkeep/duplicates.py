@@ -19,7 +19,7 @@ from brain.vault.instructions import is_instructions
 from brain.vault.journal import Action, Journal, Role
 from brain.vault.layout import is_standing
 from brain.vault.markdown import frontmatter, parse
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 from brain.vault.schema import Schema
 
 # With fewer words of prose than this, equal text means nothing.

@@ -19,8 +19,7 @@ from brain.text import escaped
 from brain.vault.layout import MAPS
 from brain.vault.markdown import frontmatter
 from brain.vault.markdown.links import without_links
-from brain.vault.names import fold, numbered, safe_name
-from brain.vault.resolver import name_of
+from brain.vault.names import fold, name_of, numbered, safe_name
 
 MIN_NOTES, NOTES_PER_PAGE, DESCRIPTION_MAX_CHARS = 2, 1000, 160
 _CHECKSUM = re.compile(rf"^{MAP_MARK}: .*$", re.MULTILINE)

@@ -15,8 +15,7 @@ from brain.memory.upkeep.note_names import loose_key, original_name
 from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, with_links_rebased
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits, frontmatter
-from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.names import fold, name_of
 from brain.vault.writer import Writer
 
 IDENTIFIERS = ("email", "phone", "telegram")

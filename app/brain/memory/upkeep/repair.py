@@ -8,7 +8,7 @@ from typing import NamedTuple
 from brain.memory.graph import WRITTEN, Graph, names_of
 from brain.memory.upkeep.note_names import is_linkable, loose_key
 from brain.vault.markdown.links import Link, retarget
-from brain.vault.resolver import is_note
+from brain.vault.names import is_note
 
 # A folder or a file's extension says which file is meant. So does a date: a day not yet written.
 _NOT_A_BARE_NAME = re.compile(r"[/\\]|\.\d*[a-z][a-z\d]{0,11}$|^[\d\W_]+$", re.IGNORECASE)

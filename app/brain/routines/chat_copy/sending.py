@@ -18,6 +18,7 @@ from brain.routines.chat_copy.other_copies import other_copies
 from brain.routines.chat_copy.record import FILE, Record, last_copy
 from brain.settings import Settings
 from brain.store import Store
+from brain.text import encodable
 
 MAX_BYTES = 50_000_000  # What a bot may upload.
 # The timer is hourly, so this makes it daily. A bot can delete a message for 48 hours only.
@@ -97,10 +98,6 @@ class ChatCopy:
                 "{name}. To keep everything, set a remote backup_repository.",
                 count=len(left_out),
                 megabytes=round(sum(item.size for item in left_out) / 1e6),
-                name=_printable(max(left_out, key=lambda item: item.size).path.name),
+                name=encodable(max(left_out, key=lambda item: item.size).path.name),
             )
         return text
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()

@@ -15,7 +15,7 @@ from brain.vault.instructions import is_instructions
 from brain.vault.journal import Journal, Role
 from brain.vault.layout import Vault
 from brain.vault.markdown import frontmatter
-from brain.vault.resolver import is_note, name_of
+from brain.vault.names import is_hidden, is_note, name_of
 
 # What is older at the first look came with the vault, and is left alone.
 FIRST_SECONDS = 7 * 86_400
@@ -39,7 +39,7 @@ def inbox_files(vault: Vault) -> list[str]:
     """Return the files in the Inbox, oldest first."""
     files = (f for folder in inbox_folders(vault) for f in folder.rglob("*") if f.is_file())
     paths = (f.relative_to(vault.root).as_posix() for f in sorted(files, key=os.path.getmtime))
-    return [path for path in paths if "/." not in f"/{path}"]
+    return [path for path in paths if not is_hidden(path)]
 
 
 class InboxNotes:

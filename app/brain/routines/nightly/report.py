@@ -16,7 +16,7 @@ from brain.routines.reports.week import done_in
 from brain.text import code, escaped, quoted
 from brain.text.wikilinks import as_read
 from brain.vault.layout import WEEKLY_GOALS
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 MAX_LINES, FIRST_THINGS, MAX_SUMMARIES, MAX_BUTTON_ROWS = 7, 4, 6, 5
 # A pass that runs before this hour tells of the day before.

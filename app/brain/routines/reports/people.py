@@ -14,8 +14,7 @@ from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
 from brain.routines.reports.cards import ANY_OF, PEOPLE, cards_of
 from brain.text.wikilinks import WIKILINK, as_read
-from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.names import fold, name_of
 
 _NOT_A_TASK = "NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.path = links.path AND line = links.line)"
 # Each row is a card, a day and words. Where a day has several, the last is the best.

@@ -11,7 +11,7 @@ from brain.routines.reports.lines import short
 from brain.routines.reports.week import Goal, Idle, Week
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 CHAT_LINES, ABOUT_MAX_CHARS, BAR = 5, 160, 10
 # Makes Markdown for a path and its label.

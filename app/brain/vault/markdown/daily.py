@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pyromark
 
+from brain.text import encodable
 from brain.vault.markdown import parse
 from brain.vault.markdown.edits import in_style_of
 from brain.vault.markdown.links import ANY_LINK, without_links
@@ -122,7 +123,7 @@ def _find(
 def _closers(note: str) -> str:
     """Return the lines that end whatever would take in the text after this note."""
     # The parser wants valid text, and a note in an old encoding is not.
-    note = note.encode(errors="replace").decode()
+    note = encodable(note)
     ends = (f"{end}\n" for end in (*_fences(note), *_HTML_ENDS))
     closers = "" if _is_closed(note) else next((end for end in ends if _is_closed(note + end)), "")
     if "%%" in note or "$$" in note:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from typing import Any
 
+from brain.vault.names import name_of
 from brain.vault.obsidian import moment
 from brain.vault.obsidian.calendars import Calendar
 from brain.vault.obsidian.settings import ISO
@@ -50,7 +51,7 @@ class _Reader:
             case ast.BinOp(left, ast.Add(), right):
                 return "".join([self.value(left), self.value(right)])
             case ast.Attribute() if ast.unparse(node) == "tp.file.title":
-                return posixpath.basename(self.path).removesuffix(".md")
+                return name_of(self.path)
             case ast.Call(function, given, named):
                 # To JavaScript, `format = "YYYY"` is only the next argument.
                 arguments = [self.value(each) for each in [*given, *(k.value for k in named)]]

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from brain.vault.names import name_of
 from brain.vault.obsidian import moment
 from brain.vault.obsidian.settings import ObsidianSettings
 
@@ -27,7 +28,7 @@ class NewNote:
 
     @property
     def title(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(".md")
+        return name_of(self.path)
 
     def fill(self, template: str, *, keep_code: bool) -> str:
         """Return its first text. Templater's other commands are kept as they are, or left out."""

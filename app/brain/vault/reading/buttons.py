@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from brain.locales import Translator
 from brain.store.outbox import Button
 from brain.text import clipped, encodable
-from brain.vault.names import fold
-from brain.vault.resolver import Resolver, name_of
+from brain.vault.names import fold, name_of
+from brain.vault.resolver import Resolver
 
 # What is left of Telegram's 64 bytes after the longest verb and a page's number.
 MAX_REFERENCE_BYTES = 48

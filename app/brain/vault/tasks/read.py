@@ -7,6 +7,7 @@ from datetime import date
 
 from brain.vault.markdown import daily, frontmatter, parse
 from brain.vault.markdown.quotations import is_outside, is_quotation
+from brain.vault.names import name_of
 from brain.vault.obsidian import moment
 from brain.vault.obsidian.tasks_plugin import TaskSettings
 from brain.vault.tasks.fields import CHECKBOX, date_in, fields_in, time_in
@@ -128,7 +129,7 @@ def _day_in_name(path: str, settings: TaskSettings) -> date | None:
     folders = tuple(f"{folder}/" for folder in settings.name_folders)
     if folders and not path.startswith(folders):
         return None
-    name = path.rpartition("/")[2].removesuffix(".md")
+    name = name_of(path)
     if settings.name_format and (day := moment.read(settings.name_format, name)):
         return day
     return date_in(found.expand(r"\1-\3-\4")) if (found := _DAY_IN_NAME.search(name)) else None

@@ -10,8 +10,7 @@ from brain.memory.index.columns import NoteKind
 from brain.text import shorten
 from brain.vault.errors import VaultError
 from brain.vault.markdown import frontmatter
-from brain.vault.names import fold
-from brain.vault.resolver import name_of
+from brain.vault.names import fold, name_of
 from brain.vault.schema import Schema
 
 DEFUSED = (

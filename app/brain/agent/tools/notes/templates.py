@@ -5,9 +5,8 @@ import re
 from brain.agent.tools.base import ToolContext
 from brain.memory.conventions.survey import Survey
 from brain.vault.errors import VaultError
-from brain.vault.names import fold
+from brain.vault.names import fold, name_of
 from brain.vault.obsidian.templates import NewNote
-from brain.vault.resolver import name_of
 
 MAX_NAMED, NAME_MAX_CHARS = 60, 48
 _PLAIN_PATH = re.compile(r"[^'`$(){};=+!%~]*")

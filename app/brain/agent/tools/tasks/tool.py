@@ -18,7 +18,7 @@ from brain.vault.authorship import ProtectiveWriter
 from brain.vault.journal import Role
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, is_standing
 from brain.vault.markdown import active
-from brain.vault.resolver import is_note
+from brain.vault.names import is_note
 from brain.vault.tasks import Status, Task, adding
 from brain.vault.tasks.editor import TaskEditor, cut
 from brain.vault.writer import Writer

@@ -18,8 +18,8 @@ from brain.memory.graph import resolver_for
 from brain.text import encodable
 from brain.text.wikilinks import with_link_words
 from brain.vault.markdown import frontmatter
+from brain.vault.names import is_note, name_of
 from brain.vault.reading.buttons import IMAGES, icon
-from brain.vault.resolver import is_note, name_of
 from brain.vault.tasks import Status, Task
 
 # Past these, an embedded note is only linked to.

@@ -16,7 +16,7 @@ from brain.channels.web.visit import TEMPLATES, Visit
 from brain.memory.index.database import Index
 from brain.text import clipped
 from brain.text.wikilinks import as_read, with_link_words
-from brain.vault.resolver import name_of
+from brain.vault.names import name_of
 
 T = TypeVar("T")
 _MEMORY = WeakKeyDictionary[Index, dict[str, tuple[object, Any]]]()

@@ -16,7 +16,7 @@ from brain.channels.web.visit import Visit
 from brain.commands.notes import lookup
 from brain.memory.picture.page import data
 from brain.vault.journal import Journal
-from brain.vault.resolver import is_note, name_of
+from brain.vault.names import is_note, name_of
 
 PAGE_BACKLINKS, LATEST_CHANGES, NEIGHBOURS, MAX_HEADINGS = 15, 3, 16, 40
 
