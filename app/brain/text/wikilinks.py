@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from brain.text import code_spans, escaped, without_emphasis
+from brain.text.markdown import code_spans, escaped, without_emphasis
 
 WIKILINK = re.compile(r"(?<!\\)(!?)\[\[(?!\s*+\])([^\[\]\n]++)\]\]")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]++)\]\(((?:[^()\n]|\([^()\n]*+\))*+)\)")
