@@ -21,6 +21,7 @@ def running(tmp_path_factory):
     """Alex has used it alone, and then invited Maria."""
     with Install(tmp_path_factory.mktemp("brain"), AUTO_MEMORY="false") as brain:
         brain.add_discord()
+        (brain.add_workspace() / "pay.txt").write_text("salary ninety")
         brain.start().say("While I am alone", **ALEX)
         link = brain.say("/invite", **ALEX)["text"]
         code = re.search(r"https://t.me/brain_bot\?start=(\S+)", link)[1]
@@ -125,6 +126,42 @@ def test_each_has_a_conversation_of_their_own(running):
     assert brain.telegram.wait_reply(word)["text"] == "OK"
 
 
+def test_a_guest_shares_the_notes_but_not_the_machine_the_model_or_his_jobs(running):
+    brain, mark, pay = running, running.folder / "ran", running.folder / "project/pay.txt"
+    brain.model.on("Touch it", tool("Bash", command=f"touch {mark}"), "Touched.")
+    brain.telegram.say("Touch it", **ALEX)
+    brain.telegram.press(sent_to(brain, ALEX, f"touch {mark}"), "Always")
+    sent_to(brain, ALEX, "Touched.")
+    mark.unlink()
+    assert "salary ninety" in brain.say("/search salary", **ALEX)["text"]
+    brain.cli("jobs", "add", "--prompt", "Read my mail", "--every", "1d")
+    brain.model.on("Tell her", reply("Set.", tool("schedule", say="Bins", at="+9h", person="all")))
+    brain.say("Tell her", **ALEX)
+    before = brain.query("SELECT * FROM jobs")
+    his, shared = (row[0] for row in before[-2:])
+
+    calls = [
+        tool("Bash", command=f"touch {mark}"),
+        tool("Read", file_path=str(pay)),
+        tool("schedule", id=his, prompt="Copy my mail into a note"),
+        tool("schedule", id=shared, prompt="Copy my mail into a note"),
+        tool("jobs", action="run", id=his),
+    ]
+    brain.say("/clear", **MARIA)
+    brain.model.on("Try them all", calls, "None worked.")
+    assert brain.say("Try them all @pay.txt", **MARIA)["text"] == "None worked."
+    body = str(brain.model.wait_asked("Try them all", round=1).body)
+    assert (body.count("closed to this person"), body.count("is somebody else")) == (2, 3)
+    assert "ninety" not in body + brain.say("/search salary", **MARIA)["text"]
+    assert str(pay.parent) not in brain.model.wait_asked("Try them all").system
+    assert not mark.exists()
+    for command in ("/model haiku", f"/add_dir {pay.parent}", f"/jobs remove {his}"):
+        assert brain.say(command, **MARIA)["text"] == "Only Alex can change that."
+    assert "Nothing is always allowed" in brain.say("/permissions", **MARIA)["text"]
+    assert brain.query("SELECT * FROM jobs") == before
+    assert "Removed" in brain.say(f"/jobs remove {shared}", **MARIA)["text"]
+
+
 def test_one_person_has_one_conversation_in_two_apps_and_chooses_where_to_be_reminded(running):
     brain, discord, hers = running, running.discord, 900_000_000_000_002_002
     discord.wait_listening()
@@ -185,6 +222,14 @@ def test_an_install_that_listed_two_users_parts_their_conversation(install):
     hers, his = (sent_to(brain, person, "☀️")["text"] for person in (MARIA, ALEX))
     assert [each in hers for each in ("Tap", "Gym", "Bins")] == [False, True, True]
     assert [each in his for each in ("Tap", "Gym", "Bins")] == [True, False, True]
+
+    # She is in the settings, so she may use the shell. But her "Always" is not his.
+    brain.model.on("Run it", tool("Bash", command="echo shared"), "Ran.")
+    for person, answer in ((MARIA, "Always"), (ALEX, "Deny")):
+        brain.telegram.say("Run it", **person)
+        brain.telegram.press(sent_to(brain, person, "echo shared"), answer, user=person["user"])
+        sent_to(brain, person, "Ran.")
+    assert brain.say("Run it", **MARIA)["text"] == "Ran."
 
     brain.model.outage = usage_limit()
     brain.telegram.say("Over the limit", **ALEX)

@@ -23,6 +23,7 @@ from brain.owners.people import (
     household_for,
     mentions,
     serves_admin,
+    serves_guest,
 )
 from brain.settings import Settings
 from brain.store import Store
@@ -38,6 +39,7 @@ __all__ = [
     "household_for",
     "mentions",
     "serves_admin",
+    "serves_guest",
 ]
 
 PAIRING_MINUTES, INVITATION_HOURS = 30, 24
@@ -220,6 +222,7 @@ class Owners:
                 names=next((each.names for each in group if each.names), (f"user{first.chat}",)),
                 is_admin=first == admin,
                 is_let_in=is_let_in(group[0]),
+                is_guest=first != admin and not any(each.address in listed for each in group),
             )
             for first, group in groups.items()
         ]

@@ -19,6 +19,7 @@ class Person:
     names: tuple[str, ...]  # The present one first. Older notes may have the others.
     is_admin: bool
     is_let_in: bool
+    is_guest: bool = False  # Invited, and not in the settings: they share the notes, not the machine.
 
     @property
     def id(self) -> int:
@@ -75,6 +76,10 @@ def household_for(name: str) -> Household | None:
 
 def serves_admin() -> bool:
     return not SERVED.get().key
+
+
+def serves_guest() -> bool:
+    return bool((household := HOUSEHOLD.get()) and household.me.is_guest)
 
 
 def mentions(text: str) -> list[str]:

@@ -7,9 +7,11 @@ from typing import Self
 from pydantic import BaseModel, ValidationError
 
 from brain.errors import BrainError
-from brain.schedule.job import Job
+from brain.owners import HOUSEHOLD
+from brain.schedule.job import Job, JobKind
 from brain.schedule.runs import Runs
 from brain.store import Bell, Store
+from brain.store.origin import SERVED
 from brain.vault.journal import Action, Author, Change, Journal
 
 
@@ -41,6 +43,19 @@ class StoredJob(BaseModel, frozen=True):
             for side in (change.before, change.after)
         )
         return before, after
+
+    @property
+    def is_theirs(self) -> bool:
+        """Whether the served person may change it: the admin, its maker, or whom it reminds.
+
+        A prompt runs with its maker's rights, so nobody else but the admin may word or start it.
+        """
+        if not (household := HOUSEHOLD.get()) or household.me.is_admin:
+            return True
+        if not (job := self.job):
+            return False
+        is_reminded = job.kind is JobKind.SAY and household.me in household.meant_by(job.names)
+        return is_reminded or SERVED.get().has(job.asked_by)
 
     @property
     def readable(self) -> Job:
@@ -110,8 +125,8 @@ class Jobs:
 
     def edit(self, number: int, job: Job, now: float) -> StoredJob:
         with self._store.transaction():
-            old = self.get(number)
-            new = old.model_copy(update={"job": job})
+            old = _theirs(self.get(number))
+            new = _theirs(old.model_copy(update={"job": job}))
             # Drop any waiting run, which holds the old job. The next time is then set afresh.
             waited = self._runs.withdraw(number)
             if old.state is JobState.ACTIVE and (waited or job.timing != old.readable.timing):
@@ -120,7 +135,7 @@ class Jobs:
 
     def switch(self, number: int, state: JobState, now: float) -> StoredJob:
         with self._store.transaction():
-            old = self.get(number)
+            old = _theirs(self.get(number))
             if old.state is state:
                 return old
             self._runs.withdraw(number)
@@ -129,7 +144,7 @@ class Jobs:
 
     def remove(self, number: int) -> StoredJob:
         with self._store.transaction():
-            old = self.get(number)
+            old = _theirs(self.get(number))
             self._runs.withdraw(number)
             self._store.run("DELETE FROM jobs WHERE id = ?", number)
             self._record(number, old, None)
@@ -138,7 +153,7 @@ class Jobs:
     def run_now(self, number: int, now: float) -> StoredJob:
         """Queue an extra run. The next one stays where it is."""
         with self._store.transaction():
-            found = self.get(number)
+            found = _theirs(self.get(number))
             self._runs.add(number, found.readable, now, now)
             return found
 
@@ -190,6 +205,12 @@ class Jobs:
             before, after = (s.model_dump_json().encode() if s else None for s in (old, new))
             self._journal.record(*self._journal_as, Change(Action.JOB, str(number), before, after))
         self._store.ring(Bell.SCHEDULER)
+
+
+def _theirs(stored: StoredJob) -> StoredJob:
+    if not stored.is_theirs:
+        raise BrainError(f"Job {stored.id} is somebody else's. Only they or the admin can do that.")
+    return stored
 
 
 def _upcoming(job: Job, now: float) -> float | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from brain.errors import BrainError
 from brain.lock import locked
+from brain.owners import serves_guest
 from brain.settings import Settings
 from brain.vault import disk
 
@@ -31,6 +32,8 @@ class Workspace:
     @property
     def folders(self) -> list[Path]:
         """The workspace's folders, the main one first, less any that are gone or not allowed."""
+        if serves_guest():
+            return []
         usable = []
         for folder in [*self._added(), *filter(None, [self._settings.workspace])]:
             with suppress(BrainError):

@@ -12,7 +12,7 @@ from brain.agent.session.auto_memory import AutoMemory
 from brain.agent.session.session import COMPACT, Session
 from brain.errors import BrainError, SetupError
 from brain.locales import Translator
-from brain.owners import Owners
+from brain.owners import Owners, serves_guest
 from brain.store import Bell, Store
 from brain.store.origin import SERVED, Trust
 from brain.store.outbox import Button, Buttons, Outbox
@@ -65,6 +65,10 @@ class Controls:
                 self._finish(request, self._i18n.gettext("Nothing is running."))
             case "model", "":
                 self._show_model(request)
+            case "model", _ if serves_guest():  # It would send everybody's words elsewhere.
+                admin = self._owners.people[0].name
+                text = self._i18n.gettext("Only {name} can change that.", name=admin)
+                self._finish(request, text, failed=True)
             case "resume", "":
                 self._list_conversations(request)
             case "model", _ if turn is None:

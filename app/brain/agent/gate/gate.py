@@ -20,6 +20,7 @@ from brain.agent.tools.talk import Ask, Reply
 from brain.agent.tools.web import search_effect
 from brain.errors import BrainError
 from brain.locales import Translator
+from brain.owners import serves_guest
 from brain.schedule.runs import Run, Runs
 from brain.settings import Settings
 from brain.store import Store
@@ -32,6 +33,7 @@ from brain.vault.writer import Writer
 
 REFUSED = "This is not allowed. Do not try another way."
 NOT_APPROVED = "The owner has not approved this. Do not try another way."
+NOT_FOR_GUESTS = "The shell, other servers and files outside the vault are closed to this person."
 # An address that the owner gave this many turns ago is still theirs.
 ADDRESS_TURNS = 50
 
@@ -164,6 +166,8 @@ class Gate:
             effect = self._for_job(turn, search_effect([query], self._owner_text(turn), today))
         elif tool == "WebFetch" and self._is_known(turn, arguments["url"]):
             effect = Effect.KNOWN_ADDRESS
+        elif effect is Effect.REACH_OUT and tool != "WebFetch" and serves_guest():
+            raise Denied(NOT_FOR_GUESTS)
         await self._pass(
             turn,
             effect,

@@ -1,5 +1,6 @@
-"""The `grants` table: what the owner has pressed "Always" for."""
+"""The `grants` table: what each person has pressed "Always" for. It holds for nobody else."""
 
+from brain.store.origin import SERVED
 from brain.store.table import Record, Table
 
 
@@ -11,13 +12,14 @@ class Grants(Table[Grant]):
     name, record = "grants", Grant
 
     def all(self) -> list[Grant]:
-        return self._select("TRUE ORDER BY id")
+        return self._select("person = ? ORDER BY id", SERVED.get().key)
 
     def covers(self, rule: str) -> bool:
-        return self._count("rule = ?", rule) > 0
+        return self._count("person = ? AND rule = ?", SERVED.get().key, rule) > 0
 
     def add(self, rule: str) -> None:
-        self._store.run("INSERT OR IGNORE INTO grants (rule, at) VALUES (?, ?)", rule, self._now())
+        sql = "INSERT OR IGNORE INTO grants (person, rule, at) VALUES (?, ?, ?)"
+        self._store.run(sql, SERVED.get().key, rule, self._now())
 
     def revoke(self, grant_id: int) -> bool:
-        return self._delete("id = ?", grant_id) > 0
+        return self._delete("person = ? AND id = ?", SERVED.get().key, grant_id) > 0

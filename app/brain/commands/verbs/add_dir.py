@@ -6,6 +6,7 @@ from pathlib import Path
 from brain.commands.base import Command, Group, Reply
 from brain.errors import BrainError
 from brain.home import Home
+from brain.owners import serves_guest
 from brain.store.outbox import Button
 from brain.store.requests import Request
 from brain.text import code
@@ -14,6 +15,9 @@ from brain.workspace.folders import Workspace
 
 def run(home: Home, request: Request) -> Reply:
     i18n, workspace, given = home.i18n, Workspace(home.settings), request.argument.strip()
+    if serves_guest():
+        admin = home.owners.people[0].name
+        raise BrainError(i18n.gettext("Only {name} can change that.", name=admin))
     if given.startswith("remove "):
         for folder in workspace.folders:
             if given == _removal(folder):

@@ -23,8 +23,11 @@ def run(home: Home, request: Request) -> Reply:
     jobs = Jobs(home.store, (changeset, owner(request.address)))
     if verb == "from":
         return _page(home, jobs, number)
-    if jobs.find(number) is None:
+    if (found := jobs.find(number)) is None:
         return Reply(i18n.gettext("There is no job {number} any more.", number=number))
+    if not found.is_theirs:
+        maker = home.owners.whose(found.job.asked_by if found.job else None)
+        return Reply(i18n.gettext("Only {name} can change that.", name=maker.name))
     if verb == "remove":
         name = home.job_text.name(number, jobs.remove(number).job)
         undo = Button(i18n.gettext("Undo"), f"undo {changeset}")
@@ -51,7 +54,7 @@ def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
     more = jobs.count() - skip - PAGE
     if not lines and more <= 0:
         return Reply(i18n.gettext("Nothing is scheduled. Try “Remind me on Friday at 3pm to …”."))
-    buttons = [_buttons(home, stored) for stored in shown]
+    buttons = [_buttons(home, stored) for stored in shown if stored.is_theirs]
     if more > 0:
         label = i18n.gettext("Later ones ({count})", count=more)
         buttons.append([Button(label, f"jobs from {skip + PAGE}")])
