@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from brain import http_client
-from brain.readers import page
+from brain.readers import action_links, page
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 from tests.capture.samples import HTML, Site, article, pdf, receipt, word
 from tests.fakes.proxy import FakeProxy
@@ -180,6 +180,41 @@ def test_a_linked_pdf_says_that_its_scanned_pages_are_missing(site):
         pdf("Lease", receipt("Deposit")), 200, {"Content-Type": "application/pdf"}
     )
     assert page.read(site.link).startswith("## Page 1\n\nLease\n\n(Some pages are scanned")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/sign-in/Zk3v9QbT7xLm2PaW8dRc5YhN1sE",
+        "/users/confirmation?confirmation_token=abcdef",
+        "/accounts/reset/MQ/c7k2p1-9f8e7d6c5b4a39281706f5e4d3c2b1a0/",
+        "/__/auth/action?mode=resetPassword&oobCode=xyz",
+        "/auth/v1/verify?token=pkce_1&type=magiclink",
+        "/unsubscribe?email=dana@example.org",
+        "/booking/cancel/3f2504e0-4f89-41d3-9a0c-0305e82c3301",
+    ],
+)
+def test_a_link_that_acts_is_left_unopened_also_behind_a_redirect(site, path):
+    site.pages["/out"] = Response(b"", 302, {"Location": path})
+    assert fault_of(page.read, site.link + path) is FileFault.ACTS
+    assert fault_of(page.read, f"{site.link}/out") is FileFault.ACTS
+    assert [request.path for request in site.requests] == ["/out"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/docs/git-reset",
+        "/blog/how-to-reset-a-password-in-2027-3f2a9c1b7d4e",
+        "/login?next=/pricing",
+        "/watch?v=dQw4w9WgXcQ&si=Zk3v9QbT7xLm2PaW",
+        "/content/3f2504e0-4f89-41d3-9a0c-0305e82c3301?accessToken=Zk3v9QbT7xLm2PaW",
+        "/wiki/Confirmation_bias?utm_source=newsletter-2027",
+        "/2027/01/cancel-culture?fbclid=Zk3v9QbT7xLm2PaW8dRc&utm_id=a1b2c3d4e5f6a7",
+    ],
+)
+def test_a_page_that_only_sounds_like_an_action_is_copied(path):
+    assert not action_links.acts(f"https://news.test{path}")
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ class FileFault(StrEnum):
     UNREADABLE = auto()
     NO_TEXT = auto()
     NOT_PUBLIC = auto()
+    ACTS = auto()
     UNREACHABLE = auto()
     WITHHELD = auto()
     # The rest are temporary, so the work is tried again.
@@ -101,6 +102,8 @@ def explain(i18n: "Translator", fault: FileFault, channel: Capabilities) -> str:
             return i18n.gettext("I found no text in it.")
         case FileFault.NOT_PUBLIC:
             return i18n.gettext("It is not a public web address.")
+        case FileFault.ACTS:
+            return i18n.gettext("I did not open it: it may sign you in, or work only once.")
         case FileFault.UNREACHABLE:
             return i18n.gettext("The site does not answer.")
         case FileFault.WITHHELD:

@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 from w3lib.html import get_meta_refresh
 
 from brain import http_client
-from brain.readers import formats, serve
+from brain.readers import action_links, formats, serve
 from brain.readers.faults import PAGE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 from brain.vault.markdown.active import inert
 
@@ -58,6 +58,8 @@ def fetch(link: str) -> Fetched:
     try:
         url = httpx.URL(link)
         for _ in range(MAX_REDIRECTS + 1):
+            if action_links.acts(str(url)):
+                raise PermanentFailure(FileFault.ACTS)
             with _get(url, cookies, deadline) as response:
                 if response.has_redirect_location:
                     url = url.join(response.headers["Location"])
