@@ -19,9 +19,7 @@ class Person:
     names: tuple[str, ...]  # The present one first. Older notes may have the others.
     is_admin: bool
     is_let_in: bool
-    is_guest: bool = (
-        False  # Invited and not in the settings: has the notes, not the machine.
-    )
+    is_guest: bool = False  # Invited and not in the settings: has the notes, not the machine.
 
     @property
     def id(self) -> int:
