@@ -40,7 +40,8 @@ docs: setup  ## Write the generated parts of the manual again
 	$(BIN)/python -m tests.roles.test_variables
 
 locales: setup  ## Bring the catalogues' English texts up to date; then translate the new ones
-	$(BIN)/pybabel --quiet extract -F pyproject.toml --no-location --sort-output -o .venv/brain.pot app/brain
+	$(BIN)/pybabel --quiet extract -F pyproject.toml -k Translatable --no-location --sort-output \
+	  -o .venv/brain.pot app/brain
 	for code in ru tr uz; do $(BIN)/pybabel --quiet update --no-fuzzy-matching --ignore-obsolete \
 	  --ignore-pot-creation-date -l $$code -i .venv/brain.pot -o app/brain/locales/$$code.po; done
 

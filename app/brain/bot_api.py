@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from brain import bots
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.settings import Settings
 
 
@@ -15,7 +15,8 @@ def is_closed(description: str) -> bool:
 
 
 def press_start(bot_name: str) -> str:
-    return f"A bot cannot write first. Open https://t.me/{bot_name} and press Start."
+    link = f"https://t.me/{bot_name}"
+    return Translatable("A bot cannot write first. Open {link} and press Start.", link=link)
 
 
 def start_link(settings: Settings, code: str, bot_name: str | None = None) -> str:
@@ -29,14 +30,14 @@ def call(settings: Settings, method: str, **parameters: object) -> Any:
     A parameter that is a `Path` is uploaded.
     """
     if not (token := settings.telegram_bot_token):
-        raise BrainError("TELEGRAM_BOT_TOKEN is not set.")
+        raise BrainError(Translatable("{name} is not set.", name="TELEGRAM_BOT_TOKEN"))
     url = f"{settings.telegram_api_url}/bot{token.get_secret_value()}/{method}"
     answer = _post(url, parameters)
     if "result" in answer:
         return answer["result"]
     if is_closed(reason := str(answer.get("description"))):
         raise bots.NotStarted(press_start(call(settings, "getMe")["username"]))
-    raise BrainError(f"Telegram refuses: {reason}")
+    raise BrainError(Translatable("Telegram refuses: {reason}", reason=reason))
 
 
 def _post(url: str, parameters: dict[str, object]) -> dict[str, Any]:
@@ -44,5 +45,5 @@ def _post(url: str, parameters: dict[str, object]) -> dict[str, Any]:
     data = {name: value for name, value in parameters.items() if name not in files}
     status, answer = bots.request("Telegram", "POST", url, data=data, files=files)
     if status in (401, 404):
-        raise BrainError("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN.")
+        raise BrainError(Translatable("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN."))
     return dict(answer)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 
 from brain import http_client
-from brain.channels.capabilities import CAPABILITIES, ChannelName
-from brain.errors import BrainError
+from brain.channels.capabilities import ChannelName
+from brain.errors import BrainError, Translatable
 from brain.settings import Settings
 
 # The seconds before each further try of a call that could not connect, and so surely never left.
@@ -40,7 +40,8 @@ class Bot(ABC):
 
 def bot(settings: Settings, channel: ChannelName) -> Bot:
     if not (token := settings.token_of(channel)):
-        raise BrainError(f"{CAPABILITIES[channel].title.upper()}_BOT_TOKEN is not set.")
+        name = f"{channel.upper()}_BOT_TOKEN"
+        raise BrainError(Translatable("{name} is not set.", name=name))
     found: Bot = importlib.import_module(f"brain.channels.{channel}.direct").Bot(settings, token)
     return found
 
@@ -61,4 +62,10 @@ def request(service: str, method: str, url: str, **options: Any) -> tuple[int, A
         return response.status_code, response.json()
     except (httpx.HTTPError, ValueError, TypeError) as error:
         # The error's own text holds the URL, which may hold the token.
-        raise BrainError(f"{service} cannot be reached ({type(error).__name__}).") from None
+        raise BrainError(
+            Translatable(
+                "{service} cannot be reached ({reason}).",
+                service=service,
+                reason=type(error).__name__,
+            )
+        ) from None

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from brain.errors import SetupError
+from brain.errors import SetupError, Translatable
 
 
 def claude_binary() -> Path:
@@ -11,5 +11,7 @@ def claude_binary() -> Path:
     spec = find_spec("claude_agent_sdk")
     path = Path(spec.origin).parent / "_bundled/claude" if spec and spec.origin else None
     if not path or not path.is_file():
-        raise SetupError("Claude Code is missing from this installation. Run `make setup`.")
+        raise SetupError(
+            Translatable("Claude Code is missing from this installation. Run `make setup`.")
+        )
     return path

@@ -13,6 +13,10 @@ from brain.locales.detection import guess_language
 PACKAGE = brain.__path__[0]
 
 
+def name_of(call):
+    return getattr(call.func, "attr", getattr(call.func, "id", ""))
+
+
 def fields(text):
     return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
 
@@ -24,7 +28,7 @@ def test_every_text_is_translated_with_its_placeholders(language):
         for file in Path(PACKAGE).rglob("*.py")
         for call in ast.walk(ast.parse(file.read_text()))
         if isinstance(call, ast.Call)
-        and getattr(call.func, "attr", getattr(call.func, "id", "")) in ("gettext", "ngettext")
+        and name_of(call) in ("gettext", "ngettext", "Translatable")
         and file != Path(PACKAGE, "locales/__init__.py")
     }
     for file in Path(PACKAGE).glob("channels/web/templates/**/*.html"):

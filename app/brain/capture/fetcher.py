@@ -123,7 +123,9 @@ class Fetcher:
             self._postpone(file, self._explain(file, error.fault) if known else "")
         except Exception as error:
             log.warning("%s of file %d failed", step, file.id, exc_info=True)
-            self._postpone(file, str(error) if isinstance(error, VaultError) else "")
+            self._postpone(
+                file, self._i18n.translate(error) if isinstance(error, VaultError) else ""
+            )
         finally:
             del self._running[step][file.id]
             self._has_worked = True

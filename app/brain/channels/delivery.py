@@ -127,7 +127,7 @@ class Delivery:
         text = self._i18n.gettext(
             "Messages for chat {chat} are waiting, and will be sent once I hear from it. {reason}",
             chat=message.chat,
-            reason=escaped(reason),
+            reason=escaped(self._i18n.translate(reason)),
         )
         withheld = _withheld(message.address)
         with self._store.transaction():
@@ -142,7 +142,7 @@ class Delivery:
         text = self._i18n.gettext(
             "I could not deliver a message to chat {chat}: {reason}\n/retry sends it again.",
             chat=message.chat,
-            reason=code(reason),
+            reason=code(self._i18n.translate(reason)),
         )
         with self._store.transaction():
             self._outbox.mark_failed(message)

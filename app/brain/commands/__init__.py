@@ -156,7 +156,7 @@ def _run(home: Home, request: Request) -> tuple[Reply, bool]:
         try:
             return run(home, request), False
         except BrainError as error:
-            return Reply(str(error)), True
+            return Reply(home.i18n.translate(error)), True
         except Exception:
             log.exception("/%s failed", request.name)
             return Reply(home.i18n.gettext("That did not work. The log says why.")), True

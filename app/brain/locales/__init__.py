@@ -5,6 +5,7 @@ import io
 from functools import cache
 from pathlib import Path
 
+from brain.errors import BrainError, Translatable
 from brain.locales.inventory import in_inventory_words
 from brain.store import Store
 from brain.store.facts import Fact
@@ -56,7 +57,19 @@ class Translator:
 
     def gettext(self, text: str, **values: object) -> str:
         # Before the values go in, since they may be the owner's words.
-        return self.advice(catalogue(self.language).gettext(text)).format(**values)
+        return self.advice(catalogue(self.language).gettext(text)).format(**self._worded(values))
+
+    def translate(self, message: object) -> str:
+        """Return an error or a text in the owner's language if it is `Translatable`, else as is."""
+        if not isinstance(text := str(message), Translatable):
+            return text
+        return catalogue(self.language).gettext(text.template).format(**self._worded(text.values))
+
+    def _worded(self, values: dict[str, object]) -> dict[str, object]:
+        return {
+            name: self.translate(value) if isinstance(value, Translatable | BrainError) else value
+            for name, value in values.items()
+        }
 
     def advice(self, text: str) -> str:
         """Return a text of ours, such as an error's, with the names and commands that work here."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
 from brain.vault.names import fold, name_of
@@ -99,7 +99,7 @@ class Graph:
         wanted = fold(name)
         fits = {p for n, p in called if n == wanted} or {p for n, p in called if wanted in n}
         if not (name and fits):
-            raise NoSuchNote(f"No note is called {name}.")
+            raise NoSuchNote(Translatable("No note is called {name}.", name=name))
         return min(fits, key=lambda path: (-len(self.backlinks.get(path, ())), path))
 
     def mentioning(self, paths: Iterable[str]) -> list[str]:

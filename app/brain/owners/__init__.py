@@ -14,7 +14,7 @@ from enum import StrEnum, auto
 from pydantic import BaseModel
 
 from brain.channels.capabilities import ChannelName
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.owners.people import (
     EVERYONE,
     HOUSEHOLD,
@@ -249,9 +249,11 @@ class Owners:
     def _check(self, name: str, person: Person | None) -> None:
         # It goes into headings, prompts and tasks, where it must be nothing but a name.
         if not re.fullmatch(r"[^\W\d_][\w-]*", name) or len(name) > NAME_MAX_CHARS:
-            raise BrainError(f"A name is one word of at most {NAME_MAX_CHARS} letters.")
+            raise BrainError(
+                Translatable("A name is one word of at most {limit} letters.", limit=NAME_MAX_CHARS)
+            )
         if self._is_taken(name, person):
-            raise BrainError(f"The name {name} is taken.")
+            raise BrainError(Translatable("The name {name} is taken.", name=name))
 
     def _offer(
         self, seconds: float, name: str | None = None, same_as: Address | None = None

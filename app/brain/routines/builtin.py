@@ -36,7 +36,7 @@ class BuiltIns:
         try:
             reply = jobs[run.job.text]()
         except BrainError as error:
-            self._outcomes.failed(run, str(error))
+            self._outcomes.failed(run, self._i18n.translate(error))
         except Exception:
             log.exception("job %s failed", run.job_id)
             self._outcomes.failed(run, self._i18n.gettext("That did not work. The log says why."))

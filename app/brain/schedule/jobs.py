@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.owners import HOUSEHOLD
 from brain.schedule.job import Job, JobKind
 from brain.schedule.runs import Runs
@@ -60,7 +60,11 @@ class StoredJob(BaseModel, frozen=True):
     @property
     def readable(self) -> Job:
         if self.job is None:
-            raise BrainError(f"Job {self.id} cannot be read. Remove it and add it again.")
+            raise BrainError(
+                Translatable(
+                    "Job {number} cannot be read. Remove it and add it again.", number=self.id
+                )
+            )
         return self.job
 
 
@@ -76,7 +80,12 @@ class Jobs:
 
     def get(self, number: int) -> StoredJob:
         if (found := self.find(number)) is None:
-            raise BrainError(f"There is no job {number}. A one-shot is removed once it has run.")
+            raise BrainError(
+                Translatable(
+                    "There is no job {number}. A one-shot is removed once it has run.",
+                    number=number,
+                )
+            )
         return found
 
     def count(self, state: JobState | None = None) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, time
 from enum import StrEnum
 
+from brain.errors import Translatable
 from brain.sync.git import SyncError
 from brain.sync.merge_file import Joined, join
 from brain.sync.repository import Difference, is_local_only
@@ -93,7 +94,7 @@ class Applier:
                 if joined.doubled or (ours is None and base is not None):
                     self.conflicts[path] = Conflict.DOUBLED if joined.doubled else Conflict.KEPT
                 return ours != base
-        raise SyncError(f"Another program keeps changing {path}.")
+        raise SyncError(Translatable("Another program keeps changing {path}.", path=path))
 
     def _template(self, path: str, ours: bytes) -> str | None:
         """Return what our daily note began as, or None if this is no daily note."""
@@ -131,6 +132,6 @@ class Applier:
         siblings = os.listdir(folder) if vault.is_reachable(path) and folder.is_dir() else []
         copy = vault.free_name(copy_of(path, self._now), taken=set(map(collision_key, siblings)))
         if not self._writer.put(copy, content, expected=None):
-            raise SyncError(f"Another program has just made {copy}.")
+            raise SyncError(Translatable("Another program has just made {path}.", path=copy))
         if is_hidden(copy):
             self.conflicts[copy] = Conflict.HIDDEN

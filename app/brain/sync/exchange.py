@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from brain.errors import Translatable, os_reason
 from brain.lock import locked
 from brain.settings import Settings
 from brain.store import Store
@@ -103,7 +104,13 @@ def exchange(
                 ANSWERS.clear(store)
                 _CHECKED.clear(store)
     except OSError as error:
-        raise SyncError(f"Cannot sync {error.filename or vault.root}: {error.strerror}.") from error
+        raise SyncError(
+            Translatable(
+                "Cannot sync {path}: {reason}.",
+                path=error.filename or vault.root,
+                reason=os_reason(error),
+            )
+        ) from error
 
 
 @contextmanager
@@ -116,7 +123,7 @@ def _sync_lock(folder: Path, pulse: Callable[[], None]) -> Iterator[None]:
                 stack.enter_context(locked(folder, wait=False))
                 break
             if time.monotonic() > deadline:
-                raise SyncError("Another sync is still running.")
+                raise SyncError(Translatable("Another sync is still running."))
             pulse()
             time.sleep(0.05)
         yield
@@ -179,7 +186,7 @@ class _Exchange:
             self.result.pushed = True
             repository.pack()
             return
-        raise SyncError("The remote keeps changing.")
+        raise SyncError(Translatable("The remote keeps changing."))
 
     def _replace_history(self, dropped: str, tip: str | None) -> None:
         """Start again from the remote's new history, once the owner has said how."""

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 
 TIMEOUT_SECONDS = 1800
 NAME, EMAIL = "Second Brain", "second-brain@localhost"
@@ -65,7 +65,11 @@ class Git:
     def __call__(self, *arguments: str, feed: bytes = b"", seconds: float = TIMEOUT_SECONDS) -> str:
         code, output, stderr = self._run(arguments, feed, seconds)
         if code:
-            raise SyncError(f"git {arguments[0]} failed: {_summary(stderr)}")
+            raise SyncError(
+                Translatable(
+                    "git {command} failed: {reason}", command=arguments[0], reason=_summary(stderr)
+                )
+            )
         return output
 
     def ask(self, *arguments: str) -> str | None:
@@ -86,7 +90,11 @@ class Git:
                     name, _, size = (process.stdout.readline().split() + [b""] * 3)[:3]
                     content = process.stdout.read(int(size)) if size else b""
                     if not size or process.stdout.read(1) != b"\n":
-                        raise SyncError(f"The vault's repository lacks the object {wanted}.")
+                        raise SyncError(
+                            Translatable(
+                                "The vault's repository lacks the object {wanted}.", wanted=wanted
+                            )
+                        )
                     if name.decode() == wanted:
                         return content
 
@@ -100,7 +108,13 @@ class Git:
                 with suppress(subprocess.TimeoutExpired):
                     output, stderr = map(os.fsdecode, process.communicate(timeout=1))
                     return process.returncode, output.removesuffix("\n"), stderr
-        raise SyncError(f"git {arguments[0]} did not finish in {seconds:.0f} seconds.")
+        raise SyncError(
+            Translatable(
+                "git {command} did not finish in {seconds:.0f} seconds.",
+                command=arguments[0],
+                seconds=seconds,
+            )
+        )
 
     @contextmanager
     def _started(
@@ -129,7 +143,7 @@ class Git:
                     start_new_session=True,
                 )
             except FileNotFoundError as error:
-                raise SyncError(f"{error.filename} is missing.") from None
+                raise SyncError(Translatable("{path} is missing.", path=error.filename)) from None
         with process:
             try:
                 yield process

@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from brain.errors import Translatable
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.sync.git import SyncError
@@ -44,8 +45,12 @@ class History:
             return
         if usual := next((name for name in (remote.branch, *tips) if name in others), None):
             raise SyncError(
-                f"The vault is on the branch {repository.branch}, which the remote does not have."
-                f" Run `git switch {usual}` in it, or push the branch yourself."
+                Translatable(
+                    "The vault is on the branch {branch}, which the remote does not have. Run "
+                    "`git switch {usual}` in it, or push the branch yourself.",
+                    branch=repository.branch,
+                    usual=usual,
+                )
             )
 
     def dropped(self, repository: Repository, tip: str | None) -> str | None:

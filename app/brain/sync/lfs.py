@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from brain.errors import Translatable
 from brain.sync.git import Git, SyncError
 
 _POINTER = re.compile(
@@ -19,7 +20,11 @@ def is_installed() -> bool:
 
 
 def lfs_failure(cause: SyncError) -> SyncError:
-    return SyncError(f"The notes are in sync, but some files in Git LFS are not. {cause}")
+    return SyncError(
+        Translatable(
+            "The notes are in sync, but some files in Git LFS are not. {reason}", reason=cause
+        )
+    )
 
 
 class LargeFiles:

@@ -89,7 +89,7 @@ class SyncLoop:
                 self._status = "failing; `brain sync` says why"
                 if self._failures == 1:
                     log.warning("sync is %s", self._status)
-                text = i18n.gettext("Sync failed. {reason}", reason=code(str(error)))
+                text = i18n.gettext("Sync failed. {reason}", reason=code(i18n.translate(error)))
             else:
                 self._failures, self._status = 0, "in sync"
                 text, changeset = i18n.gettext("In sync."), result.changeset

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
+from brain.errors import Translatable
 from brain.locales import Translator
 from brain.store import Store
 from brain.store.facts import Fact
@@ -40,10 +41,20 @@ class MassRemoval(Question):
     """Asks about many files that are gone on one side, and still whole on the other."""
 
     def __init__(self, removal: Removal) -> None:
-        earlier = f", soon after {removal.earlier} others" if removal.earlier else ""
+        earlier = (
+            Translatable(", soon after {count} others", count=removal.earlier)
+            if removal.earlier
+            else ""
+        )
         super().__init__(
-            f"{self.heading}: {len(removal.changes)} of {removal.total} files{earlier}, so sync has"
-            " stopped. Go on with `brain sync --keep` or `brain sync --remove`.",
+            Translatable(
+                "{what}: {count} of {total} files{earlier}, so sync has stopped. Go on with "
+                "`brain sync --keep` or `brain sync --remove`.",
+                what=self.heading,
+                count=len(removal.changes),
+                total=removal.total,
+                earlier=earlier,
+            ),
             [each.old_path for each in removal.changes],
         )
         self.total, self.earlier = removal.total, removal.earlier
@@ -62,7 +73,7 @@ class MassRemoval(Question):
 
 
 class IncomingRemoval(MassRemoval):
-    heading = "Removed or emptied on the remote"
+    heading = Translatable("Removed or emptied on the remote")
 
     def _what_happened(self, i18n: Translator) -> str:
         return i18n.gettext(
@@ -74,7 +85,7 @@ class IncomingRemoval(MassRemoval):
 
 
 class OutgoingRemoval(MassRemoval):
-    heading = "Removed or emptied here"
+    heading = Translatable("Removed or emptied here")
 
     def _what_happened(self, i18n: Translator) -> str:
         return i18n.gettext(
@@ -92,9 +103,11 @@ class RewrittenHistory(Question):
 
     def __init__(self, paths: Sequence[str]) -> None:
         super().__init__(
-            "The remote's history was rewritten, so sync has stopped. `brain sync --remove` follows"
-            " it, and `brain sync --keep` keeps the files here and sends them again. Neither sends"
-            " the old history.",
+            Translatable(
+                "The remote's history was rewritten, so sync has stopped. `brain sync --remove` "
+                "follows it, and `brain sync --keep` keeps the files here and sends them again. "
+                "Neither sends the old history."
+            ),
             paths,
         )
 
@@ -114,8 +127,10 @@ class EmptiedRemote(Question):
 
     def __init__(self) -> None:
         super().__init__(
-            "The remote has lost its history and is empty, so sync has stopped. `brain sync --keep`"
-            " sends the files here, without the old history.",
+            Translatable(
+                "The remote has lost its history and is empty, so sync has stopped. "
+                "`brain sync --keep` sends the files here, without the old history."
+            ),
             paths=(),
         )
 

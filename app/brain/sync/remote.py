@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from brain.errors import Translatable
 from brain.sync import lfs
 from brain.sync.git import Git, SyncError
 from brain.sync.lfs import LargeFiles
@@ -63,7 +64,7 @@ class Remote:
         """
         # The lease alone would allow a push that drops the remote's commits.
         if self._tip and self._git.ask("merge-base", "--is-ancestor", self._tip, commit) is None:
-            raise SyncError("The remote has commits that the vault lacks.")
+            raise SyncError(Translatable("The remote has commits that the vault lacks."))
         if self._large_files.exist and lfs.is_installed():
             # What git would tell the hook. The files go first, so that no pointer leads nowhere.
             update = f"{commit} {commit} {self._branch} {self._tip or '0' * 40}\n"

@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.errors import Translatable
 from brain.sync import lfs
 from brain.sync.git import EMAIL, Git, SyncError
 
@@ -61,11 +62,15 @@ def check_filters(names: Collection[str]) -> None:
     """Refuse filters that we cannot run. Git would send in the clear what they should encrypt."""
     if cipher := next((name for name in names if re.search("crypt|sops|agebox|^age$", name)), None):
         raise SyncError(
-            f"The vault is encrypted with the git filter {cipher}, which sync cannot run. Use a "
-            "private remote without it, or unset VAULT_GIT_REMOTE and use Syncthing."
+            Translatable(
+                "The vault is encrypted with the git filter {cipher}, which sync cannot run. "
+                "Use a private remote without it, or unset VAULT_GIT_REMOTE and use "
+                "Syncthing.",
+                cipher=cipher,
+            )
         )
     if "lfs" in names and not lfs.is_installed():
-        raise SyncError("The vault uses Git LFS. Install git-lfs, and sync goes on.")
+        raise SyncError(Translatable("The vault uses Git LFS. Install git-lfs, and sync goes on."))
 
 
 class Repository:
@@ -241,12 +246,16 @@ class Repository:
 
     def _branch(self) -> str:
         if not (reference := self._vault_git.ask("symbolic-ref", "--quiet", "HEAD")):
-            raise SyncError("The vault's repository is on no branch. Run `git switch` in it.")
+            raise SyncError(
+                Translatable("The vault's repository is on no branch. Run `git switch` in it.")
+            )
         return reference.removeprefix("refs/heads/")
 
     def _check_usable(self) -> None:
         if any((self._git_dir / name).exists() for name in _UNFINISHED):
-            raise SyncError("A merge or rebase is open in the vault. Finish it, or abort it.")
+            raise SyncError(
+                Translatable("A merge or rebase is open in the vault. Finish it, or abort it.")
+            )
         attributes = _text(self.root / ".gitattributes") + _text(self._common / "info/attributes")
         check_filters(filters_in(attributes))
 

@@ -143,7 +143,7 @@ class Sync:
         store, now = self._store, self._store.clock.now()
         with store.transaction():
             last = status.at if (status := STATUS.get(store)) else None
-            STATUS.set(store, SyncStatus(at=last, error=str(error)))
+            STATUS.set(store, SyncStatus(at=last, error=self._i18n.translate(error)))
             _FAILING_SINCE.set(store, since := _FAILING_SINCE.get(store) or now)
             if isinstance(error, Question):
                 if self._alerts.take_new(QUESTION, [error.name]):
@@ -151,7 +151,7 @@ class Sync:
             elif last is None or now - since > GRACE_SECONDS:
                 text = self._i18n.gettext(
                     "Sync is not working. Your notes are safe here, and I keep trying.\n{reason}",
-                    reason=code(str(error)),
+                    reason=code(self._i18n.translate(error)),
                 )
                 self._alerts.report(FAULT, text)
 

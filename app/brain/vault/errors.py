@@ -1,6 +1,6 @@
 """The error of a change to the vault that could not be made."""
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable, os_reason
 
 
 class VaultError(BrainError):
@@ -9,3 +9,7 @@ class VaultError(BrainError):
 
 class VaultAway(VaultError):
     """The vault is unmounted, renamed or gone. Work waits until it is back."""
+
+
+def cannot_write(error: OSError) -> VaultError:
+    return VaultError(Translatable("Cannot write to the vault: {reason}.", reason=os_reason(error)))

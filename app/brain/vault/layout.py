@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from brain.errors import Translatable, os_reason
 from brain.text.encodings import readable
 from brain.vault.errors import VaultError
 from brain.vault.names import fold, is_hidden, name_of, spelling_of, twin_of
@@ -52,9 +53,9 @@ class Vault:
         try:
             real = Path(os.path.realpath(self.root / path))
         except ValueError:
-            raise VaultError(f"{path!r} is not a file name.") from None
+            raise VaultError(Translatable("{path!r} is not a file name.", path=path)) from None
         if real == self.root or not real.is_relative_to(self.root):
-            raise VaultError(f"{path} is not inside the vault.")
+            raise VaultError(Translatable("{path} is not inside the vault.", path=path))
         relative = real.relative_to(self.root).as_posix()
         if relative.isascii():
             return relative
@@ -102,12 +103,20 @@ class Vault:
         try:
             with (self.root / self.locate(path)).open("rb") as file:
                 if os.fstat(file.fileno()).st_size > NOTE_LIMIT:
-                    raise VaultError(f"{path} is over the limit of {NOTE_LIMIT >> 20} MB a note.")
+                    raise VaultError(
+                        Translatable(
+                            "{path} is over the limit of {limit} MB a note.",
+                            path=path,
+                            limit=NOTE_LIMIT >> 20,
+                        )
+                    )
                 return file.read()
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise VaultError(f"Cannot read {path}: {error.strerror}.") from error
+            raise VaultError(
+                Translatable("Cannot read {path}: {reason}.", path=path, reason=os_reason(error))
+            ) from error
 
     def peek(self, path: str) -> str:
         """Return a note's text to show, never to write back. It is empty if it cannot be read."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from brain.errors import Translatable
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.vault.errors import VaultAway
@@ -40,8 +41,11 @@ def require(root: Path, store: Store, *, may_be_empty: bool = False) -> None:
         is_here = 2 * sum(os.path.lexists(root / name) for name in known.names) > len(known.names)
     if not is_here:
         raise VaultAway(
-            f"The vault is not at {root}. Mount it or move it back, and all goes on by itself. "
-            "To start afresh with what is there now, run `brain adopt`."
+            Translatable(
+                "The vault is not at {root}. Mount it or move it back, and all goes on by "
+                "itself. To start afresh with what is there now, run `brain adopt`.",
+                root=root,
+            )
         )
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, PositiveFloat, ValidationError, model_validator
 
+from brain.errors import Translatable
 from brain.vault.errors import VaultError
 from brain.vault.layout import SCHEMA, Vault
 
@@ -58,10 +59,10 @@ class Schema(BaseModel, frozen=True):
             first = error.errors()[0]
             fault = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
         except json.JSONDecodeError as error:
-            fault = f"line {error.lineno}: {error.msg}"
+            fault = Translatable("line {line}: {reason}", line=error.lineno, reason=error.msg)
         except (UnicodeError, RecursionError):
-            fault = "it is not JSON in UTF-8"
-        raise VaultError(f"{SCHEMA} is not valid: {fault}.")
+            fault = Translatable("it is not JSON in UTF-8")
+        raise VaultError(Translatable("{path} is not valid: {reason}.", path=SCHEMA, reason=fault))
 
     @classmethod
     def readable(cls, vault: Vault) -> "Schema":

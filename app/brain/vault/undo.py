@@ -6,9 +6,10 @@ from enum import Enum, auto
 from itertools import starmap
 from typing import NamedTuple
 
+from brain.errors import Translatable
 from brain.vault.diff.excerpts import merged_back
 from brain.vault.diff.fingerprint import Finder, digest_of, head_of
-from brain.vault.errors import VaultError
+from brain.vault.errors import VaultError, cannot_write
 from brain.vault.journal import Action, Change
 from brain.vault.layout import TRASH
 from brain.vault.writer import Writer
@@ -196,8 +197,10 @@ def _carry_out(writer: Writer, steps: list[_Step]) -> None:
                 _take(writer, step)
                 writer.journal.mark_undone(step.number, undone=False)
         except (VaultError, OSError) as error:
-            reason = f"{error.strerror}." if isinstance(error, OSError) else error
-            text = f"Only a part was undone. {reason} Undo again to finish."
+            reason = error if isinstance(error, VaultError) else cannot_write(error)
+            text = Translatable(
+                "Only a part was undone. {reason} Undo again to finish.", reason=reason
+            )
             raise VaultError(text) from failure
         raise
 

@@ -12,6 +12,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
+from brain.errors import Translatable
 from brain.store import Store
 from brain.text import encodable
 from brain.vault import disk
@@ -36,7 +37,11 @@ class VerbatimVault(Vault):
 
     def locate(self, path: str) -> str:
         if not self.is_reachable(path):
-            raise VaultError(f"{path} is behind a symlink or a file, or has no possible name.")
+            raise VaultError(
+                Translatable(
+                    "{path} is behind a symlink or a file, or has no possible name.", path=path
+                )
+            )
         return path
 
     def read_bytes(self, path: str) -> bytes | None:
@@ -169,7 +174,7 @@ class VerbatimWriter(Writer):
 
     def _vacant(self, path: str, moving: str | None = None) -> str:
         if not self.can_take(path, moving):
-            raise VaultError(f"{path} already exists.")
+            raise VaultError(Translatable("{path} already exists.", path=path))
         return path
 
     def can_take(self, path: str, moving: str | None) -> bool:

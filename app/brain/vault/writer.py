@@ -8,11 +8,12 @@ from datetime import time
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from brain.errors import Translatable
 from brain.lock import locked
 from brain.store import Store
 from brain.vault import disk, presence
 from brain.vault.diff.fingerprint import Fingerprint, head_of
-from brain.vault.errors import VaultError
+from brain.vault.errors import VaultError, cannot_write
 from brain.vault.journal import HANDED_OVER, Action, Author, Change, Journal, Role
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault
 from brain.vault.markdown import daily
@@ -71,7 +72,9 @@ class Writer:
             try:
                 after = change(before.decode()).encode()
             except UnicodeDecodeError:
-                raise VaultError(f"{path} is not UTF-8 text, so it was left alone.") from None
+                raise VaultError(
+                    Translatable("{path} is not UTF-8 text, so it was left alone.", path=path)
+                ) from None
             return after, [Change(Action.EDIT, path, before, after)] if after != before else []
 
         with self.lock():
@@ -83,7 +86,9 @@ class Writer:
 
         def plan(before: bytes | None) -> tuple[bytes, list[Change]]:
             if before != expected:
-                raise VaultError(f"{path} has just been changed. Try again.")
+                raise VaultError(
+                    Translatable("{path} has just been changed. Try again.", path=path)
+                )
             return content, [Change(Action.EDIT, path, before, content)]
 
         with self.lock():
@@ -128,7 +133,9 @@ class Writer:
         with self.lock():
             path = self._allowed(path)
             if (self.vault.root / TRASH).is_symlink():
-                raise VaultError(f"{TRASH} is a symlink, so nothing is put into it.")
+                raise VaultError(
+                    Translatable("{path} is a symlink, so nothing is put into it.", path=TRASH)
+                )
             return self._relocate(Action.TRASH, path, self._place_in_trash(path))
 
     def _place_in_trash(self, path: str) -> str:
@@ -159,7 +166,7 @@ class Writer:
                 yield
                 presence.remember(root, self._store)
         except OSError as error:
-            raise VaultError(f"Cannot write to the vault: {error.strerror}.") from error
+            raise cannot_write(error) from error
         finally:
             self._holding = False
 
@@ -191,11 +198,19 @@ class Writer:
             if not changes:
                 return False
             if len(after) > NOTE_LIMIT:
-                raise VaultError(f"{path} would be over the limit of {NOTE_LIMIT >> 20} MB a note.")
+                raise VaultError(
+                    Translatable(
+                        "{path} would be over the limit of {limit} MB a note.",
+                        path=path,
+                        limit=NOTE_LIMIT >> 20,
+                    )
+                )
             with suppress(Overtaken):
                 self._swap(path, after, changes, expected=before)
                 return True
-        raise VaultError(f"Another program keeps changing {path}. Try again in a moment.")
+        raise VaultError(
+            Translatable("Another program keeps changing {path}. Try again in a moment.", path=path)
+        )
 
     def _swap(
         self, path: str, content: bytes, changes: Sequence[Change], expected: bytes | None
@@ -264,7 +279,11 @@ class Writer:
         if self._may_configure and parts[0] == AGENT_CONFIG:
             parts = parts[1:]
         if any(part.startswith(".") for part in parts):
-            raise VaultError(f"{path} is hidden or in a hidden folder, which is off limits.")
+            raise VaultError(
+                Translatable(
+                    "{path} is hidden or in a hidden folder, which is off limits.", path=path
+                )
+            )
         return path
 
     def _vacant(self, path: str, moving: str | None = None) -> str:
@@ -288,18 +307,32 @@ def _decoded(path: str, content: bytes) -> tuple[str, str]:
             encoding, "surrogateescape" if encoding == "utf-8" else "strict"
         ), encoding
     except UnicodeDecodeError:
-        raise VaultError(f"{path} is damaged {encoding} text. Save it as UTF-8.") from None
+        raise VaultError(
+            Translatable(
+                "{path} is damaged {encoding} text. Save it as UTF-8.", path=path, encoding=encoding
+            )
+        ) from None
 
 
 def _portable(name: str) -> str:
     if name != AGENT_CONFIG and safe_name(name) != name:
-        raise VaultError(f"The name {name!r} breaks links or sync. Try {safe_name(name)!r}.")
+        raise VaultError(
+            Translatable(
+                "The name {name!r} breaks links or sync. Try {other!r}.",
+                name=name,
+                other=safe_name(name),
+            )
+        )
     return name
 
 
 def _taken(path: str) -> VaultError:
-    return VaultError(f"{path} already exists. Add to it or edit it, or choose another name.")
+    return VaultError(
+        Translatable(
+            "{path} already exists. Add to it or edit it, or choose another name.", path=path
+        )
+    )
 
 
 def _missing(path: str) -> VaultError:
-    return VaultError(f"There is no file at {path}.")
+    return VaultError(Translatable("There is no file at {path}.", path=path))

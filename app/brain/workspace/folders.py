@@ -6,7 +6,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.lock import locked
 from brain.owners import serves_guest
 from brain.settings import Settings
@@ -50,7 +50,9 @@ class Workspace:
         with locked(self._settings.runtime_dir):
             others = [other for other in self.folders if other != folder]
             if len(others) >= MAX_FOLDERS:
-                raise BrainError(f"A workspace has at most {MAX_FOLDERS} folders.")
+                raise BrainError(
+                    Translatable("A workspace has at most {limit} folders.", limit=MAX_FOLDERS)
+                )
             self._save([folder, *others] if as_main else [*others, folder])
         return folder
 
@@ -58,24 +60,34 @@ class Workspace:
         with locked(self._settings.runtime_dir):
             self._save([other for other in self._added() if other != folder])
         if folder in self.folders:
-            raise BrainError("That folder is WORKSPACE. Remove it from the settings.")
+            raise BrainError(Translatable("That folder is WORKSPACE. Remove it from the settings."))
 
     def check(self, given: Path) -> Path:
         """Return the folder's real path, or raise if it may not be part of the workspace."""
         settings = self._settings
         if "\0" in str(given):
-            raise BrainError("That is not a folder's path.")
+            raise BrainError(Translatable("That is not a folder's path."))
         folder = Path(os.path.realpath(settings.settings_dir / os.path.expanduser(given)))
         declared = settings.workspace_folders
         limited = declared or settings.is_server
         if limited and not any(folder.is_relative_to(each.resolve()) for each in declared):
-            raise BrainError(f"{given} is outside the folders that this install declares.")
+            raise BrainError(
+                Translatable(
+                    "{path} is outside the folders that this install declares.", path=given
+                )
+            )
         if not os.path.isdir(folder):
-            raise BrainError(f"There is no folder {given}.")
+            raise BrainError(Translatable("There is no folder {path}.", path=given))
         if folder.is_relative_to(settings.vault_path):
-            raise BrainError(f"{given} is in the vault, which changes only through its own tools.")
+            raise BrainError(
+                Translatable(
+                    "{path} is in the vault, which changes only through its own tools.", path=given
+                )
+            )
         if any(s.is_relative_to(folder) or folder.is_relative_to(s) for s in secrets(settings)):
-            raise BrainError(f"{given} would expose Second Brain's keys or state.")
+            raise BrainError(
+                Translatable("{path} would expose Second Brain's keys or state.", path=given)
+            )
         return folder
 
     def _added(self) -> list[Path]:

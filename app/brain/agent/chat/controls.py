@@ -103,7 +103,7 @@ class Controls:
         try:
             wanted = conversations.find(store, request.argument)
         except BrainError as error:
-            self._finish(request, str(error), failed=True)
+            self._finish(request, self._i18n.translate(error), failed=True)
             return
         if not await self._session.turn_to(request.address):
             return
@@ -137,7 +137,7 @@ class Controls:
             model = choice.named(request.argument)
             await choice.try_out(model)
         except BrainError as error:
-            reason = self._i18n.advice(str(error))
+            reason = self._i18n.advice(self._i18n.translate(error))
             text = self._i18n.gettext(
                 "{reason} I am still on {name}.", reason=reason, name=code(choice.name)
             )

@@ -109,13 +109,14 @@ class Failures:
 
     def cannot_start(self, error: PaneError) -> None:
         log.warning("%s", error)
+        reason = self._i18n.translate(error)
         if isinstance(error, NotReady):
             # The dialog stays on screen meanwhile, for the owner to answer with `brain attach`.
-            self._pause(Cause.CRASHED, str(error), least_failures=4)
+            self._pause(Cause.CRASHED, reason, least_failures=4)
             lasting = True
         else:
             # The driver and tmux are usually back within seconds.
-            lasting = self._pause(Cause.CRASHED, str(error), longest=3) >= 10
+            lasting = self._pause(Cause.CRASHED, reason, longest=3) >= 10
         if lasting:
             text = self._i18n.gettext(
                 "Messages are saved, but I cannot file them. {reason}",

@@ -25,6 +25,7 @@ from brain.agent.session.session import COMPACT, Session, Work
 from brain.agent.tools.web_rules import urls_in
 from brain.alerts import Alerts
 from brain.capture.daily_writer import DailyWriter
+from brain.errors import Translatable
 from brain.locales import Translator
 from brain.memory.index.database import Index
 from brain.owners import Owners
@@ -75,7 +76,7 @@ class ChatLoop:
         self._failures.restarted()
         if (turn := self.session.turns.current()) and self._may_lack_text(turn):
             with self.session.serving():
-                self.session.fail(turn, Cause.CRASHED, "The session restarted.")
+                self.session.fail(turn, Cause.CRASHED, Translatable("The session restarted."))
 
     @property
     def status(self) -> str:

@@ -9,7 +9,7 @@ def with_remedy(i18n: Translator, error: BrainError) -> str:
     # A wrong setting and a fault of Ollama's each bring their own remedy.
     is_explained = isinstance(error, NotReady) and error.args != NotReady("").args
     if is_explained or isinstance(error, SetupError):
-        return i18n.advice(str(error))
+        return i18n.advice(i18n.translate(error))
     if i18n.is_server:
         remedy = i18n.gettext(
             "Run `brain restart` on the server. If this began with an upgrade, `make rollback` "
@@ -22,4 +22,4 @@ def with_remedy(i18n: Translator, error: BrainError) -> str:
         )
     if isinstance(error, NotReady):
         remedy += " " + i18n.gettext("If it is asking a question, answer with `brain attach`.")
-    return f"{error} {remedy}"
+    return f"{i18n.translate(error)} {remedy}"

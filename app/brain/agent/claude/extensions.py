@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from brain.errors import Translatable
 from brain.settings import Settings
 from brain.vault.errors import VaultError
 from brain.vault.layout import AGENT_CONFIG, Vault
@@ -65,7 +66,9 @@ class Extensions:
             self.faults[MCP_CONFIG] = str(error)
             return
         except AttributeError:
-            self.faults[MCP_CONFIG] = 'It must look like {"mcpServers": {"name": {...}}}.'
+            self.faults[MCP_CONFIG] = Translatable(
+                "It must look like {shape}.", shape='{"mcpServers": {"name": {...}}}'
+            )
             return
         for name, server in servers:
             try:
@@ -79,25 +82,27 @@ def checked_server(name: str, server: object) -> dict[str, Any]:
     """Return a server's settings, or raise. Claude Code would not start with a malformed one."""
     # A tool's full name joins its server's with "__", so this could pass for one of ours.
     if not re.fullmatch(r"(?!brain(_|$))[A-Za-z0-9-]+(_[A-Za-z0-9-]+)*", name):
-        raise ValueError("Name it with letters, digits and hyphens, and not `brain`.")
+        raise ValueError(Translatable("Name it with letters, digits and hyphens, and not `brain`."))
     match server:
         case {"command": str(command), **rest}:
             if not (program := shutil.which(command)):
-                raise ValueError(f"The program {command} is not installed.")
+                raise ValueError(
+                    Translatable("The program {command} is not installed.", command=command)
+                )
             env = _texts(rest.get("env", {}))
             if not isinstance(arguments := rest.get("args", []), list):
-                raise ValueError("`args` must be a list.")
+                raise ValueError(Translatable("`args` must be a list."))
             checked: dict[str, Any] = {"type": "stdio", "command": program, "env": env}
             checked["args"] = list(map(str, arguments))
         case {"url": str(url), **rest} if re.match(r"https?://\w", url):
             kind = "sse" if rest.get("type") == "sse" else "http"
             checked = {"type": kind, "url": url, "headers": _texts(rest.get("headers", {}))}
         case _:
-            raise ValueError("It needs a `command` or an http(s) `url`.")
+            raise ValueError(Translatable("It needs a `command` or an http(s) `url`."))
     return checked | {"alwaysLoad": True}
 
 
 def _texts(mapping: object) -> dict[str, str]:
     if not isinstance(mapping, dict):
-        raise ValueError("`env` and `headers` must be objects.")
+        raise ValueError(Translatable("`env` and `headers` must be objects."))
     return {name: str(value) for name, value in mapping.items()}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from brain.errors import Translatable
+
 AT_PROMPT = ("idle", "shell")
 # An idle prompt with no Stop hook means that somebody pressed Escape, or that the hook was lost.
 IDLE_SECONDS = 3
@@ -29,8 +31,12 @@ class Liveness:
         if screen is not None and screen != self._screen:
             self._screen, self._moved_at = screen, now
         if status == "dead":
-            return "Claude Code ended."
+            return Translatable("Claude Code ended.")
         if now - max(self._busy_at, self.heard_at) > IDLE_SECONDS:
-            return "Claude Code dropped the turn."
+            return Translatable("Claude Code dropped the turn.")
         frozen = now - max(self._moved_at, self.heard_at) > self.hung_seconds
-        return "Claude Code hung." if frozen or now - self.heard_at > SILENT_SECONDS else None
+        return (
+            Translatable("Claude Code hung.")
+            if frozen or now - self.heard_at > SILENT_SECONDS
+            else None
+        )

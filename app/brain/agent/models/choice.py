@@ -14,7 +14,7 @@ from brain.agent.models.providers import (
     key_setting,
     route,
 )
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
@@ -62,14 +62,20 @@ class ModelChoice:
     def missing(self, model: Model) -> str:
         """Return how to get past a model that its provider does not have."""
         if model.provider == "ollama":
-            advice = f"Run {code(f'ollama pull {model.name}')}, or"
+            advice = Translatable("Run {command}, or", command=code(f"ollama pull {model.name}"))
         elif model.name == model.traits.default_model:
-            advice = "It may have been retired. To go on,"
+            advice = Translatable("It may have been retired. To go on,")
         else:
-            advice = f"It may have been retired. Send `/model {model.provider}` for the default, or"
-        return (
-            f"{model.provider} has no model {code(model.name)}. {advice} choose another with "
-            "`/model NAME` or `CLAUDE_MODEL`."
+            advice = Translatable(
+                "It may have been retired. Send `/model {provider}` for the default, or",
+                provider=model.provider,
+            )
+        return Translatable(
+            "{provider} has no model {model}. {advice} choose another with "
+            "`/model NAME` or `CLAUDE_MODEL`.",
+            provider=model.provider,
+            model=code(model.name),
+            advice=advice,
         )
 
     def named(self, text: str) -> Model:
@@ -96,14 +102,20 @@ class ModelChoice:
                     json={"model": way.name, "max_tokens": 64, "messages": hello},
                 )
         except httpx.HTTPError:
-            raise BrainError(f"{model.provider} does not answer.") from None
+            raise BrainError(
+                Translatable("{provider} does not answer.", provider=model.provider)
+            ) from None
         if response.status_code == 404 or re.search(NO_SUCH_MODEL, response.text.lower()[:2000]):
             raise BrainError(self.missing(model))
         if not response.is_success:
             # Its own words could quote the key.
-            reasons = {401: "does not accept the key", 402: "says that the balance is empty"}
-            reason = reasons.get(response.status_code, f"answers HTTP {response.status_code}")
-            raise BrainError(f"{model.provider} {reason}.")
+            name, status = model.provider, response.status_code
+            reasons = {
+                401: Translatable("{provider} does not accept the key.", provider=name),
+                402: Translatable("{provider} says that the balance is empty.", provider=name),
+            }
+            other = Translatable("{provider} answers HTTP {status}.", provider=name, status=status)
+            raise BrainError(reasons.get(status, other))
         if model.provider == "ollama":
             await ollama.context_tokens(way)
 

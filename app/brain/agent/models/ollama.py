@@ -4,7 +4,7 @@ from typing import Any
 
 from brain import http_client
 from brain.agent.models.providers import Route
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 
 # Below this, Claude Code would have to compact the conversation at every turn.
 MIN_CONTEXT_TOKENS = 32_000
@@ -24,8 +24,13 @@ async def context_tokens(way: Route) -> int | None:
     sizes = (each.get("context_length") for each in running if each["name"].lower() in names)
     if (size := next(sizes, None)) and size < MIN_CONTEXT_TOKENS:
         raise BrainError(
-            f"Ollama gives {way.name} a context of only {size} tokens, and would cut off the rest. "
-            "Start Ollama with `OLLAMA_CONTEXT_LENGTH=64000`, and use a model that allows it."
+            Translatable(
+                "Ollama gives {model} a context of only {size} tokens, and would cut off the "
+                "rest. Start Ollama with `OLLAMA_CONTEXT_LENGTH=64000`, and use a model that "
+                "allows it.",
+                model=way.name,
+                size=size,
+            )
         )
     return size
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from brain.errors import BrainError, SetupError
+from brain.errors import BrainError, SetupError, Translatable
 from brain.settings import MODEL_NAME, Settings
 
 HOUR = 3600
@@ -51,13 +51,19 @@ class Model(NamedTuple):
     def parse(cls, text: str, provider: str) -> Self:
         """Read `provider:name`, a provider alone, or the name of one of `provider`'s models."""
         if not re.fullmatch(MODEL_NAME, text):
-            raise BrainError("That is not a model's name. Try /model opus.")
+            raise BrainError(Translatable("That is not a model's name. Try /model opus."))
         first, colon, name = text.partition(":")
         if first.lower() in PROVIDERS:
             return cls(first.lower(), name or PROVIDERS[first.lower()].default_model)
         # Ollama's own names have a colon.
         if colon and provider != "ollama" and not text.startswith("ft:"):
-            raise BrainError(f"There is no provider {first}. Choose from {', '.join(PROVIDERS)}.")
+            raise BrainError(
+                Translatable(
+                    "There is no provider {first}. Choose from {names}.",
+                    first=first,
+                    names=", ".join(PROVIDERS),
+                )
+            )
         return cls(provider, text)
 
     @classmethod
@@ -88,13 +94,19 @@ def require(settings: Settings, model: Model) -> None:
     provider = model.provider
     if model.traits.needs_key and not key_of(settings, provider):
         name = "MODEL_KEY" if provider == settings.model_provider else f"{provider.upper()}_API_KEY"
-        how = "" if settings.is_server else f" Set it with `brain config set {name}`."
-        raise SetupError(f"{name} is not set.{how}")
+        if settings.is_server:
+            raise SetupError(Translatable("{name} is not set.", name=name))
+        raise SetupError(
+            Translatable("{name} is not set. Set it with `brain config set {name}`.", name=name)
+        )
     has_gateway = settings.gateway_url or gateway_python(settings).exists()
     if model.traits.behind_gateway and not has_gateway:
         raise SetupError(
-            f"{provider} needs the gateway, which is not installed. Run `make gateway`, or on a "
-            "server set gateway_enabled."
+            Translatable(
+                "{provider} needs the gateway, which is not installed. Run `make gateway`, or "
+                "on a server set gateway_enabled.",
+                provider=provider,
+            )
         )
 
 
@@ -103,7 +115,9 @@ def route(settings: Settings, model: Model) -> Route:
     provider, key = model.provider, key_of(settings, model.provider)
     if model.traits.behind_gateway:
         if not settings.gateway_url:
-            raise SetupError("The gateway has not been started. Restart Second Brain.")
+            raise SetupError(
+                Translatable("The gateway has not been started. Restart Second Brain.")
+            )
         return Route(settings.gateway_url, f"{provider}/{model.name}", gateway_key(settings))
     if provider == "ollama":
         # With no key at all, Claude Code would send it the subscription's login.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from brain.agent.claude.pane.records import TRANSCRIPT_DAYS
 from brain.agent.prompts.header import without_headers
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.store import Store
 from brain.store.turns import Turns
 from brain.text import one_line
@@ -34,5 +34,5 @@ def recent(store: Store) -> list[Conversation]:
 def find(store: Store, start_of_id: str) -> Conversation:
     found = [each for each in recent(store) if each.id.startswith(start_of_id.lower())]
     if len(found) != 1:
-        raise BrainError("No single conversation has that id. /resume lists them.")
+        raise BrainError(Translatable("No single conversation has that id. /resume lists them."))
     return found[0]

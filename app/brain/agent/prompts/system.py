@@ -8,7 +8,7 @@ from brain.agent.prompts.directory import directory
 from brain.agent.prompts.hand_off import hand_off
 from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.prompts.properties import most_used
-from brain.errors import SetupError
+from brain.errors import SetupError, Translatable
 from brain.memory.conventions.card_types import Conventions
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
@@ -34,7 +34,11 @@ def persona() -> str:
     texts = [frontmatter.split(f.read_text("utf-8"))[1] if f.is_file() else "" for f in PERSONA]
     for file, text in zip(PERSONA, texts, strict=True):
         if not text.strip():
-            raise SetupError(f"The persona is missing: {file}. Install Second Brain again.")
+            raise SetupError(
+                Translatable(
+                    "The persona is missing: {path}. Install Second Brain again.", path=file
+                )
+            )
     return "\n".join(texts)
 
 

@@ -20,7 +20,7 @@ from brain.agent.models.providers import Model, route
 from brain.agent.prompts.related_notes import REFRESH_MAX_BYTES
 from brain.agent.prompts.system import brief, household, persona
 from brain.alerts import Alerts
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.locales import Translator
 from brain.memory.index.database import Index
 from brain.settings import Settings
@@ -54,8 +54,8 @@ log = logging.getLogger(__name__)
 class NotReady(PaneError):
     """Claude Code did not reach its prompt."""
 
-    def __init__(self, screen: str, reason: str = "Claude Code did not start.") -> None:
-        super().__init__(reason)
+    def __init__(self, screen: str, reason: str = "") -> None:
+        super().__init__(reason or Translatable("Claude Code did not start."))
         self.screen = screen
 
 
@@ -205,7 +205,7 @@ class ClaudeProcess:
         deadline = time.monotonic() + SUBMIT_SECONDS
         while not accepted.is_set():
             if time.monotonic() > deadline:
-                raise PaneError("Claude Code did not take the prompt.")
+                raise PaneError(Translatable("Claude Code did not take the prompt."))
             await self.pane.press(*keystrokes.SUBMIT)
             with suppress(TimeoutError):
                 await asyncio.wait_for(accepted.wait(), RESUBMIT_SECONDS)

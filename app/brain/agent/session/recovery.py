@@ -48,7 +48,10 @@ class Recovery:
                     "Choose another with /model."
                 )
             case Cause.NO_MODEL:
-                said, advice = "", i18n.advice(self._models.missing(self._models.model))
+                said, advice = (
+                    "",
+                    i18n.advice(i18n.translate(self._models.missing(self._models.model))),
+                )
             case Cause.OVERLOADED:
                 # The rest is advice for someone at Claude Code's own prompt.
                 said = said.partition(" This is a server")[0]
@@ -62,5 +65,5 @@ class Recovery:
             case Cause.EMPTY:
                 advice = i18n.gettext("The model gave an empty answer.")
             case _:
-                return detail
+                return i18n.translate(detail)
         return f"{advice}\n> {one_line(said)}" if said else advice

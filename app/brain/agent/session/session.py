@@ -22,6 +22,7 @@ from brain.agent.session.note_use import count_read
 from brain.agent.session.process import ClaudeProcess
 from brain.agent.session.progress import Progress
 from brain.agent.session.recovery import Recovery
+from brain.errors import Translatable
 from brain.locales import Translator
 from brain.owners import HOUSEHOLD, Owners
 from brain.settings import Settings
@@ -261,7 +262,7 @@ class Session:
             return {}
         if not keystrokes.arrived_whole(turn.prompt, prompt):
             self._accepted.set()
-            self.fail(turn, Cause.CRASHED, "The prompt arrived changed.")
+            self.fail(turn, Cause.CRASHED, Translatable("The prompt arrived changed."))
             return {"decision": "block", "reason": "This is not the prompt that was sent."}
         if turn.trust is Trust.OUTSIDE:
             self.turns.mix(turn)

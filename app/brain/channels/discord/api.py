@@ -27,6 +27,7 @@ from brain.channels.protocol import (
     RetryAfter,
 )
 from brain.channels.routing import Json
+from brain.errors import Translatable
 
 LOGIN_SECONDS, CALL_SECONDS = 10, 30
 # discord.py sits out a shorter pause by itself, and this is the least that it accepts.
@@ -124,9 +125,9 @@ class DiscordApi:
         except discord.HTTPException as error:
             raise _named(error) from None
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
-            raise NotSent("Discord cannot be reached.") from None
+            raise NotSent(Translatable("Discord cannot be reached.")) from None
         except (aiohttp.ClientError, OSError, ValueError):
-            raise PerhapsSent("Discord gave no proper answer.") from None
+            raise PerhapsSent(Translatable("Discord gave no proper answer.")) from None
 
 
 def _named(error: discord.HTTPException) -> ChannelError:
@@ -135,9 +136,9 @@ def _named(error: discord.HTTPException) -> ChannelError:
     if error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code == OPENING_TOO_FAST:
         return RetryAfter(LONGEST_PAUSE_SECONDS)
     if error.status == HTTPStatus.GATEWAY_TIMEOUT:
-        return PerhapsSent("Discord gave no answer in time.")
+        return PerhapsSent(Translatable("Discord gave no answer in time."))
     if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return NotSent("Discord has a fault of its own.")
+        return NotSent(Translatable("Discord has a fault of its own."))
     if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-        return Refused("The file is too large for Discord.")
+        return Refused(Translatable("The file is too large for Discord."))
     return (ChatClosed if error.code in CLOSED_CODES else Refused)(error.text[:200])

@@ -14,6 +14,7 @@ from brain.channels.discord.progress import DiscordProgress
 from brain.channels.protocol import ChatClosed, Refused
 from brain.channels.rendering import parts_of
 from brain.channels.routing import Json
+from brain.errors import Translatable
 from brain.locales import Translator
 from brain.store import Store
 from brain.store.outbox import Buttons, Outgoing
@@ -115,5 +116,5 @@ class DiscordChannel:
 
 def _content_of(file: Path) -> bytes:
     if file.stat().st_size > (CAPABILITIES[ChannelName.DISCORD].max_upload_mb or 0) << 20:
-        raise Refused("The file is too large for Discord.")
+        raise Refused(Translatable("The file is too large for Discord."))
     return file.read_bytes()

@@ -4,10 +4,10 @@ import time
 from typing import Any
 
 from brain import bots
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.settings import Settings
 
-BAD_TOKEN = "Discord rejects the token. Check DISCORD_BOT_TOKEN."
+BAD_TOKEN = Translatable("Discord rejects the token. Check DISCORD_BOT_TOKEN.")
 # Discord's codes for a user who takes no direct message from the bot.
 CLOSED_CODES = (50007, 50278)
 MAX_CHARS = 2000
@@ -23,9 +23,10 @@ USER_AGENT = "DiscordBot (https://github.com/Rapptz/discord.py, 2)"
 
 
 def how_to_open(application: str) -> str:
-    return (
+    return Translatable(
         "A bot can write only to the members of its servers who allow direct messages. "
-        f"Add it to a server of your own: {_install_link(application)}"
+        "Add it to a server of your own: {link}",
+        link=_install_link(application),
     )
 
 
@@ -78,4 +79,4 @@ class Bot(bots.Bot):
             return answer
         if answer.get("code") in CLOSED_CODES:
             raise bots.NotStarted(how_to_open(self._application()))
-        raise BrainError(f"Discord refuses: {answer.get('message')}")
+        raise BrainError(Translatable("Discord refuses: {reason}", reason=answer.get("message")))

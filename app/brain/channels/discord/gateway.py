@@ -18,7 +18,7 @@ from brain.channels.discord.api import DiscordApi
 from brain.channels.discord.direct import BAD_TOKEN
 from brain.channels.protocol import BadToken, ChannelError, NotSent, RetryAfter
 from brain.channels.routing import Json
-from brain.errors import SetupError
+from brain.errors import SetupError, Translatable
 from brain.store import retry
 
 EVENTS = ("READY", "RESUMED", "MESSAGE_CREATE", "MESSAGE_UPDATE", "INTERACTION_CREATE")
@@ -79,7 +79,7 @@ class Gateway:
             )
         gateway = await self._api.call("GET", "/gateway/bot")
         if gateway["session_start_limit"]["remaining"] <= SPARE_SESSIONS:
-            raise NotSent("Discord allows no more connections today.")
+            raise NotSent(Translatable("Discord allows no more connections today."))
         return await connect(gateway=URL(gateway["url"]))
 
     def _hear(self, name: str, data: Json) -> None:

@@ -27,6 +27,7 @@ from brain.channels.telegram.lazy_aiogram import (
     exceptions,
     methods,
 )
+from brain.errors import Translatable
 from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 
 CONNECT_SECONDS, DOWNLOAD_SECONDS = 10, 300
@@ -51,9 +52,9 @@ class _HttpSession(AiohttpSession):
         """Leave the answer as plain JSON: one value new to aiogram would fail a whole batch."""
         # In an outage the answer is often a proxy's page, which aiogram cannot read.
         if status_code == HTTPStatus.GATEWAY_TIMEOUT:
-            raise PerhapsSent("Telegram gave no answer in time.")
+            raise PerhapsSent(Translatable("Telegram gave no answer in time."))
         if status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            raise NotSent("Telegram has a fault of its own.")
+            raise NotSent(Translatable("Telegram has a fault of its own."))
         untyped: Any = SimpleNamespace(__returning__=Any)
         return super().check_response(bot, untyped, status_code, content)
 
@@ -114,18 +115,20 @@ def _translated() -> Iterator[None]:
     except exceptions.TelegramRetryAfter as error:
         raise RetryAfter(error.retry_after) from None
     except (exceptions.TelegramUnauthorizedError, exceptions.TelegramNotFound):
-        raise BadToken("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN.") from None
+        raise BadToken(
+            Translatable("Telegram rejects the token. Check TELEGRAM_BOT_TOKEN.")
+        ) from None
     except exceptions.TelegramConflictError as error:
         raise Conflict(error.message) from None
     except exceptions.TelegramEntityTooLarge:
-        raise Refused("The file is too large for Telegram.") from None
+        raise Refused(Translatable("The file is too large for Telegram.")) from None
     except exceptions.TelegramNetworkError as error:
         if isinstance(
             error.__cause__, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError
         ):
-            raise NotSent("Telegram cannot be reached.") from None
-        raise PerhapsSent("The connection to Telegram broke.") from None
+            raise NotSent(Translatable("Telegram cannot be reached.")) from None
+        raise PerhapsSent(Translatable("The connection to Telegram broke.")) from None
     except exceptions.TelegramAPIError as error:
         raise Refused(error.message) from None
     except (exceptions.ClientDecodeError, aiohttp.ClientError, TimeoutError):
-        raise PerhapsSent("Telegram gave no proper answer.") from None
+        raise PerhapsSent(Translatable("Telegram gave no proper answer.")) from None

@@ -63,7 +63,7 @@ def _take_answer(home: Home, request: Request) -> Reply | None:
                 proposals.merge(pair, graph, writer)
                 text = i18n.gettext("Merged {other} into {keep}.", keep=keep, other=other)
             except VaultError as error:
-                text = str(error)
+                text = i18n.translate(error)
     if ALONE in words:
         undo = Button(i18n.gettext("Undo"), f"undo {writer.changeset}")
         return Reply(text, [[undo]] if Journal(home.store).standing(writer.changeset) else ())

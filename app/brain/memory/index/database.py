@@ -15,7 +15,7 @@ from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import NamedTuple, TypeVar
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.lock import locked
 from brain.memory.index import scan
 from brain.memory.index.readings import Missing, Readings
@@ -161,7 +161,9 @@ class Index:
                     self.discard()
                     return work(self._connection())
             except sqlite3.DatabaseError as error:
-                raise BrainError(f"Cannot use {self.path}: {error}.") from error
+                raise BrainError(
+                    Translatable("Cannot use {path}: {reason}.", path=self.path, reason=error)
+                ) from error
 
     def _connection(self) -> Connection:
         root = self.vault.root
@@ -171,7 +173,9 @@ class Index:
             self._close()  # It may come back as another folder, which is not being watched.
             raise
         if not root.is_dir():
-            raise BrainError(f"There is no vault at {root}. Check VAULT_PATH.")
+            raise BrainError(
+                Translatable("There is no vault at {root}. Check VAULT_PATH.", root=root)
+            )
         # Besides the notes themselves, these decide what their rows hold.
         settings = self.vault.settings
         inputs = (

@@ -9,7 +9,7 @@ from itertools import islice
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 
 BATCH_SIZE = 16
 PIPE_BYTES = 2**20  # Enough for the child to go on while its parent commits.
@@ -31,7 +31,9 @@ def prefetch(items: Iterator[T]) -> Generator[T, None, None]:
         while batch := ours.recv():
             yield from batch
     except EOFError:
-        raise BrainError("The process that was reading the notes has ended.") from None
+        raise BrainError(
+            Translatable("The process that was reading the notes has ended.")
+        ) from None
     finally:
         ours.close()
         child.kill()

@@ -3,6 +3,7 @@
 import json
 from sqlite3 import Connection, Row
 
+from brain.errors import Translatable
 from brain.memory import usage
 from brain.memory.graph import WRITTEN, NoSuchNote, names_of
 from brain.memory.search.ranking import Within
@@ -23,7 +24,7 @@ def links_to(db: Connection, name: str) -> Within:
         return unwritten
     notes = db.execute("SELECT path, title, aliases FROM notes WHERE title != '' OR aliases != ''")
     if not (paths := [note["path"] for note in notes if key in map(fold, names_of(note))]):
-        raise NoSuchNote(f"No note is called {name}.")
+        raise NoSuchNote(Translatable("No note is called {name}.", name=name))
     return Within("target IN (SELECT value FROM json_each(?))", [json.dumps(paths)])
 
 

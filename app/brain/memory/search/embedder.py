@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy
 from numpy.typing import NDArray
 
-from brain.errors import BrainError, SetupError
+from brain.errors import BrainError, SetupError, Translatable
 
 Vectors = NDArray[numpy.float32]
 
@@ -23,7 +23,7 @@ class Embedder:
             from fastembed.common.model_description import ModelSource, PoolingType
         except ImportError:
             raise SetupError(
-                "EMBEDDINGS needs the extra: pip install 'second-brain[embeddings]'."
+                Translatable("EMBEDDINGS needs the extra: pip install 'second-brain[embeddings]'.")
             ) from None
         if name.lower() not in {m["model"].lower() for m in TextEmbedding.list_supported_models()}:
             TextEmbedding.add_custom_model(
@@ -38,7 +38,11 @@ class Embedder:
                 specific_model_path=name if Path(name).is_dir() else None,
             )
         except Exception as error:  # fastembed lets through the errors of several libraries.
-            raise BrainError(f"Cannot load the EMBEDDINGS model {name}: {error}") from error
+            raise BrainError(
+                Translatable(
+                    "Cannot load the EMBEDDINGS model {name}: {reason}", name=name, reason=error
+                )
+            ) from error
 
     def passages(self, texts: Sequence[str]) -> Vectors:
         return _normalised(numpy.array(list(self._model.passage_embed(texts, batch_size=8))))

@@ -8,7 +8,7 @@ from datetime import date
 from enum import StrEnum
 from sqlite3 import Connection
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.memory.index import terms
 from brain.memory.search.filters import BUILT_IN, Filter, property_keys
 from brain.memory.search.periods import period_in
@@ -41,7 +41,9 @@ class Query:
     def parse(cls, db: Connection, string: str, today: date, given: Mapping[str, str]) -> "Query":
         """Parse a string. Filters may be in it, as in `tag:client`, or be `given` beside it."""
         if len(string) > QUERY_MAX_CHARS:
-            raise BrainError(f"A search may have at most {QUERY_MAX_CHARS} characters.")
+            raise BrainError(
+                Translatable("A search may have at most {limit} characters.", limit=QUERY_MAX_CHARS)
+            )
         query = cls()
 
         def rest(match: re.Match[str]) -> str:
@@ -54,7 +56,11 @@ class Query:
         query.text = _FILTER.sub(rest, _clean(string)).strip()
         for name, value in given.items():
             if value and not query._take(db, Filter(name, _clean(value)), today):
-                raise BrainError(f"{name} takes a day such as 2027-01-31, or “last week”.")
+                raise BrainError(
+                    Translatable(
+                        "{name} takes a day such as 2027-01-31, or “last week”.", name=name
+                    )
+                )
         return query
 
     def value_of(self, name: str) -> str | None:
@@ -65,7 +71,9 @@ class Query:
         """Add a filter or an order; return whether it is one."""
         name, value, _ = wanted
         if len(self.filters) + len(self.not_filters) >= MAX_FILTERS:
-            raise BrainError(f"A search may have at most {MAX_FILTERS} filters.")
+            raise BrainError(
+                Translatable("A search may have at most {limit} filters.", limit=MAX_FILTERS)
+            )
         if name == "sort" and value.lower() in list(Order):
             self.order = Order(value.lower())
             return True

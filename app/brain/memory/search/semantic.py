@@ -11,7 +11,7 @@ from sqlite3 import Connection
 
 import numpy
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.memory.index.columns import SHIFT
 from brain.memory.index.database import Index, is_damage
 from brain.memory.index.rows import text_to_embed
@@ -159,7 +159,11 @@ class SemanticSearch:
         except sqlite3.DatabaseError as error:
             if is_damage(error):
                 self._file.unlink(missing_ok=True)
-            raise BrainError(f"Cannot use {self._file}: {error}. Run `brain index`.") from error
+            raise BrainError(
+                Translatable(
+                    "Cannot use {path}: {reason}. Run `brain index`.", path=self._file, reason=error
+                )
+            ) from error
 
 
 def _sections(db: Connection, digests: Sequence[int], within: Within) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from brain.errors import Translatable
 from brain.locales import Translator
 from brain.memory import usage
 from brain.memory.graph import Graph
@@ -80,9 +81,13 @@ def merge_notes(
 
 def _text(index: Index, graph: Graph, path: str) -> str:
     if path not in graph.notes:
-        raise VaultError(f"{path} is no note or card, so it cannot be merged.")
+        raise VaultError(
+            Translatable("{path} is no note or card, so it cannot be merged.", path=path)
+        )
     if fault := graph.notes[path]["fault"]:
-        raise VaultError(f"{path} cannot be merged: {fault}.")
+        raise VaultError(
+            Translatable("{path} cannot be merged: {reason}.", path=path, reason=fault)
+        )
     text = index.vault.peek(path)
     if digest_of(frontmatter.split(text)[1]) != graph.notes[path]["digest"]:
         raise _just_changed(path)
@@ -160,8 +165,14 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _stays(path: str, source: str) -> VaultError:
-    return VaultError(f"{path} stays, since the link to it in {source} cannot be changed.")
+    return VaultError(
+        Translatable(
+            "{path} stays, since the link to it in {source} cannot be changed.",
+            path=path,
+            source=source,
+        )
+    )
 
 
 def _just_changed(path: str) -> VaultError:
-    return VaultError(f"{path} has just been changed. Try again.")
+    return VaultError(Translatable("{path} has just been changed. Try again.", path=path))

@@ -122,7 +122,7 @@ def merge_approved(
 ) -> None:
     """Merge notes into the first, at the owner's word. If they undo it, it is not proposed."""
     if failures := merge_notes(index, i18n, writer, graph, [paths]):
-        raise VaultError(" ".join(failures.values()))
+        raise VaultError(" ".join(map(i18n.translate, failures.values())))
     for other in paths[1:]:
         pair = Duplicates((paths[0], other), Reason.SIMILAR)
         Decisions(index.store).add(graph, pair, Outcome.APPROVED, writer.changeset)

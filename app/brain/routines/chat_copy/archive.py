@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 
 NOTE_SUFFIXES = (".md", ".canvas", ".base")
 # Part of a git repository is of no use, and the whole seldom fits.
@@ -66,7 +66,9 @@ def encrypt(archive: Path, key_file: Path, target: Path) -> None:
     command += [f"--output={target}", "--symmetric", str(archive)]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
-        raise BrainError(f"gpg could not encrypt the copy: {done.stderr.strip()}")
+        raise BrainError(
+            Translatable("gpg could not encrypt the copy: {reason}", reason=done.stderr.strip())
+        )
 
 
 def _items_in(vault: Path) -> Iterator[Item]:

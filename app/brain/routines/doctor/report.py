@@ -83,7 +83,7 @@ class Doctor:
         try:
             found = await asyncio.to_thread(check)
         except BrainError as error:
-            return False, f"🔴 {name}: {for_this_install(str(error), self._i18n)}"
+            return False, f"🔴 {name}: {for_this_install(self._i18n.translate(error), self._i18n)}"
         except Exception:
             log.exception("the check %s failed", name)
             reason = self._i18n.gettext("That did not work. The log says why.")

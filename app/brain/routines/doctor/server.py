@@ -58,7 +58,7 @@ class ServerChecks:
             else:
                 found = self._chat_copy()
         except BrainError as error:
-            raise BrainError(f"{error} {behind}".rstrip()) from None
+            raise BrainError(f"{i18n.translate(error)} {behind}".rstrip()) from None
         return Remark(f"{found}. {behind}") if behind else found
 
     def reboot(self) -> None:

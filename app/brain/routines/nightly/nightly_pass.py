@@ -92,7 +92,7 @@ class NightlyPass:
         try:
             await work
         except BrainError as error:
-            self._faults.append(str(error))
+            self._faults.append(self._i18n.translate(error))
         except Exception:
             log.exception("%s failed", status)
             self._faults.append(self._i18n.gettext("That did not work. The log says why."))

@@ -102,6 +102,8 @@ def health(i18n: Translator, trend: Mapping[str, float]) -> str:
 
 
 def not_tidied(i18n: Translator, failed: Sequence[Problem]) -> str:
-    lines = [f"{code(path)}: {escaped(reason)}" for path, reason in failed[:MAX_LINES]]
+    lines = [
+        f"{code(path)}: {escaped(i18n.translate(reason))}" for path, reason in failed[:MAX_LINES]
+    ]
     heading = i18n.gettext("**Notes that could not be tidied:** {count}", count=len(failed))
     return "\n".join([heading, *lines])

@@ -80,7 +80,7 @@ class WeeklyReview:
         try:
             note, picture = self._save(lines)
         except VaultError as error:
-            reason = escaped(str(error))
+            reason = escaped(i18n.translate(error))
             warnings.append(i18n.gettext("I could not save the review. {reason}", reason=reason))
         if note:
             whole = Button(i18n.gettext("📄 The whole review"), f"open 1 {reference(note)}")

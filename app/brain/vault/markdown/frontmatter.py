@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from brain.errors import Translatable
 from brain.vault.errors import VaultError
 
 MAX_CHARS = 64 * 2**10
@@ -82,10 +83,16 @@ def properties(note: str) -> dict[str, Any]:
     except (yaml.YAMLError, ValueError) as error:
         reason = " ".join(str(error).split())
         raise InvalidFrontmatter(
-            f"The properties are not valid YAML ({reason}). Quote values that hold a colon or link."
+            Translatable(
+                "The properties are not valid YAML ({reason}). Quote values that hold a colon "
+                "or link.",
+                reason=reason,
+            )
         ) from None
     if not isinstance(loaded, dict | None):
-        raise InvalidFrontmatter("The properties are not a list of `name: value` lines.")
+        raise InvalidFrontmatter(
+            Translatable("The properties are not a list of `name: value` lines.")
+        )
     return {str(name): value for name, value in (loaded or {}).items()}
 
 
@@ -112,7 +119,11 @@ def _check_shape(source: str) -> None:
 
 def _too_large() -> InvalidFrontmatter:
     return InvalidFrontmatter(
-        f"The properties are over the limit of {MAX_CHARS >> 10} KB, or of {MAX_DEPTH} levels."
+        Translatable(
+            "The properties are over the limit of {size} KB, or of {depth} levels.",
+            size=MAX_CHARS >> 10,
+            depth=MAX_DEPTH,
+        )
     )
 
 
@@ -146,7 +157,9 @@ def with_properties(note: str, changes: Mapping[str, Any]) -> str:
         if properties(changed) == wanted:
             return changed
     names = ", ".join(changes)
-    raise InvalidFrontmatter(f"Cannot set {names} without disturbing other properties.")
+    raise InvalidFrontmatter(
+        Translatable("Cannot set {names} without disturbing other properties.", names=names)
+    )
 
 
 def _is_written_as(present: object, wanted: object) -> bool:

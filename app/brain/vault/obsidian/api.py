@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from brain import http_client
+from brain.errors import Translatable
 from brain.settings import Settings
 from brain.vault.errors import VaultError
 from brain.vault.names import fold
@@ -59,7 +60,9 @@ class ObsidianApi:
         except _Frozen:
             # When it wakes, it would write over whatever we had put on the disk meanwhile.
             if self._unanswered.is_symlink() and os.readlink(self._unanswered) == path:
-                raise VaultError(f"Obsidian froze while writing {path}. Close it.") from None
+                raise VaultError(
+                    Translatable("Obsidian froze while writing {path}. Close it.", path=path)
+                ) from None
             raise
         return response.content if response.is_success else None
 

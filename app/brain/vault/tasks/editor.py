@@ -6,6 +6,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from brain.errors import Translatable
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits
 from brain.vault.markdown.frontmatter import newline_of
@@ -17,7 +18,9 @@ from brain.vault.writer import Writer
 
 class TaskChanged(VaultError):
     def __init__(self, path: str) -> None:
-        super().__init__(f"That task has changed, or is no longer in {path}.")
+        super().__init__(
+            Translatable("That task has changed, or is no longer in {path}.", path=path)
+        )
 
 
 class Ticked(NamedTuple):
@@ -90,7 +93,9 @@ class TaskEditor:
             try:
                 rest, item = without(content.decode())
             except UnicodeDecodeError:
-                raise VaultError(f"{path} is not UTF-8 text, so it was left alone.") from None
+                raise VaultError(
+                    Translatable("{path} is not UTF-8 text, so it was left alone.", path=path)
+                ) from None
             # In this order, a failure between the two leaves it twice rather than nowhere.
             self._writer.rewrite(target, lambda note: added(note, item))
             self._writer.replace(path, rest.encode(), expected=content)

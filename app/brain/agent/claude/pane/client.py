@@ -4,7 +4,7 @@ import asyncio
 import json
 from pathlib import Path
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 
 TIMEOUT_SECONDS = 20
 
@@ -67,7 +67,7 @@ class Pane:
                 finally:
                     writer.close()
         except (OSError, ValueError) as error:
-            raise PaneError("The pane driver does not answer.") from error
+            raise PaneError(Translatable("The pane driver does not answer.")) from error
         if "error" in reply:
-            raise PaneError(f"tmux failed: {reply['error']}")
+            raise PaneError(Translatable("tmux failed: {reason}", reason=reply["error"]))
         return str(reply["result"])

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.memory.index.database import is_damage
 from brain.readers.formats import Page
 
@@ -39,6 +39,8 @@ class TextCache:
                 return db.execute(sql, values).fetchall()
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
-                raise BrainError(f"Cannot use {self._file}: {error}.") from error
+                raise BrainError(
+                    Translatable("Cannot use {path}: {reason}.", path=self._file, reason=error)
+                ) from error
             self._file.unlink(missing_ok=True)
             return []
