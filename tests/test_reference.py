@@ -9,7 +9,8 @@ from pydantic_core import PydanticUndefined
 from brain import commands
 from brain.cli import brain
 from brain.locales import Translator
-from brain.settings import NEVER_FROM_ENVIRONMENT, Settings
+from brain.settings import Settings
+from brain.settings_file import NEVER_FROM_ENVIRONMENT
 
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
 INTRODUCTION = """# Reference

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from brain import settings
+from brain import settings, settings_file
 from brain.errors import SetupError
 from tests.install import BRAIN
 
@@ -57,8 +57,8 @@ def test_the_environment_beats_credentials_which_beat_the_file(folder):
 
 
 def test_another_projects_env_file_does_not_hide_ours(folder):
-    settings.user_file().parent.mkdir(parents=True)
-    settings.user_file().write_text("VAULT_PATH=~/notes")
+    settings_file.user_file().parent.mkdir(parents=True)
+    settings_file.user_file().write_text("VAULT_PATH=~/notes")
     (folder / ".env").write_text("MODEL_URL=http://127.0.0.1:1")
     loaded = settings.load()
     assert (loaded.vault_path, loaded.model_url) == (folder / "home/notes", None)

@@ -8,27 +8,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from brain.alerts import Alerts
 from brain.clock import Clock
-from brain.locales import Translator
-from brain.owners import Owners
 from brain.settings import Settings
 from brain.store import Store
-from brain.store.origin import Address
-from brain.vault.journal import Author
 from brain.vault.layout import Vault
 from brain.vault.open import open_vault_folder
-from brain.vault.writer import Writer
 
 if TYPE_CHECKING:
     from brain.agenda.gather import Agendas
     from brain.agent.models.choice import ModelChoice
     from brain.agent.session.auto_memory import AutoMemory
     from brain.agent.tools.base import ToolContext
+    from brain.alerts import Alerts
     from brain.capture.daily_writer import DailyWriter
     from brain.capture.intake import Intake
     from brain.capture.speech import Transcriber
+    from brain.locales import Translator
     from brain.memory.index.database import Index
+    from brain.owners import Owners
     from brain.receipts import Receipts
     from brain.routines.doctor.report import Doctor
     from brain.routines.outcomes import Outcomes
@@ -37,7 +34,10 @@ if TYPE_CHECKING:
     from brain.schedule.reminders import Reminders
     from brain.schedule.task_finder import TaskFinder
     from brain.sign_ins import SignIns
+    from brain.store.origin import Address
     from brain.sync.service import Sync
+    from brain.vault.journal import Author
+    from brain.vault.writer import Writer
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +52,12 @@ class Home:
         store = Store(settings.runtime_dir, settings.socket_dir, clock or Clock(settings.tz))
         return cls(settings, store, open_vault_folder(settings, store, seed=seed))
 
-    def writer(self, changeset: str, author: Author, *, may_configure: bool = False) -> Writer:
+    def writer(self, changeset: str, author: "Author", *, may_configure: bool = False) -> "Writer":
+        from brain.vault.writer import Writer
+
         return Writer(self.vault, self.store, changeset, author, may_configure=may_configure)
 
-    def tool_context(self, writer: Writer, origin: Address | None = None) -> "ToolContext":
+    def tool_context(self, writer: "Writer", origin: "Address | None" = None) -> "ToolContext":
         from brain.agent.tools.base import ToolContext
 
         return ToolContext(
@@ -67,15 +69,21 @@ class Home:
         return self.store.clock
 
     @cached_property
-    def i18n(self) -> Translator:
+    def i18n(self) -> "Translator":
+        from brain.locales import Translator
+
         return Translator(self.store, self.settings.brain_lang, self.settings.is_server)
 
     @cached_property
-    def owners(self) -> Owners:
+    def owners(self) -> "Owners":
+        from brain.owners import Owners
+
         return Owners(self.settings, self.store)
 
     @cached_property
-    def alerts(self) -> Alerts:
+    def alerts(self) -> "Alerts":
+        from brain.alerts import Alerts
+
         return Alerts(self.store, self.i18n, self.owners)
 
     @cached_property

@@ -2,11 +2,12 @@
 
 import os
 import time
-from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 if TYPE_CHECKING:
+    from ssl import SSLContext
+
     import httpx
 
 USER_AGENT = "Mozilla/5.0 (compatible; SecondBrain)"
@@ -29,7 +30,7 @@ def own_proxy(url: str) -> str | None:
 
 
 def client(
-    seconds: float, *, direct: bool = False, verify: SSLContext | bool = True
+    seconds: float, *, direct: bool = False, verify: "SSLContext | bool" = True
 ) -> "httpx.Client":
     """Return a client that waits this long for each answer.
 

@@ -3,13 +3,11 @@
 import hashlib
 import os
 import re
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from dotenv.parser import parse_stream
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -25,8 +23,8 @@ from pydantic import (
 from brain.channels.capabilities import BOT_UNITS, ChannelName
 from brain.errors import SetupError
 from brain.http_client import proxy_variables
+from brain.settings_file import SERVER_FILE, resolved, written
 
-SERVER_FILE = Path("/etc/brain/.env")
 # In a server's inventory these have a variable of their own, and the next cannot be set at all.
 VARIABLE_OF = {
     "TELEGRAM_BOT_TOKEN": "brain_telegram_bot_token",
@@ -45,11 +43,6 @@ VARIABLE_OF = {
 SET_BY_PLAYBOOK = {
     *("RUNTIME_DIR", "AGENT_HOME", "HANDOVER_DIR", "PANE_SOCKET", "TMUX_SOCKET"),
     *("SERVER_BOTS", "GATEWAY_DIR", "GATEWAY_URL"),
-}
-# Other programs use these names too, and a stray one would change who is billed.
-NEVER_FROM_ENVIRONMENT = {
-    *("ANTHROPIC_API_KEY", "DEEPSEEK_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"),
-    *("DEEPSEEK_URL", "OPENAI_URL", "GEMINI_URL"),
 }
 # With `\w`, pydantic would take 25 ms of every command to compile this.
 MODEL_NAME = r"^[0-9A-Za-z_][0-9A-Za-z_.:/@\[\]-]{0,99}$"
@@ -111,6 +104,7 @@ DailyTime = Annotated[str, Field(pattern=rf"^({_TIME}|off)$")]
 WeeklyTime = Annotated[str, Field(pattern=rf"^((?i:({_WEEKDAY}),? +)?{_TIME}|off)$")]
 Key = Annotated[SecretStr, _matching(r"[!-~]+")]
 UserIds = Annotated[tuple[Annotated[int, Field(gt=0, lt=2**63)], ...], BeforeValidator(_split_ids)]
+Transport = Annotated[Literal["disk", "rest"], BeforeValidator(lambda name: name.lower())]
 FeedUrl = Annotated[SecretStr, _matching(r"(?i)(https?|webcals?)://[^\s/]+\S*")]
 Url = Annotated[
     str, Field(pattern=r"^https?://[^\s/]+\S*$"), AfterValidator(lambda u: u.rstrip("/"))
@@ -185,7 +179,7 @@ class Settings(BaseModel):
     whisper_model: str = Field("small", description="a faster-whisper model's name or folder")
     ocr_languages: str = Field(
         "eng+rus+tur+uzb+uzb_cyrl",
-        pattern=r"^\w+(\+\w+)*$",
+        pattern=r"^[0-9A-Za-z_]+(\+[0-9A-Za-z_]+)*$",
         description="off, or Tesseract's languages for photos and scans, joined by +",
     )
     embeddings: str = Field("off", description="off, or the name of a fastembed model")
@@ -287,7 +281,7 @@ class Settings(BaseModel):
     sync_seconds: float = Field(
         60, ge=1, le=86400, description="the seconds between two looks at the git remote"
     )
-    obsidian_transport: Annotated[Literal["disk", "rest"], BeforeValidator(str.lower)] = Field(
+    obsidian_transport: Transport = Field(
         "disk", description="disk, or rest to write through Obsidian's Local REST API"
     )
     obsidian_api_url: Url = Field(
@@ -383,7 +377,7 @@ class Settings(BaseModel):
     @classmethod
     def _folders(cls, values: Mapping[str, str], file: Path) -> dict[str, Path]:
         def path(name: str, default: Path) -> Path:
-            return (file.parent / os.path.expanduser(values.get(name, default))).resolve()
+            return resolved(values.get(name, default), file)
 
         vault = path("VAULT_PATH", file.parent)
         # One state folder for each vault, so that a journal never meets another vault's notes.
@@ -391,6 +385,8 @@ class Settings(BaseModel):
         runtime = path("RUNTIME_DIR", state_home / "brain" / f"{vault.name}-{_digest(vault)}")
         sockets = runtime / "run"
         if len(os.fsencode(sockets)) > MAX_SOCKET_FOLDER:
+            import tempfile
+
             sockets = Path(tempfile.gettempdir(), f"brain-{_digest(runtime)}")
         folders = {
             "VAULT_PATH": vault,
@@ -419,63 +415,12 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
 
 
-def user_file() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config").expanduser() / "brain/.env"
-
-
-def find_file() -> Path | None:
-    """Return the one settings file that is in force, if any. Files are never merged."""
-    if chosen := os.environ.get("BRAIN_SETTINGS"):
-        return Path(chosen).absolute()
-    here = Path(".env").absolute()
-    found = [path for path in (here, user_file(), SERVER_FILE) if os.access(path, os.R_OK)]
-    found = [path for path in found if path.is_file()]
-    # A .env in this folder may be another project's. It wins only if it sets VAULT_PATH.
-    if len(found) > 1 and found[0] == here and "VAULT_PATH" not in read_file(here):
-        return found[1]
-    return next(iter(found), None)
-
-
-def read_file(file: Path) -> dict[str, str]:
-    try:
-        with file.open(encoding="utf-8-sig") as stream:
-            lines = list(parse_stream(stream))
-    except UnicodeError:
-        raise SetupError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise SetupError(f"Cannot read the settings in {file}: {error.strerror}.") from None
-    if broken := next((line for line in lines if line.error), None):
-        raise SetupError(f"{file}, line {broken.original.line}: write it as NAME=value.")
-    return {line.key.upper(): line.value or "" for line in lines if line.key}
-
-
-def _credentials() -> dict[str, str]:
-    folder = os.environ.get("CREDENTIALS_DIRECTORY")
-    return {file.name: file.read_text() for file in Path(folder).iterdir()} if folder else {}
-
-
 def gather(
     overrides: Mapping[str, str] | None = None, file: Path | None = None
 ) -> tuple[dict[str, str], Path]:
-    """Return the unchecked values, and the settings file.
-
-    Overrides win over the environment, that over systemd credentials, and those over the file.
-    """
-    # A file that is named here need not exist yet.
-    read = find_file() if file is None else file if file.exists() else None
-    names = Settings.names()
-    given = {n: v for n, v in os.environ.items() if n not in NEVER_FROM_ENVIRONMENT}
-    given |= overrides or {}
-    for name in ("VAULT_PATH", "RUNTIME_DIR", "WORKSPACE"):
-        if given.get(name):
-            given[name] = str(Path(given[name]).expanduser().absolute())
-    values = {
-        name: value.strip()
-        for source in (read_file(read) if read else {}, _credentials(), given)
-        for name, value in source.items()
-        if name in names and value.strip()
-    }
-    return values, file or read or user_file()
+    """Return the settings' unchecked values, and their file."""
+    values, file = written(overrides, file)
+    return {name: values[name] for name in Settings.names() if name in values}, file
 
 
 def load(overrides: Mapping[str, str] | None = None) -> Settings:

@@ -12,7 +12,8 @@ import yaml
 
 from brain.channels.discord.direct import USER_AGENT
 from brain.errors import SetupError
-from brain.settings import SERVER_FILE, Settings
+from brain.settings import Settings
+from brain.settings_file import SERVER_FILE
 from scripts.server import inventory, login, sealed
 from scripts.server.inventory import Variables
 

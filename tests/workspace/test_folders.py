@@ -13,7 +13,8 @@ from brain.agent.tools.policy import Effect
 from brain.agent.tools.web import SearchWeb
 from brain.errors import BrainError
 from brain.home import Home
-from brain.settings import SERVER_FILE, Settings
+from brain.settings import Settings
+from brain.settings_file import SERVER_FILE
 from brain.vault.journal import AGENT
 from brain.workspace import code_search
 from brain.workspace.folders import Workspace, read_text

@@ -47,10 +47,10 @@ def brain() -> None:
 def _worded_for_here(error: BrainError) -> str:
     if not isinstance(error, SetupError):  # It may quote the owner.
         return str(error)
-    from brain import settings
+    from brain import settings, settings_file
     from brain.locales.inventory import in_inventory_words
 
-    is_server = os.environ.get("BRAIN_SETTINGS") == str(settings.SERVER_FILE)
+    is_server = os.environ.get("BRAIN_SETTINGS") == str(settings_file.SERVER_FILE)
     return in_inventory_words(str(error)) if is_server else str(error)
 
 

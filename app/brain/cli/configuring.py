@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from dotenv import dotenv_values, set_key, unset_key
 
-from brain import settings
+from brain import settings, settings_file
 from brain.errors import SetupError
 from brain.settings import Settings
 from brain.text import printable
@@ -64,12 +64,12 @@ def change(name: str, value: str | None) -> None:
 
 def own_file() -> Path:
     """Return the settings file to write to. A new one is readable only by its owner."""
-    file = settings.find_file() or settings.user_file()
-    if file == settings.SERVER_FILE:
+    file = settings_file.find_file() or settings_file.user_file()
+    if file == settings_file.SERVER_FILE:
         raise SetupError("Ansible writes this server's settings. Change the inventory and deploy.")
     # A .env that happens to be here may be another project's, and is not ours to add to.
     if "BRAIN_SETTINGS" not in os.environ and "VAULT_PATH" not in _names_in(file):
-        file = settings.user_file()
+        file = settings_file.user_file()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     file.touch(mode=0o600)
     return file
@@ -84,4 +84,4 @@ def _names_in(file: Path) -> set[str]:
 
 
 def _is_overridden(name: str) -> bool:
-    return bool(os.environ.get(name)) and name not in settings.NEVER_FROM_ENVIRONMENT
+    return bool(os.environ.get(name)) and name not in settings_file.NEVER_FROM_ENVIRONMENT

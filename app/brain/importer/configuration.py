@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dotenv import set_key
 
-from brain import settings
+from brain import settings, settings_file
 from brain.errors import BrainError, SetupError
 from brain.importer.report import ImportReport
 from brain.settings import Settings
@@ -59,10 +59,12 @@ def _current_settings(report: ImportReport) -> tuple[dict[str, str], Path]:
 
     A `.env` in the working folder is skipped if it is the old install's, or another project's.
     """
-    file = settings.find_file() or settings.user_file()
+    file = settings_file.find_file() or settings_file.user_file()
     is_local = file.parent == Path.cwd() and "BRAIN_SETTINGS" not in os.environ
-    if is_local and (report.source.holds(file) or "VAULT_PATH" not in settings.read_file(file)):
-        file = settings.user_file()
+    if is_local and (
+        report.source.holds(file) or "VAULT_PATH" not in settings_file.read_file(file)
+    ):
+        file = settings_file.user_file()
     return settings.gather(file=file)
 
 
@@ -104,7 +106,7 @@ def _save(report: ImportReport, file: Path, values: dict[str, str]) -> None:
     if not values:
         return
     names = ", ".join(values)
-    if file == settings.SERVER_FILE:
+    if file == settings_file.SERVER_FILE:
         report.left.append(f"Ansible writes this server's settings. Put in the inventory: {names}.")
         return
     if report.apply:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from brain import settings
+from brain import settings_file
 from brain.errors import BrainError
 
 
@@ -21,7 +21,7 @@ class Source:
     @classmethod
     def at(cls, folder: Path, jobs_file: Path | None) -> Self:
         folder = folder.resolve()
-        written = settings.read_file(folder / ".env") if (folder / ".env").exists() else {}
+        written = settings_file.read_file(folder / ".env") if (folder / ".env").exists() else {}
         env = {name: value.strip() for name, value in written.items() if value.strip()}
         is_orion = any(name == "OBSIDIAN_VAULT" or name.startswith("ORION_") for name in written)
         name = "OBSIDIAN_VAULT" if is_orion else "VAULT_PATH"

@@ -7,8 +7,6 @@ import re
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from croniter import CroniterError, croniter
-
 from brain.errors import BrainError
 
 # No zone puts its clocks back by more.
@@ -36,9 +34,11 @@ def checked(expression: str) -> str:
     if fields[2] == LAST_WORKDAY and fields[4] not in ("*", "?"):
         raise BrainError("With LW as the day, the weekday must be *.")
     kept = " ".join(re.sub(r"(\w+)-(\w+)(/\d+)?", _collapsed, field) for field in fields)
+    from croniter import croniter
+
     try:
         next_after(kept, ZoneInfo("UTC"), 0)
-    except (CroniterError, ValueError) as error:
+    except ValueError as error:  # croniter's own errors are among these.
         if croniter.is_valid(kept):
             raise BrainError(f"No date fits the cron expression {kept}.") from None
         raise BrainError(f"The cron expression is not valid: {error}") from None
@@ -59,6 +59,8 @@ def next_after(expression: str, zone: ZoneInfo, after: float) -> float:
     When the clocks change, a fixed time still fires exactly once. An expression with `*` as its
     minute or hour fires whenever the clock matches it.
     """
+    from croniter import croniter  # Slow to import, and a day may have nothing that repeats.
+
     minute, hour, day, *rest = expression.split()
     fixed = not (minute.startswith("*") or hour.startswith("*"))
     if day == LAST_WORKDAY:  # croniter lacks it.

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
 
+from brain.vault.errors import InvalidFrontmatter
 from brain.vault.markdown import daily, frontmatter, parse
 from brain.vault.markdown.merge import merge
 from brain.vault.names import is_note
@@ -66,7 +67,7 @@ def _is_sound(merged: str, *sides: str) -> bool:
 def _has_valid_properties(note: str) -> bool:
     try:
         frontmatter.properties(note)
-    except frontmatter.InvalidFrontmatter:
+    except InvalidFrontmatter:
         return False
     names = re.findall(r"^([^\s#-][^:\n]*):", frontmatter.split(note)[0], re.MULTILINE)
     return len(names) == len(set(names))

@@ -13,3 +13,7 @@ class VaultAway(VaultError):
 
 def cannot_write(error: OSError) -> VaultError:
     return VaultError(Translatable("Cannot write to the vault: {reason}.", reason=os_reason(error)))
+
+
+class InvalidFrontmatter(VaultError):
+    """A note's properties cannot be read, or cannot be changed safely."""

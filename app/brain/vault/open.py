@@ -4,16 +4,18 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from brain.errors import SetupError
 from brain.settings import Settings
 from brain.store import Store, changesets
 from brain.store.facts import Fact
 from brain.vault import disk, presence
-from brain.vault.journal import TEMPLATE
 from brain.vault.layout import SYNCTHING, Vault
 from brain.vault.obsidian.settings import DAILY_NOTES
-from brain.vault.writer import Writer
+
+if TYPE_CHECKING:
+    from brain.vault.writer import Writer
 
 STARTER = Path(__file__).with_name("starter")
 FOLDERS = ("business/contacts", "business/crm", "projects", "thoughts")
@@ -38,7 +40,7 @@ def open_vault_folder(settings: Settings, store: Store, *, seed: bool) -> Vault:
         ) from error
     # Syncthing may be about to fill it, and never says when it has nothing to bring.
     if _is_empty(vault.root) and not (vault.root / SYNCTHING).exists():
-        writer = Writer(vault, store, changesets.STARTER, TEMPLATE)
+        writer = _starter_writer(vault, store)
         with writer.lock():
             if settings.vault_git_remote:
                 _UNDECIDED.set(store, True)
@@ -53,7 +55,7 @@ def seed_if_new(vault: Vault, store: Store, remote_has_notes: Callable[[], bool]
     if not _UNDECIDED.get(store):
         return False
     if new := not remote_has_notes():
-        writer = Writer(vault, store, changesets.STARTER, TEMPLATE)
+        writer = _starter_writer(vault, store)
         with writer.lock():
             _seed(writer)
     _UNDECIDED.clear(store)
@@ -64,7 +66,15 @@ def _is_empty(root: Path) -> bool:
     return all(file.name.startswith(".") or file.name == "lost+found" for file in root.iterdir())
 
 
-def _seed(writer: Writer) -> None:
+def _starter_writer(vault: Vault, store: Store) -> "Writer":
+    # Imported late, since a command that only reads opens the vault too.
+    from brain.vault.journal import TEMPLATE
+    from brain.vault.writer import Writer
+
+    return Writer(vault, store, changesets.STARTER, TEMPLATE)
+
+
+def _seed(writer: "Writer") -> None:
     root, daily = writer.vault.root, writer.vault.settings.daily_folder
     for file in sorted(STARTER.rglob("*.*")):
         path = file.relative_to(STARTER).as_posix()

@@ -22,7 +22,8 @@ sys.path.insert(0, str(CHECKOUT / "app"))
 
 from brain.agent.models.providers import PROVIDERS, key_of  # noqa: E402
 from brain.errors import SetupError  # noqa: E402
-from brain.settings import SERVER_FILE, VARIABLE_OF, Settings  # noqa: E402
+from brain.settings import VARIABLE_OF, Settings  # noqa: E402
+from brain.settings_file import SERVER_FILE  # noqa: E402
 
 Variables = dict[str, Any]
 FIELDS = {name: Settings.model_fields[name.lower()] for name in Settings.names()}

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.vault.markdown.frontmatter import InvalidFrontmatter, properties, split, with_properties
+from brain.vault.errors import InvalidFrontmatter
+from brain.vault.markdown.frontmatter import properties, split, with_properties
 
 NOTE = """---
 # mine

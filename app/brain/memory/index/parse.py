@@ -13,8 +13,9 @@ from brain.memory.index.records import Record, Records, flattened
 from brain.readers.formats import Page
 from brain.text.encodings import readable
 from brain.vault.conflicts import is_conflict_copy
+from brain.vault.errors import InvalidFrontmatter
 from brain.vault.layout import Vault
-from brain.vault.markdown import daily, frontmatter, parse
+from brain.vault.markdown import daily, frontmatter, obsidian_yaml, parse
 from brain.vault.markdown.links import links_in
 from brain.vault.markdown.quotations import is_outside
 from brain.vault.schema import DAILY
@@ -74,7 +75,7 @@ class NoteParser:
         source, body = frontmatter.split(note)
         try:
             typed, valid = frontmatter.properties(note), True
-        except frontmatter.InvalidFrontmatter:
+        except InvalidFrontmatter:
             typed, valid = {}, False
         written, day = _plain(typed), self._vault.date_of(path)
         kind = self._kind(path, source, body, written, day)
@@ -179,7 +180,7 @@ def _summary(properties: Mapping[str, Any]) -> str:
         for key, value in () if name in BOOKKEEPING else flattened(name, properties[name]):
             values[key].append(str(value))
     line = " · ".join(f"{key}: {', '.join(listed)}" for key, listed in values.items())
-    return line[: frontmatter.MAX_CHARS]
+    return line[: obsidian_yaml.MAX_CHARS]
 
 
 def _sections(

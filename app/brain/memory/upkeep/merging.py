@@ -15,7 +15,7 @@ from brain.memory.index.parse import digest_of
 from brain.memory.upkeep.note_names import loose_key, original_name
 from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, with_links_rebased
 from brain.vault.errors import VaultError
-from brain.vault.markdown import edits, frontmatter
+from brain.vault.markdown import edits, frontmatter, obsidian_yaml
 from brain.vault.names import fold, name_of
 from brain.vault.writer import Writer
 
@@ -141,7 +141,7 @@ def _joined(note: str, properties: Mapping[str, Any], body: str, heading: str) -
             present = _as_list(held)
             changes[key] = present + [item for item in _as_list(value) if item not in present]
         elif key not in BOOKKEEPING - {"date"}:
-            lines = frontmatter.as_yaml({key: value}).rstrip()
+            lines = obsidian_yaml.dump({key: value}).rstrip()
             differing.append("- " + lines.replace("\n", "\n  "))
     # Whole lines are compared, since `tea` is no part of `steam`.
     parts = ("\n".join(differing), body.strip("\n"))

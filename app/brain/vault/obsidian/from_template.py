@@ -1,6 +1,7 @@
 """Joins what was written for a new note with the template that such notes start from."""
 
-from brain.vault.markdown import frontmatter, parse
+from brain.vault.errors import InvalidFrontmatter
+from brain.vault.markdown import frontmatter, obsidian_yaml, parse
 from brain.vault.names import fold
 
 
@@ -21,8 +22,8 @@ def joined(template: str, note: str) -> str:
     changes = {name: value for name, value in written.items() if value is not None}
     try:
         head = frontmatter.with_properties(head, changes)
-    except frontmatter.InvalidFrontmatter:
-        head = f"---\n{frontmatter.as_yaml(usual | changes)}---\n"
+    except InvalidFrontmatter:
+        head = f"---\n{obsidian_yaml.dump(usual | changes)}---\n"
     return head + _body(frontmatter.split(template)[1], frontmatter.split(note)[1])
 
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from brain.locales import Translator
 from brain.text import code_block, escaped, link, one_line
 from brain.text.wikilinks import WIKILINK
+from brain.vault.errors import InvalidFrontmatter
 from brain.vault.markdown import frontmatter, parse
 from brain.vault.reading.buttons import icon
 
@@ -44,7 +45,7 @@ def plain_note(i18n: Translator, note: str) -> str:
 def _properties(note: str) -> str:
     try:
         properties = frontmatter.properties(note)
-    except frontmatter.InvalidFrontmatter:
+    except InvalidFrontmatter:
         return code_block(frontmatter.split(note)[0].strip())
     shown = {name: _value(v) for name, v in properties.items() if name not in _HIDDEN_PROPERTIES}
     return "\n".join(f"*{escaped(one_line(name))}:* {v}" for name, v in shown.items() if v)

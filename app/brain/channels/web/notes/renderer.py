@@ -17,6 +17,7 @@ from brain.locales import Translator
 from brain.memory.graph import resolver_for
 from brain.text import encodable
 from brain.text.wikilinks import with_link_words
+from brain.vault.errors import InvalidFrontmatter
 from brain.vault.markdown import frontmatter
 from brain.vault.names import is_note, name_of
 from brain.vault.reading.buttons import IMAGES, icon
@@ -60,7 +61,7 @@ class Renderer:
         note = self.text(path)
         try:
             html = syntax.properties_html(frontmatter.properties(note))
-        except frontmatter.InvalidFrontmatter:
+        except InvalidFrontmatter:
             return Markup("<pre>{}</pre>").format(frontmatter.split(note)[0].strip())
         root = _parsed(html)
         self._link(root, path, ())
