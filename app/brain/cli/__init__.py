@@ -47,7 +47,7 @@ def brain() -> None:
 def _worded_for_here(error: BrainError) -> str:
     if not isinstance(error, SetupError):  # It may quote the owner.
         return str(error)
-    from brain import settings, settings_file
+    from brain import settings_file
     from brain.locales.inventory import in_inventory_words
 
     is_server = os.environ.get("BRAIN_SETTINGS") == str(settings_file.SERVER_FILE)
@@ -60,7 +60,7 @@ def main() -> None:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     # Short commands start faster with no search for pydantic plugins, and less garbage collection.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
         brain(prog_name="brain")

@@ -26,13 +26,11 @@ def open_vault(vault: Path | None) -> "Home":
     """Open an existing vault, without creating it or adding the starter notes."""
     from brain import settings
     from brain.home import Home
+    from brain.settings_file import resolved
 
     values, file = settings.gather()
     if vault:
-        configured = (
-            file.parent / Path(values.get("VAULT_PATH", vault.absolute())).expanduser()
-        ).resolve()
-        if configured != vault.resolve():
+        if resolved(values.get("VAULT_PATH", vault.absolute()), file) != vault.resolve():
             # RUNTIME_DIR holds the configured vault's journal and history, not this one's.
             values.pop("RUNTIME_DIR", None)
         values["VAULT_PATH"] = str(vault.absolute())
@@ -40,6 +38,20 @@ def open_vault(vault: Path | None) -> "Home":
     if not chosen.vault_path.is_dir():
         raise SetupError(f"There is no vault at {chosen.vault_path}. Check VAULT_PATH.")
     return Home.open(chosen, seed=False)
+
+
+def open_to_read(vault: Path | None) -> "Home":
+    """Open the vault for one look at its index. The scan for changes starts before the imports."""
+    from brain.memory.index.scan import EarlyScan
+    from brain.settings_file import resolved, written
+
+    values, file = written({"VAULT_PATH": str(vault)} if vault else None)
+    if "VAULT_PATH" not in values:
+        return open_vault(vault)  # It says what is missing.
+    early = EarlyScan(resolved(values["VAULT_PATH"], file))
+    home = open_vault(vault)
+    home.index.start_from(early)
+    return home
 
 
 def say(line: str = "") -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from brain.cli.common import text_of
-from brain.cli.vault import json_option, open_vault, say, say_json, vault_option
+from brain.cli.vault import json_option, open_to_read, say, say_json, vault_option
 
 MAX_ROWS, MAX_CHARS = 100_000, 20_000_000
 # A longer value does not widen its column.
@@ -20,9 +20,10 @@ def command(sql: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
 
     The views are notes, properties, tags, links, tasks, entries, lines and files.
     """
+    index = open_to_read(vault).index
+
     from brain.memory.query.answer import Limits, answer, prepare
 
-    index = open_vault(vault).index
     prepare(index)
     index.refresh()
     found = answer(index, text_of(sql), Limits(MAX_ROWS, MAX_CHARS))

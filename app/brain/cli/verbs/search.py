@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from brain.cli.common import TextCommand
-from brain.cli.vault import json_option, open_vault, say, say_json, vault_option
+from brain.cli.vault import json_option, open_to_read, say, say_json, vault_option
 from brain.errors import BrainError
 from brain.text import printable
 
@@ -30,12 +30,13 @@ def command(
     **filters: str,
 ) -> None:
     """Find sections, daily entries and workspace code. `-` reads one query a line."""
+    home = open_to_read(vault)
+
     from brain.locales import Translator
     from brain.workspace import remarks
     from brain.workspace.folders import Workspace
     from brain.workspace.search import Found, find
 
-    home = open_vault(vault)
     english = Translator(home.store, "en")
 
     def search(text: str) -> Found:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from brain.cli.vault import json_option, open_vault, say, vault_option
+from brain.cli.vault import json_option, open_to_read, say, vault_option
 from brain.text import printable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @vault_option
 def command(days: int, as_json: bool, vault: Path | None) -> None:
     """List events, reminders, tasks and birthdays, and what is overdue."""
-    home = open_vault(vault)
+    home = open_to_read(vault)
     _fetch_calendars(home)
     agenda = home.agendas.gather(days=days)
     if as_json:

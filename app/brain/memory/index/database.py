@@ -74,7 +74,13 @@ class Index:
         self._identity = (0, 0)
         self.generation = 0  # Rises whenever this process changes the index.
         self._watch: scan.Watch | None = None
+        self._early: scan.EarlyScan | None = None
         self._suspects: set[str] | None = None  # Paths that may have changed; None for all.
+
+    def start_from(self, early: scan.EarlyScan) -> None:
+        """Let the next refresh use a scan that is already under way."""
+        if early.root == self.vault.root:
+            self._early = early
 
     def watch(self) -> None:
         """Watch the vault, so that later refreshes look only at the files that change."""
@@ -239,10 +245,10 @@ class Index:
         changed = watch.changed() if watch else None
         if changed is None or self._suspects is None or (patient and watch and watch.due):
             self._suspects = None
-            found = watch.scan() if watch else scan.scan(root)
             cursor = db.cursor()
             cursor.row_factory = None
             known = dict(cursor.execute("SELECT path, stamp FROM notes"))
+            found = watch.scan() if watch else self._scan(known)
         else:
             self._suspects |= changed
             found = scan.look_at(root, self._suspects)
@@ -255,6 +261,15 @@ class Index:
         gone = list(known.keys() - found.keys())
         self._suspects = {*stale, *gone}
         return Changes(stale, gone)
+
+    def _scan(self, known: dict[str, int]) -> dict[str, int]:
+        early, self._early = self._early, None
+        if not early:
+            return scan.scan(self.vault.root)
+        found = early.result()
+        # Another process may have indexed a file that was made since.
+        found |= scan.look_at(early.root, known.keys() - found.keys())
+        return found
 
     def _weight(self, changes: Changes, enough: int) -> int:
         """Estimate the bytes to read. Each file counts for some, however small it is."""

@@ -1,5 +1,6 @@
 """Finds which files a vault holds, and which of them have changed."""
 
+import marshal
 import os
 import stat
 import time
@@ -85,6 +86,30 @@ def content_of(root: Path, path: str) -> tuple[bytes | None, os.stat_result]:
 
 def _is_text(name: str) -> bool:
     return name.encode(errors="replace").decode() == name
+
+
+class EarlyScan:
+    """Scans in a forked child, so that a short command can import the rest of itself meanwhile."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._pipe, childs_end = os.pipe()
+        self._child = os.fork()
+        if self._child == 0:
+            try:
+                os.close(self._pipe)
+                with open(childs_end, "wb") as pipe:
+                    pipe.write(marshal.dumps(scan(root)))
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.close(childs_end)
+
+    def result(self) -> dict[str, int]:
+        """Wait for the stamps. It can be called once."""
+        with open(self._pipe, "rb") as pipe:
+            sent = pipe.read()
+        return scan(self.root) if os.waitpid(self._child, 0)[1] else marshal.loads(sent)
 
 
 class Watch:
