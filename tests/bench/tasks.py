@@ -23,9 +23,9 @@ from brain.home import Home
 from brain.settings import Settings
 from brain.vault.journal import AGENT
 from brain.vault.obsidian.tasks_plugin import Symbol, TaskSettings
-from brain.vault.tasks import Status, checkboxes_in, lines
+from brain.vault.tasks import Status, lines
 from brain.vault.tasks.editor import TaskEditor
-from brain.vault.tasks.read import DEFAULTS, task_in
+from brain.vault.tasks.read import DEFAULTS, checkboxes_in, task_in
 from tests.bench import vaults
 from tests.commands.chat import Chat
 

@@ -12,7 +12,8 @@ from brain.text import clipped
 from brain.text.wikilinks import as_read
 from brain.vault.journal import Action, Change
 from brain.vault.layout import Vault
-from brain.vault.tasks import Status, Task, keys, tasks_in
+from brain.vault.tasks import Status, Task, keys
+from brain.vault.tasks.read import tasks_in
 from brain.vault.tasks.task import APPOINTMENT
 
 MAX_OFFERS = 5

@@ -6,6 +6,8 @@ import importlib
 import os
 import sys
 from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import cast
 
 import click
 
@@ -58,8 +60,9 @@ def main() -> None:
     # Notes and settings name files in UTF-8, whatever the locale is.
     if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
-    # Short commands start faster with no search for pydantic plugins, and less garbage collection.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # We use no pydantic plugins. Even when told so, it takes 7 ms to import the means to find them.
+    sys.modules["pydantic.plugin._loader"] = cast(ModuleType, SimpleNamespace(get_plugins=tuple))
+    # A short command is over before it needs to collect garbage.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:

@@ -19,7 +19,8 @@ from brain.schedule.runs import Run, Runs
 from brain.text.wikilinks import with_link_words
 from brain.vault.journal import Journal
 from brain.vault.names import fold
-from brain.vault.tasks import Status, Task, checkboxes_in, keys
+from brain.vault.tasks import Status, Task, keys
+from brain.vault.tasks.read import checkboxes_in
 
 # The digest of its note's path, its key, and `s` if no other note had that key. At most 29 bytes.
 REFERENCE = rf"[0-9a-f]{{{keys.DIGEST_CHARS}}}{keys.PATTERN}s?"

@@ -7,6 +7,7 @@ import pytest
 from brain.lock import locked
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
+from brain.memory.index.scan import EarlyScan, scan
 from brain.memory.search.search import search
 
 
@@ -116,3 +117,24 @@ def test_core_cards_are_known_before_and_after_indexing(home, write):
     home.index.refresh()
     write({"B.md": "plain", "C.md": core})
     assert core_cards(home.index) == ["A.md", "C.md"]
+
+
+def test_an_early_scan_finds_changes_and_drops_nothing_that_came_after_it(home, write):
+    write({"Changed.md": "apple", "Gone.md": "apple"})
+    home.index.refresh()
+    write({"Changed.md": "lemon"})
+    (home.vault.root / "Gone.md").unlink()
+    early = EarlyScan(home.vault.root)
+    stamps = early.result()
+    assert stamps == scan(home.vault.root)
+    early.result = lambda: stamps
+
+    command = Index(home.vault, home.store)
+    command.start_from(early)
+    write({"Later.md": "lemon"})
+    home.index.refresh()  # As the service does, in its own process.
+    assert command.refresh().gone == []
+    assert sorted(paths(home, "lemon apple")) == ["Changed.md", "Later.md"]
+    # It serves once.
+    (home.vault.root / "Changed.md").unlink()
+    assert command.refresh().gone == ["Changed.md"]

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from brain.commands.undoing import undo
 from brain.vault.journal import AGENT
 from brain.vault.obsidian.tasks_plugin import Symbol, TaskSettings
-from brain.vault.tasks import Status, lines, tasks_in
+from brain.vault.tasks import Status, lines
 from brain.vault.tasks.editor import TaskChanged, TaskEditor
-from brain.vault.tasks.read import DEFAULTS, task_in
+from brain.vault.tasks.read import DEFAULTS, task_in, tasks_in
 from brain.vault.tasks.recurrence import UnknownRule, recurrence
 
 TODAY = date(2027, 1, 4)

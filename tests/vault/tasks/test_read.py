@@ -5,7 +5,7 @@ import pytest
 
 from brain.memory.index import views
 from brain.vault.obsidian import tasks_plugin
-from brain.vault.tasks import checkboxes_in, tasks_in
+from brain.vault.tasks.read import checkboxes_in, tasks_in
 
 LONG_CODE = "print('filler')\n" * 300
 

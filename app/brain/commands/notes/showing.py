@@ -21,7 +21,7 @@ from brain.vault.names import is_note, name_of
 from brain.vault.reading.buttons import MAX_BUTTONS, open_buttons, reference
 from brain.vault.reading.pages import pages_of
 from brain.vault.reading.plain import plain_note
-from brain.vault.tasks import checkboxes_in
+from brain.vault.tasks.read import checkboxes_in
 
 LINE_MAX_CHARS = 160
 

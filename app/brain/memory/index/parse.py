@@ -19,7 +19,7 @@ from brain.vault.markdown import daily, frontmatter, obsidian_yaml, parse
 from brain.vault.markdown.links import links_in
 from brain.vault.markdown.quotations import is_outside
 from brain.vault.schema import DAILY
-from brain.vault.tasks import tasks_in
+from brain.vault.tasks.read import tasks_in
 
 MAX_HEADINGS = 20_000
 MAX_TIDY_BYTES = 2 * 2**20

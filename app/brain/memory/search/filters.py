@@ -8,7 +8,6 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from brain.memory.conventions.card_types import Conventions
 from brain.memory.conventions.kinds import CardKind, kind_of
 from brain.memory.index.database import Index
 from brain.memory.index.words.splitting import normal
@@ -64,6 +63,8 @@ def property_keys(db: Connection, name: str) -> list[str]:
 
 def _of_type(index: Index, db: Connection, value: str) -> Within:
     """Select the notes that name this type, and the cards that the vault marks in its own way."""
+    from brain.memory.conventions.card_types import Conventions  # Few searches need it.
+
     schema = Schema.readable(index.vault)
     wanted = schema.type_of(value)
     aliases = (alias for alias, kind in schema.type_aliases.items() if kind == wanted)

@@ -17,7 +17,8 @@ from brain.routines.reports.cards import ANY_OF, PEOPLE, PROJECTS, cards_of, is_
 from brain.routines.reports.old_note import OldNote, old_note
 from brain.vault.layout import GOALS, Vault
 from brain.vault.schema import REVIEW_TYPE
-from brain.vault.tasks import Status, checkboxes_in
+from brain.vault.tasks import Status
+from brain.vault.tasks.read import checkboxes_in
 
 STALLED_DAYS, QUIET_DAYS = 14, 30
 # After this long, a person or a project has been let go, and no review speaks of them again.
