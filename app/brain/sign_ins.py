@@ -3,7 +3,6 @@
 Each is a random secret, of which only a digest is kept. Each belongs to whoever asked for it.
 """
 
-import hashlib
 import secrets
 from enum import StrEnum, auto
 
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 
 from brain.channels.capabilities import ChannelName
 from brain.owners import Owners
+from brain.owners.codes import digest
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
@@ -71,7 +71,7 @@ class SignIns:
         """Return a new secret for the user of that chat."""
         secret, store = secrets.token_hex(20), self._store
         sign_in = SignIn(
-            digest=_digest(secret),
+            digest=digest(secret),
             kind=kind,
             address=Address(ChannelName.WEB, self._owners.whose(asked_in).id),
             name=" ".join(name.split())[:NAME_MAX_CHARS],
@@ -87,7 +87,7 @@ class SignIns:
 
     def check(self, kind: Kind, secret: str, host: str = "") -> SignIn | None:
         """Return what this secret stands for, if it still holds. A link is used up."""
-        store, fact = self._store, _SIGN_IN.of(_digest(secret))
+        store, fact = self._store, _SIGN_IN.of(digest(secret))
         found = fact.get(store)
         if not (found and (found.kind, found.host) == (kind, host) and self._holds(found)):
             return None
@@ -134,7 +134,3 @@ class SignIns:
         life = _LIFE_SECONDS.get(sign_in.kind)
         is_old = life and abs(self._store.clock.now() - sign_in.used_at) > life
         return not is_old and self._owners.is_let_in(sign_in.address)
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -29,7 +29,7 @@ def test_every_text_is_translated_with_its_placeholders(language):
         for call in ast.walk(ast.parse(file.read_text()))
         if isinstance(call, ast.Call)
         and name_of(call) in ("gettext", "ngettext", "Translatable")
-        and file != Path(PACKAGE, "locales/__init__.py")
+        and file != Path(PACKAGE, "locales/translator.py")
     }
     for file in Path(PACKAGE).glob("channels/web/templates/**/*.html"):
         calls = jinja2.Environment().parse(file.read_text()).find_all(jinja2.nodes.Call)

@@ -6,7 +6,7 @@ from brain import bot_api
 from brain.commands.base import Command, Reply
 from brain.errors import BrainError
 from brain.home import Home
-from brain.owners import INVITATION_HOURS
+from brain.owners.codes import INVITATION_HOURS
 from brain.store.requests import Request
 from brain.text import code, escaped
 

@@ -2,7 +2,7 @@
 
 from brain.commands.base import Command, Reply
 from brain.home import Home
-from brain.owners import PAIRING_MINUTES
+from brain.owners.codes import PAIRING_MINUTES
 from brain.store.requests import Request
 from brain.text import code
 

@@ -1,8 +1,8 @@
 """The tool that adds, ticks, reschedules and moves tasks."""
 
-from brain.agent.tools import note_effects
 from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
 from brain.agent.tools.notes import AppendNote
+from brain.agent.tools.notes import effects as note_effects
 from brain.agent.tools.policy import Effect
 from brain.agent.tools.tasks.request import TaskRequest
 from brain.errors import BrainError
