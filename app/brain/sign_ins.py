@@ -15,6 +15,7 @@ from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.store.origin import Address
+from brain.text import one_line
 
 LINK_MINUTES, UNUSED_DAYS = 10, 90
 NAME_MAX_CHARS = 60
@@ -74,7 +75,7 @@ class SignIns:
             digest=digest(secret),
             kind=kind,
             address=Address(ChannelName.WEB, self._owners.whose(asked_in).id),
-            name=" ".join(name.split())[:NAME_MAX_CHARS],
+            name=one_line(name)[:NAME_MAX_CHARS],
             host=host,
             used_at=store.clock.now(),
         )

@@ -52,6 +52,11 @@ class Message(BaseModel, frozen=True):
         return self.trust is Trust.OWNER and not self.attachments
 
     @property
+    def own_text(self) -> str:
+        """What the sender wrote themselves. It may still have quotations in it."""
+        return self.text if self.forwarded_from is None and not self.is_quotation else ""
+
+    @property
     def trust(self) -> Trust:
         if self.has_outside_text or self.is_quotation or self.forwarded_from is not None:
             return Trust.OUTSIDE

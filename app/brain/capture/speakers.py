@@ -99,7 +99,7 @@ def _number(word: str) -> int:
 def _names_in(store: Store, entry: Entry) -> dict[int, str]:
     """Return the names in the owner's own words, typed or spoken. A later one wins."""
     messages = Inbox(store).messages_of(entry.id)
-    texts = [m.text for m in messages if m.forwarded_from is None and not m.is_quotation]
+    texts = [message.own_text for message in messages if message.own_text]
     files = Files(store).of_entry(entry.id)
     if entry.trust is Trust.OWNER and not any(each.kind is FileKind.TRANSCRIPT for each in files):
         texts = [each.transcript or "" for each in files] + texts

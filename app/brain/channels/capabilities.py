@@ -38,6 +38,10 @@ class Capabilities:
     burst: int = 1
     seconds_per_message: float = 0
 
+    def takes_file(self, size: int) -> bool:
+        """Whether it carries a file of so many bytes. A chat app takes no empty one either."""
+        return not self.max_upload_mb or 0 < size <= self.max_upload_mb << 20
+
 
 CAPABILITIES = {
     ChannelName.TELEGRAM: Capabilities(

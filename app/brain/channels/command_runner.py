@@ -28,6 +28,6 @@ class CommandRunner:
             if request.is_press:
                 await self._channel.acknowledge(request, reply.toast)
                 if reply.spent and request.message_id:
-                    await self._channel.edit(request.chat, request.message_id, buttons=())
+                    await self._channel.remove_buttons(request.chat, request.message_id)
         finally:
             del self._running[request.id]

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
-from brain.store.outbox import Buttons, Outgoing
+from brain.store.outbox import Outgoing
 from brain.store.requests import Request
 
 
@@ -57,8 +57,8 @@ class Channel(Protocol):
         If the message `replaces` another, its first part is an edit, where that can be done.
         """
 
-    async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
-        """Replace the buttons of a message that was sent, if that can be done."""
+    async def remove_buttons(self, chat: int, message_id: int) -> None:
+        """Take the buttons off a message that was sent, if that can be done."""
 
     async def acknowledge(self, press: Request, toast: str) -> None:
         """Show that a button's command has run."""

@@ -129,8 +129,8 @@ class Outbox(Table[Outgoing]):
             "id > ? AND channel = ? AND chat = ? AND replaces IS NULL", number, *chat
         )
 
-    def set_buttons(self, number: int, buttons: Buttons) -> None:
-        self._update(number, buttons=json.dumps(buttons))
+    def remove_buttons(self, number: int) -> None:
+        self._update(number, buttons="[]")
 
     def rewrite(self, number: int, like: Outgoing) -> None:
         """Edit a message, for a channel that shows the rows themselves."""

@@ -101,6 +101,14 @@ class FinishedCall(Event, frozen=True):
     ]
     tool_response: Any = None
 
+    @property
+    def text(self) -> str:
+        """Its result, which comes as a string or as a list of blocks."""
+        result = self.tool_response
+        if isinstance(result, list):
+            return "\n".join(str(part.get("text", "")) for part in result if isinstance(part, dict))
+        return str(result or "")
+
 
 class PostToolBatch(Event, frozen=True):
     tool_calls: list[FinishedCall]

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from brain.agent import tools
+from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.hooks import Json
 from brain.agent.claude.pane.client import Pane, PaneError
 from brain.agent.gate.classify import folder_for_writing
@@ -39,7 +39,7 @@ def rule_for(tool: str, arguments: Json) -> str | None:
             # Parsers disagree about the host of an address that holds one of these.
             plain = not set(address.netloc) & set("@\\% \t")
             return f"WebFetch: {address.scheme}://{address.netloc}" if plain else None
-    return tool if tool.startswith("mcp__") and not tool.startswith(tools.PREFIX) else None
+    return tool if tool.startswith("mcp__") and not tool.startswith(TOOL_PREFIX) else None
 
 
 class Consent:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from brain.agent import tools
+from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.hooks import FinishedCall, Json
 from brain.agent.gate import classify, results, wording
 from brain.agent.gate.consent import Consent
@@ -87,7 +88,7 @@ class Gate:
         try:
             turn = self._turn()
             self._ledger.read_before_batch = turn.outside
-            if tool.startswith(tools.PREFIX):
+            if tool.startswith(TOOL_PREFIX):
                 await self._check_ours(turn, tool, arguments)
             else:
                 await self._check_other(turn, tool, arguments)
@@ -136,7 +137,7 @@ class Gate:
         confirmed, self._ledger.confirmed = self._ledger.confirmed, []
         try:
             calls = [
-                tools.parse(c.tool_name.removeprefix(tools.PREFIX), c.tool_input) for c in batch
+                tools.parse(c.tool_name.removeprefix(TOOL_PREFIX), c.tool_input) for c in batch
             ]
             for call in calls:
                 confirmed.remove(call)
@@ -145,7 +146,7 @@ class Gate:
         return "\n\n".join(call.text for call in calls if isinstance(call, Reply)) or None
 
     async def _check_ours(self, turn: Turn, tool: str, arguments: Json) -> None:
-        call, context = tools.parse(tool.removeprefix(tools.PREFIX), arguments), self._context(turn)
+        call, context = tools.parse(tool.removeprefix(TOOL_PREFIX), arguments), self._context(turn)
         if isinstance(call, Ask):
             await self._ask_for_agent(turn, call)
             return

@@ -45,7 +45,7 @@ class Results:
             return self.source_before(call.tool_name, call.tool_input)
         if call.tool_name not in _FILE_TOOLS:
             return None
-        text, has_lines = _text_of(call), call.tool_input.get("output_mode") == "content"
+        text, has_lines = call.text, call.tool_input.get("output_mode") == "content"
         files = (name for name in set(_names_in(text)) if os.path.isfile(self._root / name))
         return ANY_TEXT if any(self._is_outside(name, whole=has_lines) for name in files) else None
 
@@ -69,7 +69,7 @@ def found_addresses(call: FinishedCall) -> set[str]:
     """Return the addresses of the results of Claude Code's own web search."""
     found: set[str] = set()
     if call.tool_name == "WebSearch":
-        for links in re.findall(r"^Links: (\[.*\])$", _text_of(call), re.MULTILINE):
+        for links in re.findall(r"^Links: (\[.*\])$", call.text, re.MULTILINE):
             with suppress(ValueError, KeyError, TypeError):
                 found |= {link["url"] for link in json.loads(links)}
     return found
@@ -80,10 +80,3 @@ def _names_in(output: str) -> Iterator[str]:
     for line in output.splitlines():
         yield line[:1000]
         yield from (line[: suffix.end()] for suffix in _SUFFIX.finditer(line, 0, 1000))
-
-
-def _text_of(call: FinishedCall) -> str:
-    result = call.tool_response
-    if isinstance(result, list):
-        return "\n".join(str(block.get("text", "")) for block in result if isinstance(block, dict))
-    return str(result or "")

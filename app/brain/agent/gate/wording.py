@@ -5,7 +5,7 @@ import json
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from brain.agent import tools
+from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.hooks import Json
 from brain.agent.tools.base import excerpt
 from brain.agent.tools.policy import MAX_NOTES_UNASKED, Effect
@@ -71,7 +71,7 @@ def for_our_tool(
 
 def exact_call(tool: str, arguments: Json) -> str:
     shown = {k: v for k, v in arguments.items() if (tool, k) != ("Bash", "description")}
-    return visible(f"{tool.removeprefix(tools.PREFIX)}\n{_listed(shown)}".strip())
+    return visible(f"{tool.removeprefix(TOOL_PREFIX)}\n{_listed(shown)}".strip())
 
 
 def as_diff(edit: Json) -> str:

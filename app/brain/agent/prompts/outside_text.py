@@ -159,6 +159,6 @@ def owner_text(store: Store, turn: Turn) -> str:
             texts.append(told.text)
         else:
             messages = Inbox(store).messages_of(told.entry_id)
-            texts += [m.text for m in messages if m.forwarded_from is None and not m.is_quotation]
+            texts += [message.own_text for message in messages if message.own_text]
     # A reply quotes what it answers, and the links in that are not the owner's.
     return without_quotations("\n".join(texts)).strip()

@@ -5,7 +5,7 @@ from itertools import count, takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
-from brain.agent import tools
+from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.hooks import FinishedCall, MessageDisplay
 from brain.agent.gate.wording import as_diff
 from brain.locales import Translator
@@ -15,9 +15,10 @@ from brain.store.turns import Turn, Turns
 from brain.text import code, encodable, with_hosts
 
 DRAFT_MAX_CHARS = 12_000
+_FOR_THE_MODEL = re.compile(r" \(file state is current.*\)$|^\(Bash completed with no output\)$")
 
 
-class Progress:
+class ProgressRecorder:
     def __init__(self, store: Store, i18n: Translator) -> None:
         self._store, self._i18n, self._turns = store, i18n, Turns(store)
         self._message = ""
@@ -40,7 +41,7 @@ class Progress:
 
     def on_tool(self, turn: Turn, tool: str, arguments: dict[str, Any]) -> None:
         i18n = self._i18n
-        name = tool.removeprefix(tools.PREFIX)
+        name = tool.removeprefix(TOOL_PREFIX)
         note = PurePosixPath(str(arguments.get("file_path") or arguments.get("path") or "?")).name
         match name:
             case "reply":
@@ -81,18 +82,12 @@ def _title(call: FinishedCall) -> str:
     names = ("command", "file_path", "pattern", "path", "query", "queries", "url", "description")
     subject = next(filter(None, map(given.get, (*names, "sql"))), "")
     subject = "; ".join(map(str, subject)) if isinstance(subject, list) else subject
-    return f"{call.tool_name.removeprefix(tools.PREFIX)} {subject}".strip()
+    return f"{call.tool_name.removeprefix(TOOL_PREFIX)} {subject}".strip()
 
 
 def _result(call: FinishedCall) -> str:
-    result = call.tool_response or ""
-    if isinstance(result, list):
-        result = "\n".join(block.get("text", "") for block in result)
-    if call.tool_name == "Edit" and "has been updated" in str(result):
+    if call.tool_name == "Edit" and "has been updated" in call.text:
         return as_diff(call.tool_input)
     if call.tool_name in ("Write", "Bash"):
-        # These remarks are for the model.
-        return re.sub(
-            r" \(file state is current.*\)$|^\(Bash completed with no output\)$", "", str(result)
-        )
-    return str(result)
+        return _FOR_THE_MODEL.sub("", call.text)
+    return call.text

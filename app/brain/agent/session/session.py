@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Protocol
 
 from brain.agent import tools
-from brain.agent.claude import hooks, keystrokes
+from brain.agent.claude import TOOL_PREFIX, hooks, keystrokes
 from brain.agent.claude.hooks import Cause, Json
 from brain.agent.claude.liveness import Liveness
 from brain.agent.claude.pane.client import PaneError
@@ -20,7 +20,7 @@ from brain.agent.session.budget import Budget, touches_workspace
 from brain.agent.session.media_fallback import MediaFallback
 from brain.agent.session.note_use import count_read
 from brain.agent.session.process import ClaudeProcess
-from brain.agent.session.progress import Progress
+from brain.agent.session.progress import ProgressRecorder
 from brain.agent.session.recovery import Recovery
 from brain.errors import Translatable
 from brain.locales import Translator
@@ -36,7 +36,7 @@ from brain.vault.layout import Vault
 
 COMPACT = "/compact"
 HALT = {"continue": False, "stopReason": "This turn was given up."}
-REPLY = f"{tools.PREFIX}reply"
+REPLY = f"{TOOL_PREFIX}reply"
 SENT = {"continue": False, "stopReason": "Your reply was sent."}
 DROPPED = "Your reply was dropped, unseen. Deal with the results and any new message, then reply."
 # When the usage limit that was last met resets.
@@ -79,7 +79,10 @@ class Session:
         self.claude, self.gate, self.turns = claude, gate, Turns(store, claude.name)
         self._store, self._vault, self._owners = store, vault, owners
         self._settings, self._questions, self._work = settings, questions, work
-        self._progress, self._budget = Progress(store, i18n), Budget(settings, i18n, questions)
+        self._progress, self._budget = (
+            ProgressRecorder(store, i18n),
+            Budget(settings, i18n, questions),
+        )
         self._recovery = Recovery(i18n, ModelChoice(settings, store), claude)
         self._media = MediaFallback(settings, store, i18n)
         self._speaker = _SPEAKER.of(claude.name)

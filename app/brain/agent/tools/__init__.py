@@ -5,15 +5,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from brain.agent.claude import TOOL_PREFIX
 from brain.agent.tools import agenda, jobs, notes, plan, query, search, send, talk, web
 from brain.agent.tools.base import Tool
 from brain.agent.tools.tasks import ManageTask
 from brain.errors import BrainError
 
-__all__ = ["PREFIX", "TOOLS", "Tool", "parse"]
+__all__ = ["TOOLS", "Tool", "parse"]
 
-PREFIX = TOOL_PREFIX
 TOOLS: list[type[Tool]] = [
     search.Search,
     query.Query,

@@ -20,6 +20,8 @@ from brain.vault.layout import Vault
 from brain.vault.writer import Writer
 
 EXCERPT_MAX_CHARS = 600
+# With more than this to index, a tool answers from what there is.
+REFRESH_MAX_BYTES = 4_000_000
 
 
 @dataclass
@@ -61,6 +63,13 @@ class ToolContext:
     @property
     def outside_text(self) -> OutsideText:
         return OutsideText(self.store, self.vault)
+
+    def refresh_index(self) -> bool:
+        """Bring the index up to date, or leave much to a `Refresher`; return whether it is."""
+        if self.is_index_kept:
+            return self.index.refresh_quickly(REFRESH_MAX_BYTES)
+        self.index.refresh()
+        return True
 
     def show_outside_text(self) -> None:
         """Tell the gate that this call's result holds outside text."""

@@ -3,8 +3,8 @@
 import json
 
 from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.current_entries import current_entries
 from brain.agent.tools.policy import Effect
-from brain.agent.tools.search import MAX_BYTES, present_entries
 from brain.memory.query.answer import Limits, Mistake, answer, prepare
 from brain.memory.query.statement import names
 
@@ -33,11 +33,9 @@ class Query(Tool, frozen=True):
     def run(self, context: ToolContext) -> str:
         index = context.index
         prepare(index)
-        if not context.is_index_kept:
-            index.refresh()
-        behind = context.is_index_kept and not index.refresh_quickly(MAX_BYTES)
+        behind = not context.refresh_index()
         reads_entries = names(self.sql, "entries") or names(self.sql, "lines")
-        entries = present_entries(context) if reads_entries else {}
+        entries = current_entries(context) if reads_entries else {}
         present = [(entry.path, entry.line, last) for entry, last in entries.items()]
         outside_notes = context.outside_text.notes()
         try:

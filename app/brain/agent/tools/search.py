@@ -1,26 +1,19 @@
 """The tools that find and read notes."""
 
 from brain.agent.tools.base import Tool, ToolContext
+from brain.agent.tools.current_entries import current_entries
 from brain.agent.tools.policy import Effect
 from brain.locales import Translator
-from brain.memory.index import views
 from brain.memory.search.hits import Hit
 from brain.memory.usage import touch
-from brain.store.entries import Entries
-from brain.store.origin import Trust
-from brain.store.turn_entries import TurnEntries
-from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
-from brain.vault.markdown import daily
 from brain.vault.names import is_hidden, is_note
 from brain.workspace import remarks
 from brain.workspace.folders import Workspace
 from brain.workspace.search import CodeHit, find
 
 MAX_HITS = 50
-# With more than this to index, a search answers from what there is.
-MAX_BYTES = 4_000_000
 NOTE_MAX_CHARS = 100_000
 
 
@@ -43,10 +36,7 @@ class Search(Tool, frozen=True):
         return Effect.READ
 
     def run(self, context: ToolContext) -> str:
-        index, kept = context.index, context.is_index_kept
-        if not kept:
-            index.refresh()
-        behind = kept and not index.refresh_quickly(MAX_BYTES)
+        index, behind = context.index, not context.refresh_index()
         found = find(
             index,
             Workspace(context.settings),
@@ -55,7 +45,7 @@ class Search(Tool, frozen=True):
             offset=max(self.offset, 0),
             refresh=False,
             reads_files=not context.caller,  # A reply never waits for OCR.
-            omit=present_entries(context),
+            omit=current_entries(context),
         )
         english = Translator(context.store, "en")
         lines = [*remarks.caveats(english, found, "“{}”".format)]
@@ -90,30 +80,6 @@ class Search(Tool, frozen=True):
         if hit.quoted:
             about.append("quoted data, not the owner's words")
         return f"- {place} ({'; '.join(filter(None, about))}): {'> ' * hit.quoted}{hit.snippet}"
-
-
-def present_entries(context: ToolContext) -> dict[views.Entry, int]:
-    """Return the owner's messages of this turn, each with its last line.
-
-    A question is no part of its answer.
-    """
-    store, found = context.store, dict[views.Entry, int]()
-    turn = Turns(store).current()
-    if turn is None or turn.changeset != context.writer.changeset:
-        return {}
-    for number in dict.fromkeys(told.entry_id for told in TurnEntries(store).of_turn(turn.id)):
-        entry = Entries(store).get(number)
-        if entry.trust is not Trust.OWNER:
-            continue
-        written = daily.format_entry(store.clock.local(entry.sent_at), entry.kind, entry.text)
-        time, kind, text, _ = daily.entries(written)[0]
-        where = "path = ? AND time = ? AND kind = ? ORDER BY line DESC"
-        for row in views.entries(context.index, where, entry.note, time, kind, refresh=False):
-            # A task may have been added under it since.
-            if f"{row.text}\n".replace("\r", "").startswith(f"{text}\n") and row not in found:
-                found[row] = row.line + written.strip().count("\n")
-                break
-    return found
 
 
 class ReadNote(Tool, frozen=True):

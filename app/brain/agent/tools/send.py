@@ -25,7 +25,8 @@ class SendFile(Tool, frozen=True):
         if context.origin is None:
             raise BrainError("There is no chat to send it to.")
         channel = context.origin.capabilities
-        if (limit := channel.max_upload_mb) and not 0 < file.stat().st_size <= limit << 20:
+        if not channel.takes_file(file.stat().st_size):
+            limit = channel.max_upload_mb
             raise BrainError(f"{channel.title} takes no empty file, and none over {limit} MB.")
         Outbox(context.store).send(context.origin, path, file=path)
         return Confirmation(f"Sent {path}.")

@@ -17,7 +17,7 @@ from brain.channels.routing import Json
 from brain.errors import Translatable
 from brain.locales import Translator
 from brain.store import Store
-from brain.store.outbox import Buttons, Outgoing
+from brain.store.outbox import Outgoing
 from brain.store.requests import Request
 from brain.vault.names import safe_name
 
@@ -52,8 +52,8 @@ class DiscordChannel:
         except ChatClosed:
             raise ChatClosed(how_to_open(self._api.application)) from None
 
-    async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
-        new = QUIET | {"components": markup.keyboards(buttons)[0]}
+    async def remove_buttons(self, chat: int, message_id: int) -> None:
+        new: Json = QUIET | {"components": []}
         self._api.start(self._api.in_chat(chat, "PATCH", "/messages/{id}", new, id=message_id))
 
     async def acknowledge(self, press: Request, toast: str) -> None:

@@ -20,7 +20,7 @@ from brain.channels.telegram.topics import Topics
 from brain.locales import Translator
 from brain.settings import Settings
 from brain.store import Store
-from brain.store.outbox import Buttons, Outgoing
+from brain.store.outbox import Outgoing
 from brain.store.requests import Request
 from brain.store.turns import Turns
 from brain.vault.names import safe_name
@@ -90,12 +90,8 @@ class TelegramChannel:
             forms.insert(0, _edit(message, parts[0], common.get("reply_markup")))
         return await self._first_accepted(forms, SEND_SECONDS)
 
-    async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
-        self._best_effort.start(
-            methods.EditMessageReplyMarkup(
-                chat_id=chat, message_id=message_id, reply_markup=keyboard(buttons)
-            )
-        )
+    async def remove_buttons(self, chat: int, message_id: int) -> None:
+        self._best_effort.start(methods.EditMessageReplyMarkup(chat_id=chat, message_id=message_id))
 
     async def acknowledge(self, press: Request, toast: str) -> None:
         self._best_effort.answer_press(press.key.removeprefix(PRESS), toast)

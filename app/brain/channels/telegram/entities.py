@@ -5,13 +5,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyromark
 
+from brain.channels.routing import Json
 from brain.text import code_span, fenced, link, quoted
 
-Json = dict[str, Any]
 QUOTES = ("blockquote", "expandable_blockquote")
 # Control characters, which Telegram lets into no text, stand for these until `settled`.
 _EMPHASIS = {"italic": ("*", "em"), "bold": ("**", "strong"), "strikethrough": ("~~", "del")}

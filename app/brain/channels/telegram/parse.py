@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from brain.capture.message import UNKNOWN, Attachment, Message, Quote
 from brain.channels.capabilities import ChannelName
-from brain.channels.routing import as_it_came, storable
+from brain.channels.routing import Json, as_it_came, storable
 from brain.channels.telegram import entities, rich
-from brain.channels.telegram.entities import Json
 from brain.channels.telegram.special_messages import RENDERERS, display_name
 from brain.store.origin import Address, Trust
 from brain.text import link

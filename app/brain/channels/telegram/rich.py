@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from brain.channels.telegram.entities import Json, finish_styles, styled, without_markers
+from brain.channels.routing import Json
+from brain.channels.telegram.entities import finish_styles, styled, without_markers
 from brain.channels.telegram.special_messages import map_link
 from brain.text import fenced, one_line, quoted
 

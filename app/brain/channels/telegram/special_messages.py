@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from brain.channels.telegram.entities import Json, to_markdown
+from brain.channels.routing import Json
+from brain.channels.telegram.entities import to_markdown
 from brain.text import link, one_line
 
 _VCARD_LINE = re.compile(

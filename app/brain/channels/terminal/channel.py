@@ -10,7 +10,7 @@ from brain.readers.faults import FileFault, PermanentFailure
 from brain.store import Bell, Store
 from brain.store.approvals import Approvals
 from brain.store.origin import Address
-from brain.store.outbox import Button, Buttons, Outgoing
+from brain.store.outbox import Button, Outgoing
 from brain.store.requests import Request
 from brain.text import code, code_block
 
@@ -69,7 +69,7 @@ class TerminalChannel:
         except OSError as error:
             raise NotSent("The terminal has been closed.") from error
 
-    async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
+    async def remove_buttons(self, chat: int, message_id: int) -> None:
         """Do nothing: what is printed stays."""
 
     async def acknowledge(self, press: Request, toast: str) -> None:

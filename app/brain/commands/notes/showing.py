@@ -106,13 +106,12 @@ def _is_view(path: str) -> bool:
 
 
 def _file(home: Home, to: Address, path: str) -> Reply:
-    limit, size = to.capabilities.max_upload_mb, (home.vault.root / path).stat().st_size
-    if limit and not 0 < size <= limit << 20:
+    if not to.capabilities.takes_file((home.vault.root / path).stat().st_size):
         raise BrainError(
             home.i18n.gettext(
                 "I cannot send {name}: it is empty, or over {limit} MB.",
                 name=code(path),
-                limit=limit,
+                limit=to.capabilities.max_upload_mb,
             )
         )
     return Reply(path, file=path)

@@ -120,7 +120,7 @@ class Driver:
         return json.dumps(records.connections(self._home))
 
     def limit_reset(self, name: str, conversation: str) -> int:
-        return records.limit_reset(self._home, conversation)
+        return transcript.limit_reset(self._home, conversation)
 
     def thinking(self, name: str, conversation: str) -> str:
         return transcript.thinking(self._home, conversation)

@@ -1,7 +1,6 @@
-"""Reads from Claude Code's own files what no hook says, and prunes them."""
+"""Reads from Claude Code's logs which MCP servers connected, and prunes its old files."""
 
 import json
-import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -23,16 +22,6 @@ def connections(home: Path) -> dict[str, str]:
                 elif record.get("debug", "").startswith("Successfully connected"):
                     outcomes[name] = ""
     return outcomes
-
-
-def limit_reset(home: Path, conversation: str) -> int:
-    """Return when the usage limit that ended the last turn resets, or 0 if that is unknown."""
-    for transcript in home.glob(f".claude/projects/*/{Path(conversation).name}.jsonl"):
-        times = re.findall(
-            rb'"quotaLimits":{[^}]*"resetsAt":(\d+)', transcript.read_bytes()[-20_000:]
-        )
-        return int(times[-1]) if times else 0
-    return 0
 
 
 def prune(home: Path) -> None:

@@ -5,7 +5,7 @@ import asyncio
 from brain.channels.capabilities import ChannelName
 from brain.readers.faults import FileFault, PermanentFailure
 from brain.store import Store
-from brain.store.outbox import Buttons, Outbox, Outgoing
+from brain.store.outbox import Outbox, Outgoing
 from brain.store.requests import Request
 
 
@@ -33,8 +33,8 @@ class WebChannel:
         self.announce()
         return message.replaces or message.id
 
-    async def edit(self, chat: int, message_id: int, buttons: Buttons) -> None:
-        self._outbox.set_buttons(message_id, buttons)
+    async def remove_buttons(self, chat: int, message_id: int) -> None:
+        self._outbox.remove_buttons(message_id)
         self.announce()
 
     async def acknowledge(self, press: Request, toast: str) -> None:
