@@ -1,4 +1,4 @@
-"""Who may use the web app: one-time links, signed-in browsers and capture tokens.
+"""Issues and checks the web app's one-time links, browser sign-ins and capture tokens.
 
 Each is a random secret, of which only a digest is kept. Each belongs to whoever asked for it.
 """

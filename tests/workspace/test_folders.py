@@ -7,7 +7,7 @@ import pytest
 
 from brain.agent.claude.host_access import HostAccess
 from brain.agent.gate.classify import classify
-from brain.agent.models.providers import Model, route
+from brain.agent.models.providers import Model, route_of
 from brain.agent.tools import web_rules
 from brain.agent.tools.policy import Effect
 from brain.agent.tools.web import SearchWeb
@@ -167,7 +167,7 @@ def test_a_session_is_told_of_a_desktop_only_where_there_is_one(home, tmp_path, 
 def test_the_main_providers_key_and_address_go_to_no_other(tmp_path):
     values = {"MODEL_PROVIDER": "deepseek", "MODEL_KEY": "deep", "MODEL_URL": "http://a.example"}
     settings = settings_of(tmp_path, **values, ANTHROPIC_API_KEY="ant")
-    ways = [route(settings, Model(name, "m")) for name in ("deepseek", "anthropic", "claude")]
+    ways = [route_of(settings, Model(name, "m")) for name in ("deepseek", "anthropic", "claude")]
     assert [(w.url, w.key) for w in ways] == [
         ("http://a.example", "deep"),
         (None, "ant"),

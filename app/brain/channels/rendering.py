@@ -1,4 +1,4 @@
-"""From Markdown to a chat app's messages, with no character lost on the way.
+"""Turns Markdown into a chat app's messages, with no character lost on the way.
 
 A message is plain text and the entities that style it, as Telegram takes them. A channel with
 other markup spells them in that.

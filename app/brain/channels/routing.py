@@ -1,4 +1,4 @@
-"""What every chat app does with what it hears: it checks the sender, and tells a command apart."""
+"""Checks the sender of what a chat app hears, and tells a command from a message."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""From a text and its entities to messages that are each within a chat app's limits."""
+"""Splits a text and its entities into messages that are each within a chat app's limits."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The owner's project folders, in which the agent may work with Claude Code's own tools."""
+"""Keeps the list of the owner's project folders, in which the agent may work on files."""
 
 import json
 import os

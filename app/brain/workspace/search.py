@@ -1,4 +1,4 @@
-"""One search over notes and workspace code, for the agent, `/search` and `brain search`."""
+"""Searches notes and workspace code together, for the agent, `/search` and `brain search`."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace

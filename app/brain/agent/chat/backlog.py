@@ -1,4 +1,4 @@
-"""The entries that wait for the agent, and which of them go into the next turn."""
+"""Tracks the entries that wait for the agent, and chooses those for the next turn."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice

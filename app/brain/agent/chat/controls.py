@@ -1,4 +1,4 @@
-"""The commands that act on the session itself: /stop, /clear, /compact, /resume and /model."""
+"""Carries out the commands that act on the session: /stop, /clear, /compact, /resume, /model."""
 
 import logging
 import sqlite3

@@ -1,4 +1,4 @@
-"""The conversation with the owner: waiting entries become turns, and replies go to the outbox."""
+"""Makes turns of waiting entries, and puts the replies in the outbox."""
 
 import asyncio
 import re
@@ -8,10 +8,10 @@ from itertools import takewhile
 from brain.agent.chat.backlog import Backlog, next_batch
 from brain.agent.chat.continuity import Continuity
 from brain.agent.chat.controls import Controls
+from brain.agent.chat.conventions_notice import ConventionsNotice
 from brain.agent.chat.failures import Failures
 from brain.agent.chat.pause import PAUSE
 from brain.agent.chat.renewal import Renewal
-from brain.agent.chat.settling import Settling
 from brain.agent.claude.hooks import Cause
 from brain.agent.claude.pane.client import PaneError
 from brain.agent.models.choice import ModelChoice
@@ -71,7 +71,7 @@ class ChatLoop:
         self._controls = Controls(store, i18n, owners, self.session, self._models, auto_memory)
         self._continuity = Continuity(store, i18n, self.session)
         self._renewal = Renewal(settings, store, self._models, self.session)
-        self._settling = Settling(index, i18n, alerts, self.session.claude)
+        self._conventions_notice = ConventionsNotice(index, i18n, alerts, self.session.claude)
         self._next_chores = 0.0
         self._failures.restarted()
         if (turn := self.session.turns.current()) and self._may_lack_text(turn):
@@ -198,7 +198,7 @@ class ChatLoop:
         self._next_chores = now + CHORE_SECONDS
         # Covers a `brain add` that was killed between storing its text and writing it.
         await asyncio.to_thread(self._daily_writer.write)
-        await self._settling.check()
+        await self._conventions_notice.check()
 
     # What the session asks of its `Work`.
 

@@ -7,8 +7,7 @@ from brain.locales import Translator
 
 def with_remedy(i18n: Translator, error: BrainError) -> str:
     # A wrong setting and a fault of Ollama's each bring their own remedy.
-    is_explained = isinstance(error, NotReady) and error.args != NotReady("").args
-    if is_explained or isinstance(error, SetupError):
+    if isinstance(error, SetupError) or (isinstance(error, NotReady) and error.is_explained):
         return i18n.advice(i18n.translate(error))
     if i18n.is_server:
         remedy = i18n.gettext(

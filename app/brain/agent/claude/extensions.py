@@ -1,4 +1,4 @@
-"""The owner's own skills and MCP servers, made safe to load. A broken one is left out and named."""
+"""Loads the owner's own skills and MCP servers safely. A broken one is left out and named."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Typing text into Claude Code so that it stays text."""
+"""Prepares text for typing into Claude Code, so that it stays text."""
 
 import re
 import unicodedata

@@ -11,7 +11,7 @@ from pathlib import Path
 from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.extensions import Extensions
 from brain.agent.claude.host_access import HostAccess
-from brain.agent.models.providers import Model, Route, route
+from brain.agent.models.providers import Model, Route, route_of
 from brain.claude_binary import claude_binary
 from brain.settings import Settings
 from brain.store.turns import CHAT
@@ -91,8 +91,8 @@ def plan_launch(
     settings: Settings, name: str, endpoint: Endpoint, model: Model, extensions: Extensions
 ) -> Launch:
     folder = settings.handover_dir / name
-    way, access = route(settings, model), HostAccess.of(settings, folder)
-    env = base_environment(settings) | access.env | _model_environment(model, way)
+    route, access = route_of(settings, model), HostAccess.of(settings, folder)
+    env = base_environment(settings) | access.env | _model_environment(model, route)
     env |= {
         "ENABLE_TOOL_SEARCH": "false",
         "CLAUDE_CODE_EFFORT_LEVEL": settings.model_effort,
@@ -122,7 +122,7 @@ def plan_launch(
         env["CLAUDE_CODE_PROMPT_CACHE_TTL"] = "1h"
     options = {
         "--name": name,
-        "--model": way.name,
+        "--model": route.name,
         "--settings": folder / "settings.json",
         # A settings file in the vault could switch the gate off, so only ours is read.
         "--setting-sources": "",
@@ -150,7 +150,7 @@ def plan_launch(
                 "disableSkillShellExecution": True,
                 "skillOverrides": {"plugin-authoring": "off"},
                 # That check names each site to Anthropic, whoever serves the model.
-                "skipWebFetchPreflight": bool(way.url),
+                "skipWebFetchPreflight": bool(route.url),
                 "prefersReducedMotion": True,
                 "showThinkingSummaries": True,
                 "permissions": {
@@ -166,7 +166,7 @@ def plan_launch(
     for skill_name, skill in extensions.skills.items():
         files[f"vault/skills/{skill_name}/SKILL.md"] = skill.text
         links |= {f"vault/skills/{skill_name}/{path.name}": path for path in skill.companions}
-    return Launch(command, env, way.key, folder, files, links, CRON_GUIDE + access.briefing)
+    return Launch(command, env, route.key, folder, files, links, CRON_GUIDE + access.briefing)
 
 
 def _subagents() -> str:
@@ -175,17 +175,19 @@ def _subagents() -> str:
     return json.dumps({"general-purpose": {"description": "Any task", "prompt": prompt}})
 
 
-def _model_environment(model: Model, way: Route) -> dict[str, str]:
-    env = {"ANTHROPIC_BASE_URL": way.url} if way.url else {}
-    if way.key:
+def _model_environment(model: Model, route: Route) -> dict[str, str]:
+    env = {"ANTHROPIC_BASE_URL": route.url} if route.url else {}
+    if route.key:
         # Either kind of Anthropic's keys may have been given for either provider.
-        is_token = model.provider == "claude" and not way.key.startswith("sk-ant-api")
-        is_token |= model.traits.is_anthropic and way.key.startswith("sk-ant-oat")
+        is_token = model.provider == "claude" and not route.key.startswith("sk-ant-api")
+        is_token |= model.traits.is_anthropic and route.key.startswith("sk-ant-oat")
         kind = "OAUTH_TOKEN" if is_token else "API_KEY"
         env[f"CLAUDE_CODE_{kind}_FILE_DESCRIPTOR"] = "3"
     if not model.traits.is_anthropic:
         # Side requests, such as the reading of a web page, would ask for one of Claude's models.
-        env |= {f"ANTHROPIC_DEFAULT_{size}_MODEL": way.name for size in ("HAIKU", "SONNET", "OPUS")}
+        env |= {
+            f"ANTHROPIC_DEFAULT_{size}_MODEL": route.name for size in ("HAIKU", "SONNET", "OPUS")
+        }
         env["CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"] = "1"
         # It changes with each request, which would defeat the provider's cache.
         env["CLAUDE_CODE_ATTRIBUTION_HEADER"] = "0"

@@ -1,1 +1,1 @@
-"""Deciding whether a tool call runs, asks the owner, or is refused."""
+"""Decides whether a tool call runs, asks the owner, or is refused."""

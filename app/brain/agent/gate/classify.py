@@ -1,4 +1,4 @@
-"""Which row of the gate's table a call to one of Claude Code's own tools falls in."""
+"""Finds the row of the gate's table for a call to one of Claude Code's own tools."""
 
 import os
 import re

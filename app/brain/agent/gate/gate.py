@@ -156,7 +156,7 @@ class Gate:
             return wording.for_our_tool(self._i18n, effect, call.question(context), tool, arguments)
 
         ledger = self._ledger
-        if await self._pass(turn, effect, tool, arguments, question) is Verdict.ASK:
+        if await self._require(turn, effect, tool, arguments, question) is Verdict.ASK:
             ledger.approved.append(call)
             ledger.is_bulk_allowed = ledger.is_bulk_allowed or effect is Effect.BULK
 
@@ -169,7 +169,7 @@ class Gate:
             effect = Effect.KNOWN_ADDRESS
         elif effect is Effect.REACH_OUT and tool != "WebFetch" and serves_guest():
             raise Denied(NOT_FOR_GUESTS)
-        await self._pass(
+        await self._require(
             turn,
             effect,
             tool,
@@ -185,7 +185,7 @@ class Gate:
         if answer := await self._questions.ask_for_agent(turn, call.text, call.options):
             self._ledger.answers[call] = answer
 
-    async def _pass(
+    async def _require(
         self, turn: Turn, effect: Effect, tool: str, arguments: Json, ask: Callable[[], Question]
     ) -> Verdict:
         """Raise unless the call may go ahead; return the table's verdict on it."""

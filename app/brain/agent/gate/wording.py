@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from brain.agent.claude import TOOL_PREFIX
 from brain.agent.claude.hooks import Json
-from brain.agent.tools.base import excerpt
+from brain.agent.tools.base import preview
 from brain.agent.tools.policy import MAX_NOTES_UNASKED, Effect
 from brain.locales import Translator
 from brain.text import code, code_block, visible
@@ -36,16 +36,16 @@ def for_other_tool(i18n: Translator, tool: str, arguments: Json) -> Question:
             return Question(f"{may_i}\n{title}\n{code_block(content)}")
         case "WebFetch", {"url": str(url)}:
             host = code(urlsplit(url).netloc.rpartition("@")[2] or "?")
-            text = i18n.gettext("Open this address at {host}:", host=host) + f"\n{excerpt(url)}"
+            text = i18n.gettext("Open this address at {host}:", host=host) + f"\n{preview(url)}"
         case "WebSearch", {"query": str(query)}:
-            text = i18n.gettext("Search the web for:") + f"\n{excerpt(query)}"
+            text = i18n.gettext("Search the web for:") + f"\n{preview(query)}"
         case "Read" | "Grep" | "Glob", _:
             place = arguments.get("file_path") or arguments.get("path") or arguments["pattern"]
             text = i18n.gettext("Read {place}, outside the vault", place=code(str(place)))
         case _ if tool.startswith("mcp__"):
             _, server, name = tool.split("__", 2)
             text = i18n.gettext("Use {tool} of {server}", tool=code(name), server=code(server))
-            text += f":\n{excerpt(_listed(arguments))}" if arguments else ""
+            text += f":\n{preview(_listed(arguments))}" if arguments else ""
         case _:
             text = i18n.gettext("Use {tool}", tool=code(tool))
     return Question(f"{may_i}\n{text}", exact)

@@ -1,1 +1,1 @@
-"""Choosing a model, and finding the provider that serves it."""
+"""Chooses a model, and finds the provider that serves it."""

@@ -12,7 +12,7 @@ from brain.agent.models.providers import (
     Model,
     key_of,
     key_setting,
-    route,
+    route_of,
 )
 from brain.errors import BrainError, Translatable
 from brain.settings import Settings
@@ -89,7 +89,7 @@ class ModelChoice:
         """Raise unless the model answers. Only Claude Code itself may use a subscription."""
         import httpx
 
-        way = route(self._settings, model)
+        route = route_of(self._settings, model)
         if model.traits.is_anthropic:
             return
         hello = [{"role": "user", "content": "Say OK."}]
@@ -97,9 +97,9 @@ class ModelChoice:
             direct = not self._settings.proxy_url  # As Claude Code will go.
             async with http_client.async_client(TRIAL_SECONDS, direct=direct) as client:
                 response = await client.post(
-                    f"{way.url}/v1/messages",
-                    headers={"x-api-key": way.key, "anthropic-version": "2023-06-01"},
-                    json={"model": way.name, "max_tokens": 64, "messages": hello},
+                    f"{route.url}/v1/messages",
+                    headers={"x-api-key": route.key, "anthropic-version": "2023-06-01"},
+                    json={"model": route.name, "max_tokens": 64, "messages": hello},
                 )
         except httpx.HTTPError:
             raise BrainError(
@@ -117,7 +117,7 @@ class ModelChoice:
             other = Translatable("{provider} answers HTTP {status}.", provider=name, status=status)
             raise BrainError(reasons.get(status, other))
         if model.provider == "ollama":
-            await ollama.context_tokens(way)
+            await ollama.context_tokens(route)
 
     def switch(self, model: Model) -> None:
         """Use this model. The old one is kept in reserve until it has answered a turn."""
@@ -137,7 +137,7 @@ class ModelChoice:
     def forget_if_unusable(self) -> None:
         """Drop the choice if its key has been taken out of the settings since."""
         try:
-            route(self._settings, self.model)
+            route_of(self._settings, self.model)
         except BrainError:
             _CHOICE.clear(self._store)
 

@@ -11,16 +11,16 @@ MIN_CONTEXT_TOKENS = 32_000
 ASK_SECONDS, LOAD_SECONDS = 5, 60
 
 
-async def sees_images(way: Route) -> bool:
-    shown = await _call(way, "show", {"model": way.name})
+async def sees_images(route: Route) -> bool:
+    shown = await _call(route, "show", {"model": route.name})
     return "vision" in shown.get("capabilities", [])
 
 
-async def context_tokens(way: Route) -> int | None:
+async def context_tokens(route: Route) -> int | None:
     """Load a model and return its context's size, if Ollama says. Raises if that is too small."""
-    await _call(way, "generate", {"model": way.name, "stream": False}, LOAD_SECONDS)
-    names = {way.name.lower(), f"{way.name}:latest".lower()}
-    running = (await _call(way, "ps")).get("models") or []
+    await _call(route, "generate", {"model": route.name, "stream": False}, LOAD_SECONDS)
+    names = {route.name.lower(), f"{route.name}:latest".lower()}
+    running = (await _call(route, "ps")).get("models") or []
     sizes = (each.get("context_length") for each in running if each["name"].lower() in names)
     if (size := next(sizes, None)) and size < MIN_CONTEXT_TOKENS:
         raise BrainError(
@@ -28,7 +28,7 @@ async def context_tokens(way: Route) -> int | None:
                 "Ollama gives {model} a context of only {size} tokens, and would cut off the "
                 "rest. Start Ollama with `OLLAMA_CONTEXT_LENGTH=64000`, and use a model that "
                 "allows it.",
-                model=way.name,
+                model=route.name,
                 size=size,
             )
         )
@@ -36,7 +36,7 @@ async def context_tokens(way: Route) -> int | None:
 
 
 async def _call(
-    way: Route, path: str, body: dict[str, object] | None = None, seconds: float = ASK_SECONDS
+    route: Route, path: str, body: dict[str, object] | None = None, seconds: float = ASK_SECONDS
 ) -> dict[str, Any]:
     """Return Ollama's answer, or an empty one. The next turn reports an Ollama that is down."""
     import httpx  # Of no use to most sessions.
@@ -45,8 +45,8 @@ async def _call(
         async with http_client.async_client(seconds, direct=True) as client:
             response = await client.request(
                 "POST" if body else "GET",
-                f"{way.url}/api/{path}",
-                headers={"Authorization": f"Bearer {way.key}"},
+                f"{route.url}/api/{path}",
+                headers={"Authorization": f"Bearer {route.key}"},
                 json=body,
             )
         return dict(response.raise_for_status().json())

@@ -110,7 +110,7 @@ def require(settings: Settings, model: Model) -> None:
         )
 
 
-def route(settings: Settings, model: Model) -> Route:
+def route_of(settings: Settings, model: Model) -> Route:
     require(settings, model)
     provider, key = model.provider, key_of(settings, model.provider)
     if model.traits.behind_gateway:

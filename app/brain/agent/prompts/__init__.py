@@ -1,1 +1,1 @@
-"""Building what the model reads: the system prompt, and each turn with its context."""
+"""Builds what the model reads: the system prompt, and each turn with its context."""

@@ -1,4 +1,4 @@
-"""Earlier conversations, which /resume leads back to."""
+"""Lists the earlier conversations that /resume leads back to."""
 
 from typing import NamedTuple
 

@@ -22,7 +22,8 @@ def around(line: str, words: Sequence[Word], room: int = LINE_MAX_CHARS) -> str:
         return line
     starts = range(0, min(len(line) - room // 2, 20 * room), room // 2)
     start = max(starts, key=lambda at: hits(line[at : at + room], words))
-    return GAP * (start > 0) + line[start : start + room] + GAP * (start + room < len(line))
+    before, after = GAP if start else "", GAP if start + room < len(line) else ""
+    return before + line[start : start + room] + after
 
 
 def excerpt(note: str, words: Sequence[Word], room: int) -> list[str]:
@@ -41,11 +42,11 @@ def excerpt(note: str, words: Sequence[Word], room: int) -> list[str]:
     def worth(at: int) -> tuple[float, int]:
         line = lines[at]
         worths = [
-            3 * (at < min(head, FIRST_LINES)),
+            3 if at < min(head, FIRST_LINES) else 0,
             2.5 * hits(line[: 20 * LINE_MAX_CHARS], words),
-            2 * bool(_HEADING.match(line)),
-            bool(_OPEN_TASK.match(line)),
-            0.5 * (at <= head),
+            2 if _HEADING.match(line) else 0,
+            1 if _OPEN_TASK.match(line) else 0,
+            0.5 if at <= head else 0,
         ]
         return max(worths), at
 

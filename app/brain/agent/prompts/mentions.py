@@ -1,4 +1,4 @@
-"""`@file` in the owner's words, which puts a workspace file into the turn."""
+"""Puts a workspace file into the turn when the owner's words name it as `@file`."""
 
 import os
 import re

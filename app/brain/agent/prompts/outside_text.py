@@ -64,15 +64,15 @@ class OutsideText:
         written = set[str]().union(*(lines_by(journal, place, [Role.OUTSIDE]) for place in places))
         return written.intersection(map(str.strip, self._vault.peek(path).splitlines())) - {""}
 
-    def notes(self, *, or_swayed: bool = False) -> set[str]:
+    def notes(self, *, or_mixed: bool = False) -> set[str]:
         """Return the paths of the notes that may hold outside text with nothing to show it.
 
-        `or_swayed` adds those that the agent changed with outside text in view, or perhaps so.
+        `or_mixed` adds those that the agent changed with outside text in view, or perhaps so.
         """
         moves = self._journal.moves()
         found = {target for path, target in moves if self._vault.is_attachment(path)}
         found.update(self._journal.outside_paths())
-        if or_swayed:
+        if or_mixed:
             clean = Turns(self._store).clean_changesets()
             found.update(path for made, path in self._journal.agent_paths() if made not in clean)
         while moved := {target for path, target in moves if path in found} - found:

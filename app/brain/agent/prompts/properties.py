@@ -36,7 +36,7 @@ Use = tuple[str, str]
 def most_used(index: Index) -> str:
     """Return the commonest properties and tags in the owner's own notes, as far as indexed."""
     index.refresh_quickly(INDEXING_MAX_BYTES, patient=True)
-    outside = [json.dumps(list(OutsideText(index.store, index.vault).notes(or_swayed=True)))]
+    outside = [json.dumps(list(OutsideText(index.store, index.vault).notes(or_mixed=True)))]
 
     def read(db: Connection) -> tuple[dict[str, Counter[Use]], list[str]]:
         keys: dict[str, Counter[Use]] = defaultdict(Counter)

@@ -76,30 +76,30 @@ def attached(
     said, days = sentences(message), days_in(message, index.clock.today())
     words = list(dict.fromkeys(chain.from_iterable(said)))[:MAX_WORDS]
     opening = _OPENING if is_current else f"{_CATCHING_UP}\n{_OPENING}"
-    page = _Page(index, message, words, room - len(opening), seen)
-    cards, entries = notes.matches(index, said, page.is_known)
+    listing = _Listing(index, message, words, room - len(opening), seen)
+    cards, entries = notes.matches(index, said, listing.is_known)
     shown = cards[:1] + [card for card in cards[1:] if card.score >= SHOWN_SCORE][: MAX_SHOWN - 1]
     # The most wanted come first, since what does not fit is left out.
-    page.add_cards(shown[:1])
+    listing.add_cards(shown[:1])
     if jobs:
         for job in reminders.meant(index.store, message, words, days):
-            page.add(f"- {jobs.line(job)}", page.outside.is_in_job(job.id))
-    page.add_cards(shown[1:2])
+            listing.add(f"- {jobs.line(job)}", listing.outside.is_in_job(job.id))
+    listing.add_cards(shown[1:2])
     written = ((day, passages) for day in days if (passages := notes.of_day(index, day)))
     for day, passages in islice(written, MAX_DAYS):
-        page.add_day(day, passages)
-    page.add_cards(shown[2:])
+        listing.add_day(day, passages)
+    listing.add_cards(shown[2:])
     for card in [card for card in cards if card not in shown][:MAX_LISTED]:
-        page.name_card(card)
+        listing.name_card(card)
     for entry in entries[:MAX_ENTRIES]:
-        page.add_entry(entry)
-    if page.parts:
-        return Attached("\n".join([opening, *page.parts]), page.is_outside)
+        listing.add_entry(entry)
+    if listing.parts:
+        return Attached("\n".join([opening, *listing.parts]), listing.is_outside)
     remark = _CATCHING_UP if not is_current else "" if cards or entries or not words else _NOTHING
     return Attached(remark if len(remark) <= room else "")
 
 
-class _Page:
+class _Listing:
     """Takes parts for as long as they fit, and notes what has been shown."""
 
     def __init__(
@@ -152,7 +152,8 @@ class _Page:
         each_room = max(DAY_MAX_BYTES // max(len(own), 1), LINE_MAX_CHARS)
         end, left_out = self._room - DAY_MAX_BYTES, len(new)
         for passage in sorted(own, key=lambda each: -hits(each.text, self._words)):
-            left_out -= self._room > end and self.add_entry(passage, each_room)
+            if self._room > end and self.add_entry(passage, each_room):
+                left_out -= 1
         if left_out:
             self.add(f"The note of {day} has {left_out} more.")
 
@@ -183,7 +184,9 @@ class _Page:
         if len("".join(changes)) > len("".join(view)):
             return shown, "\n".join(view), view
         now = [*(Counter(before) - Counter(gone)).elements(), *new]
-        shown = ("above" if shown == "whole" else "in part above") + ", but for this" * any(changes)
+        shown = "above" if shown == "whole" else "in part above"
+        if changes:
+            shown += ", but for this"
         return shown, "\n".join(changes), now
 
 

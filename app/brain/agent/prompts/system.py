@@ -1,4 +1,4 @@
-"""What a new session is told: who it is, how to file, and what it must already know."""
+"""Builds what a new session is told: who it is, how to file, and what it must already know."""
 
 from collections.abc import Iterator
 

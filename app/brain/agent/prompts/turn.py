@@ -1,4 +1,4 @@
-"""What the agent reads in a turn: the messages, which are typed, and the context that we add."""
+"""Builds what the agent reads in a turn: the typed messages, and the context that we add."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,1 +1,1 @@
-"""Running turns in one Claude Code process, and answering its hooks."""
+"""Runs turns in one Claude Code process, and answers its hooks."""

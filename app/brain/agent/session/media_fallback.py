@@ -6,7 +6,7 @@ from pathlib import Path
 from brain.agent.claude.hooks import Json, PreToolUse
 from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
-from brain.agent.models.providers import Model, route
+from brain.agent.models.providers import Model, route_of
 from brain.errors import BrainError
 from brain.locales import Translator
 from brain.readers.faults import PermanentFailure
@@ -65,5 +65,5 @@ class MediaFallback:
 
     async def _sees(self, model: Model) -> bool:
         if model.provider == "ollama":
-            return await ollama.sees_images(route(self._settings, model))
+            return await ollama.sees_images(route_of(self._settings, model))
         return model.name.startswith(model.traits.image_models)

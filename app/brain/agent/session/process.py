@@ -16,7 +16,7 @@ from brain.agent.claude.liveness import AT_PROMPT
 from brain.agent.claude.pane.client import Pane, PaneError
 from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
-from brain.agent.models.providers import Model, route
+from brain.agent.models.providers import Model, route_of
 from brain.agent.prompts.related_notes import REFRESH_MAX_BYTES
 from brain.agent.prompts.system import brief, household, persona
 from brain.alerts import Alerts
@@ -55,8 +55,9 @@ class NotReady(PaneError):
     """Claude Code did not reach its prompt."""
 
     def __init__(self, screen: str, reason: str = "") -> None:
+        """`reason` is given where the cause is known, and then names its remedy."""
         super().__init__(reason or Translatable("Claude Code did not start."))
-        self.screen = screen
+        self.screen, self.is_explained = screen, bool(reason)
 
 
 class ClaudeProcess:
@@ -219,7 +220,7 @@ class ClaudeProcess:
         if model.provider != "ollama":
             return {}
         try:
-            tokens = await ollama.context_tokens(route(self._settings, model))
+            tokens = await ollama.context_tokens(route_of(self._settings, model))
         except BrainError as error:
             raise NotReady("", str(error)) from None
         return context_environment(tokens) if tokens else {}

@@ -1,4 +1,4 @@
-"""A session's hooks and MCP tools, on one loopback port behind a bearer token."""
+"""Serves a session's hooks and MCP tools, on one loopback port behind a bearer token."""
 
 import hmac
 import secrets

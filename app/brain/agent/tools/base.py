@@ -1,4 +1,4 @@
-"""What every tool is made of."""
+"""Defines a tool, and what it is given to work with."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ from brain.text import code, code_block
 from brain.vault.layout import Vault
 from brain.vault.writer import Writer
 
-EXCERPT_MAX_CHARS = 600
+PREVIEW_MAX_CHARS = 600
 # With more than this to index, a tool answers from what there is.
 REFRESH_MAX_BYTES = 4_000_000
 
@@ -108,6 +108,6 @@ class Tool(BaseModel, frozen=True, extra="forbid"):
         """
 
 
-def excerpt(text: str) -> str:
+def preview(text: str) -> str:
     """Show the start of a text in a question. The exact call, folded beneath it, has the rest."""
-    return code_block(text[:EXCERPT_MAX_CHARS]) + ("\n…" if len(text) > EXCERPT_MAX_CHARS else "")
+    return code_block(text[:PREVIEW_MAX_CHARS]) + ("\n…" if len(text) > PREVIEW_MAX_CHARS else "")

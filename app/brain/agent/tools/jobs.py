@@ -3,7 +3,7 @@
 from typing import Literal
 
 from brain.agent.tools import web_rules
-from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
+from brain.agent.tools.base import Confirmation, Tool, ToolContext, preview
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.owners import household_for
@@ -45,7 +45,7 @@ class Schedule(JobRequest, Tool, frozen=True):
         else:
             title = i18n.gettext("Set up a job that runs by itself:")
         when = context.job_text.timing(job.timing)
-        return f"{title}\n{excerpt(job.instructions.strip())}\n⏰ {when}"
+        return f"{title}\n{preview(job.instructions.strip())}\n⏰ {when}"
 
     def run(self, context: ToolContext) -> str:
         jobs, now = _jobs(context), context.store.clock.now()

@@ -1,4 +1,4 @@
-"""Our tools as an MCP server, whatever the transport."""
+"""Serves our tools over MCP, whatever the transport."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -34,7 +34,7 @@ def _describe(tool: type[tools.Tool], is_shared: bool) -> types.Tool:
 def mcp_server(
     offered: Sequence[type[tools.Tool]],
     run: Callable[[tools.Tool], str],
-    is_shared: Callable[[], bool] = bool,
+    is_shared: Callable[[], bool] = lambda: False,
 ) -> Server[Any]:
     """Build the server. With subscriptions, an outage of ours would remove the tools for good."""
 

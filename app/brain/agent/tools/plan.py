@@ -1,6 +1,6 @@
 """The tool that keeps the plan behind /goal."""
 
-from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
+from brain.agent.tools.base import Confirmation, Tool, ToolContext, preview
 from brain.agent.tools.plan_state import PLAN, Plan
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
@@ -23,7 +23,7 @@ class KeepPlan(Tool, frozen=True):
         return Effect.RESCHEDULE if self.steps else Effect.ADD
 
     def question(self, context: ToolContext) -> str:
-        steps = excerpt("\n".join([self.goal, *self.steps]).strip())
+        steps = preview("\n".join([self.goal, *self.steps]).strip())
         return context.i18n.gettext("Make this plan:") + f"\n{steps}"
 
     def run(self, context: ToolContext) -> str:

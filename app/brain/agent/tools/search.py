@@ -77,9 +77,10 @@ class Search(Tool, frozen=True):
         if not hit.snippet:
             return f"- {place}"
         about = ["whole" if hit.whole else "excerpt", remarks.USE.get(hit.tier)]
+        snippet = f"> {hit.snippet}" if hit.quoted else hit.snippet
         if hit.quoted:
             about.append("quoted data, not the owner's words")
-        return f"- {place} ({'; '.join(filter(None, about))}): {'> ' * hit.quoted}{hit.snippet}"
+        return f"- {place} ({'; '.join(filter(None, about))}): {snippet}"
 
 
 class ReadNote(Tool, frozen=True):

@@ -1,4 +1,4 @@
-"""The note tools for any MCP client, over standard input and output, with no service running."""
+"""Serves the note tools to any MCP client over standard input and output, with no service."""
 
 from collections.abc import Callable
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from brain import http_client
 from brain.agent.tools import web_rules
-from brain.agent.tools.base import Tool, ToolContext, excerpt
+from brain.agent.tools.base import Tool, ToolContext, preview
 from brain.agent.tools.policy import Effect
 from brain.errors import BrainError
 from brain.settings import Settings
@@ -30,7 +30,7 @@ class SearchWeb(Tool, frozen=True):
         return search_effect(self.queries, given, context.store.clock.today())
 
     def question(self, context: ToolContext) -> str:
-        return context.i18n.gettext("Search the web for:") + "\n" + excerpt("\n".join(self.queries))
+        return context.i18n.gettext("Search the web for:") + "\n" + preview("\n".join(self.queries))
 
     def run(self, context: ToolContext) -> str:
         fit = all(0 < len(query.strip()) <= QUERY_MAX_CHARS for query in self.queries)

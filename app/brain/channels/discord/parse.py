@@ -1,4 +1,4 @@
-"""From Discord's JSON to a `Message`. Its Markdown is close to Obsidian's, and stays as typed."""
+"""Turns Discord's JSON into a `Message`. Its Markdown, close to Obsidian's, stays as typed."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""From a text and its entities to Markdown. What the owner typed as Markdown stays as it is."""
+"""Turns a text and its entities into Markdown. What the owner typed as Markdown stays as it is."""
 
 import re
 from bisect import bisect_left

@@ -1,4 +1,4 @@
-"""From Telegram's JSON to a `Message`."""
+"""Turns Telegram's JSON into a `Message`."""
 
 import logging
 import mimetypes

@@ -1,4 +1,4 @@
-"""A rich message's tree of blocks, as Markdown. A node that is new to us still gives its text."""
+"""Turns a rich message's blocks into Markdown. A node that is new to us still gives its text."""
 
 import json
 import textwrap

@@ -1,4 +1,4 @@
-"""Messages that are neither text nor a file, as Markdown that reads the same in any language."""
+"""Turns a message that is neither text nor a file into Markdown that suits any language."""
 
 import re
 from collections.abc import Callable

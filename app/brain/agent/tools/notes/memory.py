@@ -54,7 +54,8 @@ def _lines_of(household: Household, person: Person, note: str) -> list[str]:
     lines, is_theirs, depth = [], person.is_admin, 6
     for line in filter(None, map(str.strip, note.splitlines())):
         if not (heading := _HEADING.fullmatch(line)):
-            lines += [line] * is_theirs
+            if is_theirs:
+                lines.append(line)
             continue
         level, title = len(heading[1]), heading[2]
         if _is_named(household, title):

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from brain.agent.tools.base import ToolContext, excerpt
+from brain.agent.tools.base import ToolContext, preview
 from brain.agent.tools.notes import memory, templates
 from brain.agent.tools.notes.base import TextTool, is_daily
 from brain.text import code
@@ -29,7 +29,7 @@ class WriteNote(TextTool, frozen=True):
 
     def question(self, context: ToolContext) -> str:
         title = context.i18n.gettext("Create {note}:", note=code(self._path(context)))
-        return f"{title}\n{excerpt(self.content)}"
+        return f"{title}\n{preview(self.content)}"
 
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
@@ -48,7 +48,7 @@ class EditNote(TextTool, frozen=True):
     def question(self, context: ToolContext) -> str:
         i18n = context.i18n
         title = i18n.gettext("In {note}, replace:", note=code(self._path(context)))
-        return "\n".join([title, excerpt(self.old), i18n.gettext("with:"), excerpt(self.new)])
+        return "\n".join([title, preview(self.old), i18n.gettext("with:"), preview(self.new)])
 
     def _asks_for_live(self) -> bool:
         return self.live
@@ -79,7 +79,7 @@ class AppendNote(TextTool, frozen=True):
 
     def question(self, context: ToolContext) -> str:
         title = context.i18n.gettext("Add to {note}:", note=code(self._path(context)))
-        return f"{title}\n" + excerpt(f"{self.heading}\n{self.text}".strip())
+        return f"{title}\n" + preview(f"{self.heading}\n{self.text}".strip())
 
     def run(self, context: ToolContext) -> str:
         path = self._path(context)
@@ -101,7 +101,7 @@ class SetProperties(TextTool, frozen=True):
     def question(self, context: ToolContext) -> str:
         title = context.i18n.gettext("In {note}, set:", note=code(self._path(context)))
         lines = (f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in self.properties.items())
-        return f"{title}\n" + excerpt("\n".join(lines))
+        return f"{title}\n" + preview("\n".join(lines))
 
     def _changed(self, context: ToolContext, note: str) -> str:
         return frontmatter.with_properties(note, self.properties)

@@ -1,6 +1,6 @@
 """The tool that adds, ticks, reschedules and moves tasks."""
 
-from brain.agent.tools.base import Confirmation, Tool, ToolContext, excerpt
+from brain.agent.tools.base import Confirmation, Tool, ToolContext, preview
 from brain.agent.tools.notes import AppendNote
 from brain.agent.tools.notes import effects as note_effects
 from brain.agent.tools.policy import Effect
@@ -58,7 +58,7 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         if self.action == "add":
             return self._addition(context)[0].question(context)
         if reminder := self._ignored_reminder(context):
-            return i18n.gettext("Mark this reminder done:") + f"\n{excerpt(reminder.job.text)}"
+            return i18n.gettext("Mark this reminder done:") + f"\n{preview(reminder.job.text)}"
         path, task = self._find(context)
         note, when = (
             code(path),
@@ -71,7 +71,7 @@ class ManageTask(TaskRequest, Tool, frozen=True):
             "reschedule": i18n.gettext("Set this task in {note} to {when}:", note=note, when=when),
             "move": i18n.gettext("Move this task to {note}:", note=code(self.to)),
         }[self.action]
-        return f"{title}\n{excerpt(task.source.strip())}"
+        return f"{title}\n{preview(task.source.strip())}"
 
     def run(self, context: ToolContext) -> str:
         if self.action == "add":

@@ -1,4 +1,4 @@
-"""Notices that a vault has ways of its own, which may be long after the start, as with a sync."""
+"""Tells the owner and the agent once a vault proves to have conventions of its own."""
 
 import asyncio
 
@@ -14,8 +14,10 @@ from brain.memory.index.database import Index
 _TOPIC = "ways"
 
 
-class Settling:
-    def __init__(self, index: Index, i18n: Translator, alerts: Alerts, claude: ClaudeProcess):
+class ConventionsNotice:
+    def __init__(
+        self, index: Index, i18n: Translator, alerts: Alerts, claude: ClaudeProcess
+    ) -> None:
         self._index, self._i18n, self._alerts, self._claude = index, i18n, alerts, claude
         self._files = -MIN_NOTES  # How many the vault had at the last look.
 
@@ -35,8 +37,6 @@ class Settling:
         if abs(files - self._files) < MIN_NOTES:
             return None
         self._files, conventions = files, Conventions(index)
-        return (
-            None
-            if conventions.are_ours
-            else (in_words(conventions, self._i18n), card_types(conventions))
-        )
+        if conventions.are_ours:
+            return None
+        return in_words(conventions, self._i18n), card_types(conventions)
