@@ -111,7 +111,7 @@ def test_what_cannot_be_delivered_is_told_once_and_then_pruned(home, now, pager,
     home.writer("test", AGENT).create("A.md", "Pruning counts its days from the journal.")
     for _ in range(KEEP_DAYS):
         now.at += 86400
-        prune(home.store)
+        prune(home.store, home.vault)
     assert home.store.rows("SELECT * FROM outbox") == []
 
 

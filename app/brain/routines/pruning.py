@@ -4,6 +4,7 @@ import asyncio
 
 from brain.memory.upkeep.decisions import Decisions
 from brain.routines.nightly.reviewed_lines import ReviewedLines
+from brain.schedule.jobs import Jobs
 from brain.schedule.runs import Runs
 from brain.store import Store
 from brain.store.entries import Entries
@@ -12,7 +13,10 @@ from brain.store.outbox import Outbox
 from brain.store.requests import Requests
 from brain.store.table import KEEP_DAYS
 from brain.store.turns import Turns
+from brain.vault import presence
+from brain.vault.authorship import marked_paths
 from brain.vault.journal import Journal
+from brain.vault.layout import Vault
 
 LOOK_SECONDS = 60
 _LAST_DAY = Fact[str]("pruned", "")
@@ -21,7 +25,7 @@ _BELIEVED = Fact[float | None]("pruned as of", None)
 MAX_STEP_SECONDS = 2 * 86400
 
 
-def prune(store: Store) -> None:
+def prune(store: Store, vault: Vault) -> None:
     """Drop what is finished and old. The rows that belong to an entry or a turn go with it.
 
     A clock that leaps ahead makes nothing old: the days have to pass one by one.
@@ -32,16 +36,21 @@ def prune(store: Store) -> None:
         return
     # Nor does a clock that is behind take us back, to crawl all the way forward again.
     _BELIEVED.set(store, max(believed, as_of := min(now, believed + MAX_STEP_SECONDS)))
-    for table in (Journal, Outbox, Requests, Runs, ReviewedLines, Turns, Entries):
-        table(store).prune(as_of - KEEP_DAYS * 86400)
+    before = as_of - KEEP_DAYS * 86400
+    # Outside text stays marked for as long as it stands, and only the vault shows whether it does.
+    if not presence.is_away(vault.root, store):
+        journal, jobs = Journal(store), {str(job.id) for job in Jobs(store).soonest()}
+        journal.prune(before, marked_paths(vault, journal) | jobs)
+    for table in (Outbox, Requests, Runs, ReviewedLines, Turns, Entries):
+        table(store).prune(before)
 
 
 class Pruner:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, vault: Vault) -> None:
+        self._store, self._vault = store, vault
 
     async def step(self) -> None:
         await asyncio.sleep(LOOK_SECONDS)
         if _LAST_DAY.get(self._store) != (today := str(self._store.clock.today())):
-            await asyncio.to_thread(prune, self._store)
+            await asyncio.to_thread(prune, self._store, self._vault)
             _LAST_DAY.set(self._store, today)

@@ -108,6 +108,10 @@ def main() -> None:
         for worker in workers:
             stack.callback(worker.child.stop)
         watch = Watch(store, home.vault.root, home.i18n, home.alerts)
-        loops: list[Loop] = [SchedulerLoop(store, scheduler, tended), Pruner(store), watch]
+        loops: list[Loop] = [
+            SchedulerLoop(store, scheduler, tended),
+            Pruner(store, home.vault),
+            watch,
+        ]
         loops.append(Refresher(store, home.settings.calendar_urls))
         asyncio.run(run_loops(loops, lambda: f"{Jobs(store).count()} jobs"))

@@ -47,6 +47,26 @@ def lines_by(journal: Journal, path: str, roles: Collection[Role]) -> set[str]:
     return found
 
 
+def outside_lines(vault: Vault, journal: Journal, path: str) -> set[str]:
+    """Return the lines that the agent filed in a note from outside text, and that still stand."""
+    places = [p for p in {path, *journal.former_paths(path)} if journal.has_role(p, Role.OUTSIDE)]
+    if not places:
+        return set()
+    written = set[str]().union(*(lines_by(journal, place, [Role.OUTSIDE]) for place in places))
+    return written.intersection(map(str.strip, vault.peek(path).splitlines())) - {""}
+
+
+def marked_paths(vault: Vault, journal: Journal) -> set[str]:
+    """Return each path, present or former, of a file whose outside text only the journal shows."""
+    found = set()
+    for path in {*journal.outside_paths(), *(target for _, target in journal.moves())}:
+        if not path.startswith(".") and (vault.root / path).exists():
+            former = journal.former_paths(path)
+            if any(map(vault.is_attachment, former)) or outside_lines(vault, journal, path):
+                found |= {path, *former}
+    return found
+
+
 def lost_lines(before: str, after: str, ours: set[str]) -> list[str]:
     """Return the owner's lines whose words are gone. To tick or link one loses nothing."""
     gone, new = _difference(before, after)

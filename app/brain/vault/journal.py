@@ -7,7 +7,7 @@ place instead, so for a change that was handed to it, the note itself has to tel
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -267,17 +267,20 @@ class Journal:
         at: float | None = self._store.value("SELECT at FROM journal ORDER BY id LIMIT 1")
         return at
 
-    def prune(self, before: float) -> None:
+    def prune(self, before: float, marked: Collection[str]) -> None:
         """Drop old changes, but no part of a changeset, and none that follows a recent one.
 
-        Such a change only seems old, because the clock was behind.
+        Such a change only seems old, because the clock was behind. Of the `marked` paths, the
+        moves and the changes by `Role.OUTSIDE` stay: nothing else says whose words they hold.
         """
         self._store.run(
             "WITH kept AS (SELECT id, changeset FROM journal WHERE id >= ("
             "  SELECT min(id) FROM journal WHERE at BETWEEN ?1 AND ?2"
-            ")) DELETE FROM journal WHERE at < ?1 AND id NOT IN (SELECT id FROM kept)"
+            ") UNION SELECT id, changeset FROM journal WHERE (author = ?4 OR target IS NOT NULL)"
+            " AND path IN (SELECT value FROM json_each(?5))"
+            ") DELETE FROM journal WHERE at < ?1 AND id NOT IN (SELECT id FROM kept)"
             " AND (changeset = ?3 OR changeset NOT IN (SELECT changeset FROM kept))",
-            *(before, self._store.clock.now(), CAPTURE),
+            *(before, self._store.clock.now(), CAPTURE, Role.OUTSIDE, json.dumps(list(marked))),
         )
 
     def undone_changesets(self) -> list[str]:

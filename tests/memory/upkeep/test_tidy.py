@@ -26,7 +26,7 @@ def apply(home, changeset="tidy"):
 def forget_the_journal(home, now):
     for _ in range(100):
         now.at = home.clock.now() + 86400
-        prune(home.store)
+        prune(home.store, home.vault)
     assert Journal(home.store).recent(1) == []
 
 

@@ -18,7 +18,7 @@ from brain.store.origin import Trust
 from brain.store.outbox import Outbox
 from brain.store.turn_entries import TurnEntries
 from brain.store.turns import Turn, Turns
-from brain.vault.authorship import lines_by
+from brain.vault.authorship import outside_lines
 from brain.vault.journal import Action, Change, Journal, Role
 from brain.vault.layout import Vault, is_standing
 from brain.vault.markdown import daily, frontmatter
@@ -54,15 +54,7 @@ class OutsideText:
         return any(map(self._vault.is_attachment, {path, *self._journal.former_paths(path)}))
 
     def filed_lines(self, path: str) -> set[str]:
-        """Return the lines that the agent filed here from outside text, and that still stand."""
-        journal = self._journal
-        places = [
-            p for p in {path, *journal.former_paths(path)} if journal.has_role(p, Role.OUTSIDE)
-        ]
-        if not places:
-            return set()
-        written = set[str]().union(*(lines_by(journal, place, [Role.OUTSIDE]) for place in places))
-        return written.intersection(map(str.strip, self._vault.peek(path).splitlines())) - {""}
+        return outside_lines(self._vault, self._journal, path)
 
     def notes(self, *, or_mixed: bool = False) -> set[str]:
         """Return the paths of the notes that may hold outside text with nothing to show it.
