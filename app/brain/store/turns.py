@@ -140,6 +140,7 @@ class Turns(Table[Turn]):
         number = self._insert(
             outside=json.dumps(sorted(before.outside if before else ())),
             session=self.session,
+            conversation=conversation,  # Already, since the hook that confirms it can be lost.
             **origin._asdict(),
             reply_to=reply_to,
             trust=trust,

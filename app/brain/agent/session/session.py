@@ -306,6 +306,9 @@ class Session:
     def _close(self, turn: Turn, state: TurnState, text: str, prompt_id: str | None = None) -> None:
         self.turns.close(turn, state, text, prompt_id)
         self._questions.lapse(turn, tell=False)
+        if not self.claude.has_conversation:
+            # The hook that names it was lost, so no later turn could tell what it holds.
+            self.claude.retire()
 
 
 def _output(hook: str, fields: Json) -> Json:
