@@ -1,5 +1,6 @@
 """Undoes a changeset and words the outcome, for the chat and the shell."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from brain.schedule.jobs import Jobs, StoredJob
 from brain.store.changesets import UNDO, is_verbatim
 from brain.store.origin import Address
 from brain.text import code
-from brain.vault.journal import Change, Journal, owner
+from brain.vault.journal import Change, Journal, Role, owner
 from brain.vault.layout import Vault
 from brain.vault.undo import Obstacle, reverse
 from brain.vault.verbatim import VerbatimWriter
@@ -60,7 +61,7 @@ def _undo(home: Home, changeset: str | None, by: Address | None) -> UndoResult:
         undone_jobs, _ = jobs.reverse(changeset, home.clock.now())
     lines = []
     if undone := _listed(i18n, [*_names(home, undone_jobs), *map(code, files.undone)]):
-        notices.add(home.store, f"The owner undid the changes to: {undone}.")
+        _tell_agent(home, undone_jobs, files.undone)
         lines.append(i18n.gettext("Undone: {notes}", notes=undone))
     if already := _listed(i18n, list(map(code, files.already))):
         text = i18n.gettext(
@@ -70,6 +71,17 @@ def _undo(home: Home, changeset: str | None, by: Address | None) -> UndoResult:
     if not lines:  # Another undo got there first.
         raise BrainError(i18n.gettext("There is nothing to undo."))
     return UndoResult("\n".join(lines), whole=not already)
+
+
+def _tell_agent(home: Home, jobs: list[StoredJob], paths: Iterable[str]) -> None:
+    """Leave a notice. The next turn may be clean, so a job of outside text's is only numbered."""
+    journal = Journal(home.store)
+    names = [
+        f"job {each.id}" if journal.has_role(str(each.id), Role.OUTSIDE) else name
+        for each, name in zip(jobs, _names(home, jobs), strict=True)
+    ]
+    undone = _listed(home.i18n, [*names, *map(code, paths)])
+    notices.add(home.store, f"The owner undid the changes to: {undone}.")
 
 
 def _refusal(i18n: Translator, obstacles: dict[str, Obstacle]) -> list[str]:

@@ -1,6 +1,6 @@
 """Builds what the agent reads in a turn: the typed messages, and the context that we add."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from brain.agent.claude.keystrokes import typable
 from brain.agent.prompts.header import header, with_headers_escaped
@@ -14,7 +14,7 @@ from brain.store.origin import Trust
 from brain.store.turn_entries import TurnEntries, TurnEntry
 from brain.store.turns import Turn, Turns, TurnState
 from brain.text import shorten
-from brain.vault.journal import Action, Change, Journal
+from brain.vault.journal import Action, Change, Journal, Role
 from brain.vault.markdown.daily import label
 
 MESSAGE_MAX_CHARS = 60_000
@@ -42,7 +42,7 @@ def context_for(store: Store, job_text: JobText, turn: Turn) -> str:
         )
     entries = (Entries(store).get(each.entry_id) for each in told)
     lines += dict.fromkeys(line for entry in entries for line in instructions(store, entry))
-    lines += _history(store, job_text, told)
+    lines += _history(store, job_text, turn, told)
     return shorten("\n".join(lines), CONTEXT_MAX_CHARS)
 
 
@@ -50,10 +50,17 @@ def the_time(clock: Clock) -> str:
     return f"Now: {clock.local():%A %Y-%m-%d %H:%M} ({clock.zone})."
 
 
-def already_done(job_text: JobText, changes: Iterable[Change]) -> Iterator[str]:
-    done = dict.fromkeys(
-        job_text.changed(c) if c.action is Action.JOB else f"{c.action} {c.path}" for c in changes
-    )
+def already_done(
+    job_text: JobText, changes: Iterable[Change], may_quote: Callable[[str], bool] = lambda _: True
+) -> Iterator[str]:
+    """Yield a line that lists these changes. A job that it may not quote is only numbered."""
+
+    def worded(change: Change) -> str:
+        if change.action is not Action.JOB:
+            return f"{change.action} {change.path}"
+        return job_text.changed(change) if may_quote(change.path) else f"job {change.path}"
+
+    done = dict.fromkeys(map(worded, changes))
     if done:
         yield f"Already done earlier, so read these and do not repeat them: {'; '.join(done)}."
 
@@ -70,15 +77,19 @@ def _body(entry: Entry) -> str:
     return text
 
 
-def _history(store: Store, job_text: JobText, told: Sequence[TurnEntry]) -> Iterator[str]:
+def _history(
+    store: Store, job_text: JobText, turn: Turn, told: Sequence[TurnEntry]
+) -> Iterator[str]:
     """Say what came of these entries before, so that a retry or an edit changes nothing twice."""
     turns, journal = Turns(store), Journal(store)
     known = [(each, before) for each in told if (before := TurnEntries(store).before(each))]
     earlier = {each.turn_id for _, before in known for each in before}
-    failed = {turn for turn in earlier if turns.get(turn).state is TurnState.FAILED}
+    failed = {each for each in earlier if turns.get(each).state is TurnState.FAILED}
     seen_by = sorted(earlier.union(*map(turns.up_to_next_answer, failed)))
-    changes = (change for turn in seen_by for change in journal.changes(turn_changeset(turn)))
-    yield from already_done(job_text, changes)
+    changes = (change for each in seen_by for change in journal.changes(turn_changeset(each)))
+    yield from already_done(
+        job_text, changes, lambda job: bool(turn.outside) or not journal.has_role(job, Role.OUTSIDE)
+    )
     for now, before in known:
         answered = [each for each in before if each.turn_id not in failed]
         old, room = (answered or before)[-1].text, OLD_TEXTS_MAX_CHARS // len(known)
