@@ -191,3 +191,20 @@ def test_the_web_is_searched_with_tavily_or_else_duckduckgo(tmp_path, key, servi
             fake.outage = outage
             with pytest.raises(BrainError, match=service):
                 call.run(context)
+
+
+def test_adding_a_folder_neither_displaces_the_main_one_nor_drops_one_that_is_away(home, tmp_path):
+    main, drive, extra = folders = [tmp_path / name for name in ("main", "drive", "extra")]
+    for folder in folders:
+        folder.mkdir()
+    workspace = Workspace(home.settings.model_copy(update={"workspace": main}))
+    workspace.add(drive)
+    drive.rmdir()
+    workspace.add(extra)
+    drive.mkdir()
+    assert workspace.folders == [main, drive, extra]
+    workspace.add(extra, as_main=True)
+    assert workspace.folders == [extra, main, drive]
+    workspace.add(main, as_main=True)
+    assert workspace.folders == [main, extra, drive]
+    assert Workspace(home.settings).folders == [extra, drive]

@@ -35,7 +35,7 @@ class Workspace:
         if serves_guest():
             return []
         usable = []
-        for folder in [*self._added(), *filter(None, [self._settings.workspace])]:
+        for folder in filter(None, (each or self._settings.workspace for each in self._listed())):
             with suppress(BrainError):
                 # What has become a link since it was added leads somewhere that nobody chose.
                 if (place := self.check(folder)) == folder or folder == self._settings.workspace:
@@ -48,17 +48,16 @@ class Workspace:
     def add(self, given: Path, *, as_main: bool = False) -> Path:
         folder = self.check(given)
         with locked(self._settings.runtime_dir):
-            others = [other for other in self.folders if other != folder]
-            if len(others) >= MAX_FOLDERS:
+            if len(set(self.folders) - {folder}) >= MAX_FOLDERS:
                 raise BrainError(
                     Translatable("A workspace has at most {limit} folders.", limit=MAX_FOLDERS)
                 )
-            self._save([folder, *others] if as_main else [*others, folder])
+            self._save([folder, *self._listed()] if as_main else [*self._listed(), folder])
         return folder
 
     def remove(self, folder: Path) -> None:
         with locked(self._settings.runtime_dir):
-            self._save([other for other in self._added() if other != folder])
+            self._save([other for other in self._listed() if other != folder])
         if folder in self.folders:
             raise BrainError(Translatable("That folder is WORKSPACE. Remove it from the settings."))
 
@@ -90,17 +89,20 @@ class Workspace:
             )
         return folder
 
-    def _added(self) -> list[Path]:
+    def _listed(self) -> list[Path | None]:
+        """Return the folders in order, even those that are away. None is WORKSPACE's place."""
         try:
-            return list(map(Path, json.loads(self._file.read_bytes())))
+            listed = [each and Path(each) for each in json.loads(self._file.read_bytes())]
         except FileNotFoundError:
-            return []
+            listed = []
+        return listed if None in listed else [*listed, None]
 
-    def _save(self, folders: list[Path]) -> None:
+    def _save(self, folders: list[Path | None]) -> None:
         settings = self._settings
         # WORKSPACE is not copied, so that it goes when the setting does.
         named = settings.workspace and settings.settings_dir / settings.workspace.expanduser()
-        kept = [str(folder) for folder in folders if not named or folder != named.resolve()]
+        places = (None if named and each == named.resolve() else each for each in folders)
+        kept = [each and str(each) for each in dict.fromkeys(places)]
         staged = self._file.with_suffix(".new")
         disk.stage(staged, json.dumps(kept).encode(), self._file)
         disk.rename(staged, self._file)
