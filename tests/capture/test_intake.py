@@ -12,9 +12,10 @@ from brain.capture import attachments
 from brain.capture.attachments import Attachments
 from brain.capture.compose import Composer
 from brain.capture.files import Files
+from brain.channels.discord import parse as discord
 from brain.channels.telegram.parse import read_message
 from brain.memory.search.search import search
-from brain.store.origin import Trust
+from brain.store.origin import ANY_TERMINAL, Trust
 from brain.vault.journal import AGENT
 from brain.vault.layout import NOTE_LIMIT
 from brain.vault.markdown import daily
@@ -251,3 +252,22 @@ def test_an_entry_that_cannot_be_composed_is_kept_and_holds_up_no_other(chat, mo
     chat.send("odd")
     chat.send("next")
     assert chat.entries == [("unknown", "> ```\n> odd\n> ```"), ("text", "next")]
+
+
+@pytest.mark.parametrize(
+    ("name", "mime", "is_speech"),
+    [
+        ("Call.m4a", "application/octet-stream", True),
+        ("Call.OGG", "application/ogg", True),
+        ("Call.amr", None, True),
+        ("Call", "audio/mpeg", True),
+        ("Call.pdf", None, False),
+    ],
+)
+def test_a_recording_sent_as_a_file_is_known_by_its_type_or_its_name(chat, name, mime, is_speech):
+    chat.send(document=file("a", file_name=name, **({"mime_type": mime} if mime else {})))
+    assert Files(chat.home.store).of_entry(chat.last["id"])[0].speech is is_speech
+
+    sent = {"id": "2", "filename": name, "content_type": mime, "size": 1, "url": ""}
+    in_discord = {"id": "1", "channel_id": "3", "attachments": [sent]}
+    assert discord.read_message(ANY_TERMINAL, in_discord).attachments[0].speech is is_speech

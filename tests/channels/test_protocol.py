@@ -6,12 +6,14 @@ import time
 import pytest
 
 from brain.capture.fetcher import Fetcher
+from brain.capture.files import Files
 from brain.capture.message import Attachment, Message
 from brain.capture.speech import Transcript
 from brain.channels.capabilities import ChannelName
 from brain.channels.delivery import MAX_REPEATS, Delivery
 from brain.channels.protocol import NotSent, PerhapsSent, Refused
 from brain.commands.retry_all import retry_all
+from brain.readers.faults import FileFault, TransientFailure
 from brain.routines.doctor.checks import Checks
 from brain.routines.pruning import prune
 from brain.store.origin import ANY_TERMINAL, Address
@@ -123,3 +125,22 @@ def test_a_refused_notice_causes_no_other_and_retry_sends_all(home, pager, deliv
     assert retry_all(home.store) == 2
     deliver()
     assert pager.text(ANY_TERMINAL).startswith("oneI could not deliver")
+
+
+def test_a_recording_is_transcribed_however_long_the_outage_lasted(home, now, pager):
+    now.at = time.time()
+    over_at = now.at + 3 * 86400
+
+    async def transcribe(recording, speakers):
+        if now.at < over_at:
+            raise TransientFailure(FileFault.DEEPGRAM_CREDIT)
+        return Transcript("heard at last")
+
+    voice = Attachment(source="audio", identity="audio", kind="voice", speech=True)
+    message = Message(origin=PARTNER, id=1, sent_at=now.at, kind="voice", attachments=[voice])
+    entry = home.intake.accept("voice", message)
+    parts = (home.store, home.vault, home.i18n, pager.name, pager.download)
+    while now.at < over_at + 86400:
+        asyncio.run(Fetcher(*parts, transcribe, home.owners).drain())
+        now.at += 4 * 3600
+    assert Files(home.store).of_entry(entry)[0].transcript == "heard at last"

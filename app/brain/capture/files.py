@@ -1,5 +1,6 @@
 """The `files` table: what is fetched or made for an entry before the agent sees it."""
 
+import math
 from enum import StrEnum, auto
 
 from brain.channels.capabilities import ChannelName
@@ -36,7 +37,7 @@ class File(ChatRecord, frozen=True):
     transcript: str | None
     fault: FileFault | None  # Why it was set aside or given up, or its transcript is in doubt.
     failures: int
-    due_at: float | None  # None once only /retry will try it again.
+    due_at: float | None  # None if an earlier release left it for /retry.
 
     @property
     def holds_up_entry(self) -> bool:
@@ -126,8 +127,10 @@ class Files(Table[File]):
         self._update(file.id, step=None, fault=fault, failures=0)
 
     def postpone(self, file: File) -> None:
+        """Set its next try. The tries never end, since nothing else would fetch it."""
         failures = file.failures + 1
-        self._update(file.id, failures=failures, due_at=retry.next_try(failures, self._now()))
+        due_at = self._now() + retry.outage_delay(failures, longest=math.inf)
+        self._update(file.id, failures=failures, due_at=due_at)
 
     def set_aside(self, file: File) -> None:
         """Let its entry go on without it, while it is still being tried."""

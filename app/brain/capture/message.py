@@ -1,5 +1,7 @@
 """A message, in the same shape whichever channel it came through."""
 
+import mimetypes
+
 from pydantic import BaseModel
 
 from brain.store.origin import Address, Trust
@@ -7,6 +9,9 @@ from brain.store.origin import Address, Trust
 UNKNOWN = "unknown"
 # For a channel that has no limit of its own.
 TEXT_MAX_CHARS = 1_000_000
+# Python's own table lacks these.
+_RECORDINGS = (".m4a", ".ogg", ".oga", ".flac", ".amr", ".wma", ".mkv", ".m4v", ".m4b", ".caf")
+_KINDS = {"image": "photo", "audio": "audio", "video": "video"}
 
 
 class Attachment(BaseModel, frozen=True):
@@ -61,3 +66,13 @@ class Message(BaseModel, frozen=True):
         if self.has_outside_text or self.is_quotation or self.forwarded_from is not None:
             return Trust.OUTSIDE
         return self.quote.trust if self.quote else Trust.OWNER
+
+
+def kind_of(name: str, mime: str = "") -> str:
+    """Return a file's kind by its type or, since senders often give a vague one, by its name."""
+    if kind := _KINDS.get(mime.partition("/")[0]):
+        return kind
+    if name.lower().endswith(_RECORDINGS):
+        return "audio"
+    family = (mimetypes.MimeTypes().guess_type(name)[0] or "").partition("/")[0]
+    return _KINDS.get(family, "document")

@@ -3,19 +3,16 @@
 That is one from a terminal or a browser, or an attachment of a mail.
 """
 
-import mimetypes
 import secrets
 from pathlib import Path
 
-from brain.capture.message import Attachment
+from brain.capture.message import Attachment, kind_of
 from brain.store import Store
 from brain.text import encodable
 from brain.vault import disk
 
 # The start of a file's `source`, by which it is told from one that a channel must download.
 _MARK = "spool:"
-# Python's own table lacks these.
-_RECORDINGS = (".m4a", ".ogg", ".oga", ".flac", ".amr", ".wma", ".mkv", ".m4v", ".m4b", ".caf")
 
 
 class Spool:
@@ -45,10 +42,3 @@ class Spool:
 
     def remove(self, source: str) -> None:
         self.place_of(source).unlink(missing_ok=True)
-
-
-def kind_of(name: str) -> str:
-    if name.lower().endswith(_RECORDINGS):
-        return "audio"
-    family = (mimetypes.MimeTypes().guess_type(name)[0] or "").partition("/")[0]
-    return {"image": "photo", "audio": "audio", "video": "video"}.get(family, "document")

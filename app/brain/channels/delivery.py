@@ -71,6 +71,7 @@ class Delivery:
         except sqlite3.Error:
             raise
         except Exception as error:  # A fault of ours must not block the chat for good.
+            log.exception("message %d cannot be sent", message.id)
             self._give_up(message, type(error).__name__)
         return True
 

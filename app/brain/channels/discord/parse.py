@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from discord.utils import snowflake_time
 
-from brain.capture.message import UNKNOWN, Attachment, Message, Quote
+from brain.capture.message import UNKNOWN, Attachment, Message, Quote, kind_of
 from brain.channels.discord.files import source_of
 from brain.channels.routing import Json, as_it_came
 from brain.store.origin import Address, Trust
@@ -16,7 +16,6 @@ from brain.vault.markdown.active import inert
 # Kinds of message that tell of a call, a pin or the end of a poll.
 HOUSEKEEPING = {3, 6, 46}
 IS_VOICE_MESSAGE = 1 << 13
-_KINDS = {"image": "photo", "audio": "audio", "video": "video"}
 _CODE = r"```.*?```|`[^`]+`"
 # What Discord's client writes for an emoji, a mention and a time.
 _TOKEN = re.compile(
@@ -113,8 +112,7 @@ def _shown_in(components: list[Json]) -> Iterator[str]:
 def _files(raw: Json, body: Json) -> Iterator[Attachment]:
     is_voice = body.get("flags", 0) & IS_VOICE_MESSAGE
     for file in body.get("attachments", ()):
-        family = (file.get("content_type") or "").partition("/")[0]
-        kind = "voice" if is_voice else _KINDS.get(family, "document")
+        kind = "voice" if is_voice else kind_of(file["filename"], file.get("content_type") or "")
         yield Attachment(
             source=source_of(raw, file),
             identity=file["id"],

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from brain.capture.message import UNKNOWN, Attachment, Message, Quote
+from brain.capture.message import UNKNOWN, Attachment, Message, Quote, kind_of
 from brain.channels.capabilities import ChannelName
 from brain.channels.routing import Json, as_it_came, storable
 from brain.channels.telegram import entities, rich
@@ -110,15 +110,15 @@ def _files(holder: Json) -> Iterator[Attachment]:
         file = holder[kind]
         if kind == "photo":
             file = max(reversed(file), key=lambda size: size.get("width", 0))
-        mime = file.get("mime_type", "")
+        name, mime = file.get("file_name", ""), file.get("mime_type", "")
         yield Attachment(
             source=file["file_id"],
             identity=file.get("file_unique_id", file["file_id"]),
             kind=kind,
-            name=file.get("file_name", ""),
+            name=name,
             suffix=suffix if kind == "voice" else _TYPES.guess_extension(mime) or suffix,
             size=file.get("file_size", 0),
-            speech=kind in SPOKEN or (kind == "document" and mime.startswith(("audio/", "video/"))),
+            speech=(kind_of(name, mime) if kind == "document" else kind) in SPOKEN,
         )
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from brain.capture.files import Files
-from brain.capture.message import Attachment
-from brain.capture.spool import Spool, kind_of
+from brain.capture.message import Attachment, kind_of
+from brain.capture.spool import Spool
 from brain.channels.capabilities import ChannelName
 from brain.errors import BrainError
 from brain.home import Home
