@@ -133,6 +133,9 @@ def press(home: Home, key: str, origin: Address, text: str) -> Reply | None:
 
 def run_request(home: Home, request: Request) -> Reply:
     """Carry out a queued command, and queue its reply."""
+    once = _command(request.name).once
+    if once is not None and re.fullmatch(once, request.argument, re.IGNORECASE):
+        Requests(home.store).begin(request)
     reply, failed = _run(home, request)
     with home.store.transaction():
         if reply.text or reply.file:
@@ -153,6 +156,11 @@ def _run(home: Home, request: Request) -> tuple[Reply, bool]:
     run = _command(request.name).run
     assert run is not None
     with home.owners.serving(request.address):
+        if request.failed:
+            text = home.i18n.gettext(
+                "I was cut off while doing that. See whether it was done before you try again."
+            )
+            return Reply(text), True
         try:
             return run(home, request), False
         except BrainError as error:

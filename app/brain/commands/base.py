@@ -44,4 +44,7 @@ class Command:
     # A regular expression for what may follow its name. With anything else there, the text is an
     # ordinary message, and is saved: "/plan a trip to Rome".
     takes: str = ""
+    # One for the arguments with which a second run would do a second thing, such as put a task off
+    # by another day. After a crash it is then not run again, and the owner is told.
+    once: str | None = None
     group: Group = Group.EVERYDAY

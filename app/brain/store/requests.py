@@ -57,6 +57,10 @@ class Requests(Table[Request]):
         )
         self._store.ring(handler, origin.channel if handler is Bell.COMMANDS else "")
 
+    def begin(self, request: Request) -> None:
+        """Count it as failed until `finish` says otherwise, so that a crash in between shows."""
+        self._update(request.id, failed=True)
+
     def finish(self, request: Request, *, failed: bool = False) -> None:
         self._update(request.id, done=True, failed=failed)
 

@@ -47,7 +47,12 @@ def limits(home: Home) -> Iterator[tuple[str, float]]:
 def _costs(home: Home, usage: Usage) -> Iterator[str]:
     midnight = home.clock.local().replace(hour=0, minute=0, second=0).timestamp()
     today = [first.conversation or "" for first, _ in Turns(home.store).conversations(midnight)]
-    i18n, spent = home.i18n, _spent(home, today)
+    i18n = home.i18n
+    try:
+        spent = _spent(home, today) if today else {}
+    except PaneError:
+        yield i18n.gettext("The session is down, so I cannot count today's tokens.")
+        return
     if not spent:
         return
     yield i18n.gettext("Today's conversations:")
@@ -71,11 +76,7 @@ def _costs(home: Home, usage: Usage) -> Iterator[str]:
 
 
 def _spent(home: Home, conversations: list[str]) -> dict[str, Spent]:
-    pane = Pane(home.settings.pane_socket, CHAT)
-    try:
-        answer = asyncio.run(pane.tokens(conversations))
-    except PaneError:
-        return {}
+    answer = asyncio.run(Pane(home.settings.pane_socket, CHAT).tokens(conversations))
     return TypeAdapter(dict[str, Spent]).validate_json(answer)
 
 

@@ -84,4 +84,5 @@ COMMAND = Command(
     run,
     lambda i18n: i18n.gettext("Reminders and jobs"),
     takes=r"(from|remove|run|pause|enable) \d{1,9}",
+    once="run .+",
 )

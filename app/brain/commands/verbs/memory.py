@@ -20,8 +20,10 @@ def run(home: Home, request: Request) -> Reply:
     i18n = home.i18n
     text = frontmatter.split(home.vault.peek(MEMORY))[1].strip()
     parts = [code(MEMORY), shorten(text, MEMORY_MAX_CHARS) or i18n.gettext("It is empty.")]
-    if cards := [code(path) for path in core_cards(home.index) if path != MEMORY][:MAX_CARDS]:
-        notes = ", ".join(cards)
+    if cards := [code(path) for path in core_cards(home.index) if path != MEMORY]:
+        notes = ", ".join(cards[:MAX_CARDS])
+        if (more := len(cards) - MAX_CARDS) > 0:
+            notes += " " + i18n.gettext("… and {count} more", count=more)
         parts.append(i18n.gettext("Core cards: {notes}", notes=notes))
     return Reply("\n\n".join(parts), mentioned_buttons(i18n, text, [MEMORY]))
 

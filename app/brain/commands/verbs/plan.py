@@ -40,5 +40,6 @@ COMMAND = Command(
     run,
     lambda i18n: i18n.gettext("Show the plan, or move it on"),
     takes=r"next|drop|done(\s+\d{1,8})?",
+    once="done",
     group=Group.PROJECTS,
 )

@@ -16,4 +16,9 @@ def run(home: Home, request: Request) -> Reply:
     return ticking.put_off(subject, *map(int, days)).reply()
 
 
-COMMAND = Command(run, button_only=True, takes=rf"(un)?tick {SUBJECT}|later {SUBJECT}( [1-9]\d?)?")
+COMMAND = Command(
+    run,
+    button_only=True,
+    takes=rf"(un)?tick {SUBJECT}|later {SUBJECT}( [1-9]\d?)?",
+    once="later .+",
+)

@@ -22,5 +22,8 @@ def run(home: Home, request: Request) -> Reply:
 
 
 COMMAND = Command(
-    run, lambda i18n: i18n.gettext("Events, reminders and tasks of the day"), takes=_TAKES
+    run,
+    lambda i18n: i18n.gettext("Events, reminders and tasks of the day"),
+    takes=_TAKES,
+    once=".+ later .+",
 )

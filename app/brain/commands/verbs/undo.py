@@ -10,5 +10,5 @@ def run(home: Home, request: Request) -> Reply:
 
 
 COMMAND = Command(
-    run, lambda i18n: i18n.gettext("Undo the last change"), takes=r"[a-z]+:\S+|import"
+    run, lambda i18n: i18n.gettext("Undo the last change"), takes=r"[a-z]+:\S+|import", once=""
 )
