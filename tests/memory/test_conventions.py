@@ -161,6 +161,21 @@ def test_a_correction_changes_only_what_it_names(vault_of):
         Schema.of(vault_of({"schema.json": '{"ways": {"contact": {"template": 1}}}'}).vault)
 
 
+@pytest.mark.parametrize("marks", [{}, {"properties": {"categories": ["[[People]]"]}}])
+def test_a_folder_that_people_share_with_books_makes_no_book_a_person(vault_of, marks):
+    correction = {"ways": {"contact": {"folder": "Cards", **marks}}}
+    home = vault_of(BY_CATEGORY | {"schema.json": json.dumps(correction)})
+    people = Conventions(home.index).cards(CardKind.CONTACT)
+    assert people == {"Cards/Ann Lee.md", "Cards/Bo Park.md"}
+
+
+def test_a_named_folder_alone_marks_the_cards_that_have_no_other_mark(vault_of):
+    correction = '{"ways": {"contact": {"folder": "Friends"}}}'
+    others = {f"Idea {n}.md": "Text." for n in range(12)}
+    home = vault_of(others | {"schema.json": correction, "Friends/Ann.md": "Text."})
+    assert Conventions(home.index).cards(CardKind.CONTACT) == {"Friends/Ann.md"}
+
+
 def test_outside_text_teaches_nothing(vault_of):
     home = vault_of(FLAT)
     before, writer = places(home), home.writer("turn:1", Author(Role.OUTSIDE))

@@ -28,9 +28,7 @@ class Conventions:
     def own(self) -> dict[str, CardType]:
         """Return the types that the vault keeps in its own way, as the owner has corrected them."""
         found: dict[str, CardType] = {}
-        kinds = () if self._schema.is_owners else CardKind
-        learnt = [(str(k), self._learner.learn(k, self._schema.types.get(k))) for k in kinds]
-        for name, changes in [*learnt, *self._schema.ways.items()]:
+        for name, changes in [*self._learnt.items(), *self._schema.ways.items()]:
             if changes is not None:
                 update = changes.model_dump(exclude_unset=True)
                 if "properties" in update:  # Our rules are for cards that are marked our way.
@@ -64,8 +62,11 @@ class Conventions:
         for alias, name in self._schema.type_aliases.items():
             if name == kind:
                 found |= survey.having([Mark(Place.PROPERTY, alias, "type")])
-        if folder := self._schema.ways.get(kind, CardType()).folder.strip(TOP):
-            found.update(() if marks else survey.folders.get(folder, ()))
+        # A folder may hold other things too, so it counts only where nothing else marks a card.
+        correction = self._schema.ways.get(kind, CardType())
+        folder = correction.folder.strip(TOP)
+        if folder and not any(map(_marks, filter(None, (correction, self._learnt.get(kind))))):
+            found.update(survey.folders.get(folder, ()))
         return found
 
     @cached_property
@@ -101,6 +102,13 @@ class Conventions:
             return TOP
         tops = {bare(top): top for top in sorted(folder.partition("/")[0] for folder in folders)}
         return next((tops[name] for name in NOTE_FOLDERS if name in tops), TOP)
+
+    @cached_property
+    def _learnt(self) -> dict[str, CardType | None]:
+        kinds = () if self._schema.is_owners else CardKind
+        return {
+            str(kind): self._learner.learn(kind, self._schema.types.get(kind)) for kind in kinds
+        }
 
     @cached_property
     def _learner(self) -> Learner:
