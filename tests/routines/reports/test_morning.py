@@ -108,3 +108,18 @@ def test_the_summaries_of_missed_days_are_named_and_outside_ones_quoted(owner):
         "> 📨 Ann wrote.",
         "**Today, Wednesday 10 March**\nOwn.",
     ]
+
+
+@pytest.mark.parametrize("day", ["2027-02-30", "2026-11-31T10:00", "0000-01-01"])
+def test_a_last_contact_that_is_no_day_is_passed_over(owner, day):
+    owner.card(
+        "Lee Park.md", "contact", "a", "- [[2027-02-01]] Tea.", more=[f"last_contact: {day}"]
+    )
+    owner.note("daily/2027-02-01.md", "Rain.")
+    owner.subscribe(meeting("Call Lee Park", "0310T1000"))
+    assert "Last contact: 1 Feb · Tea." in brief(owner).text
+
+
+def test_a_birthday_that_is_no_day_is_named(owner):
+    owner.card("Lee Park.md", "contact", "a", more=["birthday: 1985-04-31"])
+    assert "I cannot tell the birthday in Lee Park.md" in brief(owner).text

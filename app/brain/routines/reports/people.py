@@ -18,10 +18,11 @@ from brain.vault.names import fold, name_of
 
 _NOT_A_TASK = "NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.path = links.path AND line = links.line)"
 # Each row is a card, a day and words. Where a day has several, the last is the best.
+# Without `+0 days`, an older SQLite takes 30 February for a date.
 _CONTACTS = f"""
 SELECT path, substr(value, 1, 10), '', 0 FROM properties
 WHERE path {ANY_OF} AND +key IN ('last_contact', 'last-contact', 'last contact')
-  AND date(value) IS substr(value, 1, 10) AND typeof(value) = 'text'
+  AND date(substr(value, 1, 10), '+0 days') IS substr(value, 1, 10) AND value > '0001'
 UNION ALL
 SELECT target, day, iif(kind = '{NoteKind.DATED}' AND property IS NULL, text, stem), 1
 FROM links JOIN notes USING (path)
