@@ -134,3 +134,12 @@ def test_while_the_vault_is_away_reminders_come_and_tasks_wait(day):
     assert any("⏰ Eat" in shown.text for shown in day.at("18:00"))
     away.rename(home.vault.root)
     assert any("⏰ Call Ann" in shown.text for shown in day.at("20:00"))
+
+
+def test_a_task_whose_reminder_cannot_be_made_is_still_named(day, monkeypatch):
+    day.write("Calls.md", CALL)
+    day.home.index.refresh()
+    monkeypatch.setattr("brain.schedule.reminders.Reminders.buttons", lambda *_: 1 / 0)
+    [told] = day.at("14:30")
+    assert told.text.startswith("Call")
+    assert "failed" in told.text

@@ -3,7 +3,8 @@
 from brain.locales import Translator
 from brain.owners import Owners
 from brain.receipts import Receipts
-from brain.schedule.describe import JobText
+from brain.schedule.describe import JobText, title
+from brain.schedule.job import JobKind
 from brain.schedule.jobs import Jobs, JobState, StoredJob
 from brain.schedule.runs import Run, Runs, RunState
 from brain.settings import Settings
@@ -46,6 +47,8 @@ class Outcomes:
         with self._store.transaction():
             self._runs.close(run, RunState.FAILED, reason)
             if run.job_id is None:
+                if run.job.kind is JobKind.SAY:  # A task's own time. Nobody waits for its result.
+                    self._tell_failure(run, title(run.job), reason)
                 return
             failures = self._jobs.mark_failed(run.job_id)
             stored, told = self._jobs.find(run.job_id), False
@@ -56,10 +59,7 @@ class Outcomes:
                 self._postpone(run)
                 told = True
             if not told or self._receipts.lines(run.changeset):
-                name = self._job_text.name(run.job_id, run.job)
-                self._tell(
-                    run, self._i18n.gettext("{job} failed. {reason}", job=name, reason=reason)
-                )
+                self._tell_failure(run, self._job_text.name(run.job_id, run.job), reason)
 
     def refused(self, run: Run, reason: str) -> None:
         """Record a refusal by the model. It is not counted, and a one-shot is paused."""
@@ -69,8 +69,7 @@ class Outcomes:
                 return
             if (stored := self._jobs.find(run.job_id)) and stored.next_run is None:
                 self._jobs.switch(stored.id, JobState.PAUSED, self._store.clock.now())
-            name = self._job_text.name(run.job_id, run.job)
-            self._tell(run, self._i18n.gettext("{job} failed. {reason}", job=name, reason=reason))
+            self._tell_failure(run, self._job_text.name(run.job_id, run.job), reason)
 
     def held_up(self, run: Run, reason: str) -> None:
         """Record a failure that is not the job's own, such as a usage limit. It keeps its run."""
@@ -95,6 +94,9 @@ class Outcomes:
 
     def _postpone(self, run: Run) -> None:
         self._runs.postpone(run, self._store.clock.now() + self._settings.cron_retry_seconds)
+
+    def _tell_failure(self, run: Run, name: str, reason: str) -> None:
+        self._tell(run, self._i18n.gettext("{job} failed. {reason}", job=name, reason=reason))
 
     def _tell(self, run: Run, *paragraphs: str) -> None:
         to = self._owners.recipient(run.job.asked_by)
