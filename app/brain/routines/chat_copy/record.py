@@ -5,7 +5,7 @@ It is kept out of `state.db`, so that a restored server does not delete the copy
 
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 FILE = "chat-copy.json"
 
@@ -19,5 +19,8 @@ class Record(BaseModel, defer_build=True):
 
 
 def last_copy(runtime_dir: Path) -> Record | None:
-    file = runtime_dir / FILE
-    return Record.model_validate_json(file.read_bytes()) if file.exists() else None
+    """Return the record. One that a power cut has damaged counts as none, so a new copy is sent."""
+    try:
+        return Record.model_validate_json((runtime_dir / FILE).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
