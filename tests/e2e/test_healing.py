@@ -162,6 +162,13 @@ def test_the_heartbeat_reaches_the_monitor(brain, monitor):
     assert wait_for(lambda: monitor.beats)
 
 
+def test_the_heartbeat_needs_no_bot(install):
+    with Monitor() as monitor:
+        install.env |= {"TELEGRAM_BOT_TOKEN": "", "HEARTBEAT_URL": f"{monitor.url}/beat"}
+        install.start()
+        assert wait_for(lambda: monitor.beats)
+
+
 def test_an_unknown_dialog_gets_one_alert_with_the_screen_and_no_blind_key(install):
     release = shutil.copytree(package.__path__[0], install.folder / "release/brain")
     launch = release / "agent/claude/launch.py"

@@ -12,6 +12,7 @@ from tests.roles.guest import CHECKOUT, playbook
 HOSTS = {
     "telegram": {"brain_telegram_bot_token": "1:made-up"},
     "discord": {"brain_discord_bot_token": "a.made-up.token"},
+    "web": {"web_domain": "b.example.org"},
 }
 
 
@@ -23,6 +24,7 @@ def made(tmp_path_factory):
         "ansible_connection": "local",
         "ansible_python_interpreter": sys.executable,
         "brain_timezone": "UTC",
+        "brain_keys": {"HEARTBEAT_URL": "https://monitor.example/made-up"},
         "host_systemd": 257,
     }
     (folder / "hosts.yml").write_text(json.dumps({"brains": {"hosts": HOSTS, "vars": shared}}))
@@ -51,8 +53,15 @@ def test_a_bot_is_there_only_with_its_token(made):
     assert {host: [unit in made[host] for unit in optional] for host in HOSTS} == {
         "telegram": [True, False, True],
         "discord": [False, True, False],
+        "web": [False, False, False],
     }
     assert [made[host]["SERVER_BOTS"] for host in HOSTS] == list(HOSTS)
+
+
+def test_the_monitor_s_address_reaches_the_one_unit_that_calls_it(made):
+    line = "LoadCredential=HEARTBEAT_URL"
+    holders = [[name for name, text in made[host].items() if line in text] for host in HOSTS]
+    assert holders == [["brain-bot.service"], ["brain-discord.service"], ["brain-jobs.service"]]
 
 
 def test_discord_has_the_bot_s_sandbox_and_its_token_reaches_only_those_who_call_it(made):

@@ -32,7 +32,8 @@ class Server:
             "TELEGRAM_API_URL": telegram.url,
             "ALLOWED_USER_IDS": str(OWNER),
         }
-        self.home = home = Home.open(Settings.of(values | settings, folder / ".env"))
+        values = {name: value for name, value in (values | settings).items() if value}
+        self.home = home = Home.open(Settings.of(values, folder / ".env"))
         self.state = home.settings.runtime_dir
         self.checks = ServerChecks(home.settings, home.store, home.i18n, lambda *_: "now", folder)
         (folder / "key").write_text(KEY)
@@ -126,6 +127,18 @@ def test_a_copy_that_lacks_notes_is_red_and_leaves_the_last_whole_one(server):
     assert len(server.send(asked=True, max_bytes=2 * MB)) == 2
     with pytest.raises(BrainError, match="outgrown"):
         server.checks.copy_elsewhere()
+
+
+def test_a_record_that_a_power_cut_emptied_stops_no_later_copy(server):
+    server.put("state/chat-copy.json")
+    assert len(server.send()) == 1
+    assert server.checks.copy_elsewhere() == "Telegram, now"
+
+
+def test_a_server_with_no_bot_is_not_told_to_use_the_chat(tmp_path, server):
+    no_bot = Server(tmp_path / "other", server.telegram, TELEGRAM_BOT_TOKEN="", SERVER_BOTS="web")
+    with pytest.raises(BrainError, match="In the inventory, set a remote backup_repository"):
+        no_bot.checks.copy_elsewhere()
 
 
 def test_backups_on_the_server_s_own_disk_are_no_copy_elsewhere(server):

@@ -114,4 +114,9 @@ def main() -> None:
             watch,
         ]
         loops.append(Refresher(store, home.settings.calendar_urls))
+        # A bot calls the monitor, if there is one.
+        if (monitor := home.settings.heartbeat_url) and not home.settings.bots:
+            from brain.units.runtime.heartbeat import Heartbeat  # It brings an HTTP client.
+
+            loops.append(Heartbeat(store, monitor.get_secret_value(), lambda: True))
         asyncio.run(run_loops(loops, lambda: f"{Jobs(store).count()} jobs"))

@@ -80,7 +80,9 @@ units_services:
     description: reminders and jobs
     memory: 900
     extras: true
-    secrets: "{{ units_session_secrets + ['CALENDAR_URLS', 'DEEPGRAM_API_KEY'] }}"
+    secrets: >-
+      {{ units_session_secrets + ['CALENDAR_URLS', 'DEEPGRAM_API_KEY']
+         + ([] if brain_bots else ['HEARTBEAT_URL']) }}
     reads: [mcp-config.json]
     writes: ["{{ brain_paths.state }}", "{{ brain_paths.handover }}", "{{ brain_vault_path }}"]
     after: [brain-tmux.service, brain-pane.socket]

@@ -67,7 +67,7 @@ class ServerChecks:
 
     def _chat_copy(self) -> str:
         i18n, last = self._i18n, last_copy(self._settings.runtime_dir)
-        if ChannelName.TELEGRAM not in self._settings.bots and self._settings.bots:
+        if ChannelName.TELEGRAM not in self._settings.bots:
             raise BrainError(
                 i18n.gettext(
                     "There is none, so the notes would be lost with the server. In the inventory, "
