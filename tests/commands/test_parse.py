@@ -3,6 +3,7 @@
 import pytest
 
 from brain import commands
+from brain.commands import registry
 from brain.store import Bell
 from brain.store.origin import ANY_TERMINAL
 from brain.store.requests import Requests
@@ -10,7 +11,7 @@ from brain.store.requests import Requests
 TAKE_ANY_WORDS = {"search", "graph", "note"}
 
 
-@pytest.mark.parametrize("name", sorted({*commands._names(), *commands.ALIASES} - TAKE_ANY_WORDS))
+@pytest.mark.parametrize("name", sorted({*registry.names(), *registry.ALIASES} - TAKE_ANY_WORDS))
 @pytest.mark.parametrize(
     "words", ["a trip to Rome in May", "of the deal: signed", "Дану\nв пятницу"]
 )

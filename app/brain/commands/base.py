@@ -20,6 +20,11 @@ class Reply:
     in_place: bool = False  # It replaces the message in which a button was pressed.
 
 
+def stale_button(i18n: Translator) -> Reply:
+    """Return the reply to a press on a button whose subject is gone."""
+    return Reply(toast=i18n.gettext("This button is no longer valid."), spent=True)
+
+
 class Group(Enum):
     """The sections of /help and of the menu, in their order."""
 

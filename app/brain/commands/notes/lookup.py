@@ -11,11 +11,6 @@ from brain.vault.names import fold, name_of
 from brain.vault.reading.buttons import DIGEST, digest
 
 
-def openable(home: Home, path: str) -> str | None:
-    """Return the file at `path`, unless it is outside the vault or in a hidden folder."""
-    return home.vault.visible(path)
-
-
 def typed(home: Home, name: str) -> list[str]:
     """Return what a person means: by path, name, title or alias, or else by words of those."""
     bare = re.split(r"[#|]", name.removeprefix("!").removeprefix("[[").removesuffix("]]"))[0]
@@ -24,7 +19,7 @@ def typed(home: Home, name: str) -> list[str]:
 
 def linked(home: Home, target: str) -> list[str]:
     """Return the files that a path or a link's target leads to, or led to before we moved them."""
-    if path := openable(home, target):
+    if path := home.vault.visible(target):
         return [path]
     ending = fold(f"/{target.removesuffix('.md').lstrip('/')}")
     found = [
@@ -33,7 +28,7 @@ def linked(home: Home, target: str) -> list[str]:
     if found:
         return found
     moved = Journal(home.store).whereabouts(target, since=0)
-    return [path] if (path := openable(home, moved)) else _called(home, target, in_part=False)
+    return [path] if (path := home.vault.visible(moved)) else _called(home, target, in_part=False)
 
 
 def namesakes(home: Home, target: str) -> list[str]:

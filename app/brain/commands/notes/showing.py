@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from brain.commands.base import Reply
 from brain.commands.lists import View
-from brain.commands.notes.lookup import linking_to, openable
+from brain.commands.notes.lookup import linking_to
 from brain.errors import BrainError
 from brain.home import Home
 from brain.memory.graph import resolver_for
@@ -29,7 +29,7 @@ LINE_MAX_CHARS = 160
 def show(home: Home, to: Address, found: str, number: int = 1) -> Reply:
     """Return a note's page, counted from 1, or any other file whole."""
     i18n = home.i18n
-    if not (path := openable(home, found)):
+    if not (path := home.vault.visible(found)):
         raise BrainError(i18n.gettext("{name} is no longer there.", name=code(found)))
     if not is_note(path):
         return _file(home, to, path)

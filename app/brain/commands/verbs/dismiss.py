@@ -1,6 +1,6 @@
 """Handles the Remove button of /household. It asks once more before it shuts a person out."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Reply, stale_button
 from brain.home import Home
 from brain.store.outbox import Button
 from brain.store.requests import Request
@@ -12,7 +12,7 @@ def run(home: Home, request: Request) -> Reply:
     number, _, is_sure = request.argument.partition(" ")
     person = next((each for each in owners.people[1:] if each.id == int(number)), None)
     if not person or not owners.whose(request.address).is_admin:
-        return Reply(toast=i18n.gettext("This button is no longer valid."), spent=True)
+        return stale_button(i18n)
     name = escaped(person.name)
     if is_sure:
         owners.remove(person)

@@ -1,6 +1,6 @@
 """Handles the Done button under a reminder."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Reply, stale_button
 from brain.commands.ticking import Ticking
 from brain.home import Home
 from brain.store.requests import Request
@@ -13,7 +13,7 @@ def run(home: Home, request: Request) -> Reply:
     if outcome := Ticking(home, request.address).finish(number):
         # Only a change to a note is worth a message.
         return outcome.reply(toast=toast, spent=True) if task else Reply(toast=toast, spent=True)
-    return Reply(toast=home.i18n.gettext("This button is no longer valid."), spent=True)
+    return stale_button(home.i18n)
 
 
 COMMAND = Command(run, button_only=True, takes=r"\d{1,9}")

@@ -1,6 +1,6 @@
 """Handles the buttons under a search: more hits, and the newest first."""
 
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Reply, stale_button
 from brain.home import Home
 from brain.store.requests import Request, Requests
 
@@ -11,7 +11,7 @@ def run(home: Home, request: Request) -> Reply:
     number, offset, *order = request.argument.split()
     asked = Requests(home.store).numbered(int(number))
     if not asked or (asked.name, asked.address) != ("search", request.address):
-        return Reply(toast=home.i18n.gettext("This button is no longer valid."), spent=True)
+        return stale_button(home.i18n)
     return page(home, asked, int(offset), *order)
 
 

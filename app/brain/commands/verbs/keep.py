@@ -1,7 +1,7 @@
 """Handles the button that saves the words of a /note, when they were meant as a new note."""
 
 from brain.capture.message import Message
-from brain.commands.base import Command, Reply
+from brain.commands.base import Command, Reply, stale_button
 from brain.home import Home
 from brain.store.requests import Request, Requests
 
@@ -9,7 +9,7 @@ from brain.store.requests import Request, Requests
 def run(home: Home, request: Request) -> Reply:
     said = Requests(home.store).numbered(int(request.argument))
     if not said or (said.name, said.address) != ("note", request.address):
-        return Reply(toast=home.i18n.gettext("This button is no longer valid."), spent=True)
+        return stale_button(home.i18n)
     message = Message(
         origin=said.address,
         id=said.message_id or 0,

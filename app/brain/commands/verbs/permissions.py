@@ -1,7 +1,7 @@
 """Lists what "Always" was pressed for, and takes it back."""
 
 from brain.agent.gate.grants import Grants
-from brain.commands.base import Command, Group, Reply
+from brain.commands.base import Command, Group, Reply, stale_button
 from brain.home import Home
 from brain.store.outbox import Button
 from brain.store.requests import Request
@@ -19,8 +19,7 @@ def run(home: Home, request: Request) -> Reply:
         return Reply(text)
     if request.argument:
         if not Grants(store).revoke(int(request.argument.split()[-1])):
-            stale = i18n.gettext("This button is no longer valid.")
-            return Reply(toast=stale, spent=True)
+            return stale_button(i18n)
         lines.append(i18n.gettext("Revoked."))
     grants = Grants(store).all()
     if grants:

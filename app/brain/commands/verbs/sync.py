@@ -1,6 +1,6 @@
 """Asks the sync unit for a sync, and takes the answer to a question that stopped one."""
 
-from brain.commands.base import Command, Group, Reply
+from brain.commands.base import Command, Group, Reply, stale_button
 from brain.home import Home
 from brain.store import Bell
 from brain.store.requests import Request
@@ -14,7 +14,7 @@ def run(home: Home, request: Request) -> Reply:
     choice, _, question = request.argument.lower().partition(" ")
     with store.transaction():
         if choice and not home.sync.answer(question, remove=choice == "remove"):
-            return Reply(toast=i18n.gettext("This button is no longer valid."), spent=True)
+            return stale_button(i18n)
         ASKERS.set(store, [*ASKERS.get(store), request.address])
         store.ring(Bell.SYNC)
     if store.has_listener(Bell.SYNC):

@@ -11,7 +11,6 @@ from markupsafe import Markup
 from brain.channels.web.notes import blocks, spans, syntax
 from brain.channels.web.notes.spans import Span
 from brain.channels.web.notes.urls import anchor, file_url, note_url, search_url
-from brain.commands.notes.lookup import openable
 from brain.home import Home
 from brain.locales import Translator
 from brain.memory.graph import resolver_for
@@ -151,7 +150,7 @@ class Renderer:
         if not is_note(path):
             return _media(path, label)
         is_full = self._embeds >= MAX_EMBEDS or self._embedded_chars >= EMBEDDED_CHARS
-        if is_full or (path, at) in within or not openable(self._home, path):
+        if is_full or (path, at) in within or not self._home.vault.visible(path):
             return None
         note = self.text(path)
         if not (span := spans.part(note, at) if at else spans.body_of(note)):

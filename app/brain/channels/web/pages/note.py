@@ -24,8 +24,8 @@ PAGE_BACKLINKS, LATEST_CHANGES, NEIGHBOURS, MAX_HEADINGS = 15, 3, 16, 40
 def show(visit: Visit) -> Response:
     home, asked = visit.home, visit.request.path_params["path"]
     home.index.refresh()
-    if not (path := lookup.openable(home, asked)):
-        found = [each for each in lookup.linked(home, asked) if lookup.openable(home, each) == each]
+    if not (path := home.vault.visible(asked)):
+        found = [each for each in lookup.linked(home, asked) if home.vault.visible(each) == each]
         if len(found) == 1:
             return RedirectResponse(note_url(found[0], given(visit, "at")))
         return visit.render("no_note.html", 404, name=name_of(asked), namesakes=found[:20])
