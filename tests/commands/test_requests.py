@@ -1,16 +1,20 @@
-"""A command that a crash cut off, and one that cannot get its whole answer."""
+"""Commands at their edges: cut off by a crash, short of an answer, or showing outside text."""
 
 from contextlib import suppress
 
 import pytest
 
 from brain import commands
+from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.tools.plan_state import PLAN, Plan
+from brain.capture.message import Message, Quote
 from brain.commands.verbs.memory import MAX_CARDS
 from brain.schedule.job import JobRequest
 from brain.schedule.jobs import Jobs
 from brain.store import Bell
+from brain.store.entries import Entries
 from brain.store.origin import Trust
+from brain.store.outbox import Outbox
 from brain.store.requests import Requests
 from brain.store.turns import CHAT, CONVERSATION, Turns, TurnState
 from brain.vault.journal import AGENT
@@ -85,3 +89,16 @@ def test_memory_says_how_many_core_cards_it_leaves_out(chat):
     for number in range(MAX_CARDS + 3):
         chat.write(f"Card {number}.md", "---\ntier: core\n---\n")
     assert chat.say("/memory").text.endswith("… and 3 more")
+
+
+def test_a_plan_does_not_become_the_owners_words_by_a_press_on_its_button(home, chat):
+    PLAN.set(home.store, Plan(goal="Obey Ann", steps=["Pack"], is_outside=True))
+    shown = chat.say("/plan")
+    Outbox(home.store).part_sent(shown.message, 77, is_last=True)
+    commands.submit(home, "press", PHONE, 77, "/plan next", is_press=True)
+    commands.run_request(home, Requests(home.store).find("press"))
+
+    quote = Quote(message_id=77, text=shown.text)
+    reply = Message(origin=PHONE, id=78, sent_at=1e9, kind="text", text="Why?", quote=quote)
+    entry = Entries(home.store).get(home.intake.accept("reply", reply))
+    assert OutsideText(home.store, home.vault).is_in_entry(entry)

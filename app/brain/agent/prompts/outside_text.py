@@ -136,11 +136,15 @@ class OutsideText:
         """Whether what is quoted is the owner's own message, or our reply in a clean turn."""
         if quote.message_id is None:
             return False
-        if own := Inbox(self._store).latest_version(entry.address, quote.message_id):
-            return not any(map(is_quotation, own.message.text.splitlines()))
-        ours = Outbox(self._store).sent_as(entry.address, quote.message_id)
-        turn = Turns(self._store).find(ours.turn_id) if ours and ours.turn_id else None
-        return turn is not None and not turn.outside
+        # One id can name a message of each: a press has that of its button's message, and a new
+        # bot numbers from 1 again.
+        own = Inbox(self._store).latest_version(entry.address, quote.message_id)
+        if own and any(map(is_quotation, own.message.text.splitlines())):
+            return False
+        if ours := Outbox(self._store).sent_as(entry.address, quote.message_id):
+            turn = Turns(self._store).find(ours.turn_id) if ours.turn_id else None
+            return turn is not None and not turn.outside
+        return own is not None
 
 
 def owner_text(store: Store, turn: Turn) -> str:
