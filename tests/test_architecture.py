@@ -61,7 +61,7 @@ def test_only_the_clock_reads_the_time():
 
 @pytest.mark.parametrize("package", ["capture", "commands", "agent", "store", "channels/delivery"])
 def test_shared_code_knows_no_channel_by_name(package):
-    naming = {m for m, text in SOURCES.items() if m.startswith(package) and "ChannelName.T" in text}
+    naming = {m for m, text in SOURCES.items() if m.startswith(package) and "ChannelName." in text}
     assert naming <= {"store/origin.py"}
 
 

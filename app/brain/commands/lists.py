@@ -24,7 +24,8 @@ class View(NamedTuple):
     shows_all: bool = False  # With what was ticked before today.
 
     def button(self, label: str, action: str = "") -> Button:
-        words = [f"list ~{keys.digest(self.path)} {self.skip}", "all" * self.shows_all, action]
+        place = f"list ~{keys.digest(self.path)} {self.skip}"
+        words = [place, "all" if self.shows_all else "", action]
         return Button(label, " ".join(filter(None, words)))
 
 

@@ -65,7 +65,7 @@ class TodayMessage:
         if page.what.isdecimal():
             return today, int(page.what)
         if "-" not in page.what:
-            return today + timedelta(page.what == TOMORROW), 1
+            return today + timedelta(1 if page.what == TOMORROW else 0), 1
         try:
             return date.fromisoformat(page.what), 1
         except ValueError:

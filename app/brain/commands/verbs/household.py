@@ -41,7 +41,9 @@ def _line(home: Home, person: Person) -> str:
     facts = [f"👤 **{escaped(person.name)}**"]
     if person.is_admin:
         facts.append(home.i18n.gettext("admin"))
-    facts += (("⏰ " * (c == person.main_chat)) + c.capabilities.title for c in person.chats)
+    for chat in person.chats:
+        title = chat.capabilities.title
+        facts.append(f"⏰ {title}" if chat == person.main_chat else title)
     return " · ".join(facts)
 
 
