@@ -183,3 +183,19 @@ def test_a_tick_cancels_a_reminder_of_the_same_words_and_answers_an_ignored_one(
     assert "(not answered)" in ManageJobs().run(context)
     call(context, "tick", "cat")
     assert "(done)" in ManageJobs().run(context)
+
+
+@pytest.mark.parametrize("due", ["2027-01-04", "2026-11-02"])
+def test_a_repeating_task_is_ticked_once_a_day_unless_its_line_is_named(home, context, now, due):
+    def done():
+        return context.vault.peek("Fern.md").count("[x]")
+
+    Chat(home).write("Fern.md", f"- [ ] Water the fern 🔁 every week 📅 {due}\n")
+    call(context, "tick", "fern")
+    again = call(context, "tick", "water fern", note="Fern")
+    assert (done(), isinstance(again, Confirmation)) == (1, False)
+    call(context, "tick", "fern", note=again.split()[-1].rstrip("."))
+    assert done() == 2
+    now.at += 86400
+    call(context, "tick", "fern")
+    assert done() == 3

@@ -104,6 +104,11 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         if task.status is wanted.get(self.action):
             return f"That task in {path} was {task.status} already."
         match self.action:
+            case "tick" if self._was_ticked_today(context, found):
+                return (
+                    f"That task in {path} was ticked today already, so nothing changed. Only if "
+                    f"the owner means the next one too, tick it with `note` as {path}:{task.line}."
+                )
             case "tick":
                 ticked = editor.tick(path, task.key)
                 if ticked.has_unknown_rule:
@@ -124,6 +129,14 @@ class ManageTask(TaskRequest, Tool, frozen=True):
                 changed = editor.reschedule(path, task.key, self.details())
                 return self._after_timing(context, changed, Confirmation(f"Changed {path}."))
         return Confirmation(f"Changed {path}.")
+
+    def _was_ticked_today(self, context: ToolContext, found: Found) -> bool:
+        """Whether the words, said again or in a retried turn, now fit a repeating task's next."""
+        (path, task), today = found, context.store.clock.today()
+        if not task.repeat or self.note.endswith(f":{task.line}"):
+            return False
+        others = (each.task for each in TaskFinder(context.index).in_note(path))
+        return any(each.text == task.text and each.completed == today for each in others)
 
     def _after_timing(self, context: ToolContext, task: Task, result: str) -> str:
         """See to the reminder of a task that was given a time, and remark on one that is past."""
