@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from pypdfium2 import raw
 
 from brain.readers import formats
-from brain.readers.faults import FileFault, PermanentFailure
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 from brain.readers.formats import Source, mail, pdf, picture
 from brain.text.encodings import decoded
 from tests.capture import samples
@@ -100,6 +100,16 @@ def test_light_print_is_read_and_a_picture_with_none_gives_no_words():
 def test_a_language_that_is_not_installed_is_named_as_the_cause():
     content = samples.picture(samples.receipt(ENGLISH))
     assert fault_of("a.jpg", content, "eng+klingon") is FileFault.NO_OCR
+
+
+@pytest.mark.parametrize(("name", "save"), [("a.jpg", samples.picture), ("a.pdf", samples.pdf)])
+def test_a_file_is_read_again_if_tesseract_was_killed(name, save, tmp_path, monkeypatch):
+    content = save(samples.receipt(ENGLISH))
+    (tmp_path / "tesseract").write_text("#!/bin/sh\nkill -KILL $$\n")
+    (tmp_path / "tesseract").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(TransientFailure):
+        read(name, content)
 
 
 def test_a_heic_becomes_a_jpeg():

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -13,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from brain.readers import extend_time
-from brain.readers.faults import FileFault, PermanentFailure
+from brain.readers.faults import FileFault, PermanentFailure, TransientFailure
 
 # A picture is scaled into this range. More pixels cost time and find no more words.
 MIN_PIXELS, MAX_PIXELS = 1_000_000, 4_000_000
@@ -182,6 +183,8 @@ def _tesseract(*arguments: str, picture: bytes = b"") -> bytes:
         raise PermanentFailure(FileFault.NO_OCR) from None
     except subprocess.TimeoutExpired:
         raise PermanentFailure(FileFault.TOO_COSTLY) from None
+    if -done.returncode in (signal.SIGKILL, signal.SIGTERM):  # Not the picture's doing.
+        raise TransientFailure(FileFault.DELAYED)
     if done.returncode < 0:
         raise PermanentFailure(FileFault.TOO_COSTLY)
     return done.stdout

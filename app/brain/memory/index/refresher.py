@@ -4,12 +4,15 @@ import asyncio
 import logging
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from brain.children import Child, own_environment
 from brain.memory.index import terms
 from brain.memory.index.database import Index
+from brain.store import retry
 
 TICK_SECONDS, PAUSE_SECONDS, RETRY_SECONDS = 5, 60, 600
 # A larger change is indexed by a child process, so that the memory is freed when it ends.
@@ -24,7 +27,9 @@ class Refresher:
         index.watch()
         self._tending: asyncio.Task[None] | None = None
         # Files have their own, so that hours of OCR hold up no note.
-        self._worker, self._reader = _child(index, "notes"), _child(index, "files")
+        self._worker = _child(index, "notes", lambda _: RETRY_SECONDS)
+        # It gives up a file that keeps ending it, so it can be started again at once.
+        self._reader = _child(index, "files", partial(retry.outage_delay, longest=RETRY_SECONDS))
         self._wanted = asyncio.Event()
         self._not_before, self._embedded = 0.0, -1
 
@@ -76,12 +81,12 @@ class Refresher:
             reader.start()
 
 
-def _child(index: Index, part: str) -> Child:
+def _child(index: Index, part: str, backoff: Callable[[int], float]) -> Child:
     places = {"VAULT_PATH": str(index.vault.root), "RUNTIME_DIR": str(index.folder)}
     return Child(
         ["index", "--only", part],
         own_environment() | places | {"OCR_LANGUAGES": index.ocr_languages},
-        backoff=lambda _: RETRY_SECONDS,
+        backoff=backoff,
         output=Path(os.devnull),
         dies_with_parent=False,
         low_priority=True,
