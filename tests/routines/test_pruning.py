@@ -1,6 +1,7 @@
 import time
 
 from brain.agent.prompts.outside_text import OutsideText
+from brain.capture.spool import Spool
 from brain.channels.terminal.messages import capture
 from brain.routines.pruning import prune
 from brain.store.entries import Entries
@@ -72,3 +73,13 @@ def test_outside_text_stays_marked_for_as_long_as_it_stands(home, now):
     (home.vault.root / "Page.md").unlink()
     pass_days(home, now, 1)
     assert kept(home) == []
+
+
+def test_an_upload_that_a_crash_left_behind_goes_and_one_that_waits_stays(home, now, tmp_path):
+    (file := tmp_path / "a.txt").write_text("waits")
+    capture(home, "See this", paths=[file])
+    (spool := Spool(home.store)).add(b"left behind")
+    pass_days(home, now, KEEP_DAYS - 1)
+    assert len(list(spool.folder.iterdir())) == 2
+    pass_days(home, now, 2)
+    assert [each.read_text() for each in spool.folder.iterdir()] == ["waits"]

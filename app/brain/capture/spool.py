@@ -4,8 +4,10 @@ That is one from a terminal or a browser, or an attachment of a mail.
 """
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
+from brain.capture.files import Files
 from brain.capture.message import Attachment, kind_of
 from brain.store import Store
 from brain.text import encodable
@@ -17,7 +19,7 @@ _MARK = "spool:"
 
 class Spool:
     def __init__(self, store: Store) -> None:
-        self.folder = store.path.parent / "spool"
+        self._store, self.folder = store, store.path.parent / "spool"
 
     def add(self, content: bytes) -> str:
         """Store a file so that it survives a power cut; return its source."""
@@ -42,3 +44,11 @@ class Spool:
 
     def remove(self, source: str) -> None:
         self.place_of(source).unlink(missing_ok=True)
+
+    def prune(self, before: float) -> None:
+        """Remove the old files that a crash left behind, and that no entry waits for."""
+        wanted = {self.place_of(file.source) for file in Files(self._store).unfinished()}
+        for place in set(self.folder.glob("*")) - wanted:
+            with suppress(FileNotFoundError):
+                if place.stat().st_mtime < before:
+                    place.unlink()

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from brain.capture.spool import Spool
 from brain.memory.upkeep.decisions import Decisions
 from brain.routines.nightly.reviewed_lines import ReviewedLines
 from brain.schedule.jobs import Jobs
@@ -41,7 +42,7 @@ def prune(store: Store, vault: Vault) -> None:
     if not presence.is_away(vault.root, store):
         journal, jobs = Journal(store), {str(job.id) for job in Jobs(store).soonest()}
         journal.prune(before, marked_paths(vault, journal) | jobs)
-    for table in (Outbox, Requests, Runs, ReviewedLines, Turns, Entries):
+    for table in (Outbox, Requests, Runs, ReviewedLines, Turns, Entries, Spool):
         table(store).prune(before)
 
 
