@@ -3,7 +3,7 @@ from tests.bench.chaos import Chaos
 # Each unit, at the steps where it holds a message. The benchmark tries every pair.
 KILLS = [
     ("bot", "confirm"),
-    ("session", "think"),
+    ("session", "tick"),
     ("bot", "download"),
     ("discord", "confirm"),
     ("claude", "tools done"),
@@ -12,14 +12,17 @@ KILLS = [
     ("tmux", "think"),
     ("session", "tools done"),
     ("discord", "download"),
+    ("web", "spool"),
     ("bot", "send"),
     ("discord", "send"),
+    ("indexer", "ocr"),
 ]
 
 
 def test_nothing_is_lost_filed_twice_or_left_unanswered(install):
     chaos = Chaos(install, seed=3)
     install.start()
-    tally = chaos.run(36, KILLS)
-    assert chaos.kills.total() == len(KILLS)
+    tally = chaos.run(36, KILLS, patience=200)
+    assert chaos.traps.kills.total() == len(KILLS)
+    assert chaos.one_request_turns
     assert tally == {name: [] for name in tally}
