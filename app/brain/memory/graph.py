@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
 
-from brain.errors import BrainError, Translatable
+from brain.errors import BrainError
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
 from brain.vault.names import fold, name_of
@@ -89,18 +89,6 @@ class Graph:
             for target in targets:
                 found[target].append(path)
         return dict(found)
-
-    def find(self, name: str) -> str:
-        """Find the note that a person means: by link or path, else by title or alias, or a part."""
-        name = name.strip().removeprefix("[[").removesuffix("]]")
-        if path := self.resolver.resolve(name, ""):
-            return path
-        called = [(fold(n), path) for path, note in self.notes.items() for n in names_of(note)]
-        wanted = fold(name)
-        fits = {p for n, p in called if n == wanted} or {p for n, p in called if wanted in n}
-        if not (name and fits):
-            raise NoSuchNote(Translatable("No note is called {name}.", name=name))
-        return min(fits, key=lambda path: (-len(self.backlinks.get(path, ())), path))
 
     def mentioning(self, paths: Iterable[str]) -> list[str]:
         """Return the files of any kind with a link that bears the name of one of these."""

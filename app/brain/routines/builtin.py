@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from brain.errors import BrainError
 from brain.locales import Translator
-from brain.memory.graph import Graph
 from brain.memory.index.database import Index
 from brain.memory.upkeep import health
 from brain.routines.nightly.inbox_notes import inbox_files, inbox_folders
@@ -63,7 +62,7 @@ class BuiltIns:
         return _listing(heading, lines)
 
     def _links(self) -> str:
-        broken = health.broken_links(self._index, Graph.of(self._index))
+        broken = health.check(self._index).broken_links
         lines = [f"{code(path)} → {code(target)}" for path, target in broken]
         heading = self._i18n.ngettext(
             "{count} link is broken:", "{count} links are broken:", len(lines)

@@ -116,6 +116,11 @@ class Schema(BaseModel, frozen=True):
         return found
 
 
+def outline(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """Return as little of a card's filled properties as `Schema.problems` needs."""
+    return {key: properties[key] if key in ("type", "status") else 1 for key in sorted(properties)}
+
+
 @lru_cache(maxsize=2)
 def _parsed(source: bytes) -> Schema:
     # Given bytes, `json` takes a BOM and UTF-16 in its stride.

@@ -17,14 +17,14 @@ from brain.errors import BrainError
 @vault_option
 def command(name: tuple[str, ...], output: Path | None, vault: Path | None) -> None:
     """Draw the vault as one offline HTML page, or the note NAME's neighbours as a PNG."""
-    from brain.memory.graph import Graph
-
     home = open_vault(vault)
     if name:
+        from brain.memory import links
         from brain.memory.picture.image import neighbourhood
 
-        graph = Graph.of(home.index)
-        content = neighbourhood(home.index, graph, graph.find(" ".join(name)), home.clock.now())
+        path = links.find(home.index, " ".join(name))
+        neighbours = links.neighbours(home.index, path)
+        content = neighbourhood(home.index, path, neighbours, home.clock.now())
     else:
         from brain.memory.picture.page import page
 

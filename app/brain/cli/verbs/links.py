@@ -11,12 +11,13 @@ from brain.cli.vault import json_option, open_vault, say, say_json, say_list, va
 @vault_option
 def command(name: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
     """List the links from a note, and those to it."""
-    from brain.memory.graph import Graph
+    from brain.memory.links import broken as all_broken
+    from brain.memory.links import find, incoming, outgoing
 
-    graph = Graph.of(open_vault(vault).index)
-    path = graph.find(" ".join(name))
-    links, backlinks = sorted(graph.links.get(path, ())), graph.backlinks.get(path, [])
-    broken = [link.target for link in graph.broken_links if link.path == path]
+    index = open_vault(vault).index
+    path = find(index, " ".join(name))
+    links, backlinks = outgoing(index, path), incoming(index, path)
+    broken = [link.target for link in all_broken(index) if link.path == path]
     if as_json:
         return say_json({"path": path, "links": links, "backlinks": backlinks, "broken": broken})
     say(path if links or backlinks or broken else f"{path} has no links, and none leads to it.")

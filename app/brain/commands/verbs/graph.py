@@ -8,20 +8,20 @@ from brain.text import code
 
 
 def run(home: Home, request: Request) -> Reply:
-    from brain.memory.graph import Graph, NoSuchNote
+    from brain.memory import links
+    from brain.memory.graph import NoSuchNote
     from brain.memory.picture import image
 
     i18n, name, now = home.i18n, request.argument.strip(), home.clock.now()
     if not name:
         return Reply(i18n.gettext("Name a note, as in /graph Dana"))
-    graph = Graph.of(home.index)
     try:
-        path = graph.find(name)
+        path = links.find(home.index, name)
     except NoSuchNote:
         return Reply(i18n.gettext("No note is called {name}.", name=code(name[:200])))
-    file = new_file(home, request, "graph.png")
-    file.write_bytes(image.neighbourhood(home.index, graph, path, now))
-    count = len(image.neighbours(graph, path))
+    file, neighbours = new_file(home, request, "graph.png"), links.neighbours(home.index, path)
+    file.write_bytes(image.neighbourhood(home.index, path, neighbours, now))
+    count = len(neighbours)
     caption = i18n.ngettext(
         "{name}: {count} linked note", "{name}: {count} linked notes", count, name=path
     )

@@ -13,6 +13,7 @@ CREATE TABLE notes (
     tags TEXT NOT NULL,
     links TEXT NOT NULL,  -- as written: what they lead to depends on the other files
     properties TEXT NOT NULL,  -- JSON
+    outline TEXT NOT NULL,  -- the same, with 1 for each value that a schema's rules do not read
     core INTEGER NOT NULL,
     accesses INTEGER NOT NULL,
     day TEXT,  -- the day that it is about or was made, if it says
@@ -26,7 +27,7 @@ CREATE TABLE notes (
 );
 CREATE INDEX notes_stamps ON notes (path, stamp);
 CREATE INDEX notes_by_name ON notes (name);
-CREATE INDEX notes_by_kind ON notes (kind);
+CREATE INDEX notes_by_kind ON notes (kind, modified);
 CREATE INDEX notes_pinned ON notes (path) WHERE core;
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
 CREATE INDEX notes_by_type ON notes (plain_type, status) WHERE plain_type IS NOT NULL;

@@ -20,7 +20,7 @@ from brain.memory.index.tables import Tables
 from brain.readers import versions
 from brain.readers.formats import format_of
 from brain.vault.names import fold, is_note, name_of
-from brain.vault.schema import DAILY
+from brain.vault.schema import DAILY, outline
 
 EMBEDDED_MAX_CHARS = 1000
 Rows = Mapping[int, Sequence[object]]
@@ -135,6 +135,7 @@ class Indexer:
             "tags": "\n".join(parsed.tags),
             "links": "\n".join(target.replace("\n", " ") for target in parsed.links),
             "properties": json.dumps(written, ensure_ascii=False),
+            "outline": json.dumps(outline(written)),
             "core": parsed.kind is NoteKind.NOTE and str(written.get("tier")).lower() == "core",
             "accesses": int(accesses[:9]) if accesses.isdecimal() else 0,
             "day": parsed.day and parsed.day.isoformat(),

@@ -1,13 +1,14 @@
 """Draws a PNG of one note, with the notes that it links to and those that link to it."""
 
 import io
+import json
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 
 from PIL import Image, ImageDraw, ImageFont
 
-from brain.memory import usage
-from brain.memory.graph import Graph
+from brain.memory import links, usage
 from brain.memory.index.database import Index
 from brain.memory.picture import BACKGROUND, COLOURS, INK, LINE
 from brain.vault.names import name_of
@@ -17,15 +18,12 @@ MAX_NEIGHBOURS = 24
 WIDTH, ROW, MARGIN, RADIUS, DOT, FONT_SIZE = 2560, 110, 170, 480, 22, 44
 
 
-def neighbours(graph: Graph, path: str) -> list[str]:
-    """Return the notes linked with this one: daily notes last, and the most linked to first."""
-    linked = {*graph.links.get(path, ()), *graph.backlinks.get(path, ())} & graph.links.keys()
-    return sorted(linked, key=lambda p: (p not in graph.notes, -len(graph.backlinks.get(p, ())), p))
-
-
-def neighbourhood(index: Index, graph: Graph, path: str, now: float) -> bytes:
-    around = neighbours(graph, path)[:MAX_NEIGHBOURS]
-    ranks = usage.ranks(index.store, index.vault, [graph.files[p] for p in (path, *around)], now)
+def neighbourhood(index: Index, path: str, neighbours: Sequence[str], now: float) -> bytes:
+    """Draw the note and the first of its neighbours."""
+    around = neighbours[:MAX_NEIGHBOURS]
+    sql = f"SELECT {usage.COLUMNS} FROM notes WHERE path IN (SELECT value FROM json_each(?))"
+    notes = index.rows(sql, json.dumps([path, *around]), refresh=False)
+    ranks = usage.ranks(index.store, index.vault, notes, now)
     rows = math.ceil(len(around) / 2)
     height = max(rows, 4) * ROW + 2 * MARGIN
     places = {path: (WIDTH / 2, height / 2)}
@@ -37,7 +35,7 @@ def neighbourhood(index: Index, graph: Graph, path: str, now: float) -> bytes:
     image = Image.new("RGB", (WIDTH, height), BACKGROUND)
     draw, font = ImageDraw.Draw(image), font_of(FONT_SIZE)
     for one in around:
-        for other in graph.links[one].intersection(around):
+        for other in set(around).intersection(links.outgoing(index, one)):
             draw.line([places[one], places[other]], LINE, 2)
         draw.line([places[path], places[one]], COLOURS[ranks[one].tier], 4)
     for note, (x, y) in places.items():

@@ -1,24 +1,26 @@
 """Scores how well a vault is linked and described, out of 100, and lists what costs points."""
 
+import json
 import re
 from dataclasses import dataclass
-from sqlite3 import Row
 from typing import NamedTuple
 
+from brain.memory import links
 from brain.memory.conventions.card_types import MIN_NOTES
 from brain.memory.conventions.survey import Survey
-from brain.memory.graph import BrokenLink, Graph, properties_of
-from brain.memory.index.columns import NoteFault
+from brain.memory.graph import WRITTEN, BrokenLink
+from brain.memory.index.columns import NoteFault, NoteKind
 from brain.memory.index.database import Index
 from brain.vault.errors import VaultError
 from brain.vault.instructions import is_instructions
 from brain.vault.layout import MAPS, MEMORY, SCHEMA
+from brain.vault.names import name_of
 from brain.vault.schema import REVIEW_TYPE, Schema
 
 POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
 # Ways into the vault, which need no link to them.
 _ENTRY_POINT = re.compile(r"(.*/)?(_?index|home|readme)\.md", re.I)
-_HARMLESS = (None, NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF)
+_HARMLESS = (NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF)
 
 
 class Problem(NamedTuple):
@@ -37,69 +39,99 @@ class Health:
     skipped: list[Problem]  # Files that upkeep leaves as they are.
 
 
-def _is_entry_point(path: str) -> bool:
-    is_ours = path.lower() == MEMORY.lower() or path.lower().startswith(f"{MAPS.lower()}/")
-    return is_ours or bool(_ENTRY_POINT.fullmatch(path)) or is_instructions(path)
+class _Notes:
+    """The owner's notes, but for excluded files, sorted by what health asks of them.
+
+    SQLite groups those that look alike to the schema, so that only one of each is looked at.
+    """
+
+    def __init__(self, index: Index, schema: Schema) -> None:
+        self.all: set[str] = set()
+        self.described: set[str] = set()
+        self.without_links: set[str] = set()
+        self.invalid: dict[str, str] = {}
+        others = _entry_points(index)
+        settings = index.vault.settings
+        for group in index.rows(
+            "SELECT json_group_array(path) AS paths, type, outline, description != '' AS described,"
+            " links = '' AS bare FROM notes WHERE +kind = ? GROUP BY 2, 3, 4, 5",
+            NoteKind.NOTE,
+            refresh=False,
+        ):
+            paths = json.loads(group["paths"])
+            if settings.excluded:
+                paths = [path for path in paths if not settings.is_excluded(path)]
+            self.all.update(paths)
+            self.described.update(paths if group["described"] else ())
+            self.without_links.update(paths if group["bare"] else ())
+            others.update(paths if group["type"] == REVIEW_TYPE else ())  # Found by their dates.
+            if group["type"] and (problems := schema.problems(json.loads(group["outline"]))):
+                self.invalid |= dict.fromkeys(paths, "; ".join(problems))
+        self.cards = self.all - others  # Those that links should reach.
 
 
-def _cards(graph: Graph) -> dict[str, Row]:
-    """Return the notes that links should reach. A weekly review is found by its date."""
-    notes = graph.included_notes.items()
-    return {p: note for p, note in notes if not _is_entry_point(p) and note["type"] != REVIEW_TYPE}
+def _entry_points(index: Index) -> set[str]:
+    def is_one(path: str) -> bool:
+        is_ours = path.lower() == MEMORY.lower() or path.lower().startswith(f"{MAPS.lower()}/")
+        return is_ours or bool(_ENTRY_POINT.fullmatch(path)) or is_instructions(path)
+
+    likely = index.rows(
+        "SELECT path FROM notes WHERE name IN ('index', '_index', 'home', 'readme', 'agents', ?)"
+        " OR name GLOB 'claude*' UNION ALL SELECT path FROM notes WHERE path LIKE ?",
+        *(name_of(MEMORY).lower(), f"{MAPS}/%"),
+        refresh=False,
+    )
+    return {path for (path,) in likely if is_one(path)}
 
 
-def orphans(graph: Graph) -> list[str]:
-    linked = set().union(*graph.links.values())
-    return [path for path in _cards(graph) if path not in linked]
+def orphans(index: Index) -> list[str]:
+    """Return the cards that no link leads to, by the index as it is."""
+    return sorted(_Notes(index, Schema()).cards - links.ends(index).targets)
 
 
-def broken_links(index: Index, graph: Graph) -> list[BrokenLink]:
-    """Return the links that lead nowhere. With no schema, one in a property is only a label."""
-    found = [link for link in graph.broken_links if link.path not in graph.excluded]
-    if Schema.readable(index.vault).has_rules:
-        return found
-    sql = "SELECT path, written FROM links WHERE target IS NULL GROUP BY 1, 2"
-    labels = set(map(tuple, index.rows(f"{sql} HAVING count(property) = count(*)", refresh=False)))
-    return [link for link in found if link not in labels]
+def check(index: Index) -> Health:
+    return index.read(lambda _: _check(index))
 
 
-def check(index: Index, graph: Graph | None = None) -> Health:
-    graph = graph or Graph.of(index)
-    skipped = [Problem(path, file["fault"]) for path, file in graph.files.items() if file["fault"]]
-    notes = graph.included_notes
+def _check(index: Index) -> Health:
+    sql = "SELECT path, fault FROM notes WHERE fault IS NOT NULL ORDER BY +path"
+    skipped = list(map(Problem._make, index.rows(sql)))
     try:
         schema = Schema.of(index.vault)
     except VaultError as error:
         schema = Schema()
         skipped.append(Problem(SCHEMA, str(error)))
     skipped.sort(key=lambda problem: problem.reason == NoteFault.TEMPLATE)  # Those are no news.
-    invalid = [
-        Problem(path, "; ".join(problems))
-        for path, note in notes.items()
-        if note["type"] and (problems := schema.problems(properties_of(note)))
+    notes, ends, survey = _Notes(index, schema), links.ends(index), Survey(index)
+    invalid, cards = sorted(map(Problem._make, notes.invalid.items())), notes.cards
+    is_excluded = index.vault.settings.is_excluded
+    broken = [
+        BrokenLink(link.path, link.target)
+        for link in links.broken(index)
+        # With no schema, a link in a property is only a label.
+        if not is_excluded(link.path) and (schema.has_rules or not link.is_in_properties)
     ]
-    survey, broken = Survey(index), broken_links(index, graph)
-    in_bases = set[str]().union(*map(survey.having, survey.bases.values()))
-    unlinked = [path for path in orphans(graph) if path not in in_bases]
-    cards = _cards(graph).values()
-    alone = sum(not graph.links[card["path"]] and card["path"] not in in_bases for card in cards)
-    undescribed = sum(not card["description"] for card in cards)
+    not_in_bases = cards.difference(*map(survey.having, survey.bases.values()))
+    unlinked = sorted(not_in_bases - ends.targets)
+    alone = len(not_in_bases & notes.without_links.union(links.dead_ends(index)))
+    undescribed = len(cards - notes.described)
     if not schema.has_rules:
         # What most of its notes go without is no convention of this vault's.
         unlinked = [] if 2 * len(unlinked) > len(cards) >= MIN_NOTES else unlinked
         alone, undescribed = (
             0 if 2 * count > len(cards) >= MIN_NOTES else count for count in (alone, undescribed)
         )
-    unsound = {path for path, note in notes.items() if note["fault"] not in _HARMLESS}
+    unsound = notes.all.intersection(path for path, fault in skipped if fault not in _HARMLESS)
     # Each part loses the share of its points that this count is of that total.
     lacks = {
-        "links": (len(broken), len(broken) + sum(map(len, graph.links.values()))),
+        "links": (len(broken), len(broken) + ends.pairs),
         "reachable": (len(unlinked), len(cards)),
         "connected": (alone, len(cards)),
         "described": (undescribed, len(cards)),
-        "valid": (len(unsound.union(path for path, _ in invalid)), len(notes)),
+        "valid": (len(unsound.union(notes.invalid)), len(notes.all)),
     }
     points = {part: POINTS[part] * (1 - bad / (of or 1)) for part, (bad, of) in lacks.items()}
     rounded = {part: round(value, 1) for part, value in points.items()}
     score = round(sum(points.values()), 1)
-    return Health(score, rounded, len(graph.links), unlinked, broken, invalid, skipped)
+    ((written,),) = index.rows("SELECT count(*) FROM notes WHERE kind IN (?, ?)", *WRITTEN)
+    return Health(score, rounded, written, unlinked, broken, invalid, skipped)

@@ -68,7 +68,7 @@ def tidy(index: Index, i18n: Translator, writer: Writer | None = None) -> TidyRe
     if writer:
         Proposals(index, i18n).replace_queue(done.proposals)
     done.maps = renew_maps(index, i18n, writer, graph, done.failed)
-    done.orphans = health.orphans(graph)
+    done.orphans = health.orphans(index)
     done.failed = list(dict.fromkeys(done.failed))
     return done
 
