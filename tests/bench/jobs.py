@@ -1,35 +1,29 @@
 """Reminders, jobs and the nightly pass, through `brain run` with an instant model.
 
-python -m tests.bench.jobs fire [JOBS]       how late a reminder is, with this many jobs stored
-python -m tests.bench.jobs nightly [ENTRIES] a pass over a day of this many entries
-python -m tests.bench.jobs reports           the brief and the review, with no model
+python -m tests.bench.jobs fire [JOBS]                how late a reminder is, with so many stored
+python -m tests.bench.jobs nightly [NOTES [ENTRIES]]  a pass over a day of this many entries
+python -m tests.bench.jobs reports [NOTES]            the brief and the review, with no model
 """
 
 import resource
 import sys
 import tempfile
 import time
-from datetime import timedelta
 from pathlib import Path
 from statistics import median
 
 from brain.agent.chat.pause import PAUSE, Pause
 from brain.agent.claude.hooks import Cause
 from brain.channels.terminal.messages import capture
-from brain.home import Home
 from brain.schedule.job import JobRequest
 from brain.schedule.jobs import Jobs
-from brain.settings import Settings
-from tests.bench import vaults
+from tests.bench import kept
+from tests.bench.kept import home_of
 from tests.bench.turns import megabytes
 from tests.fakes.server import wait_for
 from tests.install import Install, children
 
 REMINDERS, GAP_SECONDS = 15, 1.1  # Telegram takes a message a second.
-
-
-def home_of(brain):
-    return Home.open(Settings.of(brain.env, brain.folder / ".env"))
 
 
 def timed(brain, *arguments):
@@ -72,27 +66,24 @@ def fire(brain, stored=10_000):
 
 
 def nightly(brain, entries=1000):
-    vaults.generate(brain.vault, 10_000)
     home = home_of(brain)
     for number in range(entries):
         capture(home, f"Thought number {number}, about the pilot and who should run it.")
     home.store.run("UPDATE entries SET filed = revision, state = 'filed'")
-    brain.cli("index")
     brain.start()
     for label in (f"{entries} entries", "nothing new"):
         seen, asks, start = len(brain.telegram.sent), len(brain.model.asks), time.perf_counter()
         brain.telegram.say("/process")
         seconds = brain.telegram.wait_sent("Nightly pass, ", 900, seen)["at"] - start
         requests = len(brain.model.asks) - asks
-        print(f"pass, 10,000 notes, {label}: {seconds:.1f} s, {requests} model requests")
+        print(f"pass, {label}: {seconds:.1f} s, {requests} model requests")
 
 
 def reports(brain):
     """Time the process that `brain-jobs` starts for each, from its start to its end."""
-    vaults.generate(brain.vault, 10_000, today=(home := home_of(brain)).clock.today())
-    tasks = (f"- [ ] Task {n} 📅 {home.clock.today() - timedelta(n % 50)}\n" for n in range(5000))
+    home = home_of(brain)
     meeting = f"- [ ] Tea with Dana #appointment ⏰ {home.clock.today()} 23:59\n"
-    brain.write("Tasks.md", "".join([meeting, *tasks]))
+    brain.write("Tasks.md", meeting)
     brain.write("People/Dana Reyes.md", "A client.")
     brain.cli("index")
     PAUSE.set(home.store, Pause(cause=Cause.CRASHED, until=time.time() + 600, failures=1))
@@ -102,10 +93,19 @@ def reports(brain):
         brain.cli("unit", "job-builtin", env=env, check=True)
         seconds = time.perf_counter() - start
         title = brain.query("SELECT text FROM outbox")[-1][0].splitlines()[0]
-        print(f"{title}, 10,000 notes and 5,000 tasks: {seconds:.2f} s")
+        print(f"{title}: {seconds:.2f} s")
+
+
+def main(what, *numbers):
+    if what == "fire":
+        with tempfile.TemporaryDirectory() as scratch, Install(Path(scratch)) as brain:
+            fire(brain, *numbers)
+    else:
+        notes, *rest = numbers or [10_000]
+        print(f"{notes} notes")
+        with kept.install(notes) as brain:
+            {"nightly": nightly, "reports": reports}[what](brain, *rest)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, Install(Path(scratch)) as install:
-        bench = {"fire": fire, "nightly": nightly, "reports": reports}[sys.argv[1]]
-        bench(install, *map(int, sys.argv[2:]))
+    main(sys.argv[1], *map(int, sys.argv[2:]))

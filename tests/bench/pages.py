@@ -6,23 +6,20 @@ python -m tests.bench.pages [NOTES]     By default 10000. The targets are 50 ms 
 import json
 import os
 import re
+import shutil
 import statistics
 import sys
-import tempfile
 import time
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from brain.home import Home
 from brain.schedule.job import JobRequest
 from brain.schedule.jobs import Jobs
-from brain.settings import Settings
 from brain.vault.journal import AGENT
-from tests.bench import vaults
-from tests.bench.today import add_tasks
+from brain.vault.schema import BUILT_IN
+from tests.bench import kept, vaults
 from tests.browser import signed_in
-from tests.install import Install
 
 RUNS, EDITS, CHANGESETS, JOBS = 15, 5, 1000, 100
 PAGES = "/ /timeline /search /people /projects /deals /changes /proposals /reminders"
@@ -31,7 +28,7 @@ MOST_LINKED = "SELECT target FROM links GROUP BY 1 ORDER BY count(target) DESC L
 
 def live_in(brain, cards, writer):
     """Give the journal and the schedule what some months leave there."""
-    home = Home.open(Settings.of(brain.env, brain.folder / ".env"))
+    home = kept.home_of(brain)
     for number in range(CHANGESETS):
         changing = home.writer(f"turn:{number + 10**6}", AGENT)
         changing.rewrite(cards[number % 50], lambda text: f"{text}- {writer.words(12)}\n")
@@ -61,12 +58,11 @@ def kilobytes(client, url):
 
 def main(notes=10_000):
     writer = vaults.Writer(seed=2)
-    with tempfile.TemporaryDirectory() as tmp, Install(Path(tmp)) as brain:
-        cards = vaults.generate(brain.vault, notes, duplicates=notes // 500)
-        add_tasks(brain.vault, cards, notes // 2, writer)
+    with kept.install(notes) as brain:
+        cards = brain.cards
         live_in(brain, cards, writer)
-        brain.cli("index", timeout=900)
-        brain.start().say("/duplicates")
+        shutil.copy(BUILT_IN, brain.vault)  # With a schema's rules, health has more to check.
+        brain.start().telegram.wait_reply(brain.telegram.say("/duplicates"), 600)
         (hub,) = json.loads(brain.cli("query", "--json", MOST_LINKED).stdout)
         pages = {url: url for url in PAGES.split()} | {
             "/search?q=": f"/search?q={writer.words(2)}",
@@ -78,8 +74,8 @@ def main(notes=10_000):
 
         def after_an_edit(url):
             with (brain.vault / cards[-1]).open("a") as note:
-                note.write(f"{writer.words(5)}\n")
-            time.sleep(0.5)
+                note.write(f"{writer.words(5)} [[{writer.random.choice(cards)}]]\n")
+            time.sleep(0.2)
             return milliseconds(client, url)
 
         def timed(request, runs):

@@ -11,19 +11,15 @@ import os
 import re
 import signal
 import sys
-import tempfile
 import time
-from datetime import datetime
-from pathlib import Path
 from statistics import median
-from zoneinfo import ZoneInfo
 
-from tests.bench import questions
+from tests.bench import kept, questions
 from tests.fakes.model import tool
 from tests.fakes.server import wait_for
-from tests.install import Install, children, command_line
+from tests.install import children, command_line
 
-CALLS = 9
+CALLS = 5
 OTHERS = {
     "nothing at all": "SELECT 1",
     "a word, in all notes": "SELECT path FROM notes WHERE note_matches(path, 'groceries')",
@@ -49,7 +45,9 @@ def through_the_agent(brain, question, sql, expected):
         brain.say(question)
     lines = brain.model.asked(question)[-1].results[0].splitlines()
     rows = [json.loads(line) for line in lines[1:] if line[0] == "["]
-    assert expected in (None, rows), question
+    # A long answer is cut, and says so.
+    is_cut = bool(rows) and not lines[-1].startswith("[")
+    assert expected is None or rows == expected[: len(rows) if is_cut else None], question
     wait_for(lambda: len(call_times(brain)) > before + CALLS)
     first, *rest = call_times(brain)[before:]
     return len(rows), median(rest), min(rest), first
@@ -62,14 +60,11 @@ def through_the_command(brain, sql):
 
 
 def main(notes):
-    with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as brain:
-        today = datetime.now(ZoneInfo(brain.env["TZ"])).date()
-        answers = questions.generate(brain.vault, notes, today)
-        brain.cli("index", timeout=900)
+    with kept.install(notes) as brain:
         brain.start().say("warm up")
         print(f"{f'{notes} notes, ms':25}  rows  agent   best  first   shell")
         for question, sql in (questions.SQL | OTHERS).items():
-            figures = through_the_agent(brain, question, sql, answers.get(question))
+            figures = through_the_agent(brain, question, sql, brain.answers.get(question))
             shell = median(through_the_command(brain, sql) for _ in range(3))
             print(f"{question:24}", *(f"{n:6.0f}" for n in (*figures, shell)), flush=True)
 

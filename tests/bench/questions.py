@@ -37,16 +37,17 @@ TEMPLATE = "---\ntype: crm\nstatus: lead\namount: 1000\n---\n- [ ] Sample 📅 2
 
 
 def generate(folder, notes, today):
-    """Write about `notes` notes. Returns the rows that answer each question."""
+    """Write about `notes` notes. Returns the cards, and the rows that answer each question."""
     vault = _Vault(Path(folder), today)
     meetings = notes // 20
-    cards = vaults.generate(folder, notes - meetings, today=today)
+    cards = vaults.generate(folder, notes - meetings, duplicates=notes // 500, today=today)
     for path in cards:
         vault.fill_in(path)
     vault.meet(meetings, [Path(path).stem for path in cards if "/contacts/" in path])
     vault.shop()
+    vault.plan(notes // 2, cards)
     vault.add("Templates/Deal.md", TEMPLATE)
-    return vault.answers()
+    return cards, vault.answers()
 
 
 class _Vault:
@@ -122,6 +123,12 @@ class _Vault:
             self.met.update(
                 re.findall(r"\[\[(.*?)\]\]", (self.root / f"daily/{day}.md").read_text())
             )
+
+    def plan(self, count, cards):
+        """Add open tasks with no due date. Half were scheduled for a day that has passed."""
+        words = vaults.Writer(seed=2).words
+        for card in self.random.choices(cards, k=count):
+            self.add(card, f"- [ ] {words(6)} ⏳ {self.day(-365, 365)}\n")
 
     def answers(self):
         self.rows["quiet clients"] = [[name] for name in self.clients - self.met]

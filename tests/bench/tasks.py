@@ -26,7 +26,7 @@ from brain.vault.obsidian.tasks_plugin import Symbol, TaskSettings
 from brain.vault.tasks import Status, lines
 from brain.vault.tasks.editor import TaskEditor
 from brain.vault.tasks.read import DEFAULTS, checkboxes_in, task_in
-from tests.bench import vaults
+from tests.bench import kept, vaults
 from tests.commands.chat import Chat
 
 # Any line that looks like a checkbox, wherever it stands.
@@ -117,10 +117,9 @@ def _block(source, name):
     return re.search(rf"const {name}:.*?= \[(.*?)^ *\];", source, re.DOTALL | re.MULTILINE)[1]
 
 
-def speed(notes, folder):
-    """Time each way to a tick, up to the queued reply, with a task for every second note."""
-    vaults.generate(folder / "vault", notes)
-    words, home = vaults.Writer(seed=3).words, open_home(folder)
+def speed(brain, notes):
+    """Time each way to a tick, up to the queued reply, with a timed task for every second note."""
+    words, home = vaults.Writer(seed=3).words, kept.home_of(brain)
     chat, today, times = Chat(home), home.clock.today(), defaultdict(list)
     for n in range(max(notes // 20, PRESSES)):
         days = (today + timedelta((n + each) % 90 - 30) for each in range(9))
@@ -154,10 +153,10 @@ def speed(notes, folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        what, argument = sys.argv[1:]
-        run = {
-            "plugin": lambda at: plugin(Path(argument), at),
-            "speed": lambda at: speed(int(argument), at),
-        }
-        sys.exit(run[what](Path(scratch)))
+    what, argument = sys.argv[1:]
+    if what == "speed":
+        with kept.install(int(argument)) as install:
+            speed(install, int(argument))
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            sys.exit(plugin(Path(argument), Path(scratch)))

@@ -1,36 +1,22 @@
 """From `/today` to its answer, through a running installation.
 
-python -m tests.bench.today [NOTES [TASKS [EVENTS]]]     By default 10000, 5000 and 5000.
+python -m tests.bench.today [NOTES [EVENTS]]     By default 10000 and 5000.
 """
 
 import statistics
 import sys
-import tempfile
 import time
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
-from tests.bench import turns, vaults
+from tests.bench import kept, turns, vaults
 from tests.fakes.calendar import FakeCalendar, calendar, event
 from tests.fakes.server import wait_for
-from tests.install import Install
 
 RULES = ("WEEKLY", "WEEKLY;INTERVAL=2", "MONTHLY", "YEARLY")
 
 
 def some_day(draw):
     return datetime.now(UTC).date() + timedelta(draw.randint(-365, 365))
-
-
-def add_tasks(vault, cards, count, writer):
-    """All are open and dated, so half are overdue. One card in ten has a birthday."""
-    draw = writer.random
-    for path in draw.sample(cards, len(cards) // 10):
-        birthday = f"---\nbirthday: 1984-{some_day(draw):%m-%d}\n"
-        (vault / path).write_text((vault / path).read_text().replace("---\n", birthday, 1))
-    for _ in range(count):
-        with (vault / draw.choice(cards)).open("a") as note:
-            note.write(f"- [ ] {writer.words(6)} {draw.choice('📅📅📅⏳')} {some_day(draw)}\n")
 
 
 def feed(count, writer):
@@ -67,15 +53,13 @@ def time_shell(brain):
     print(f"  {'brain today':25} {statistics.median(times):5.0f} ms")
 
 
-def main(notes=10_000, tasks=5000, events=5000):
+def main(notes=10_000, events=5000):
     writer = vaults.Writer(seed=2)
-    with tempfile.TemporaryDirectory() as tmp, Install(Path(tmp)) as brain, FakeCalendar() as site:
-        add_tasks(brain.vault, vaults.generate(brain.vault, notes), tasks, writer)
+    with kept.install(notes) as brain, FakeCalendar() as site:
         brain.env["CALENDAR_URLS"] = site.publish(feed(events, writer))
-        brain.cli("index", timeout=900)
         brain.start().say("warm up")
         wait_for(lambda: "🗓" in brain.say("/today 7")["text"] or time.sleep(1), 180)
-        print(f"{notes} notes, {tasks} tasks, {events} events; median / p95")
+        print(f"{notes} notes, {events} events; median / p95")
         for command in ("/status", "/today", "/today 7", "/today overdue"):
             turns.timed(brain, command, lambda _, command=command: brain.telegram.say(command))
         time_presses(brain)

@@ -1,6 +1,6 @@
 """From a message to its reply with an instant model, and what an installation costs at rest.
 
-python -m tests.bench.turns [NOTES ...]     Vault sizes; 0 is the starter vault.
+python -m tests.bench.turns [NOTES ...]     Vault sizes; by default 100.
 python -m tests.bench.turns --year NOTES    With a year of history in `state.db`.
 python -m tests.bench.turns --soak TURNS
 """
@@ -14,13 +14,13 @@ import time
 from pathlib import Path
 
 from brain.vault.names import name_of
-from tests.bench import history, tools, vaults
+from tests.bench import history, kept, tools, vaults
 from tests.fakes.deepgram import recording
 from tests.fakes.model import reply, tool
 from tests.fakes.server import wait_for
 from tests.install import Install, children
 
-TURNS, SOME, A_DAY, REST_SECONDS = 100, 20, 50, 30
+TURNS, SOME, A_DAY, REST_SECONDS = 60, 20, 50, 20
 CARD = "---\ntype: note\ndescription: A card\ntags: [a]\n---\nText.\n"
 
 
@@ -55,6 +55,17 @@ def timed(brain, label, send, count=SOME):
     print(f"  {label:25} {statistics.median(times):5.0f} / {slow:.0f} ms", flush=True)
 
 
+def time_pictures(brain, label, cards):
+    pictures, times = brain.telegram.calls["sendPhoto"], []
+    for card in cards:
+        time.sleep(0.1)
+        pictures.clear()
+        start = time.perf_counter()
+        brain.telegram.say(f"/graph {name_of(card)}")
+        times.append((brain.telegram.wait(lambda: pictures)[0]["at"] - start) * 1000)
+    print(f"  {label:25} {statistics.median(times):5.0f} / {max(times):.0f} ms", flush=True)
+
+
 def capture(ask):
     name = f"thoughts/Card {ask.words.split()[1]}"
     cards = [tool("write_note", path=f"{name}{side}", content=CARD) for side in "ab"]
@@ -62,8 +73,7 @@ def capture(ask):
 
 
 def measure(brain, notes, year):
-    cards = vaults.generate(brain.vault, notes)
-    brain.cli("index", timeout=900)
+    cards = brain.cards
     words, say = vaults.Writer(seed=1).words, brain.telegram.say
     brain.model.on("capture", capture, "Filed.")
     brain.start().say("warm up")
@@ -87,22 +97,21 @@ def measure(brain, notes, year):
     for command in ("/undo", "/status", "/jobs", "/memory", "/cost"):
         timed(brain, command, lambda _, command=command: say(command))
     timed(brain, "/search", lambda _: say(f"/search {words(3)}"))
-    if cards:
-        pictures = brain.telegram.calls["sendPhoto"]
-        brain.telegram.say(f"/graph {name_of(cards[len(cards) // 10])}")
-        start = time.perf_counter()
-        seconds = brain.telegram.wait(lambda: pictures)[0]["at"] - start
-        print(f"  {'/graph, the first':25} {seconds * 1000:5.0f} ms")
+    timed(brain, "/note", lambda n: say(f"/note {name_of(cards[-n])}"))
+    timed(brain, "/note, by part of a name", lambda n: say(f"/note {name_of(cards[-n])[1:]}"), 5)
+    timed(brain, "/backlinks", lambda n: say(f"/backlinks {name_of(cards[n])}"))
+    # The first cards are the most linked.
+    time_pictures(brain, "/graph NAME", cards[len(cards) // 10 :][:5])
+    time_pictures(brain, "/graph, the most linked", cards[:1] * 3)
     for command in (["--help"], ["add", "a note"], ["ask", "a question"], ["status"], ["log"]):
         times = []
-        for _ in range(9):
-            time.sleep(0.3)
+        for _ in range(7):
+            time.sleep(0.2)
             start = time.perf_counter()
             brain.cli(*command).check_returncode()
             times.append(time.perf_counter() - start)
         print(f"  brain {command[0]:19} {statistics.median(times) * 1000:5.0f} ms", flush=True)
-    if cards:
-        tools.measure(brain, cards)
+    tools.measure(brain, cards)
     with max(brain.vault.glob("daily/*.md")).open("a") as today:
         today.writelines(f"\n## 09:00 [text]\n{words(25)}\n" for _ in range(1000))
     timed(brain, "text, 1,000 entries today", lambda _: say(words(12)))
@@ -131,13 +140,16 @@ def soak(brain, turns):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notes", nargs="*", type=int, default=[0])
+    parser.add_argument("notes", nargs="*", type=int, default=[100])
     parser.add_argument("--soak", type=int, metavar="TURNS")
     parser.add_argument("--year", action="store_true")
     options = parser.parse_args()
-    for size in [options.soak] if options.soak else options.notes:
+    if options.soak:
         with tempfile.TemporaryDirectory() as folder, Install(Path(folder)) as brain:
-            soak(brain, size) if options.soak else measure(brain, size, options.year)
+            soak(brain, options.soak)
+    for notes in [] if options.soak else options.notes:
+        with kept.install(notes) as brain:
+            measure(brain, notes, options.year)
 
 
 if __name__ == "__main__":
