@@ -3,12 +3,15 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from brain.memory.index.database import Index
-from brain.memory.index.views import Entry
 from brain.memory.search.hits import Hit
 from brain.memory.search.search import MAX_HITS, Results, search
 from brain.workspace.folders import Workspace
+
+if TYPE_CHECKING:
+    from brain.memory.index.views import Entry
 
 FEW_FILES = 30
 
@@ -51,13 +54,16 @@ def find(
     refresh: bool = True,
     reads_files: bool = True,
     filters: Mapping[str, str] | None = None,
-    omit: Collection[Entry] = (),
+    omit: Collection["Entry"] = (),
+    plain: bool = False,
 ) -> Found:
     """Return the best notes, then code. Code takes up to half the places, and any left over.
 
     If only a few files wait to be read, it first `reads_files`, for a few seconds at most.
     """
-    seek = partial(search, index, query, limit, offset=offset, filters=filters, omit=omit)
+    seek = partial(
+        search, index, query, limit, offset=offset, filters=filters, omit=omit, plain=plain
+    )
     notes = seek(refresh=refresh)
     if reads_files and 0 < notes.files.waiting <= FEW_FILES:
         from brain.memory.index.files.reader import Reader  # Slow to import.

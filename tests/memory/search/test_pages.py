@@ -8,6 +8,7 @@ import pytest
 
 from brain.errors import BrainError
 from brain.memory.index import views
+from brain.memory.search import ranking
 from brain.memory.search.search import search
 
 NOW = datetime(2027, 1, 6, 12, tzinfo=UTC).timestamp()
@@ -159,3 +160,42 @@ def test_every_file_is_found_by_its_name(home, write):
     assert paths(home, "folder:scans") == paths(home, "dana since:2020-01-01") == files[:1]
     (home.vault.root / files[1]).unlink()
     assert paths(home, "zip") == []
+
+
+def test_common_words_still_find_and_count_every_form(home, write, monkeypatch):
+    monkeypatch.setattr(ranking, "COMMON_WORD_NOTES", 5)
+    notes = {f"{n}.md": "kitaplar raf" for n in range(12)}
+    write(notes | {"Odd/Form.md": "kitapta", "Rare.md": "zebra raf", "Kitaplar.md": ""})
+    found = search(home.index, "kitaplar")
+    assert (found.hits[0].path, found.total) == ("Kitaplar.md", 14)
+    assert paths(home, "kitaplar")[-1] == "Odd/Form.md"
+    assert paths(home, "kitaplar folder:Odd") == ["Odd/Form.md"]
+    write({f"More/{n}.md": "raf" for n in range(9)})  # Now it is in too many notes to be scored.
+    pages = [search(home.index, "zebra raf", 10, offset=n) for n in (0, 10, 20)]
+    listed = [hit.path for page in pages for hit in page.hits]
+    assert (listed[0], len(set(listed)), pages[0].total) == ("Rare.md", 22, 22)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "folder:ελλαδα",
+        "folder:ΕΛΛΑΔΑ/Koln",
+        "tag:cafe",
+        "type:kisi",
+        "sehir:lodz",
+        "ŞEHİR:Łódź",
+        "host:soren",
+        "host:>=Sø",
+        "linksto:jose",
+        "linksto:soren",
+        "linksto:pepe",
+        "ride:バス",
+        "чей:мой",
+    ],
+)
+def test_a_filter_ignores_accents_as_words_do(home, write, query):
+    properties = "type: kişi\nşehir: Łódź\nhost: '[[Søren]]'\nride: バス\nчей: мой"
+    write({"Ελλάδα/Köln/A.md": f"---\n{properties}\n---\n#café [[José]]"})
+    write({"José.md": "---\naliases: [Pépé]\nride: パス\nчей: мои\nhost: Al\n---\n"})
+    assert set(paths(home, query)) == {"Ελλάδα/Köln/A.md"}

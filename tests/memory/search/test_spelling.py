@@ -35,6 +35,7 @@ OTHERS = {
         ("---\ncar:\n  plate: zebra\n---\n", "zebra"),
         ("明天去北京开会", "京"),
         ("The Wi-Fi password", "wifi"),
+        ("Сеть Wi‑Fi дома", "wifi"),
         ("The wifi password", "Wi-Fi"),
         ("Her email address", "e-mail"),
         ("Two T-shirts", "tshirts"),

@@ -41,7 +41,9 @@ def command(
 
     def search(text: str) -> Found:
         workspace = None if vault else Workspace(home.settings)
-        return find(home.index, workspace, text, limit, offset=offset, filters=filters)
+        return find(
+            home.index, workspace, text, limit, offset=offset, filters=filters, plain=not as_json
+        )
 
     def show(found: Found) -> None:
         total = found.notes.total + found.code_files

@@ -6,8 +6,7 @@ from brain.memory.search.hits import Hit
 from brain.memory.search.query import Order
 from brain.store.outbox import Button
 from brain.store.requests import Request
-from brain.text import code
-from brain.text.wikilinks import as_words
+from brain.text import code, escaped
 from brain.vault.reading.buttons import open_buttons
 from brain.workspace import remarks
 from brain.workspace.folders import Workspace
@@ -21,7 +20,9 @@ def page(home: Home, asked: Request, offset: int = 0, order: str = "") -> Reply:
     i18n = home.i18n
     home.index.watch()
     workspace, filters = Workspace(home.settings), {"sort": order}
-    found = find(home.index, workspace, asked.argument, MAX_HITS, offset=offset, filters=filters)
+    found = find(
+        home.index, workspace, asked.argument, MAX_HITS, offset=offset, filters=filters, plain=True
+    )
     parts = [*remarks.caveats(i18n, found, code), *map(_drawn, found.hits)]
     parts += remarks.counts(i18n, found)
     notes = found.notes
@@ -39,5 +40,5 @@ def page(home: Home, asked: Request, offset: int = 0, order: str = "") -> Reply:
 def _drawn(hit: Hit | CodeHit) -> str:
     text = hit.snippet[:SNIPPET_MAX_CHARS] + ("…" if len(hit.snippet) > SNIPPET_MAX_CHARS else "")
     place = code(f"{hit.path} › {hit.heading}" if hit.heading else hit.path)
-    text = code(text or " ") if isinstance(hit, CodeHit) else as_words(text.lstrip("> "))
+    text = code(text or " ") if isinstance(hit, CodeHit) else escaped(text)
     return f"{place}\n{'> ' if hit.quoted else ''}{text}" if text else place

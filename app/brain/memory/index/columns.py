@@ -4,6 +4,8 @@ from enum import StrEnum
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
 SECTION_MAX_CHARS = 2000
+AMONG = "IN (SELECT value FROM json_each(?))"  # For a list that is bound as JSON.
+JOINT = " · "  # Between the properties on a section's first line.
 # Properties that say nothing of what a note is about.
 BOOKKEEPING = {"created", "updated", "modified", "date", "last_accessed", "access_count"}
 BOOKKEEPING |= {"tier", "relevance", "cssclasses", "publish"}

@@ -26,7 +26,7 @@ from brain.vault.layout import Vault
 from brain.vault.names import is_note
 
 # Raise it with any change to a note's rows or terms, or to the kinds of file that are read.
-FORMAT = 20
+FORMAT = 21
 TABLES = Path(__file__).with_name("index.sql")
 # To index an empty note takes as long as this many bytes of text do.
 FILE_WEIGHT = 2000
@@ -72,6 +72,7 @@ class Index:
         self._threads = threading.RLock()
         self._db: Connection | None = None
         self._identity = (0, 0)
+        self._folder: tuple[int, int, int] | None = None  # The vault's, when it was last there.
         self.generation = 0  # Rises whenever this process changes the index.
         self._watch: scan.Watch | None = None
         self._early: scan.EarlyScan | None = None
@@ -172,22 +173,13 @@ class Index:
                 ) from error
 
     def _connection(self) -> Connection:
-        root = self.vault.root
-        try:
-            presence.require(root, self.store)
-        except VaultAway:
-            self._close()  # It may come back as another folder, which is not being watched.
-            raise
-        if not root.is_dir():
-            raise BrainError(
-                Translatable("There is no vault at {root}. Check VAULT_PATH.", root=root)
-            )
+        self._require_vault()
         # Besides the notes themselves, these decide what their rows hold.
         settings = self.vault.settings
         inputs = (
             FORMAT,
             _word_libraries(),
-            root,
+            self.vault.root,
             settings.template_folders,
             settings.daily_folder,
             settings.daily_format,
@@ -208,6 +200,25 @@ class Index:
             self._identity = (self._inode(), version)
         assert self._db
         return self._db
+
+    def _require_vault(self) -> None:
+        """Raise unless the vault is there. A folder that has not changed since it passed is."""
+        root, folder = self.vault.root, None
+        with suppress(OSError):
+            status = root.stat()
+            folder = (status.st_dev, status.st_ino, scan.settled_stamp(status))
+        if folder and folder == self._folder and folder[-1] != scan.UNSETTLED:
+            return
+        try:
+            presence.require(root, self.store)
+        except VaultAway:
+            self._close()  # It may come back as another folder, which is not being watched.
+            raise
+        if not root.is_dir():
+            raise BrainError(
+                Translatable("There is no vault at {root}. Check VAULT_PATH.", root=root)
+            )
+        self._folder = folder
 
     def _open(self) -> Connection:
         self._close()
@@ -232,7 +243,10 @@ class Index:
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
     def _inode(self) -> int:
-        return self.path.stat().st_ino if self.path.exists() else 0
+        try:
+            return os.stat(self.path).st_ino
+        except FileNotFoundError:
+            return 0
 
     def _refresh(self, db: Connection) -> Changes:
         with locked(self._lock_file):

@@ -8,12 +8,6 @@ CREATE TABLE notes (
     fault TEXT,
     type TEXT NOT NULL,
     title TEXT NOT NULL,
-    description TEXT NOT NULL,
-    aliases TEXT NOT NULL,  -- one a line, as are tags and links
-    tags TEXT NOT NULL,
-    links TEXT NOT NULL,  -- as written: what they lead to depends on the other files
-    properties TEXT NOT NULL,  -- JSON
-    outline TEXT NOT NULL,  -- the same, with 1 for each value that a schema's rules do not read
     core INTEGER NOT NULL,
     accesses INTEGER NOT NULL,
     day TEXT,  -- the day that it is about or was made, if it says
@@ -23,11 +17,20 @@ CREATE TABLE notes (
     stem TEXT NOT NULL,  -- its name, as it is written
     folder TEXT NOT NULL,
     plain_type TEXT COLLATE NOCASE,  -- folded, with no link brackets, as is status
-    status TEXT COLLATE NOCASE
+    status TEXT COLLATE NOCASE,
+    called TEXT NOT NULL,  -- the terms of each of its names, between line breaks
+    -- The long columns come last, so that the others are read without them.
+    outline TEXT NOT NULL,  -- `properties`, with 1 for each value that a schema's rules do not read
+    description TEXT NOT NULL,
+    aliases TEXT NOT NULL,  -- one a line, as are tags and links
+    tags TEXT NOT NULL,
+    links TEXT NOT NULL,  -- as written: what they lead to depends on the other files
+    properties TEXT NOT NULL  -- JSON
 );
 CREATE INDEX notes_stamps ON notes (path, stamp);
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_kind ON notes (kind, modified);
+CREATE INDEX notes_dated ON notes (id) WHERE kind = 'dated';
 CREATE INDEX notes_pinned ON notes (path) WHERE core;
 CREATE INDEX notes_by_day ON notes (day) WHERE day IS NOT NULL;
 CREATE INDEX notes_by_type ON notes (plain_type, status) WHERE plain_type IS NOT NULL;
@@ -120,6 +123,7 @@ CREATE TABLE sections (
     heading TEXT NOT NULL,
     text TEXT NOT NULL,
     outside INTEGER NOT NULL,
+    has_properties INTEGER NOT NULL,  -- on its first line
     digest INTEGER NOT NULL  -- names its vector, which outlives this file
 );
 CREATE INDEX sections_by_digest ON sections (digest);

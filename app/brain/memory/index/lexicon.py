@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from sqlite3 import Connection
 
-from brain.memory.index.terms import WORD_MAX_CHARS, Terms
-from brain.memory.index.words.splitting import is_unspaced, without_accents
+from brain.memory.index.terms import WORD_MAX_CHARS, Terms, spelling_of
+from brain.memory.index.words.splitting import is_unspaced
 
 MIN_CHARS = 3
 # For more new words of one length than this, a set is quicker than a search for each.
@@ -92,8 +92,3 @@ class Lexicon:
 
     def _of_lengths(self, lengths: Iterable[int]) -> Iterator[bytes]:
         return filter(None, map(self._rows.get, lengths))
-
-
-def spelling_of(word: str) -> str:
-    """Return a word as the lexicon has it: with no accents, but for й, which stems need."""
-    return word if word.isascii() else "й".join(map(without_accents, word.split("й")))

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
-from brain.memory.index.columns import BOOKKEEPING, SECTION_MAX_CHARS, NoteFault, NoteKind, listed
+from brain.memory.index.columns import (
+    BOOKKEEPING,
+    JOINT,
+    SECTION_MAX_CHARS,
+    NoteFault,
+    NoteKind,
+    listed,
+)
 from brain.memory.index.records import Record, Records, flattened
 from brain.readers.formats import Page
 from brain.text.encodings import readable
@@ -39,6 +46,7 @@ class Section(NamedTuple):
     heading: str
     text: str
     outside: bool = False  # Somebody else's words throughout.
+    has_properties: bool = False  # On its first line.
 
 
 # A file whose text is not indexed has one empty section, so that it is found by its name.
@@ -179,7 +187,7 @@ def _summary(properties: Mapping[str, Any]) -> str:
     for name in sorted(properties, key=lambda name: name != "description"):
         for key, value in () if name in BOOKKEEPING else flattened(name, properties[name]):
             values[key].append(str(value))
-    line = " · ".join(f"{key}: {', '.join(listed)}" for key, listed in values.items())
+    line = JOINT.join(f"{key}: {', '.join(listed)}" for key, listed in values.items())
     return line[: obsidian_yaml.MAX_CHARS]
 
 
@@ -200,17 +208,23 @@ def _sections(
     parts = list(_under_headings(body, [h for h in headings if h.start < len(body)]))
     if len(parts) > 1 and not parts[0].text and headings[0].level == 1:
         del parts[0]
-    parts[0] = Section(parts[0].heading, f"{summary}\n{parts[0].text}".strip())
-    if entries and parts == [Section("", "")]:
+    opening = f"{summary}\n{parts[0].text}".strip()
+    parts[0] = Section(parts[0].heading, opening, has_properties=bool(summary.strip()))
+    if entries and parts == NAME_ONLY:
         parts = []
     parts += [
         Section(f"{e.time} [{daily.label(e.kind, e.person)}]", e.text, is_outside(e))
         for e in entries
     ]
     return [
-        Section(part.heading[:300], piece.strip(), part.outside or kind is NoteKind.ATTACHMENT)
+        Section(
+            part.heading[:300],
+            piece.strip(),
+            part.outside or kind is NoteKind.ATTACHMENT,
+            part.has_properties and not number,
+        )
         for part in parts
-        for piece in _PIECE.findall(part.text) or [""]
+        for number, piece in enumerate(_PIECE.findall(part.text) or [""])
     ]
 
 

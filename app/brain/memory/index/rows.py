@@ -35,10 +35,10 @@ _UNREAD = {
 
 def sections_of(db: Connection, note: int) -> list[Section]:
     rows = db.execute(
-        "SELECT heading, text, outside FROM sections WHERE id >= ? AND id < ? ORDER BY id",
+        f"SELECT {', '.join(Section._fields)} FROM sections WHERE id >= ? AND id < ? ORDER BY id",
         (note << SHIFT, note + 1 << SHIFT),
     )
-    return [Section(heading, text, bool(outside)) for heading, text, outside in rows]
+    return list(map(Section._make, rows))
 
 
 class Loaded(NamedTuple):
@@ -76,6 +76,8 @@ class Indexer:
         values = self._values(parsed) | {"path": path, "stamp": stamp, "modified": modified}
         values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
         values |= {"stem": name_of(path), "folder": path.rpartition("/")[0]}
+        names = filter(None, {name_of(path), parsed.title, *parsed.aliases})
+        values["called"] = "\n".join(["", *sorted(map(self._called, names)), ""])
         if old:
             self._tables.remove(path)
             self._readings.remove(path)
@@ -122,6 +124,9 @@ class Indexer:
         self._tables.write()
         self._learner.save(self._db)
 
+    def _called(self, name: str) -> str:
+        return " ".join(self._learner.of_text(name).split())
+
     def _values(self, parsed: ParsedNote) -> dict[str, object]:
         written, used = parsed.properties, parsed.used
         accesses = str(written.get("access_count", ""))
@@ -155,7 +160,7 @@ class Indexer:
                 "DELETE FROM sections WHERE id >= ? AND id < ?", (first + same, first + len(before))
             )
         self._db.executemany(
-            "INSERT INTO sections VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO sections VALUES (?, ?, ?, ?, ?, ?)",
             [
                 (
                     first + place,

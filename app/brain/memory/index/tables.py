@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.records import Record
 from brain.vault.names import fold, name_of
 from brain.vault.resolver import Resolver
 
 TABLES = ("properties", "tags", "links", "tasks", "entries")
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class Tables:
@@ -36,7 +35,7 @@ class Tables:
         db, new = self._db, self._rows["links"]
         keys = {written: _key(written) for written in {row[2] for row in new}}
         old = db.execute(
-            f"SELECT path, place, written, target FROM links WHERE name {_AMONG}",
+            f"SELECT path, place, written, target FROM links WHERE name {AMONG}",
             [json.dumps(list(self._names))],
         ).fetchall()
         resolve = self._resolver({*keys.values(), *(_key(row[2]) for row in old)}).resolve
@@ -58,7 +57,7 @@ class Tables:
     def _resolver(self, names: Iterable[str]) -> Resolver:
         wanted = json.dumps([name + end for name in names for end in ("", ".md")])
         rows = self._db.execute(
-            f"SELECT path FROM notes WHERE name {_AMONG} AND +kind != ?", [wanted, NoteKind.IGNORED]
+            f"SELECT path FROM notes WHERE name {AMONG} AND +kind != ?", [wanted, NoteKind.IGNORED]
         )
         return Resolver(path for (path,) in rows)
 

@@ -21,6 +21,7 @@ from brain.memory.index.words.splitting import words as words
 PREFIX_CHARS, WORD_MAX_CHARS = 5, 40
 CACHE_SIZE = 2**17
 _CYRILLIC = re.compile("[\u0400-\u052f]")
+_MORE_LATIN = re.compile("[\u00df-\u00f6\u00f8-\u02af]")
 # As Uzbek, which is written in both alphabets, pairs them.
 _LATIN = str.maketrans(
     dict(zip("абвгдежзийклмнопрстуфхыэўқғҳ", "abvgdejziyklmnoprstufxieoqgh", strict=True))
@@ -58,10 +59,26 @@ def in_latin(word: str) -> str:
     return "".join(filter(str.isalnum, anyascii.anyascii(word.translate(_LATIN)))).lower() or word
 
 
+def spelling_of(word: str) -> str:
+    """Return a word with no accents, but for й, which stems need."""
+    return word if word.isascii() else "й".join(map(splitting.without_accents, word.split("й")))
+
+
+def folded(name: str) -> str:
+    """Return one form for all ways to type a name: with no case, accents or strokes, as in ø."""
+    plain = spelling_of(normal(name).casefold())
+    return plain if plain.isascii() else _MORE_LATIN.sub(lambda found: in_latin(found[0]), plain)
+
+
 def _stem(language: str, word: str) -> str:
     with _stemming:
         stem: str = _stemmers[language].stemWord(word)
     return stem or word
+
+
+def _unhyphenated(text: str) -> list[str]:
+    found = splitting.hyphenated(text) if "-" in text else ()
+    return [(first + last).lower() for _, first, last in found]
 
 
 class Terms(dict[str, str]):
@@ -70,8 +87,8 @@ class Terms(dict[str, str]):
     def __missing__(self, piece: str) -> str:
         if piece.isascii() and piece.isalpha() and piece[1:].islower():
             terms = self._of_words([piece.lower()])
-        elif (tokens := splitting.tokens(normal(piece))) != [piece]:
-            terms = " ".join(map(self.__getitem__, tokens))
+        elif (tokens := splitting.tokens(plain := normal(piece))) != [piece]:
+            terms = " ".join(map(self.__getitem__, tokens + _unhyphenated(plain)))
         else:
             terms = self._of_words(splitting.words_of(piece) + splitting.parts_of(piece))
         if len(self) >= CACHE_SIZE:
@@ -82,7 +99,7 @@ class Terms(dict[str, str]):
 
     def of_text(self, text: str) -> str:
         """Return a text's terms, joined by spaces."""
-        terms = " ".join(map(self.__getitem__, splitting.pieces(text)))
+        terms = " ".join(map(self.__getitem__, splitting.pieces(text) + _unhyphenated(text)))
         grouped = numbers.GROUPED.findall(text)
         return " ".join([terms, *map(self.of_number, grouped)]) if grouped else terms
 

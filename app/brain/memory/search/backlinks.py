@@ -6,6 +6,8 @@ from sqlite3 import Connection, Row
 from brain.errors import Translatable
 from brain.memory import usage
 from brain.memory.graph import WRITTEN, NoSuchNote, names_of
+from brain.memory.index.columns import AMONG
+from brain.memory.index.terms import folded
 from brain.memory.search.ranking import Within
 from brain.memory.search.selection import DAY
 from brain.vault.names import fold, name_of
@@ -22,10 +24,17 @@ def links_to(db: Connection, name: str) -> Within:
     unwritten = Within("target IS NULL AND name = ?", [key])
     if db.execute(f"SELECT 1 FROM links WHERE {unwritten.sql} LIMIT 1", [key]).fetchall():
         return unwritten
-    notes = db.execute("SELECT path, title, aliases FROM notes WHERE title != '' OR aliases != ''")
-    if not (paths := [note["path"] for note in notes if key in map(fold, names_of(note))]):
+    wanted = folded(name_of(name))
+    notes = db.execute("SELECT path, title, aliases FROM notes")
+    paths = [note["path"] for note in notes if wanted in map(folded, names_of(note))]
+    rows = db.execute("SELECT DISTINCT name FROM links WHERE target IS NULL")
+    missing = [each for (each,) in rows if folded(each) == wanted]
+    if not (paths or missing):
         raise NoSuchNote(Translatable("No note is called {name}.", name=name))
-    return Within("target IN (SELECT value FROM json_each(?))", [json.dumps(paths)])
+    return Within(
+        f"(target {AMONG} OR target IS NULL AND name {AMONG})",
+        [json.dumps(paths), json.dumps(missing)],
+    )
 
 
 def lines(db: Connection, links: Within, within: Within, *, newest: bool = True) -> list[Row]:

@@ -9,8 +9,9 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from brain.memory.conventions.kinds import CardKind, kind_of
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
-from brain.memory.index.words.splitting import normal
+from brain.memory.index.terms import folded
 from brain.memory.search import backlinks
 from brain.memory.search.periods import period_in
 from brain.memory.search.ranking import Within
@@ -21,7 +22,6 @@ LINKS_TO = "linksto"
 # Any other name is that of a property.
 BUILT_IN = ("type", "tag", "folder", "since", "until", LINKS_TO)
 ANY_VALUE = "*"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _LINK = re.compile(r"\[\[([^\]|#]*)[^\]|]*(?:\|([^\]]*))?\]\]")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d(?![^T ])")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -42,9 +42,9 @@ def condition(index: Index, db: Connection, filters: Iterable[Filter], today: da
             each = _of_type(index, db, value)
         elif name == "tag":
             tags = json.dumps(_under(db, "tag", "tags", value.lstrip("#")))
-            each = Within(f"path IN (SELECT path FROM tags WHERE tag {_AMONG})", [tags])
+            each = Within(f"path IN (SELECT path FROM tags WHERE tag {AMONG})", [tags])
         elif name == "folder":
-            each = Within(f"folder {_AMONG}", [json.dumps(_under(db, "folder", "notes", value))])
+            each = Within(f"folder {AMONG}", [json.dumps(_under(db, "folder", "notes", value))])
         elif name == LINKS_TO:
             links = backlinks.links_to(db, value)
             each = Within(f"path IN (SELECT path FROM links WHERE {links.sql})", links.values)
@@ -58,7 +58,7 @@ def condition(index: Index, db: Connection, filters: Iterable[Filter], today: da
 
 def property_keys(db: Connection, name: str) -> list[str]:
     """Return the vault's spellings of a property's name."""
-    return [key for key in _distinct(db, "key", "properties") if _folded(key) == _folded(name)]
+    return [key for key in _distinct(db, "key", "properties") if folded(key) == folded(name)]
 
 
 def _of_type(index: Index, db: Connection, value: str) -> Within:
@@ -68,18 +68,18 @@ def _of_type(index: Index, db: Connection, value: str) -> Within:
     schema = Schema.readable(index.vault)
     wanted = schema.type_of(value)
     aliases = (alias for alias, kind in schema.type_aliases.items() if kind == wanted)
-    names = set(map(_folded, [value, wanted, *aliases]))
+    names = set(map(folded, [value, wanted, *aliases]))
     types = [each for each in _distinct(db, "type", "notes") if _spellings(each) & names]
     # Where some notes say `type: client`, those of `type: company` are not meant too.
     kind = kind_of(wanted) if wanted in list(CardKind) or not types else None
     cards = list(Conventions(index).cards(kind)) if kind else []
-    return Within(f"(type {_AMONG} OR path {_AMONG})", [json.dumps(types), json.dumps(cards)])
+    return Within(f"(type {AMONG} OR path {AMONG})", [json.dumps(types), json.dumps(cards)])
 
 
 def _under(db: Connection, column: str, table: str, top: str) -> list[str]:
     """Return the tags or folders that are `top`, or nested under it."""
-    start = f"{_folded(top.strip('/'))}/".lstrip("/")
-    return [each for each in _distinct(db, column, table) if f"{_folded(each)}/".startswith(start)]
+    start = f"{folded(top.strip('/'))}/".lstrip("/")
+    return [each for each in _distinct(db, column, table) if f"{folded(each)}/".startswith(start)]
 
 
 def _on_days(name: str, value: str, today: date, zone: tzinfo) -> Within:
@@ -94,10 +94,10 @@ def _on_days(name: str, value: str, today: date, zone: tzinfo) -> Within:
 
 def _with_property(db: Connection, name: str, value: str) -> Within:
     keys, fits = json.dumps(property_keys(db, name)), _test_for(value)
-    rows = db.execute(f"SELECT DISTINCT value FROM properties WHERE key {_AMONG}", [keys])
+    rows = db.execute(f"SELECT DISTINCT value FROM properties WHERE key {AMONG}", [keys])
     values = [held for (held,) in rows if fits(held)]
     return Within(
-        f"path IN (SELECT path FROM properties WHERE key {_AMONG} AND value {_AMONG})",
+        f"path IN (SELECT path FROM properties WHERE key {AMONG} AND value {AMONG})",
         [keys, json.dumps(values)],
     )
 
@@ -105,9 +105,9 @@ def _with_property(db: Connection, name: str, value: str) -> Within:
 def _test_for(value: str) -> Callable[[Any], bool]:
     """Return the test that a property's value must pass: `paused`, `>100`, `<2027-03` or `*`."""
     if not (compared := re.fullmatch(r"([<>]=?)(.+)", value)):
-        wanted, number = _folded(value), _as_number(_folded(value))
+        wanted, number = folded(value), _as_number(folded(value))
         return lambda held: value == ANY_VALUE or wanted in _spellings(held) or held == number
-    passes, bound = _COMPARISONS[compared[1]], _folded(compared[2])
+    passes, bound = _COMPARISONS[compared[1]], folded(compared[2])
     number = _as_number(bound)
 
     def compare(held: Any) -> bool:
@@ -115,7 +115,7 @@ def _test_for(value: str) -> Callable[[Any], bool]:
             return number is not None and bool(passes(held, number))
         # A date is compared as far as the bound goes, so <=2027-03 takes in all of March.
         is_comparable = number is None or bool(_DAY.match(held) and len(bound) == len("2027"))
-        return is_comparable and bool(passes(_folded(held).lstrip("[")[: len(bound)], bound))
+        return is_comparable and bool(passes(folded(held).lstrip("[")[: len(bound)], bound))
 
     return compare
 
@@ -124,9 +124,9 @@ def _spellings(value: object) -> set[str]:
     """Return what may be typed for a value. A link goes by its name or label, a time by its day."""
     text = str(value)
     if link := _LINK.fullmatch(text):
-        return set(map(_folded, [link[1], name_of(link[1]), link[2] or link[1]]))
+        return set(map(folded, [link[1], name_of(link[1]), link[2] or link[1]]))
     day = _DAY.match(text)
-    return {_folded(text), day[0]} if day else {_folded(text)}
+    return {folded(text), day[0]} if day else {folded(text)}
 
 
 def _as_number(text: str) -> float | None:
@@ -135,7 +135,3 @@ def _as_number(text: str) -> float | None:
 
 def _distinct(db: Connection, column: str, table: str) -> list[str]:
     return [value for (value,) in db.execute(f"SELECT DISTINCT {column} FROM {table}")]
-
-
-def _folded(text: str) -> str:
-    return normal(text).casefold()

@@ -7,8 +7,10 @@ from sqlite3 import Connection, Row
 
 from brain.memory import usage
 from brain.memory.decay import Tier
+from brain.memory.index import terms
 from brain.memory.index.columns import SECTION_MAX_CHARS, SHIFT
 from brain.memory.index.database import Index
+from brain.memory.search.plain_text import plain_text
 from brain.memory.search.selection import DAY
 from brain.memory.search.snippets import snippet
 from brain.text import one_line
@@ -36,13 +38,16 @@ def hits_of(
     wanted: set[str],
     now: float,
     ranks: Mapping[str, usage.Rank],
+    *,
+    plain: bool,
 ) -> list[Hit]:
     """Return a hit for each section, in order. Its snippet shows the `wanted` terms.
 
-    `ranks` are those that are known already.
+    `ranks` are those that are known already. A `plain` snippet is not Markdown, but as it reads.
     """
     rows = db.execute(
-        f"SELECT sections.id, heading, text, outside, {DAY} AS day, {usage.COLUMNS},"
+        f"SELECT sections.id, heading, text, outside, has_properties, {DAY} AS day,"
+        f" {usage.COLUMNS},"
         " EXISTS (SELECT 1 FROM sections AS other WHERE other.heading = sections.heading AND"
         " other.id IN (sections.id - 1, sections.id + 1)"
         f" AND length(other.text) + length(sections.text) > {SPLIT_CHARS}) AS is_piece"
@@ -54,7 +59,11 @@ def hits_of(
         ranks = usage.ranks(index.store, index.vault, rows, now)
 
     def hit(row: Row) -> Hit:
-        shown = snippet(row["text"], wanted)
+        text = source = row["text"]
+        if plain:
+            unshown = wanted.difference(terms.indexed(f"{row['path']} {row['heading']}").split())
+            text = plain_text(source, unshown, has_properties=row["has_properties"])
+        shown = snippet(text, wanted, source)
         return Hit(
             row["path"],
             row["heading"],
@@ -69,14 +78,14 @@ def hits_of(
     return list(map(hit, rows))
 
 
-def line_hits(index: Index, lines: Sequence[Row], now: float) -> list[Hit]:
+def line_hits(index: Index, lines: Sequence[Row], now: float, *, plain: bool) -> list[Hit]:
     """Return a hit for each of `backlinks.lines`."""
     ranks = usage.ranks(index.store, index.vault, lines, now)
     return [
         Hit(
             row["path"],
             f"line {row['line']}",
-            one_line(row["text"]),
+            one_line(plain_text(row["text"], set()) if plain else row["text"]),
             1,
             ranks[row["path"]].tier,
             quoted=bool(row["outside"]),

@@ -60,14 +60,11 @@ class Within(NamedTuple):
 
 
 class _Candidates(NamedTuple):
-    """An SQL condition on `section_terms`, which limits what is scored."""
+    """The sections to score: those that an FTS5 query finds, and that meet an SQL condition."""
 
+    query: str
     sql: str = "1"
     values: Sequence[object] = ()
-
-    @classmethod
-    def matching(cls, query: str) -> "_Candidates":
-        return cls("+rowid IN (SELECT rowid FROM section_terms(?))", [query])
 
 
 def rarest_first(db: Connection, words: Iterable[Word]) -> list[Word]:
@@ -93,57 +90,63 @@ def section_scores(
     `enough`.
     """
     scores: Scores = {}
-    for candidates in _candidates(db, words):
-        scores = _scores(db, _any_of(words), candidates, within, pool)
-        if len(scores) >= enough:
+    for query, sql, values in _candidates(db, words, within, enough):
+        rows = db.execute(
+            f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
+            f" FROM section_terms(?) AS found WHERE {sql}"
+            f" AND {within.for_sections} ORDER BY 2 DESC LIMIT ?",
+            [query, *values, *within.values, pool],
+        )
+        if len(scores := dict(rows)) >= enough:
             break
     return scores
 
 
-def _scores(
-    db: Connection, query: str, candidates: _Candidates, within: Within, pool: int
-) -> Scores:
-    rows = db.execute(
-        f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
-        f" FROM section_terms(?) AS found WHERE {candidates.sql}"
-        f" AND {within.for_sections} ORDER BY 2 DESC LIMIT ?",
-        [query, *candidates.values, *within.values, pool],
-    )
-    return dict(rows)
+def _candidates(
+    db: Connection, words: Sequence[Word], within: Within, enough: int
+) -> Iterator[_Candidates]:
+    """Yield the sections to score, from the fewest to all.
 
-
-def _candidates(db: Connection, words: Sequence[Word]) -> Iterator[_Candidates]:
-    """Yield conditions for the sections to score, from the narrowest to the widest.
-
-    They match only a section's own name and text. Neighbouring entries add to a hit's score, but do
+    They match only in their own name and text. Neighbouring entries add to a hit's score, but do
     not make an entry a hit.
     """
     if not words:
         return
+    query, among = _any_of(words), "+rowid IN (SELECT rowid FROM section_terms(?))"
     if not (rare := _rarest(words, COMMON_WORD_NOTES)):
         both = " AND ".join(word.phrases[0] for word in words[:2])
         others = f" OR {OWN_COLUMNS}: ({both})" if words[1:] else ""
-        yield _Candidates.matching(f"name: {words[0].phrases[0]}{others}")
+        if _finds(db, likeliest := f"name: {words[0].phrases[0]}{others}", enough):
+            yield _Candidates(_any_stem(words), among, [likeliest])
+        if not within.sql:
+            yield _own(db, _any_stem(words))
     elif len(rare) < len(words):
-        yield _Candidates.matching(f"{OWN_COLUMNS}: ({_any_of(rare, once=True)})")
+        yield _Candidates(query, among, [f"{OWN_COLUMNS}: ({_once(_any_of(rare))})"])
+    yield _own(db, query)
+
+
+def _own(db: Connection, query: str) -> _Candidates:
     # A section with no neighbours has a score only for words of its own, so it needs no check.
-    if span := neighbours_span(db):
-        yield _Candidates(
-            "(+rowid NOT BETWEEN ? AND ?"
-            " OR +rowid IN (SELECT rowid FROM section_terms(?) WHERE rowid BETWEEN ? AND ?))",
-            [*span, f"{OWN_COLUMNS}: ({_any_of(words, once=True)})", *span],
-        )
-    else:
-        yield _Candidates()
+    if not (span := neighbours_span(db)):
+        return _Candidates(query)
+    return _Candidates(
+        query,
+        "(+rowid NOT BETWEEN ? AND ?"
+        " OR +rowid IN (SELECT rowid FROM section_terms(?) WHERE rowid BETWEEN ? AND ?))",
+        [*span, f"{OWN_COLUMNS}: ({_once(query)})", *span],
+    )
+
+
+def _finds(db: Connection, query: str, count: int) -> bool:
+    sql = "SELECT 1 FROM section_terms(?) LIMIT 1 OFFSET ?"
+    return bool(db.execute(sql, [query, count - 1]).fetchall())
 
 
 def neighbours_span(db: Connection) -> tuple[int, int] | None:
     """Return two ids between which lie all sections that have neighbours, if there are any."""
-    first, last = db.execute(
-        "SELECT (SELECT min(id) FROM notes WHERE kind = :kind),"
-        " (SELECT max(id) FROM notes WHERE kind = :kind)",
-        {"kind": NoteKind.DATED},
-    ).fetchone()
+    dated = f"FROM notes INDEXED BY notes_dated WHERE kind = '{NoteKind.DATED}'"
+    sql = f"SELECT (SELECT min(id) {dated}), (SELECT max(id) {dated})"
+    first, last = db.execute(sql).fetchone()
     return None if first is None else (first << SHIFT, (last + 1 << SHIFT) - 1)
 
 
@@ -160,10 +163,11 @@ def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) ->
     """
     if not sections:
         return {}
+    query = _any_of(words) if _rarest(words, COMMON_WORD_NOTES) else _any_stem(words)
     rows = db.execute(
         f"SELECT rowid, -bm25(note_terms, {NAME_WEIGHT}, 1) FROM note_terms(?)"
         " WHERE +rowid IN (SELECT value FROM json_each(?))",
-        [_any_of(words), json.dumps([section >> SHIFT for section in sections])],
+        [query, json.dumps([section >> SHIFT for section in sections])],
     )
     notes = _scaled(dict(rows))
     return {
@@ -172,10 +176,19 @@ def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) ->
     }
 
 
-def _any_of(words: Sequence[Word], once: bool = False) -> str:
-    phrases = [phrase for word in words for phrase in word.phrases]
+def _any_of(words: Sequence[Word]) -> str:
+    query = " OR ".join(phrase for word in words for phrase in word.phrases)
     # A short word's two terms are the same. Both are kept, so that it weighs as much as a long one.
-    return " OR ".join(dict.fromkeys(phrases) if once or len(words) == 1 else phrases)
+    return _once(query) if len(words) == 1 else query
+
+
+def _once(query: str) -> str:
+    return " OR ".join(dict.fromkeys(query.split(" OR ")))
+
+
+def _any_stem(words: Sequence[Word]) -> str:
+    """Return a query for common words. Their starts would double its time, and rank no better."""
+    return " OR ".join(word.phrases[0] for word in words)
 
 
 def _scaled(scores: Scores) -> Scores:

@@ -10,10 +10,8 @@ from brain.memory.decay import Tier
 from brain.memory.index import terms
 from brain.memory.index.columns import SHIFT, NoteKind
 from brain.memory.index.database import Index
-from brain.memory.index.words import splitting
 from brain.memory.search import ranking
 from brain.memory.search.ranking import Scores, Within, Word
-from brain.vault.names import name_of
 
 # To find the best ten takes far less scoring than to order all. So the order is the best 10, then
 # what is left of the best 100, and so on: the same, however many hits a caller asks for at a time.
@@ -69,10 +67,11 @@ class Scoring:
         return {key: score for key, score in scores.items() if key not in self.omitted}
 
     def _best(self, scores: Scores, count: int) -> list[tuple[int, float]]:
+        asked = " ".join(terms.indexed(self.text).split())
         rows = self.db.execute(
-            f"SELECT id, kind, title, aliases, {usage.COLUMNS} FROM notes"
+            f"SELECT id, kind, instr(called, ?) AS is_named, {usage.COLUMNS} FROM notes"
             " WHERE id IN (SELECT value FROM json_each(?))",
-            [json.dumps([section >> SHIFT for section in scores])],
+            [f"\n{asked}\n" if asked else None, json.dumps([s >> SHIFT for s in scores])],
         )
         notes = {row["id"]: row for row in rows}
         best = _candidates(self._weighed(scores, notes), count)
@@ -86,32 +85,19 @@ class Scoring:
 
     def _weighed(self, scores: Scores, notes: Mapping[int, Row]) -> Scores:
         """Return the scores, with more for the period and for an exact name, less for repeats."""
-        asked = terms.indexed(self.text).split()
         weighed = {
             section: score + DATE_BONUS if section >> SHIFT in self.favoured else score
             for section, score in scores.items()
         }
-        named = {key for key, note in notes.items() if asked and _is_called(note, asked)}
         shares: dict[int, float] = {}
         for section in sorted(scores, key=lambda section: -scores[section]):
             note = notes[section >> SHIFT]
             if note["kind"] != NoteKind.DATED:
                 share = shares.get(note["id"], KIND_WEIGHTS.get(note["kind"], 1))
-                bonus = NAME_BONUS if note["id"] in named else 0
+                bonus = NAME_BONUS if note["is_named"] else 0
                 weighed[section] = (weighed[section] + bonus) * share
                 shares[note["id"]] = share * REPEAT_WEIGHT
         return weighed
-
-
-def _is_called(note: Row, asked: list[str]) -> bool:
-    """Return whether one of a note's names has just these terms."""
-    for name in {name_of(note["path"]), note["title"], *note["aliases"].split("\n")} - {""}:
-        # The first piece rules most names out, and spares stemming the rest.
-        pieces = splitting.pieces(name)
-        start = terms.of_piece(pieces[0]).split() if pieces else []
-        if start == asked[: len(start)] and terms.indexed(name).split() == asked:
-            return True
-    return False
 
 
 def _candidates(scores: Scores, limit: int) -> Scores:

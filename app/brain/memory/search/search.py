@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
 from brain.memory.index import terms
 from brain.memory.index.columns import SECTION_MAX_CHARS, SHIFT, NoteKind
 from brain.memory.index.database import Index
 from brain.memory.index.readings import Missing
-from brain.memory.index.views import Entry
 from brain.memory.search import backlinks, ranking
 from brain.memory.search.filters import LINKS_TO, condition
 from brain.memory.search.hits import Hit, hits_of, line_hits
@@ -19,6 +20,9 @@ from brain.memory.search.ranking import Within
 from brain.memory.search.scoring import Scoring
 from brain.memory.search.selection import Selection
 from brain.memory.search.spelling import Correction, Spelling
+
+if TYPE_CHECKING:
+    from brain.memory.index.views import Entry
 
 MAX_HITS = 1000
 # A search for a date also covers the week after it, when people often write about that day.
@@ -58,24 +62,27 @@ def search(
     now: float | None = None,
     refresh: bool = True,
     filters: Mapping[str, str] | None = None,
-    omit: Collection[Entry] = (),
+    omit: Collection["Entry"] = (),
+    plain: bool = False,
 ) -> Results:
     """Return `limit` hits after the first `offset`. Being found is not a use of a note.
 
     `filters` are those of `Query`. The entries in `omit` are neither found nor counted.
+    Snippets are Markdown, or `plain` text for the owner to read.
     """
     at = index.clock.now() if now is None else now
 
     def run(db: Connection) -> Results:
         query = Query.parse(db, string, index.clock.local(at).date(), filters or {})
-        return _Search(index, db, query, at, omit).page(min(offset, 2**31), min(limit, MAX_HITS))
+        found = _Search(index, db, query, at, omit)
+        return found.page(min(offset, 2**31), min(limit, MAX_HITS), plain)
 
     return index.read(run, refresh=refresh)
 
 
 class _Search:
     def __init__(
-        self, index: Index, db: Connection, query: Query, now: float, omit: Collection[Entry]
+        self, index: Index, db: Connection, query: Query, now: float, omit: Collection["Entry"]
     ) -> None:
         self._index, self._db, self._query, self._now = index, db, query, now
         today = index.clock.local(now).date()
@@ -100,9 +107,9 @@ class _Search:
                 # Every recording and photo would crowd any list but a folder's.
                 self._listed = self._within.both(Within() if query.value_of("folder") else NO_FILES)
 
-    def page(self, offset: int, limit: int) -> Results:
+    def page(self, offset: int, limit: int, plain: bool) -> Results:
         if not self._query.text and (name := self._query.value_of(LINKS_TO)):
-            return self._backlinks(name, offset, limit)
+            return self._backlinks(name, offset, limit, plain)
         order: dict[int, float] = {}
         last = float("inf")
         for section, score in self._in_order(offset + limit):
@@ -114,7 +121,7 @@ class _Search:
         scores = dict(list(order.items())[offset:])
         wanted, ranks = self._spelling.terms, self._scoring.ranks
         return Results(
-            hits_of(self._index, self._db, scores, wanted, self._now, ranks),
+            hits_of(self._index, self._db, scores, wanted, self._now, ranks, plain=plain),
             total,
             offset,
             Order.NEWEST if self._listed and self._query.order is Order.BEST else self._query.order,
@@ -126,16 +133,16 @@ class _Search:
             files=self._index.readings(self._db).missing() if self._scoring.text else Missing(),
         )
 
-    def _backlinks(self, name: str, offset: int, limit: int) -> Results:
+    def _backlinks(self, name: str, offset: int, limit: int, plain: bool) -> Results:
         links, newest = backlinks.links_to(self._db, name), self._query.order is not Order.OLDEST
         order = Order.NEWEST if newest else Order.OLDEST
         rows = [
             row
-            for group in self._groups()
+            for group in self._groups
             for row in backlinks.lines(self._db, links, self._within.both(group), newest=newest)
             if (row["path"], row["line"]) not in self._omitted_lines
         ]
-        hits = line_hits(self._index, rows[offset : offset + limit], self._now)
+        hits = line_hits(self._index, rows[offset : offset + limit], self._now, plain=plain)
         return Results(hits, len(rows), offset, order, is_filtered=True)
 
     def _keep_to(self, period: Period) -> bool:
@@ -170,16 +177,19 @@ class _Search:
         def by_date(chosen: Selection, score: float) -> Iterator[tuple[int, float]]:
             return ((s, score) for s in chosen.by_date(db, count, newest=order is not Order.OLDEST))
 
-        for group in self._groups():
+        for group in self._groups:
             if self._listed or self._signs or order is not Order.BEST:
                 yield from by_date(self._exact(group), 1)
             if order is Order.BEST:
                 yield from self._scoring.best_first([place.both(group) for place in self._places])
             # What is left has a word only inside a longer one, or only one that is not scored.
             scored = [word for word in self._scoring.words if not word.longer]
-            if order is not Order.BEST or len(scored) < len(self._sought):
+            if order is not Order.BEST:
                 yield from by_date(self._found(group), 0)
+            elif len(scored) < len(self._sought):
+                yield from ((section, 0) for section in self._found(group).last(db, count))
 
+    @cached_property
     def _groups(self) -> list[Within]:
         """Return the files that come first, and Obsidian's excluded files, if there are any."""
         settings = self._index.vault.settings
@@ -200,7 +210,7 @@ class _Search:
     def _total(self) -> int:
         close: set[int] = set()  # In meaning, though they may share no word.
         if self._index.embeddings != "off" and self._query.order is Order.BEST:
-            for group in self._groups():
+            for group in self._groups:
                 close.update(self._scoring.scores([place.both(group) for place in self._places]))
         return len(close) + self._found(Within()).minus(close).count(self._db)
 
@@ -235,7 +245,7 @@ class _Search:
         return self._within.also("day BETWEEN ? AND ?", *days)
 
 
-def _sections_of(db: Connection, entry: Entry) -> list[int]:
+def _sections_of(db: Connection, entry: "Entry") -> list[int]:
     """Return the sections that hold an entry. A long one is in several pieces."""
     rows = db.execute(
         f"SELECT sections.id, text FROM notes JOIN sections ON sections.id"

@@ -61,6 +61,11 @@ class Selection(NamedTuple):
     def count(self, db: Connection) -> int:
         return int(db.execute(f"SELECT count(*) FROM ({self.sql})", self.values).fetchone()[0])
 
+    def last(self, db: Connection, limit: int) -> list[int]:
+        """Return those that were indexed last. It is far quicker than to sort all by date."""
+        rows = db.execute(f"{self.sql} ORDER BY 1 DESC LIMIT ?", [*self.values, limit])
+        return [section for (section,) in rows]
+
     def by_date(self, db: Connection, limit: int, *, newest: bool = True) -> list[int]:
         way = "DESC" if newest else "ASC"
         rows = db.execute(

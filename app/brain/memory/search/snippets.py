@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from brain.memory.index import terms
+from brain.memory.index.columns import JOINT
 from brain.vault.markdown.quotations import is_quotation
 
 MAX_WORDS, LEAD_WORDS, MAX_CHARS, MAX_OCCURRENCES = 40, 5, 400, 4
@@ -15,8 +16,8 @@ class Snippet(NamedTuple):
     is_whole: bool
 
 
-def snippet(text: str, wanted: set[str]) -> Snippet:
-    """Return the stretch with the most wanted terms."""
+def snippet(text: str, wanted: set[str], source: str) -> Snippet:
+    """Return the stretch with the most wanted terms. `source` has the same lines, as written."""
     pieces, start, skipped = text.split(), 0, 0
     if len(text) > MAX_CHARS or len(pieces) > MAX_WORDS:
         by_piece = terms.by_piece(text, with_numbers=any(term[0].isdecimal() for term in wanted))
@@ -26,8 +27,8 @@ def snippet(text: str, wanted: set[str]) -> Snippet:
     words = " ".join(pieces[start:end])[skipped:]
     before = "…" if start or skipped else ""
     after = "…" if len(words) > MAX_CHARS or end < len(pieces) else ""
-    shown = before + words[:MAX_CHARS] + after
-    return Snippet(shown, _quotes(text, start, end), is_whole=not (before or after))
+    shown = before + (words[:MAX_CHARS].strip(JOINT) if before or after else words) + after
+    return Snippet(shown, _quotes(text, source, start, end), is_whole=not (before or after))
 
 
 def _lead_in(piece: str, wanted: set[str]) -> int:
@@ -68,12 +69,12 @@ def _places(by_piece: list[str], wanted: set[str]) -> Iterator[tuple[int, str]]:
             at = lines.find("\n", at) % len(lines)
 
 
-def _quotes(text: str, start: int, end: int) -> bool:
+def _quotes(text: str, source: str, start: int, end: int) -> bool:
     place = 0
-    if ">" not in text:
+    if ">" not in source:
         return False
-    for line in text.split("\n"):
+    for line, written in zip(text.split("\n"), source.split("\n"), strict=True):
         first, place = place, place + len(line.split())
-        if first < end and place > start and is_quotation(line):
+        if first < end and place > start and is_quotation(written):
             return True
     return False

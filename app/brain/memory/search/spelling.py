@@ -1,14 +1,13 @@
 """Finds how the vault spells the words of a query: in other groups, inside compounds, or right."""
 
 import json
-import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from brain.memory.index.lexicon import Lexicon, spelling_of
-from brain.memory.index.terms import PREFIX_CHARS, STOP_WORDS, WORD_MAX_CHARS, terms_of
+from brain.memory.index.lexicon import Lexicon
+from brain.memory.index.terms import PREFIX_CHARS, STOP_WORDS, WORD_MAX_CHARS, spelling_of, terms_of
 from brain.memory.index.words import numbers, splitting
 from brain.memory.search import ranking
 from brain.memory.search.ranking import OWN_COLUMNS, Word
@@ -21,9 +20,6 @@ TWO_SLIPS_CHARS = 8
 SENTENCE_WORDS = 4
 # A phone number keeps its last digits, whatever code stands before them.
 LOCAL_DIGITS = 7
-# A word such as e-mail or Wi-Fi is written with its hyphen as often as without.
-_HYPHENATED = re.compile(r"(?<![\w'-])([^\W\d_]{1,3})-([^\W\d_]+)(?![\w'-])")
-_HYPHEN_PLACES = (1, 2, 3)
 
 
 class Typed(NamedTuple):
@@ -75,30 +71,14 @@ class Spelling:
         yield from self._words_in(text[done:])
 
     def _words_in(self, text: str) -> Iterator[Typed]:
-        """Yield the words. One with a hyphen stays whole if the vault also has it without."""
+        """Yield the words. One with a hyphen stays whole if the vault has it, with or without."""
         text, done = splitting.normal(text), 0
-        for match in islice(_HYPHENATED.finditer(text), MAX_WORDS):
-            parts = [part.casefold() for part in match.groups()]
-            if (joined := "".join(parts)) not in STOP_WORDS and self._notes(joined):
-                yield from _tokens_in(text[done : match.start()])
-                yield Typed(match[0], [joined], parts)
-                done = match.end()
+        for start, first, last in islice(splitting.hyphenated(text), MAX_WORDS):
+            if (joined := (first + last).casefold()) not in STOP_WORDS and self._is_held(joined):
+                yield from _tokens_in(text[done:start])
+                done = start + len(f"{first}-{last}")
+                yield Typed(text[start:done], [joined], [first.casefold(), last.casefold()])
         yield from _tokens_in(text[done:])
-
-    def _hyphenated(self, word: str) -> list[str]:
-        """Return the two parts of a word, if some note writes it with a hyphen between them."""
-        splits = [[word[:at], word[at:]] for at in _HYPHEN_PLACES if len(word) - at > 1]
-        # One look rules out nearly every word.
-        ends = " OR ".join(_phrases(end)[0] for _, end in splits)
-        for parts in splits if ends and self._is_somewhere(f"({ends})") else ():
-            rows = self._db.execute(
-                "SELECT 1 FROM section_terms(?) AS found JOIN sections ON id = found.rowid"
-                " WHERE heading || sections.text LIKE ? LIMIT 1",
-                [_in_a_row(parts), f"%-{parts[1]}%"],
-            )
-            if rows.fetchall():
-                return parts
-        return []
 
     def _is_one_number(self, number: Typed) -> bool:
         """Return whether the vault has a number with spaces in it, which may also be several."""
@@ -114,19 +94,20 @@ class Spelling:
         readings = readings + ([] if is_number else digits)
         phrases = [phrase for reading in readings for phrase in _phrases(reading)]
         notes = sum(map(self._notes, readings))
-        may_be_two = word.isalpha() and not is_in_sentence and not splitting.is_unspaced(word)
-        parts = typed.parts or (self._hyphenated(word) if may_be_two else [])
-        if parts[1:] and (count := self._count(row := _in_a_row(parts))):
-            phrases, notes = [*phrases, row], max(notes, count)
+        parts, is_common = typed.parts, notes > ranking.COMMON_WORD_NOTES
+        if parts[1:] and (count := notes if is_common else self._count(_in_a_row(parts))):
+            phrases, notes = [*phrases, _in_a_row(parts)], max(notes, count)
         self.terms.update(term for each in readings + parts for term in terms_of(each))
         if splitting.is_unspaced(word):
             phrase = f'"{terms_of(word)[0]}"*'  # One character is the start of its pairs.
             return Word(count, (phrase, phrase)) if (count := self._count(phrase)) else None
         # Where a word has hits enough of its own, those inside longer words would never be reached.
-        has_enough = notes > ranking.COMMON_WORD_NOTES
-        longer = [] if has_enough else self._held(self._compounds(spelling_of(word)))
+        compounds = () if is_common else self._compounds(spelling_of(word))
         if notes:
+            longer = list(islice(compounds, MAX_LONGER))
+            self.terms.update(terms_of(each)[0] for each in longer)
             return Word(notes, tuple(phrases), _stems(longer))
+        longer = self._held(compounds)
         # The vault may have it with another ending. Otherwise a guess is better than nothing.
         started = self._started(word) if word.isalpha() else None
         guesses = [] if longer or is_sure else self._guesses(word, bool(started), is_in_sentence)
@@ -142,8 +123,8 @@ class Spelling:
 
     def _started(self, word: str) -> Word | None:
         """Return the words that share its first five letters, or that start with a short one."""
-        if count := self._count(_phrases(word)[1]):
-            return Word(count, _phrases(word))
+        if count := self._count(start := _phrases(word)[1]):
+            return Word(count, (start,))
         phrase = f'"{word}"*'
         if (len(word) > 1 or not word.isascii()) and (count := self._count(phrase)):
             return Word(count, (phrase,))

@@ -6,7 +6,7 @@ from functools import partial
 from markupsafe import Markup, escape
 from starlette.responses import Response
 
-from brain.channels.web.pages.common import Paging, given, remembered, render, words
+from brain.channels.web.pages.common import Paging, given, remembered, render
 from brain.channels.web.visit import Visit
 from brain.errors import BrainError
 from brain.memory.index import terms
@@ -31,7 +31,9 @@ def show(visit: Visit) -> Response:
     index, query, paging = visit.home.index, given(visit, "q"), Paging.of(visit, PAGE_HITS)
     filters = {name: given(visit, name) for name in FILTERS}
     is_asked = bool(query or any(filters.values()))
-    seek = partial(find, index, None, query, paging.size, offset=paging.skip, reads_files=False)
+    seek = partial(
+        find, index, None, query, paging.size, offset=paging.skip, reads_files=False, plain=True
+    )
     try:
         found, error = seek(filters=filters if is_asked else {"sort": Order.NEWEST}), ""
     except BrainError as fault:
@@ -66,7 +68,7 @@ def _sought(query: str, results: Results) -> set[str]:
 
 
 def _marked(sought: set[str], text: str) -> Markup:
-    pieces = re.split(r"(\w+)", words(text))
+    pieces = re.split(r"(\w+)", text)
     return Markup().join(
         Markup("<mark>{}</mark>").format(piece)
         if place % 2 and sought and not sought.isdisjoint(terms.of_piece(piece).split())

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Iterator
 
 import regex
 
@@ -14,14 +15,19 @@ _LETTERS = rf"[\p{{L}}\p{{N}}--{_UNSPACED}][\p{{L}}\p{{N}}\p{{M}}--{_UNSPACED}]*
 _SIGNED = r"[A-Za-z](?:\+\+|[+#](?![^\W_]))"
 _TOKEN = regex.compile(rf"(?:{_UNSPACED_LETTER})+|{_SIGNED}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
 _ASCII_TOKEN = re.compile(rf"{_SIGNED}|[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
+# A word such as e-mail or Wi-Fi is written with its hyphen as often as without. The hyphen stands
+# first in the pattern, which lets the engine skip from one to the next.
+_SHORT_START = "|".join(rf"(?<=(?<![\w'-])([^\W\d_]{{{count}}})-)" for count in (1, 2, 3))
+_HYPHENATED = re.compile(rf"-(?:{_SHORT_START})([^\W\d_]{{2,}}+)(?![\w'-])")
 _CONTRACTION = re.compile("'(?:s|d|m|ll|re|ve)$")
 _CHARACTER = regex.compile(_UNSPACED_LETTER, regex.V1)
 _PART = regex.compile(r"\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d']+")
 # Accents, vowel points and the like, which people leave out as often as not, and what is not seen.
 # The vowel signs of Indian and South-East Asian scripts are letters in all but name, and stay.
+# So do the voicing marks of Japanese.
 _OPTIONAL = regex.compile(
     r"[[\p{M}&&[\p{Inherited}\p{Hebrew}\p{Arabic}\p{Syriac}\p{Cyrillic}\p{ccc=Nukta}]]"
-    r"\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}]",
+    r"\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}--[\u3099\u309a]]",
     regex.V1,
 )
 _PUNCTUATION = bytes(set(string.punctuation.encode()) - set(b"'`+#"))
@@ -53,6 +59,13 @@ def normal(text: str) -> str:
 def pieces(text: str) -> list[str]:
     """Split text at spaces and plain punctuation. It is quick, and leaves `tokens` little to do."""
     return text.encode(errors="replace").translate(_BLANKING).decode().split()
+
+
+def hyphenated(text: str) -> Iterator[tuple[int, str, str]]:
+    """Yield where each word that may also be written with no hyphen starts, and its two parts."""
+    for match in _HYPHENATED.finditer(text):
+        first = match[1] or match[2] or match[3]
+        yield match.start() - len(first), first, match[4]
 
 
 def tokens(text: str) -> list[str]:
