@@ -6,6 +6,7 @@ from brain.agenda import birthdays, events, reminders, tasks
 from brain.agenda.calendar.feeds import Feeds, Reading
 from brain.agenda.items import Agenda, Item, Kind
 from brain.locales import Translator
+from brain.locales.lists import first_names
 from brain.memory.index.database import Index
 from brain.owners import serves_admin
 from brain.readers.event import Event
@@ -83,8 +84,7 @@ class Agendas:
     def _unclear(self, notes: list[str]) -> list[str]:
         if not notes:
             return []
-        more = len(notes) - MAX_NAMED
-        listed = ", ".join(map(code, notes[:MAX_NAMED])) + (f" +{more}" if more > 0 else "")
+        listed = first_names([code(note) for note in notes], MAX_NAMED)
         text = self._i18n.gettext(
             "I cannot tell the birthday in {notes}. Write it like 1985-03-14.", notes=listed
         )

@@ -4,6 +4,7 @@ from datetime import date
 
 from brain.agenda.items import Item, Kind
 from brain.locales import Translator
+from brain.locales.lists import first_names
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
 from brain.vault.names import name_of
@@ -92,9 +93,8 @@ class Wording:
         return facts
 
     def _people(self, item: Item) -> str:
-        names = [clipped(str(person), FACT_MAX_CHARS) for person in item.attendees[:MAX_PEOPLE]]
-        more = len(item.attendees) - MAX_PEOPLE
-        return ", ".join(names) + (f" +{more}" if more > 0 else "")
+        names = [clipped(str(person), FACT_MAX_CHARS) for person in item.attendees]
+        return first_names(names, MAX_PEOPLE)
 
     def _year(self, day: date) -> str:
         return "" if abs((day - self.today).days) < 180 else f" {day.year}"

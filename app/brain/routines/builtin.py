@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from brain.errors import BrainError
 from brain.locales import Translator
+from brain.locales.lists import first_lines
 from brain.memory.index.database import Index
 from brain.memory.upkeep import health
 from brain.routines.nightly.inbox_notes import inbox_files, inbox_folders
@@ -59,7 +60,7 @@ class BuiltIns:
             "{count} items are in the Inbox, oldest first:",
             len(lines),
         )
-        return _listing(heading, lines)
+        return self._listing(heading, lines)
 
     def _links(self) -> str:
         broken = health.check(self._index).broken_links
@@ -67,10 +68,9 @@ class BuiltIns:
         heading = self._i18n.ngettext(
             "{count} link is broken:", "{count} links are broken:", len(lines)
         )
-        return _listing(heading, lines)
+        return self._listing(heading, lines)
 
-
-def _listing(heading: str, lines: Sequence[str]) -> str:
-    """Return the list, or nothing if it is empty, so that nothing is sent."""
-    shown = [*lines[:MAX_LINES], "…"] if len(lines) > MAX_LINES else lines
-    return "\n".join([heading, *(f"- {line}" for line in shown)]) if lines else ""
+    def _listing(self, heading: str, lines: Sequence[str]) -> str:
+        """Return the list, or nothing if it is empty, so that nothing is sent."""
+        shown = first_lines(self._i18n, lines, MAX_LINES)
+        return "\n".join([heading, *(f"- {line}" for line in shown)]) if lines else ""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from brain.alerts import Alerts
 from brain.errors import BrainError
 from brain.locales import Translator
+from brain.locales.lists import first_lines
 from brain.settings import Settings
 from brain.store import Store, changesets
 from brain.store.facts import Fact
@@ -92,7 +93,7 @@ class Sync:
     def _ask(self, question: Question, to: Address) -> None:
         text, labels = question.in_chat(self._i18n)
         buttons = [Button(labels[choice], f"sync {choice} {question.name}") for choice in labels]
-        self._alerts.tell(_listing(text, question.paths), to, buttons=[buttons])
+        self._alerts.tell(self._listing(text, question.paths), to, buttons=[buttons])
 
     def catch_up(self) -> None:
         """Take in what other devices wrote, if there is a remote. `run` reports a failure."""
@@ -173,15 +174,13 @@ class Sync:
         }
         for kind, text in texts.items():
             if paths := [path for path, conflict in conflicts.items() if conflict is kind]:
-                self._alerts.tell(_listing(text, paths))
+                self._alerts.tell(self._listing(text, paths))
 
     def _list_new(self, topic: str, text: str, paths: list[str]) -> None:
         with self._store.transaction():
             if new := self._alerts.take_new(topic, paths):
-                self._alerts.tell(_listing(text, new))
+                self._alerts.tell(self._listing(text, new))
 
-
-def _listing(text: str, paths: Sequence[str]) -> str:
-    more = ["…"] if len(paths) > MAX_LISTED else []
-    lines = [text, "", *(f"- {code(path)}" for path in paths[:MAX_LISTED]), *more]
-    return encodable("\n".join(lines).rstrip())
+    def _listing(self, text: str, paths: Sequence[str]) -> str:
+        lines = first_lines(self._i18n, [code(path) for path in paths], MAX_LISTED)
+        return encodable("\n".join([text, "", *(f"- {line}" for line in lines)]).rstrip())

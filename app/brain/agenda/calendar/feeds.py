@@ -7,6 +7,7 @@ from pathlib import Path
 from brain.agenda.calendar import cache
 from brain.agenda.calendar.outcome import FEED_MEGABYTES, FeedFault
 from brain.locales import Translator
+from brain.locales.lists import first_names
 from brain.readers.event import Event
 from brain.store import Store
 from brain.store.facts import Fact
@@ -101,8 +102,7 @@ class Feeds:
         i18n, gaps = self._i18n, []
         if feed.skipped:
             titles = [code(clipped(each, NAME_MAX_CHARS) or "?") for each in feed.skipped]
-            more = len(titles) - MAX_NAMED
-            listed = ", ".join(titles[:MAX_NAMED]) + (f" +{more}" if more > 0 else "")
+            listed = first_names(titles, MAX_NAMED)
             text = i18n.gettext(
                 "{calendar} has events that I cannot read: {titles}", calendar=name, titles=listed
             )

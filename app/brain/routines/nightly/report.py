@@ -8,6 +8,7 @@ from brain.agenda.gather import Agendas
 from brain.agenda.items import Item, Kind
 from brain.agenda.wording import Wording
 from brain.locales import Translator
+from brain.locales.lists import first_lines, first_names
 from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.memory.upkeep.health import Problem
@@ -84,15 +85,13 @@ class Evening:
         return Item(Kind.TASK, as_read(placed.task.text), self._day, task=placed.task)
 
     def _list(self, title: str, lines: list[str], count: int) -> str:
-        if (more := count - len(lines)) > 0:
-            lines.append(self._i18n.gettext("… and {count} more", count=more))
+        lines = first_lines(self._i18n, lines, MAX_LINES, total=count)
         return "\n".join([f"**{title}**", *lines]) if lines else ""
 
 
 def from_inbox(i18n: Translator, paths: Sequence[str]) -> str:
-    names = ", ".join(escaped(name_of(path)) for path in paths[:MAX_LINES])
-    more = f" +{len(paths) - MAX_LINES}" if paths[MAX_LINES:] else ""
-    return names and i18n.gettext("📥 Filed from the Inbox: {notes}", notes=names + more)
+    names = first_names([escaped(name_of(path)) for path in paths], MAX_LINES)
+    return names and i18n.gettext("📥 Filed from the Inbox: {notes}", notes=names)
 
 
 def health(i18n: Translator, trend: Mapping[str, float]) -> str:

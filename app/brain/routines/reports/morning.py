@@ -7,6 +7,7 @@ from brain.agenda.gather import Agendas
 from brain.agenda.items import Agenda, Item, Kind
 from brain.agenda.wording import Wording
 from brain.locales import Translator
+from brain.locales.lists import first_lines
 from brain.memory.index import views
 from brain.memory.index.database import Index
 from brain.owners import serves_admin
@@ -15,6 +16,7 @@ from brain.routines.reports.lines import short
 from brain.routines.reports.timetable import CHECKUP, DAY
 from brain.text import quoted
 from brain.vault.reading.buttons import open_buttons
+from brain.vault.tasks import Task
 
 MAX_PEOPLE, PEOPLE_A_MEETING, TASKS_A_PERSON = 6, 3, 2
 # The longest day, and the time that the doctor may take.
@@ -60,12 +62,14 @@ class Brief:
         if found := people.contacts(index, [card.path], self._today).get(card.path):
             last = i18n.gettext("Last contact: {day}", day=short_day(found[-1].day))
             yield " · ".join(filter(None, [last, short(people.gist(found[-1]))]))
-        tasks = [placed.task for placed in people.open_with(index, card.path)]
-        for task in tasks[:TASKS_A_PERSON]:
-            due = i18n.gettext("due {day}", day=short_day(task.due)) if task.due else ""
-            yield " · ".join(filter(None, [f"☐ {short(task.text)}", due]))
-        if (more := len(tasks) - TASKS_A_PERSON) > 0:
-            yield i18n.gettext("… and {count} more", count=more)
+        tasks = [self._task(placed.task) for placed in people.open_with(index, card.path)]
+        yield from first_lines(i18n, tasks, TASKS_A_PERSON)
+
+    def _task(self, task: Task) -> str:
+        line = f"☐ {short(task.text)}"
+        if task.due:
+            line += " · " + self._i18n.gettext("due {day}", day=self._wording.short_day(task.due))
+        return line
 
     def _doctors_line(self) -> list[str]:
         """Return the doctor's green report, if it is fresh. A red one has come by itself."""

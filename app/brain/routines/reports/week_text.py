@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from brain.agenda.wording import Wording
 from brain.locales import Translator
+from brain.locales.lists import first_lines
 from brain.memory.index.views import PlacedTask
 from brain.routines.reports.lines import short
 from brain.routines.reports.week import Goal, Idle, Week
@@ -53,9 +54,8 @@ class WeekText:
     def for_chat(self, max_lines: int = CHAT_LINES) -> list[str]:
         paragraphs = []
         for title, lines, mark in self._sections(lambda _, label: short(label), short):
-            shown = [f"{mark} {line}".strip() for line in lines[:max_lines]]
-            if (more := len(lines) - max_lines) > 0:
-                shown.append(self._i18n.gettext("… and {count} more", count=more))
+            marked = [f"{mark} {line}".strip() for line in lines]
+            shown = first_lines(self._i18n, marked, max_lines)
             paragraphs.append("\n".join([f"**{title}**", *shown]))
         return paragraphs
 
