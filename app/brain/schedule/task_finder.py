@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from brain.errors import BrainError
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.schedule.job import Job, JobKind, TaskLink
 from brain.schedule.jobs import Jobs, JobState, StoredJob
@@ -42,7 +42,7 @@ class TaskFinder:
     def references(self, tasks: Iterable[tuple[str, Task]]) -> list[str]:
         """Return a name for each path and task, which outlasts a tick and any move of its line."""
         placed = list(tasks)
-        sql = "SELECT key, path FROM tasks WHERE key IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT key, path FROM tasks WHERE key {AMONG}"
         rows = self._index.rows(sql, json.dumps([task.key for _, task in placed]), refresh=False)
         holders: defaultdict[str, list[str]] = defaultdict(list)
         for key, path in rows:

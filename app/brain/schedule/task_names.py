@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from brain.errors import BrainError
 from brain.memory.index import views
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
 from brain.schedule.task_finder import NO_CONFLICT_COPY, Found, TaskFinder, words_of
 from brain.vault.names import fold
@@ -82,7 +83,7 @@ def _anywhere(index: Index, *pieces: str) -> list[Found]:
     holds = re.compile("|".join(map(re.escape, pieces))).search
     pairs = zip(texts.split("\n"), fold(texts).split("\n"), strict=True)
     fits = [text for text, folded in pairs if holds(folded)]
-    among = f"text IN (SELECT value FROM json_each(?)) AND {NO_CONFLICT_COPY} ORDER BY path, line"
+    among = f"text {AMONG} AND {NO_CONFLICT_COPY} ORDER BY path, line"
     rows = views.tasks(index, among, json.dumps(fits), refresh=False)
     return [
         Found(r.path, r.task) for r in rows if not (r.outside and index.vault.is_attachment(r.path))

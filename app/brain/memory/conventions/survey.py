@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from sqlite3 import Row
 
 from brain.memory.conventions.kinds import ARCHIVES, KEYS, CardKind, bare, kind_of, plain
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.vault.names import fold, name_of
 from brain.vault.obsidian.bases import Mark, Place, marks_in
@@ -70,7 +70,7 @@ class Survey:
         return found
 
     def properties(self, paths: Iterable[str]) -> list[dict[str, str | list[str]]]:
-        sql = "SELECT properties FROM notes WHERE path IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT properties FROM notes WHERE path {AMONG}"
         return [json.loads(each) for (each,) in self._rows(sql, json.dumps(list(paths)))]
 
     @cached_property

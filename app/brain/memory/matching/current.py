@@ -10,6 +10,7 @@ from brain.memory.conventions.card_types import Conventions
 from brain.memory.conventions.kinds import CardKind
 from brain.memory.decay import Tier
 from brain.memory.graph import lines
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
 from brain.memory.matching.notes import FINISHED, is_card
 from brain.vault.layout import MEMORY, is_standing
@@ -21,7 +22,6 @@ SUBJECT, OPEN_TASK, LINK = 1, 0.5, 0.4
 # Lists and close people are meant long after their cards last changed, so they fade by half only.
 LASTING, FORGOTTEN = 2.5, 0.1
 _OWN = re.compile(r"(my|our|мо[йяи]|наш[аи]?|benim|bizim|mening|bizning)\b", re.IGNORECASE)
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def current_cards(index: Index) -> list[Row]:
@@ -34,7 +34,7 @@ def current_cards(index: Index) -> list[Row]:
         f"SELECT stem, folder, description, status, plain_type, tags, digest, {usage.COLUMNS},"
         # A clipped page says where it is from, and its name and description are a stranger's.
         " coalesce(json_extract(properties, '$.source'), json_extract(properties, '$.url'), '')"
-        f" LIKE '%http%' AS is_clipped FROM notes WHERE +kind = 'note' AND (path {_AMONG} OR id IN"
+        f" LIKE '%http%' AS is_clipped FROM notes WHERE +kind = 'note' AND (path {AMONG} OR id IN"
         f" (SELECT id FROM notes WHERE kind = 'note' ORDER BY modified DESC LIMIT {LATEST}))",
         usage.most_used(index.store, MOST_USED),
     )
@@ -50,13 +50,13 @@ def current_cards(index: Index) -> list[Row]:
     ranks = usage.ranks(index.store, index.vault, notes, index.clock.now())
     links = Counter[str]()
     for source, target in rows(
-        f"SELECT DISTINCT path, target FROM links WHERE path {_AMONG} AND NOT outside", [*ranks]
+        f"SELECT DISTINCT path, target FROM links WHERE path {AMONG} AND NOT outside", [*ranks]
     ):
         links[target] += ranks[source].relevance > 0.5
-    sql = f"SELECT path FROM tasks WHERE path {_AMONG} AND +status = 'open'"
+    sql = f"SELECT path FROM tasks WHERE path {AMONG} AND +status = 'open'"
     busy = {path for (path,) in rows(sql, [*ranks])}
 
-    sql = f"SELECT target FROM links WHERE path {_AMONG}"
+    sql = f"SELECT target FROM links WHERE path {AMONG}"
     remembered = {path for (path,) in rows(sql, [MEMORY])}
 
     def weight(note: Row) -> float:

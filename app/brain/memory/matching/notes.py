@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from brain.memory import usage
 from brain.memory.graph import names_of
-from brain.memory.index.columns import SHIFT, NoteKind
+from brain.memory.index.columns import AMONG, SHIFT, NoteKind
 from brain.memory.index.database import Index
 from brain.memory.index.parse import digest_of
 from brain.memory.matching.postings import Postings, rarity
@@ -37,7 +37,6 @@ MIN_SCORE, MIN_SHARE = 0.45, 0.2
 MIN_ENTRY_SCORE, MIN_ENTRY_SHARE = 0.6, 0.6
 # For each sentence: how many notes have their use looked up, how many are read, and how many kept.
 RANKED, READ, KEPT = 60, 12, 6
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _COLUMNS = f"id, title, aliases, description, status, plain_type, digest, {usage.COLUMNS}"
 IsKnown = Callable[[str], bool]
 
@@ -98,7 +97,7 @@ def _passages(db: Connection, sections: Iterable[int]) -> list[Passage]:
     """Return those of the sections that hold any of the owner's words."""
     rows = db.execute(
         "SELECT path, heading, text FROM sections JOIN notes"
-        f" ON notes.id = sections.id >> {SHIFT} WHERE sections.id {_AMONG} AND NOT outside"
+        f" ON notes.id = sections.id >> {SHIFT} WHERE sections.id {AMONG} AND NOT outside"
         " ORDER BY sections.id",
         [json.dumps([*sections])],
     )
@@ -197,7 +196,7 @@ class _Matcher:
             texts[path] += text
         sql = "SELECT path, text FROM tasks WHERE +status = 'open' AND NOT outside"
         for path, task in self._db.execute(
-            f"{sql} AND path {_AMONG}", [json.dumps([note["path"] for note in notes])]
+            f"{sql} AND path {AMONG}", [json.dumps([note["path"] for note in notes])]
         ):
             tasks[path].append(task)
         found = {}
@@ -237,11 +236,11 @@ class _Matcher:
         return {word: weight * share for word, weight in said.items()}, doubt
 
     def _of_kind(self, kind: NoteKind, ids: Iterable[int]) -> set[int]:
-        sql = f"SELECT id FROM notes WHERE kind = ? AND id {_AMONG}"
+        sql = f"SELECT id FROM notes WHERE kind = ? AND id {AMONG}"
         return {note for (note,) in self._db.execute(sql, [kind, json.dumps([*ids])])}
 
     def _rows(self, select: str, ids: list[int]) -> list[Row]:
-        return self._db.execute(f"{select} WHERE id {_AMONG}", [json.dumps(ids)]).fetchall()
+        return self._db.execute(f"{select} WHERE id {AMONG}", [json.dumps(ids)]).fetchall()
 
 
 @cache

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from brain.memory.index.columns import AMONG
 from brain.memory.query import functions
 from brain.vault.names import fold
 
@@ -14,7 +15,6 @@ _TEXT = "text COLLATE FOLDED AS text"
 _NAMED = "path, stem COLLATE FOLDED AS name, folder COLLATE FOLDED AS folder"
 _IS_NOTE = "+kind NOT IN ('file', 'ignored', 'conflict')"
 _IS_OWN_NOTE = f"{_IS_NOTE} AND +kind != 'attachment'"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 VIEWS = {
     "notes": f"{_NAMED}, plain_type AS type, status,"
     " nullif(description, '') COLLATE FOLDED AS description, day,"
@@ -97,7 +97,7 @@ class Views:
         """Return those of the texts that are the path or name of one of the owner's notes."""
         rows = self.db.execute(
             f"SELECT path, stem FROM {self._index}.notes WHERE {_IS_OWN_NOTE}"
-            f" AND (path {_AMONG} OR name {_AMONG})",
+            f" AND (path {AMONG} OR name {AMONG})",
             [json.dumps(list(texts)), json.dumps(list(map(fold, texts)))],
         )
         return {text for row in rows if row[0] not in outside_notes for text in row}

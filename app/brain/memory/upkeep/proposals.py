@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from brain.locales import Translator
 from brain.memory.graph import Graph
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
 from brain.memory.upkeep.decisions import Decisions, Outcome
 from brain.memory.upkeep.difference import describe_difference
@@ -49,7 +50,7 @@ class Proposals:
     def waiting(self) -> list[Duplicates]:
         """Return the queued pairs whose notes are both still there, by the index as it is."""
         queue = _QUEUE.get(self._store)
-        sql = "SELECT path FROM notes WHERE path IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT path FROM notes WHERE path {AMONG}"
         wanted = json.dumps([path for pair in queue for path in pair.paths])
         there = {path for (path,) in self._index.rows(sql, wanted, refresh=False)}
         return [pair for pair in queue if there.issuperset(pair.paths)]

@@ -6,6 +6,7 @@ from brain.memory.conventions.card_types import Conventions
 from brain.memory.conventions.kinds import CardKind
 from brain.memory.conventions.survey import is_archived
 from brain.memory.index import views
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
 from brain.memory.matching.notes import FINISHED
 
@@ -16,12 +17,11 @@ _AT_REST = (
     *("complete", "completed", "finished", "closed", "canceled", "abandoned"),
     *("готово", "завершён", "завершен", "архив", "пауза", "bitti", "tamamlandı", "tugagan"),
 )
-ANY_OF = "IN (SELECT value FROM json_each(?))"
 
 
 def cards_of(index: Index, kind: CardKind) -> list[views.Note]:
     paths = json.dumps(sorted(Conventions(index).cards(kind)))
-    return views.notes(index, f"path {ANY_OF}", paths, refresh=False)
+    return views.notes(index, f"path {AMONG}", paths, refresh=False)
 
 
 def is_active(card: views.Note) -> bool:

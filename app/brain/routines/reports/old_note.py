@@ -8,9 +8,8 @@ from typing import NamedTuple
 from brain.memory import usage
 from brain.memory.decay import Tier
 from brain.memory.index import views
-from brain.memory.index.columns import SHIFT, NoteKind
+from brain.memory.index.columns import AMONG, SHIFT, NoteKind
 from brain.memory.index.database import Index
-from brain.routines.reports.cards import ANY_OF
 from brain.text import without_emphasis
 from brain.vault.instructions import is_instructions
 from brain.vault.layout import MAPS, is_standing
@@ -29,8 +28,8 @@ SELECT DISTINCT target FROM links JOIN notes USING (path)
 WHERE kind = '{NoteKind.DATED}' AND day BETWEEN ? AND ? AND target IS NOT NULL
 """
 _NEIGHBOURS = f"""
-SELECT target, path FROM links WHERE path {ANY_OF} AND target IS NOT NULL
-UNION SELECT path, target FROM links WHERE target {ANY_OF}
+SELECT target, path FROM links WHERE path {AMONG} AND target IS NOT NULL
+UNION SELECT path, target FROM links WHERE target {AMONG}
 """
 _BACKLINKS = "SELECT target, count(*) FROM links WHERE property IS NULL GROUP BY 1"
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from brain.agenda.items import Item
 from brain.memory.index import views
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
-from brain.routines.reports.cards import ANY_OF, PEOPLE, cards_of
+from brain.routines.reports.cards import PEOPLE, cards_of
 from brain.text.wikilinks import WIKILINK, as_read
 from brain.vault.names import fold, name_of
 
@@ -21,18 +21,18 @@ _NOT_A_TASK = "NOT EXISTS (SELECT 1 FROM tasks WHERE tasks.path = links.path AND
 # Without `+0 days`, an older SQLite takes 30 February for a date.
 _CONTACTS = f"""
 SELECT path, substr(value, 1, 10), '', 0 FROM properties
-WHERE path {ANY_OF} AND +key IN ('last_contact', 'last-contact', 'last contact')
+WHERE path {AMONG} AND +key IN ('last_contact', 'last-contact', 'last contact')
   AND date(substr(value, 1, 10), '+0 days') IS substr(value, 1, 10) AND value > '0001'
 UNION ALL
 SELECT target, day, iif(kind = '{NoteKind.DATED}' AND property IS NULL, text, stem), 1
 FROM links JOIN notes USING (path)
-WHERE target {ANY_OF} AND day IS NOT NULL AND NOT outside AND {_NOT_A_TASK} AND (
+WHERE target {AMONG} AND day IS NOT NULL AND NOT outside AND {_NOT_A_TASK} AND (
     kind = '{NoteKind.DATED}' OR kind = '{NoteKind.NOTE}' AND (
         plain_type = 'meeting' OR stem GLOB day || '*'
         OR property IN ('people', 'attendees', 'participants', 'with')))
 UNION ALL
 SELECT links.path, day, text, 2 FROM links JOIN notes ON notes.path = target
-WHERE links.path {ANY_OF} AND kind = '{NoteKind.DATED}' AND property IS NULL AND NOT outside
+WHERE links.path {AMONG} AND kind = '{NoteKind.DATED}' AND property IS NULL AND NOT outside
   AND {_NOT_A_TASK}
 ORDER BY 4
 """

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from brain.agenda.gather import Agendas
 from brain.agenda.items import Kind, days_from
 from brain.memory.index import views
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.routines.reports import people
-from brain.routines.reports.cards import ANY_OF, PEOPLE, PROJECTS, cards_of, is_active
+from brain.routines.reports.cards import PEOPLE, PROJECTS, cards_of, is_active
 from brain.routines.reports.old_note import OldNote, old_note
 from brain.vault.layout import GOALS, Vault
 from brain.vault.schema import REVIEW_TYPE
@@ -78,7 +78,7 @@ def gather(index: Index, agendas: Agendas, last: date) -> Week:
     slipped = views.tasks(index, late, *map(str, (first, last, today)), refresh=False)
     persons, projects = cards_of(index, PEOPLE), cards_of(index, PROJECTS)
     reviews = [note.path for note in views.notes(index, "type = ?", REVIEW_TYPE, refresh=False)]
-    shown = views.links(index, f"path {ANY_OF}", json.dumps(reviews), refresh=False)
+    shown = views.links(index, f"path {AMONG}", json.dumps(reviews), refresh=False)
     besides = {*reviews, *(card.path for card in persons + projects)}
     return Week(
         [Day(day, entries[day], ticks[day], events[day]) for day in days_from(first, last)],
