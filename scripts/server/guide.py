@@ -31,7 +31,7 @@ place: docs/sync.md and docs/operations.md say how."""
 
 
 def ask_all(host: str) -> None:
-    """Nothing is written until every answer is there."""
+    """Ask the questions and save the answers. Nothing is written until all are there."""
     click.echo("A few questions, once. Tokens do not show as you paste them.\n")
     urls = {name: os.environ[name] for name in SERVICE_URLS if os.environ.get(name)}
     variables = _until_right(_server)

@@ -109,9 +109,8 @@ def _open(file: Path, passwords: list[str]) -> tuple[str, str]:
         if attempt == len(passwords):
             passwords.append(_ask(file))
         try:
-            return _vault(passwords[attempt]).decrypt(file.read_bytes()).decode(), passwords[
-                attempt
-            ]
+            password = passwords[attempt]
+            return _vault(password).decrypt(file.read_bytes()).decode(), password
         except AnsibleError:
             continue
     raise click.ClickException(f"That password does not open {file.relative_to(CHECKOUT)}.")

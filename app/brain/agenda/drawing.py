@@ -80,7 +80,7 @@ def draw(agenda: Agenda, i18n: Translator, page: Page | None = None) -> Drawing:
         parts.append("\n".join([f"**{title}**", *map(wording.line, overdue)]))
     parts += (f"⚠️ {warning}" for warning in agenda.stale + agenda.gaps)
     buttons = action_rows(items + overdue, wording, i18n, f"today {shown}" if page else "task")
-    buttons += _ways_on(agenda, shown, more, i18n, verb)
+    buttons += _navigation(agenda, shown, more, i18n, verb)
     return Drawing("\n\n".join(parts), buttons)
 
 
@@ -116,7 +116,7 @@ def _days(agenda: Agenda, items: list[Item], wording: Wording, i18n: Translator)
         yield f"**{' – '.join(days)}**\n" + i18n.gettext("Nothing is planned.")
 
 
-def _ways_on(
+def _navigation(
     agenda: Agenda, page: Page, more: int, i18n: Translator, verb: str
 ) -> list[list[Button]]:
     """Return the buttons that lead to the rest of this list, and to the other lists."""

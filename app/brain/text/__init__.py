@@ -1,7 +1,7 @@
 """Shortens text, and puts it into Markdown or a terminal without giving it any power."""
 
 from brain.text.characters import encodable, printable, visible
-from brain.text.cutting import clipped, one_line, shorten
+from brain.text.cutting import clipped, cut, one_line, shorten
 from brain.text.markdown import (
     code,
     code_block,
@@ -21,6 +21,7 @@ __all__ = [
     "code_block",
     "code_span",
     "code_spans",
+    "cut",
     "encodable",
     "escaped",
     "fenced",

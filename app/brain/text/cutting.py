@@ -8,7 +8,11 @@ def shorten(text: str, max_chars: int) -> str:
 
 def clipped(text: str, max_chars: int) -> str:
     """Cut text to one short line for the owner."""
-    text = one_line(text)
+    return cut(one_line(text), max_chars)
+
+
+def cut(text: str, max_chars: int) -> str:
+    """Cut text for the owner, and keep its lines."""
     return text if len(text) <= max_chars else f"{text[:max_chars]}…"
 
 

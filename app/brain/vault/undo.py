@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from brain.errors import Translatable
 from brain.vault.diff.excerpts import merged_back
-from brain.vault.diff.fingerprint import Finder, digest_of, head_of
+from brain.vault.diff.fingerprint import FileFinder, digest_of, head_of
 from brain.vault.errors import VaultError, cannot_write
 from brain.vault.journal import Action, Change
 from brain.vault.layout import TRASH
@@ -86,7 +86,7 @@ class _Plan:
     """Works out the steps that reverse a changeset, and what blocks them. It changes nothing."""
 
     def __init__(self, writer: Writer, changeset: str) -> None:
-        self._vault, self._finder = writer.vault, Finder(writer.vault.root)
+        self._vault, self._finder = writer.vault, FileFinder(writer.vault.root)
         self.steps: list[_Step] = []
         self.blocked: dict[_File, _Blocked] = {}
         # The names that the planned moves fill (True) or free (False).

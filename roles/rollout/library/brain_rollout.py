@@ -62,7 +62,7 @@ def stale_units(leaving: State, coming: State, is_active: Callable[[str], bool])
 
 
 def write(path: Path, text: str, mode: int = 0o600, uid: int = 0, gid: int = 0) -> None:
-    """Nobody sees half of the file, or sees it before it has its mode."""
+    """Replace a file. Nobody sees half of it, or sees it before it has its mode."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=".", delete=False) as file:
         file.write(text)
         file.flush()

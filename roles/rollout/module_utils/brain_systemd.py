@@ -86,7 +86,7 @@ def _try(trial: str, since: int) -> None:
 
 
 def _is_up(unit: str, since: int) -> bool:
-    """Raises once the unit has failed, even if systemd means to try again."""
+    """Whether it is active. Raises once it has failed, even if systemd means to try again."""
     state = show(unit)
     if (
         state["ActiveState"] in ("failed", "inactive")

@@ -28,7 +28,7 @@ _NAMINGS = {r"\d{4}-\d\d-\d\d\b": "YYYY-MM-DD Name", "@": "@Name"}
 
 class Learner:
     def __init__(self, survey: Survey, vault: Vault, now: datetime, ignored: Collection[str]):
-        """Nothing is learnt from the `ignored` files."""
+        """Learn from the survey's files, except the `ignored` ones."""
         self._survey, self._vault, self._now, self._ignored = survey, vault, now, ignored
         self._template_properties: dict[str, dict[str, Any]] = {}
 

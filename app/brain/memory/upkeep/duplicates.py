@@ -49,7 +49,7 @@ class Duplicates:
     certain: bool = False
 
 
-class Finder:
+class DuplicateFinder:
     def __init__(self, index: Index, graph: Graph) -> None:
         self._vault, self._graph, self._schema = index.vault, graph, Schema.readable(index.vault)
         self._journal = Journal(index.store)

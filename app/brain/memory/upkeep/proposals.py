@@ -11,7 +11,7 @@ from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
 from brain.memory.upkeep.decisions import Decisions, Outcome
 from brain.memory.upkeep.difference import describe_difference
-from brain.memory.upkeep.duplicates import Duplicates, Finder, Reason, is_backup
+from brain.memory.upkeep.duplicates import DuplicateFinder, Duplicates, Reason, is_backup
 from brain.memory.upkeep.merging import merge_notes
 from brain.store.facts import Fact
 from brain.store.outbox import Button, Buttons
@@ -38,7 +38,7 @@ class Proposals:
     def search(self) -> None:
         """Fill the queue from the vault as it is now."""
         graph = Graph.of(self._index)
-        finder = Finder(self._index, graph)
+        finder = DuplicateFinder(self._index, graph)
         pairs = finder.exact()
         self._decisions.learn_from_undos()
         self.replace_queue(self._decisions.apply(graph, pairs + finder.similar(pairs)))

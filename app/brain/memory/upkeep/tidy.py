@@ -12,7 +12,7 @@ from brain.memory.graph import Graph
 from brain.memory.index.database import Index
 from brain.memory.upkeep import health, maps, repair
 from brain.memory.upkeep.decisions import Decisions, Outcome
-from brain.memory.upkeep.duplicates import Duplicates, Finder
+from brain.memory.upkeep.duplicates import DuplicateFinder, Duplicates
 from brain.memory.upkeep.health import Problem
 from brain.memory.upkeep.merging import merge_notes
 from brain.memory.upkeep.note_names import loose_key
@@ -43,7 +43,7 @@ def tidy(index: Index, i18n: Translator, writer: Writer | None = None) -> TidyRe
     done, graph, decisions = TidyReport(), Graph.of(index), Decisions(index.store)
     decisions.learn_from_undos()
     for _ in range(MAX_ROUNDS):
-        finder = Finder(index, graph)
+        finder = DuplicateFinder(index, graph)
         found = finder.exact()
         _remember_restored(index, graph, found)
         pairs = decisions.apply(graph, found)
@@ -59,7 +59,7 @@ def tidy(index: Index, i18n: Translator, writer: Writer | None = None) -> TidyRe
             break
         graph = Graph.of(index)
     gone = {pair.paths[1] for pair in done.merged}
-    similar = Finder(index, graph).similar(found)
+    similar = DuplicateFinder(index, graph).similar(found)
     done.proposals = [
         replace(pair, certain=False)
         for pair in pairs + decisions.apply(graph, similar)
@@ -67,25 +67,21 @@ def tidy(index: Index, i18n: Translator, writer: Writer | None = None) -> TidyRe
     ]
     if writer:
         Proposals(index, i18n).replace_queue(done.proposals)
-    done.maps = renew_maps(index, i18n, writer, graph, done.failed)
+    done.maps = _renew_maps(index, i18n, writer, graph, done.failed)
     done.orphans = health.orphans(index)
     done.failed = list(dict.fromkeys(done.failed))
     return done
 
 
-def renew_maps(
-    index: Index,
-    i18n: Translator,
-    writer: Writer | None,
-    graph: Graph,
-    failed: list[Problem] | None = None,
+def _renew_maps(
+    index: Index, i18n: Translator, writer: Writer | None, graph: Graph, failed: list[Problem]
 ) -> list[str]:
     changes = maps.changes(index, i18n, graph)
     if writer is None:
         return list(changes)
     renewed = []
     for path, text in changes.items():
-        with _recording_failure([] if failed is None else failed, path):
+        with _recording_failure(failed, path):
             if text is None:
                 writer.trash(path)
             elif path in graph.files:

@@ -8,7 +8,7 @@ from brain.locales import Translator
 
 
 def for_this_install(text: str, i18n: Translator) -> str:
-    """A server has the inventory's names and needs sudo. Elsewhere, `brain` may be off the PATH."""
+    """Reword a remedy: for a server's inventory and sudo, or for a `brain` that is off the PATH."""
     if i18n.is_server:
         return i18n.advice(text).replace("`chmod ", "`sudo chmod ")
     program = Path(sys.executable).with_name("brain")

@@ -70,7 +70,7 @@ class NightlyPass:
         self.deadline = time.monotonic() + CHAT_SECONDS  # Past it, the pass has hung.
 
     async def run(self) -> bool:
-        """Return whether all went well."""
+        """Run each part of the pass and report; return whether all went well."""
         self._begin()
         await self._part("syncing", asyncio.to_thread(self._sync.catch_up))
         await self._part("waiting for the chat", self._let_chat_finish())

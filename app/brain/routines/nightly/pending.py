@@ -185,7 +185,7 @@ class Pending:
 
 
 def _inbox_item(new: NewLines) -> Item:
-    """Nothing tells the owner's own note from a clipped page, so each is outside text."""
+    """Return a note of the Inbox as outside text, since it may be a clipped page."""
     kind, text = "addition" if new.is_addition else "note", "\n".join(new.lines)
     line = _line(kind=kind, filed=False, note=new.path, text=shorten(text, ITEM_MAX_CHARS))
     mark = Mark(note=new.path, lines=tuple(map(digest, new.lines)), in_inbox=True)

@@ -10,7 +10,7 @@ from brain.routines.nightly.state import PASS_STATE, PassState, Summary
 from brain.schedule.runs import Run, Runs, RunState
 from brain.store import Store
 from brain.store.origin import Trust
-from brain.text import code, shorten
+from brain.text import code, cut, one_line, shorten
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 from brain.vault.markdown import daily
@@ -149,11 +149,11 @@ class Review:
             return
         # Keyed by the turn's final trust, so that outside text never reaches a trusted batch.
         key = f"{run.trust} {state.marks[0].note}"
-        gist = shorten(" ".join(run.result.split()), GIST_MAX_CHARS)
+        gist = shorten(one_line(run.result), GIST_MAX_CHARS)
         state.gists[key] = f"{state.gists.get(key, '')}\n- {gist}"[-GISTS_MAX_CHARS:]
         if state.ends_day:
             written = "\n".join(self._agent_entries()[state.agent_entries :]) or run.result
-            text = written[:SUMMARY_MAX_CHARS] + "…" * (len(written) > SUMMARY_MAX_CHARS)
+            text = cut(written, SUMMARY_MAX_CHARS)
             is_outside = run.trust is Trust.OUTSIDE
             state.summaries.append(
                 Summary(note=state.marks[0].note, text=text, is_outside=is_outside)

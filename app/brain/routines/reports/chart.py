@@ -17,7 +17,7 @@ COLOURS, MUTED, PANEL = ("#4fc3f7", "#7bd88f", "#ffb74d"), "#9aa4b1", "#222730"
 
 
 def chart(title: str, days: Sequence[Day], weekdays: Sequence[str], i18n: Translator) -> bytes:
-    """`weekdays` are their short names, from Monday on."""
+    """Return the PNG. `weekdays` are their short names, from Monday on."""
     labels = i18n.gettext("Entries"), i18n.gettext("Tasks done"), i18n.gettext("Events")
     counts = zip(*((day.entries, day.done, day.events) for day in days), strict=True)
     series = [each for each in zip(labels, COLOURS, counts, strict=True) if any(each[2])]

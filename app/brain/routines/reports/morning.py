@@ -73,10 +73,8 @@ class Brief:
 
     def _doctors_line(self) -> list[str]:
         """Return the doctor's green report, if it is fresh. A red one has come by itself."""
-        clock, checkup = (
-            self._index.clock,
-            CHECKUP.get(self._index.store) if serves_admin() else None,
-        )
+        clock = self._index.clock
+        checkup = CHECKUP.get(self._index.store) if serves_admin() else None
         if not (checkup and checkup.is_healthy and 0 <= clock.now() - checkup.at < FRESH_SECONDS):
             return []
         if (at := clock.local(checkup.at)).date() == self._today:

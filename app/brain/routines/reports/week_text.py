@@ -60,7 +60,7 @@ class WeekText:
         return paragraphs
 
     def for_note(self, link: Link) -> list[str]:
-        """No line is a checkbox or has a field, which would make each task two."""
+        """Return the note's sections. No line is a checkbox or has a field, lest a task be two."""
 
         def linked(path: str, label: str) -> str:
             return link(path, re.sub(r"[\[\]|]", "", label))
@@ -99,12 +99,8 @@ class WeekText:
         ]
         yield from (section for section in sections if section.lines)
         if old := week.old_note:
-            line = " · ".join(
-                filter(
-                    None,
-                    [named(old.path), _whole(clipped(as_read(old.about), ABOUT_MAX_CHARS))],
-                )
-            )
+            about = _whole(clipped(as_read(old.about), ABOUT_MAX_CHARS))
+            line = " · ".join(filter(None, [named(old.path), about]))
             if old.linked_with:
                 why = i18n.gettext(
                     "linked with {note}, which came up this week", note=named(old.linked_with)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from brain.vault.diff.fingerprint import digest_of
-from brain.vault.markdown.merge import merge
+from brain.vault.markdown.merge import merge, shared_start
 
 # Whole lines within this many bytes of a change are kept with it, to find the place again.
 CONTEXT_BYTES = 1000
@@ -62,10 +62,8 @@ def cut(before: bytes, after: bytes) -> tuple[bytes, bytes, Excerpts | None]:
     passages: list[_Region] = []
     for change in _changes(before, after, _Region(0, len(before), 0, len(after))):
         start, end = _context_start(after, change.start), _context_end(after, change.end)
-        old_start, old_end = (
-            change.old_start - change.start + start,
-            change.old_end + end - change.end,
-        )
+        old_start = change.old_start - change.start + start
+        old_end = change.old_end + end - change.end
         if passages and start <= passages[-1].end:
             old_start, _, start, _ = passages.pop()
         passages.append(_Region(old_start, old_end, start, end))
@@ -92,8 +90,8 @@ def merged_back(before: bytes, after: bytes, note: bytes) -> bytes | None:
 def _changes(before: bytes, after: bytes, region: _Region) -> Iterator[_Region]:
     """Yield the regions that differ, by splitting again and again at text that both sides have."""
     old, new = before[region.old_start : region.old_end], after[region.start : region.end]
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     old_start, old_end = region.old_start + head, region.old_end - tail
     start, end = region.start + head, region.end - tail
     old_size, size = old_end - old_start, end - start
@@ -112,15 +110,6 @@ def _nearest(text: bytes, probe: bytes, near: int, start: int, end: int) -> int 
     """Return the place of the copy of `probe` in `text[start:end]` that is closest to `near`."""
     places = text.find(probe, near, end), text.rfind(probe, start, min(near + len(probe), end))
     return min((at for at in places if at >= 0), key=lambda at: abs(at - near), default=None)
-
-
-def _shared(one: bytes, other: bytes) -> int:
-    """Return how many bytes the two begin with alike."""
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
-    return low
 
 
 def _context_start(text: bytes, at: int) -> int:

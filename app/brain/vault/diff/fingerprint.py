@@ -52,7 +52,7 @@ class Fingerprint(BaseModel, frozen=True, defer_build=True):
         return 2 * sum(map(len, kept)) > sum(map(len, self.samples))
 
 
-class Finder:
+class FileFinder:
     """Looks for files by their content, outside hidden folders. It lists the vault only once."""
 
     def __init__(self, root: Path) -> None:
@@ -69,8 +69,7 @@ class Finder:
             folders[:] = [name for name in folders if not name.startswith(".")]
             for file in (f"{folder}/{name}" for name in names if not name.startswith(".")):
                 with suppress(OSError):
-                    if stat.S_ISREG((status := os.lstat(file)).st_mode) and os.access(
-                        file, os.R_OK
-                    ):
+                    status = os.lstat(file)
+                    if stat.S_ISREG(status.st_mode) and os.access(file, os.R_OK):
                         found[min(status.st_size, NOTE_LIMIT)].append(file)
         return found

@@ -60,10 +60,8 @@ def links_in(note: str, masked_body: str | None = None) -> list[Link]:
         opening = text.rfind("(", 0, match.start(group))
         if not text.endswith("]]", 0, opening):
             link = Link(unquote(match[group]), *match.span(group), False)
-            label, is_embed = (
-                note[match.start() + 1 : opening - 1],
-                text.endswith("!", 0, match.start()),
-            )
+            label = note[match.start() + 1 : opening - 1]
+            is_embed = text.endswith("!", 0, match.start())
             found.append(link._replace(label=label or None, is_embed=is_embed))
     return sorted(found, key=lambda link: link.start)
 

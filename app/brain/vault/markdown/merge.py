@@ -4,7 +4,7 @@ Unlike diff3, changes that merely touch do not conflict: two turns that each add
 same list can be undone in either order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 Hunk = tuple[int, int, list[str]]  # Lines [start, end) of the base become these.
@@ -32,8 +32,8 @@ def _lines(text: str) -> list[str]:
 
 def _hunks(base: list[str], side: list[str]) -> Iterator[Hunk]:
     # The matcher is quadratic, and most of a note is the same on both sides.
-    head = _shared(base, side)
-    tail = _shared(base[head:][::-1], side[head:][::-1])
+    head = shared_start(base, side)
+    tail = shared_start(base[head:][::-1], side[head:][::-1])
     base, side = base[head : len(base) - tail], side[head : len(side) - tail]
     matcher = SequenceMatcher(None, base, side, autojunk=len(side) > 2000)
     for tag, start, end, new_start, new_end in matcher.get_opcodes():
@@ -41,7 +41,10 @@ def _hunks(base: list[str], side: list[str]) -> Iterator[Hunk]:
             yield head + start, head + end, side[new_start:new_end]
 
 
-def _shared(one: list[str], other: list[str]) -> int:
-    """Return how many lines the two begin with alike."""
-    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differing, min(len(one), len(other)))
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """Return how many lines or bytes the two begin with alike."""
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low

@@ -52,11 +52,8 @@ class NewNote:
         return _VARIABLE.sub(self._variable, text)
 
     def _variable(self, match: re.Match[str]) -> str:
-        settings, name, count, unit, notation = (
-            self.settings,
-            match[1].lower(),
-            *match.groups("")[1:],
-        )
+        settings, name = self.settings, match[1].lower()
+        count, unit, notation = match.groups("")[1:]
         if name == "title":
             return self.title
         if settings.day_of(self.path):
