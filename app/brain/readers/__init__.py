@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
+from io import BufferedReader
 from pathlib import Path
 
 from brain.readers.faults import TEXT_MEGABYTES, FileFault, PermanentFailure, TransientFailure
@@ -25,6 +26,11 @@ def serve(read: Callable[..., str], *, seconds: int, megabytes: int) -> None:
     with redirect_stdout(sys.stderr):
         answer = _outcome(read)
     sys.stdout.buffer.write(answer)
+
+
+def open_file(path: str | Path) -> BufferedReader:
+    """Open a file to read. A link could lead out of the vault, and a pipe would never end."""
+    return open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb")
 
 
 def extend_time(seconds: int) -> None:

@@ -2,13 +2,16 @@
 
 import base64
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from brain.readers import process
+from brain.readers import open_file, process
 from brain.readers.faults import FileFailure, FileFault
-from brain.readers.formats import FileText, Page
+from brain.readers.formats import FileText, Page, format_of
+
+SHORT_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class FileReader:
 
         Only the fault `DELAYED` is worth another try. OCR takes a second or two for each page.
         """
+        if (text := _short_text(file)) is not None:
+            return FileText.unpaged(text)
         try:
             pages, fault = json.loads(await self._read(file, "pages", ocr=self.ocr_languages))
         except FileFailure as failure:
@@ -50,3 +55,13 @@ class FileReader:
         return await process.read(
             "formats", path=str(file), form=form, zone=self.zone.key, **details
         )
+
+
+def _short_text(file: Path) -> str | None:
+    """Return a short plain text in UTF-8. It needs no library, and so is not worth a process."""
+    with suppress(OSError, UnicodeError), open_file(file) as opened:
+        content = opened.read(SHORT_BYTES)
+        is_plain = format_of(file.name, content) == format_of("", content) == "plain"
+        if is_plain and len(content) < SHORT_BYTES:
+            return content.decode("utf-8-sig")
+    return None

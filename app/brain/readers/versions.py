@@ -23,7 +23,7 @@ def suffix_for(name: str, content: bytes) -> str | None:
     format = format_of(name)
     if format == "plain":
         return NOTE if name.lower().endswith(".md.txt") or not _is_utf_8(content) else None
-    return None if format in (None, "pdf", "picture") else NOTE
+    return None if format in (None, "pdf", "picture", "archive") else NOTE
 
 
 def _is_utf_8(content: bytes) -> bool:

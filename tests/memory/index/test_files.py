@@ -1,9 +1,11 @@
 """The words of files that are not notes."""
 
+import io
 import json
 import time
 from dataclasses import replace
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
 
@@ -38,7 +40,7 @@ def opened(monkeypatch):
 
 
 def test_a_file_is_read_once_and_nothing_is_put_beside_it(home, write, contents, opened):
-    write({"a/Lease.pdf": samples.pdf("The parties", "", "No trombones"), "b.zip": b"PK"})
+    write({"a/Lease.pdf": samples.pdf("The parties", "", "No trombones"), "b.ogg": b"OggS\0"})
     before = contents()
     assert search(home.index, "trombone").files.waiting == 1
     assert read_all(home) == 1
@@ -68,6 +70,34 @@ def test_the_words_follow_the_file_and_go_with_it(home, write):
     read_all(home)
     assert hits(home, "medlars") == []
     assert b"medlars" not in (home.index.folder / "texts.db").read_bytes()
+
+
+def test_a_file_with_no_known_suffix_is_read_if_it_holds_text(home, write):
+    texts = {
+        "LICENSE": b"quince",
+        "v1.2/run.go": "\ufeff// quince".encode(),
+        "Old.nfo": "Квитанция за отопление и горячую воду, quince".encode("cp1251"),
+        "Saved.reg": "quince".encode("utf-16"),
+        "Scan": samples.pdf("quince"),
+    }
+    write(texts | {"Voice.ogg": b"OggS\0 quince", "Song.mp1": b"\xff\xfe\0\0" * 9, "Empty": b""})
+    read_all(home)
+    assert {path for path, _, _ in hits(home, "quince")} == set(texts)
+    assert hits(home, "отопление") == [("Old.nfo", "", True)]
+    assert home.index.missing_words() == (0, 0)
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8", "cp866"])
+def test_an_archive_is_found_by_the_names_in_it(home, write, encoding):
+    name = "Документы/Договор аренды квартиры.pdf"
+    written = name.encode(encoding or "utf-8")
+    stand_in = "x" * len(written) if encoding else name  # An ASCII name gets no flag for UTF-8.
+    with ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr(stand_in, "")
+    write({"Flat.zip": packed.getvalue().replace(stand_in.encode(), written)})
+    read_all(home)
+    (hit,) = search(home.index, "аренда").hits
+    assert (hit.path, hit.snippet) == ("Flat.zip", name)
 
 
 def test_a_file_with_a_text_version_is_found_once(home, write):

@@ -86,7 +86,7 @@ def _unescaped(found: re.Match[str]) -> str:
 
 def _is_document(name: str) -> bool:
     is_table_or_text = name.lower().endswith((".csv", ".tsv", ".txt"))
-    is_document = format_of(name) not in (None, "plain", "html")
+    is_document = format_of(name) not in (None, "plain", "html", "archive")
     return is_table_or_text or is_document or kind_of(name) != "document"
 
 

@@ -4,7 +4,6 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from brain.readers.faults import FileFault
-from brain.readers.formats import format_of
 
 RETRY_SECONDS, MAX_TRIES = 120, 4
 _WAITING = "digest IS NULL AND is_picture <= :ocr"
@@ -29,14 +28,12 @@ class Readings:
         """Without OCR, a picture is not waited for."""
         self._db, self._ocr = db, {"ocr": has_ocr}
 
-    def add(self, path: str, stamp: int, modified: float) -> bool:
-        """Have a file read, if its format has words; return whether it has."""
-        if format := format_of(path):
-            self._db.execute(
-                "INSERT INTO readings (path, stamp, modified, is_picture) VALUES (?, ?, ?, ?)",
-                [path, stamp, modified, format == "picture"],
-            )
-        return bool(format)
+    def add(self, path: str, stamp: int, modified: float, format: str) -> None:
+        """Have a file read."""
+        self._db.execute(
+            "INSERT INTO readings (path, stamp, modified, is_picture) VALUES (?, ?, ?, ?)",
+            [path, stamp, modified, format == "picture"],
+        )
 
     def remove(self, path: str) -> None:
         self._db.execute("DELETE FROM readings WHERE path = ?", [path])

@@ -5,6 +5,7 @@ import json
 import operator
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime, time, tzinfo
 from itertools import takewhile
 from pathlib import Path
@@ -17,8 +18,8 @@ from brain.memory.index.lexicon import Learner
 from brain.memory.index.parse import NAME_ONLY, NoteParser, ParsedNote, Section
 from brain.memory.index.readings import Readings
 from brain.memory.index.tables import Tables
-from brain.readers import versions
-from brain.readers.formats import format_of
+from brain.readers import open_file, versions
+from brain.readers.formats import HEAD_BYTES, format_of
 from brain.vault.names import fold, is_note, name_of
 from brain.vault.schema import DAILY, outline
 
@@ -45,6 +46,7 @@ class Loaded(NamedTuple):
     parsed: ParsedNote
     stamp: int
     modified: float = 0.0
+    format: str | None = None  # Of a file that is not a note, if it may have words.
 
 
 def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
@@ -53,12 +55,18 @@ def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
     try:
         if not is_note(path):
             modified = os.lstat(f"{root}/{path}").st_mtime
-            return Loaded(_FILE, stamp, modified)
+            return Loaded(_FILE, stamp, modified, format_of(path) or _format_within(root, path))
         content, status = scan.content_of(root, path)
     except OSError:
         return Loaded(parser.read(path, None), stamp)
     stamp = scan.settled_stamp(status)
     return Loaded(parser.read(path, content), stamp, status.st_mtime)
+
+
+def _format_within(root: Path, path: str) -> str | None:
+    with suppress(OSError), open_file(f"{root}/{path}") as file:
+        return format_of(path, file.read(HEAD_BYTES))
+    return None
 
 
 class Indexer:
@@ -72,7 +80,7 @@ class Indexer:
         return row
 
     def put(self, path: str, loaded: Loaded, old: Row | None) -> Row:
-        parsed, stamp, modified = loaded
+        parsed, stamp, modified, format = loaded
         values = self._values(parsed) | {"path": path, "stamp": stamp, "modified": modified}
         values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
         values |= {"stem": name_of(path), "folder": path.rpartition("/")[0]}
@@ -92,8 +100,9 @@ class Indexer:
         self._tables.add(path, parsed.records)
         if not old or old["kind"] != new["kind"]:
             self._tables.came_or_went(path)
-        if parsed.kind is NoteKind.FILE and not parsed.fault:
-            self.has_unread |= self._readings.add(path, stamp, modified)
+        if format:
+            self._readings.add(path, stamp, modified, format)
+            self.has_unread = True
         self._read_source_again(path)
         return new
 
@@ -114,10 +123,10 @@ class Indexer:
     def _read_source_again(self, path: str) -> None:
         """Have `a.docx` looked at anew when `a.docx.md`, which may hold its words, has changed."""
         source = path.removesuffix(versions.JPEG if path.endswith(versions.JPEG) else versions.NOTE)
-        if source != path and format_of(source) and not is_note(source):
+        if source != path and (format := format_of(source)) and not is_note(source):
             row = self.row(source)
             if row and row["kind"] == NoteKind.FILE and not row["fault"]:
-                self.put(source, Loaded(_FILE, row["stamp"], row["modified"]), row)
+                self.put(source, Loaded(_FILE, row["stamp"], row["modified"], format), row)
 
     def finish(self) -> None:
         """Write what is left to write, before the transaction ends."""

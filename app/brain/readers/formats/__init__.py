@@ -3,6 +3,8 @@
 Those modules load heavy libraries, so only the short-lived process imports them.
 """
 
+import codecs
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -21,12 +23,16 @@ _SUFFIXES = {
     "contacts": "vcf vcard",
     "html": "html htm xhtml svg",
     "canvas": "canvas",
+    "archive": "zip",
     "plain": "txt text csv tsv md markdown org rst tex srt vtt log json xml yaml yml base bib mdx"
     " qmd rmd adoc toml ini conf sql sh py js css",
 }
 _FORMATS = {
     f".{suffix}": name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()
 }
+HEAD_BYTES = 1024
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Source(NamedTuple):
@@ -56,13 +62,20 @@ class FileText(NamedTuple):
         return cls([Page(None, text)] if text.strip() else [])
 
 
-def format_of(name: str) -> str | None:
-    return _FORMATS.get(name[name.rfind(".") :].lower())
+def format_of(name: str, content: bytes = b"") -> str | None:
+    """Return the format that a file's suffix names, or else that its first `HEAD_BYTES` show."""
+    if format := _FORMATS.get(name[name.rfind(".") :].lower()):
+        return format
+    if content.startswith(b"%PDF-"):
+        return "pdf"
+    head = content[:HEAD_BYTES]
+    text = head.decode("utf-16" if head.startswith(_UTF_16) else "latin-1", errors="replace")
+    return "plain" if text and not _BINARY.search(text) else None
 
 
 def read(source: Source, format: str | None = None) -> FileText:
     """Read a file in this very process. Raise `PermanentFailure` if it gives no words at all."""
-    if not (format := format or format_of(source.name)):
+    if not (format := format or format_of(source.name, source.content)):
         raise PermanentFailure(FileFault.UNREADABLE)
     module = import_module(f"{__name__}.{format}")
     with refusing_damage():

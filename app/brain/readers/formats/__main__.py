@@ -7,7 +7,7 @@ import stat
 from collections.abc import Callable
 from pathlib import Path
 
-from brain.readers import formats, serve
+from brain.readers import formats, open_file, serve
 from brain.readers.faults import FILE_MEGABYTES, FileFault, PermanentFailure, TransientFailure
 
 
@@ -61,8 +61,7 @@ _FORMS: dict[str, Callable[..., str]] = {
 
 def _content(path: str) -> bytes:
     try:
-        # A link could lead out of the vault, and a pipe would never end.
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with open_file(path) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise PermanentFailure(FileFault.UNREADABLE)

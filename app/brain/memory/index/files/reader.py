@@ -14,6 +14,7 @@ from brain.memory.index.files.cache import TextCache
 from brain.memory.index.parse import file_sections
 from brain.memory.index.readings import MAX_TRIES, Waiting
 from brain.memory.index.rows import Indexer
+from brain.readers import open_file
 from brain.readers.faults import FILE_MEGABYTES, FileFault
 from brain.readers.files import FileReader
 from brain.readers.formats import FileText, format_of
@@ -104,8 +105,7 @@ class Reader:
 
     def _digest(self, path: str) -> str:
         """Name all that a file's words depend on. It is empty for one that cannot be read."""
-        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-        with suppress(OSError), open(os.open(self._index.vault.root / path, flags), "rb") as file:
+        with suppress(OSError), open_file(self._index.vault.root / path) as file:
             if os.fstat(file.fileno()).st_size <= FILE_MEGABYTES << 20:
                 content = hashlib.file_digest(file, "sha256").hexdigest()
                 return f"{content} {format_of(path)} {self._index.ocr_languages}"
