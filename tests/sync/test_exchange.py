@@ -397,6 +397,19 @@ def test_a_first_push_is_not_blocked_by_a_large_file_either(tmp_path, remote):
     assert git(remote, "ls-tree", "--name-only", "main") == "Plan.md"
 
 
+def test_files_that_cannot_be_read_are_named_once_and_counted(server, remote, monkeypatch):
+    for number in range(12):
+        server.write(f"Locked {number:02}.md", "Written by root.")
+    server.write("Open.md", NOTE)
+    # The tests may run as root, who can read anything.
+    monkeypatch.setattr("os.access", lambda path, _: "Locked" not in str(path))
+    assert len(server.sync().unreadable) == 12
+    server.sync()
+    [told] = server.told
+    assert told.endswith("- `Locked 09.md`\n- … and 2 more")
+    assert git(remote, "ls-tree", "--name-only", "main").split() == ["Open.md", "Plan.md"]
+
+
 def test_a_remote_that_refuses_everything_costs_no_history(server, remote):
     script(remote / "hooks/pre-receive", "echo The key is read-only >&2; exit 1")
     for note in ("One.md", "Two.md"):

@@ -63,6 +63,7 @@ class SyncResult:
     repaired: bool = False
     conflicts: dict[str, Conflict] = field(default_factory=dict)
     too_large: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
     changeset: str = field(default="", compare=False)
 
 
@@ -152,6 +153,7 @@ class _Exchange:
         finally:
             self.writer.flush()
             self.result.too_large = self.outgoing.too_large
+            self.result.unreadable = sorted(self.repository.unreadable)
 
     def _exchange_commits(self) -> None:
         repository, remote = self.repository, self.remote

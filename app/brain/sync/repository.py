@@ -84,6 +84,7 @@ class Repository:
         places = ("--path-format=absolute", "--git-dir", "--git-common-dir")
         self._git_dir, self._common = map(Path, self._vault_git("rev-parse", *places).split("\n"))
         self._check_usable()
+        self.unreadable: set[str] = set()  # The changed files that had to be passed over.
         self.lfs_folder = self._common / "lfs"
         self.git = Git(root, self._prepare(), pulse=pulse)
         self.git = replace(self.git, config=self._filters())
@@ -115,8 +116,12 @@ class Repository:
                     continue
                 with suppress(FileNotFoundError, NotADirectoryError):
                     status = os.lstat(self.root / path)
-                    if stat.S_ISREG(status.st_mode) and os.access(self.root / path, os.R_OK):
+                    if not stat.S_ISREG(status.st_mode):
+                        continue
+                    if os.access(self.root / path, os.R_OK):
                         found[path] = status.st_size
+                    else:
+                        self.unreadable.add(path)
         return found
 
     def stage(self, files: Collection[str], gone: Collection[str] = ()) -> None:

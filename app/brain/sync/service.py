@@ -74,6 +74,8 @@ class Sync:
                 self._alerts.clear(FAULT)
             text = self._i18n.gettext("Too large for the git remote, so kept only here:")
             self._list_new("sync large", text, result.too_large)
+            text = self._i18n.gettext("I am not allowed to read these, so they are not synced:")
+            self._list_new("sync unreadable", text, result.unreadable)
         finally:
             self._report_conflicts(result.conflicts)
             if result.repaired:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain.commands.undoing import undo
+from brain.vault.errors import VaultError
 from brain.vault.journal import AGENT
 from brain.vault.obsidian.tasks_plugin import Symbol, TaskSettings
 from brain.vault.tasks import Status, lines
@@ -124,3 +125,10 @@ def test_a_task_keeps_its_key_through_a_tick_and_comes_back_as_it_was(words, fie
     done = task_in(lines.ticked(task, DEFAULTS, TODAY))
     assert (done.key, done.status, done.completed) == (task.key, Status.DONE, TODAY)
     assert lines.reopened(done, DEFAULTS) == task.source
+
+
+def test_a_task_on_the_calendar_s_last_day_is_refused_a_later_one(home):
+    (home.vault.root / "A.md").write_text(note := "- [ ] Some day 📅 9999-12-31\n")
+    with pytest.raises(VaultError, match="outside the years"):
+        TaskEditor(home.writer("test:1", AGENT), TODAY).put_off("A.md", tasks_in(note)[0].key)
+    assert home.vault.peek("A.md") == note

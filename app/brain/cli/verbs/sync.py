@@ -44,4 +44,5 @@ def command(remove: bool | None, vault: Path | None) -> None:
     conflicts = [f"{path}: {kind}" for path, kind in result.conflicts.items()]
     say_list("Conflicts, with both sides kept in place", conflicts, most=None)
     say_list("Too large for the remote", result.too_large, most=None)
+    say_list("Not sent, since they cannot be read", result.unreadable, most=None)
     say_list("Settings", home.sync.report_settings())

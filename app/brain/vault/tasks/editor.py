@@ -116,7 +116,11 @@ class TaskEditor:
         def changed(note: str) -> str:
             task, others = self._find(note, path, key)
             found.append(task)
-            return _replaced(note, task, list(filter(None, change(task, others))))
+            try:
+                return _replaced(note, task, list(filter(None, change(task, others))))
+            except OverflowError:
+                text = Translatable("A date of that task would fall outside the years 1 to 9999.")
+                raise VaultError(text) from None
 
         self._writer.rewrite(path, changed)
         return found[-1]
