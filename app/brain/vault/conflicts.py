@@ -10,7 +10,9 @@ from brain.vault.names import safe_name
 
 # Syncthing's, Obsidian Sync's and Dropbox's, our own, and obsidian-git's list.
 _COPY = re.compile(
-    r"\.sync-conflict-\d|[( ]conflicted copy|\(conflict \d|^conflict-files-obsidian-git", re.I
+    r"\.sync-conflict-\d|\(.*conflicted copy.*\)|\(conflict \d{4}-\d\d-\d\d \d{4}\)"
+    r"|^conflict-files-obsidian-git",
+    re.IGNORECASE,
 )
 
 
