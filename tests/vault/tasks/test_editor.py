@@ -132,3 +132,13 @@ def test_a_task_on_the_calendar_s_last_day_is_refused_a_later_one(home):
     with pytest.raises(VaultError, match="outside the years"):
         TaskEditor(home.writer("test:1", AGENT), TODAY).put_off("A.md", tasks_in(note)[0].key)
     assert home.vault.peek("A.md") == note
+
+
+def test_a_task_that_moves_to_another_folder_keeps_its_relative_links(home):
+    note = "- [ ] Ask [Bo](../people/Bo%20Park.md), [[./Plan#Cost]] and [[Ann]]\n"
+    writer = home.writer("test:1", AGENT)
+    writer.create("daily/A.md", note)
+    writer.create("projects/home/B.md", "")
+    TaskEditor(writer, TODAY).move("daily/A.md", tasks_in(note)[0].key, "projects/home/B.md")
+    moved = "[Bo](../../people/Bo%20Park.md), [[../../daily/Plan#Cost]] and [[Ann]]\n"
+    assert home.vault.peek("projects/home/B.md").endswith(moved)

@@ -1,5 +1,6 @@
 """Ticks, reschedules and moves tasks, through the writer. Each is found in its note afresh."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -10,6 +11,7 @@ from brain.errors import Translatable
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits
 from brain.vault.markdown.frontmatter import newline_of
+from brain.vault.markdown.links import Link, retarget
 from brain.vault.tasks import adding, lines
 from brain.vault.tasks.read import checkboxes_in, task_in
 from brain.vault.tasks.task import Status, Task
@@ -97,7 +99,7 @@ class TaskEditor:
                     Translatable("{path} is not UTF-8 text, so it was left alone.", path=path)
                 ) from None
             # In this order, a failure between the two leaves it twice rather than nowhere.
-            self._writer.rewrite(target, lambda note: added(note, item))
+            self._writer.rewrite(target, lambda note: added(note, _rebased(item, path, target)))
             self._writer.replace(path, rest.encode(), expected=content)
 
     def _edit(self, path: str, key: str, change: Callable[[Task], str]) -> Task:
@@ -131,6 +133,19 @@ class TaskEditor:
             raise TaskChanged(path)
         tasks.remove(task)
         return task, tasks
+
+
+def _rebased(item: str, path: str, target: str) -> str:
+    """Have the relative links of lines from the note at `path` lead to the same from `target`."""
+
+    def choose(link: Link) -> str | None:
+        if not link.target.startswith(("./", "../")):
+            return None
+        meant = posixpath.join("/", posixpath.dirname(path), link.target)
+        new = posixpath.relpath(meant, f"/{posixpath.dirname(target)}")
+        return new if new.startswith("../") else f"./{new}"
+
+    return retarget(item, choose, keep_words=False)
 
 
 def _start_of(note: str, task: Task) -> int:
