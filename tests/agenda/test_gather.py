@@ -151,6 +151,10 @@ def test_spellings_of_a_birthday(year, spellings):
         assert readings_of(text) == {(3, 14, year)}, text
 
 
+def test_a_birthday_may_be_a_link_to_its_day():
+    assert readings_of("[[1985-03-04]]") == {(3, 4, 1985)}
+
+
 def test_birthdays(home):
     cards = {
         "Dana": "birthday: 1985-03-10",

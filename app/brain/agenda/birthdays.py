@@ -76,7 +76,7 @@ def between(db: Connection, first: date, last: date) -> tuple[list[Item], list[s
 @lru_cache(4096)
 def readings_of(text: str) -> frozenset[Birthday]:
     """Return what a date may mean. `03/04/1985` has two readings, and `1985` has none."""
-    text = re.sub(r"[t ]\d\d?:\d\d.*", "", text.lower().strip())
+    text = re.sub(r"[t ]\d\d?:\d\d.*", "", text.lower().strip("[] "))
     text = re.sub(r"^(?:--)?(\d{4})?(\d\d)(\d\d)$(?<=.{6})", r"\1-\2-\3", text)
     year = next(map(int, re.findall(r"\d{4}", text)), 0)
     numbers = list(map(int, re.findall(r"(?<!\d)\d\d?(?!\d)", text)))
