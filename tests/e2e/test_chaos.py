@@ -8,6 +8,7 @@ KILLS = [
     ("discord", "confirm"),
     ("claude", "tools done"),
     ("pane", "think"),
+    ("bot", "tap"),
     ("bot", "transcribe"),
     ("tmux", "think"),
     ("session", "tools done"),
@@ -22,7 +23,7 @@ KILLS = [
 def test_nothing_is_lost_filed_twice_or_left_unanswered(install):
     chaos = Chaos(install, seed=3)
     install.start()
-    tally = chaos.run(36, KILLS, patience=200)
+    tally = chaos.run(36, KILLS, patience=130)
     assert chaos.traps.kills.total() == len(KILLS)
     assert chaos.one_request_turns
     assert tally == {name: [] for name in tally}

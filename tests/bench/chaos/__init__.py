@@ -34,7 +34,7 @@ BAIT = {"tick": "tick", "tap": "tap", "ocr": "receipt"} | dict.fromkeys(
 BAIT_SECONDS = 20
 IDLE = """SELECT NOT EXISTS (SELECT 1 FROM entries WHERE filed < revision OR written < revision)
     AND NOT EXISTS (SELECT 1 FROM files WHERE step IS NOT NULL)
-    AND NOT EXISTS (SELECT 1 FROM outbox WHERE sent_at IS NULL AND channel != 'web')"""
+    AND NOT EXISTS (SELECT 1 FROM outbox WHERE state = 'queued' AND channel != 'web')"""
 
 
 class Chaos:
