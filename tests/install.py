@@ -49,7 +49,7 @@ class Install:
         self.telegram = self._stack.enter_context(telegram.FakeTelegram())
         self.deepgram = self._stack.enter_context(deepgram.FakeDeepgram())
         self.model = self._stack.enter_context(model.FakeModel())
-        self.process = None
+        self.program, self.process = BRAIN, None
         (folder / "home").mkdir(parents=True, exist_ok=True)
         self.env = {
             "PATH": os.environ["PATH"],
@@ -74,7 +74,7 @@ class Install:
         start = len(self.log)
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
-                [BRAIN, "run"],
+                [self.program, "run"],
                 env=self.env,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
@@ -119,7 +119,7 @@ class Install:
     def cli(self, *arguments, **options):
         """Run a `brain` command to its end."""
         options = {"env": self.env, "cwd": self.folder, "timeout": 90, "input": ""} | options
-        return subprocess.run([BRAIN, *arguments], capture_output=True, text=True, **options)
+        return subprocess.run([self.program, *arguments], capture_output=True, text=True, **options)
 
     def say(self, text, **fields):
         """Send a text and return the reply to it."""
