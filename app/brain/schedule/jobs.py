@@ -218,7 +218,12 @@ class Jobs:
 
 def _theirs(stored: StoredJob) -> StoredJob:
     if not stored.is_theirs:
-        raise BrainError(f"Job {stored.id} is somebody else's. Only they or the admin can do that.")
+        raise BrainError(
+            Translatable(
+                "Job {number} is somebody else's. Only they or the admin can do that.",
+                number=stored.id,
+            )
+        )
     return stored
 
 
