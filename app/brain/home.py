@@ -143,7 +143,13 @@ class Home:
     def reminders(self) -> "Reminders":
         from brain.schedule.reminders import Reminders
 
-        return Reminders(self.index, self.i18n, self.owners, self.job_text)
+        return Reminders(
+            self.index,
+            self.i18n,
+            self.owners,
+            self.job_text,
+            60 * self.settings.appointment_warning_minutes,
+        )
 
     @cached_property
     def task_finder(self) -> "TaskFinder":

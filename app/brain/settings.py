@@ -257,6 +257,9 @@ class Settings(BaseModel):
     cron_retry_seconds: float = Field(
         300, gt=0, le=86400, description="the seconds before a job is tried again"
     )
+    appointment_warning_minutes: int = Field(
+        30, ge=0, le=1440, description="the minutes before an appointment to warn of it, or 0"
+    )
     morning_time: DailyTime = Field(
         "08:00", description="the local time of the morning brief, such as 08:00, or off"
     )

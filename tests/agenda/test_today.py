@@ -187,3 +187,28 @@ def test_a_task_shows_as_it_reads(chat):
     shown = chat.say("/today").message
     assert "☐ Read the lease · Home" in shown.text
     assert shown.buttons[0][0].label == "✓ Read the lease"
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_named"),
+    [
+        *((f"{mark} 2027-02-30", True) for mark in "📅⏳🛫⏰"),
+        *((text, True) for text in ("[due:: 2027-13-01]", "(@2027-04-31 09:00)", "📅 2027-3-9")),
+        *((text, True) for text in ("📅 9.3.2027", "⏰ 2027-03-10 25:00", "📅 2027-03-09 or so")),
+        *((text, False) for text in ("📅 2028-02-29", "⏳ 30 min", "[due:: ]", "[start:: 10:00]")),
+        ("(@2027-04-01 9:00 🔁 every 2 days) ⏳ [[2027-04-01]]", False),
+    ],
+)
+def test_a_task_whose_date_cannot_be_read_is_named(chat, fields, is_named):
+    chat.write("Tax.md", f"- [ ] File it {fields}\n- [x] Done 📅 2027-02-30")
+    text = chat.say("/today").text
+    assert ("day or time of File it" in text, "Done" in text) == (is_named, False)
+
+
+@pytest.mark.parametrize("ends", ["\r\r\r\r\r", "\n\r\n\r\n", "\r\r\r\n\r"], ids=repr)
+def test_a_note_with_old_mac_line_ends_has_tasks_and_keeps_its_ends(chat, ends):
+    lines = ["---", "type: list", "---", "- [ ] Oil 📅 2027-03-10", "- [ ] Tyres"]
+    chat.write("Car.md", note := "".join(map(str.__add__, lines, ends)))
+    chat.press(chat.say("/today"), "✓ Oil")
+    ticked = note.replace("[ ] Oil 📅 2027-03-10", "[x] Oil 📅 2027-03-10 ✅ 2027-03-10")
+    assert chat.home.vault.read_bytes("Car.md") == ticked.encode()

@@ -172,3 +172,9 @@ def test_help_starts_with_the_everyday_commands(chat):
     assert everyday.startswith("Every day\n")
     assert "/note" in everyday
     assert "/doctor" in system
+
+
+def test_each_status_of_a_task_is_drawn(chat):
+    chat.write("Shop.md", "- [/] Bread\n- [-] Cake\n- [>] Tea\n\n```\n- [/] code\n```")
+    lines = chat.say("/note Shop").text.splitlines()
+    assert {"☐ in progress: Bread", "• ✖️ Cake", "☐ Tea", "- [/] code"} <= set(lines)

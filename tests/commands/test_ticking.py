@@ -107,7 +107,7 @@ def test_a_repeating_reminder_is_listed_once_and_not_after_it_is_removed(chat, n
 
 def test_a_reminder_can_be_put_off_or_ticked_before_it_comes(chat, now):
     job = remind(chat, now, say="Call Ann", at="2027-01-04T15:00", notes=["Home"])
-    assert "2027-01-05 15:00" in press(chat, now, f"later j{job.id}").text
+    assert "tomorrow 15:00" in press(chat, now, f"later j{job.id}").text
     ticked = press(chat, now, f"tick j{job.id}")
     assert "[x] Call Ann" in read(chat)
     assert not Jobs(chat.home.store).count()

@@ -162,6 +162,31 @@ def test_a_guest_shares_the_notes_but_not_the_machine_the_model_or_his_jobs(runn
     assert "Removed" in brain.say(f"/jobs remove {shared}", **MARIA)["text"]
 
 
+def test_a_question_goes_to_whoever_asked_and_only_they_answer_it(running):
+    brain, phone, page = running, running.telegram, f"{running.model.url}/recipe"
+    brain.model.on("Find the recipe", tool("WebFetch", url=page, prompt="Read"), "Looked.")
+    brain.say("/clear", **MARIA)  # A mixed conversation is offered no "Always".
+    phone.say("Find the recipe", **MARIA)
+    question = sent_to(brain, MARIA, page)
+    waiting = phone.say("Allow", **ALEX)  # His words are no answer, and wait for her turn.
+    press = phone.press(question | {"chat_id": OWNER}, "Allow")
+    toasts = phone.calls["answerCallbackQuery"]
+    (toast,) = phone.wait(lambda: [each for each in toasts if each["callback_query_id"] == press])
+    assert "no longer valid" in toast["text"]
+    assert not phone.replies_to(waiting)
+    phone.press(question, "Always", user=MARIA["user"])
+    sent_to(brain, MARIA, "Looked.")
+    assert phone.wait_reply(waiting)["text"] == "OK"
+    assert [m["chat_id"] for m in phone.sent if page in m["text"]] == [MARIA["user"]]
+
+    # Her "Always" is hers alone.
+    assert "WebFetch" in brain.say("/permissions", **MARIA)["text"]
+    assert "WebFetch" not in brain.say("/permissions", **ALEX)["text"]
+    phone.say("Find the recipe", **ALEX)
+    phone.press(sent_to(brain, ALEX, page), "Deny")
+    sent_to(brain, ALEX, "Looked.")
+
+
 def test_one_person_has_one_conversation_in_two_apps_and_chooses_where_to_be_reminded(running):
     brain, discord, hers = running, running.discord, 900_000_000_000_002_002
     discord.wait_listening()

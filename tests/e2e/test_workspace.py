@@ -46,7 +46,7 @@ def test_a_conversation_is_resumed_by_its_button(brain):
     brain.say("the word is yarrow")
     brain.say("/clear")
     listing = brain.say("/resume")
-    brain.telegram.press(listing, listing["text"][:8])
+    brain.telegram.press(listing, "the word is yarrow")
     brain.telegram.wait_sent("Resumed: the word is yarrow")
     brain.say("which word?")
     assert brain.model.asked("which word?")[-1].mentions("yarrow")

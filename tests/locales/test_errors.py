@@ -31,7 +31,14 @@ FOR_A_SHELL = (
     "units/",
     "vault/open",
 )
-WRITE_TO_CHATS = ("agenda/", "agent/chat", "capture/", "commands/", "routines/", "schedule/rem")
+WRITE_TO_CHATS = (
+    "agenda/",
+    "agent/chat",
+    "capture/",
+    "commands/",
+    "routines/",
+    "schedule/reminders",
+)
 
 
 def nodes():

@@ -44,6 +44,21 @@ def test_a_small_correction_repeats_no_reminder(home):
     assert len(said(home)) == 1
 
 
+@pytest.mark.parametrize("back", [600, 3 * 3600, DAY])
+@pytest.mark.parametrize("delay", [0, 40])
+@pytest.mark.parametrize("timing", [{"cron": "0 9 * * *"}, {"every": "1d"}, {"every": "2h"}])
+def test_a_clock_that_is_set_back_across_a_reminder_does_not_repeat_it(home, timing, delay, back):
+    add(home, say="Pills", **timing)
+    (due,) = due_times(home).values()
+    fire(home, due + delay)
+    (following,) = due_times(home).values()
+    for now in (due + delay - back, due - 60, due, following - 1):
+        fire(home, now)
+    assert len(said(home)) == 1
+    fire(home, following)
+    assert len(said(home)) == 2
+
+
 def test_messages_and_alerts_do_not_wait_for_the_wrong_date(home, now):
     now.at = NOW + 365 * DAY
     entry = capture(home, "hello").id

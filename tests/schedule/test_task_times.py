@@ -43,7 +43,7 @@ def day(home, now):
         CALL,
         "* [/] Call Ann (@2027-01-04 14:30)",
         "> [!todo]\n> - [ ] Call Ann ⏰ 2:30 pm 📅 2027-01-04",
-        "- [ ] Call Ann #appointment [due:: 2027-01-04T14:30]",
+        "- [ ] Call Ann [due:: 2027-01-04T14:30]",
     ],
 )
 def test_a_task_typed_with_a_time_reminds_once(day, line):
@@ -55,6 +55,50 @@ def test_a_task_typed_with_a_time_reminds_once(day, line):
     day.write("Moved.md", f"Above.\n\n{line}")
     assert not day.at("14:31")
     assert not day.at("09:00", 5)
+
+
+def test_an_appointment_warns_once_before_it_reminds(day):
+    day.write("Home.md", f"- [ ] Dentist #appointment ⏰ 2027-01-05 00:10\n{CALL}")
+    assert not day.at("14:00")
+    day.at("23:39")
+    assert day.wakes_at == day.now.at + 60
+    (warning,) = day.at("23:40")
+    assert warning.text == "🗓 Dentist\nStarts tomorrow 00:10, in 30 minutes."
+    assert not day.at("23:55")
+    assert [shown.text.splitlines()[0] for shown in day.at("00:10", 5)] == ["⏰ Dentist"]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "times", "marks"),
+    [
+        (30, ["14:20"], "🗓"),
+        (30, ["14:40"], "⏰"),
+        (0, ["14:29", "14:30"], "⏰"),
+        (240, ["10:30", "13:00", "13:10"], "🗓"),
+    ],
+)
+def test_a_warning_comes_only_while_it_is_of_use(day, minutes, times, marks):
+    settings = day.home.settings.model_copy(update={"appointment_warning_minutes": minutes})
+    day.home = replace(day.home, settings=settings)
+    day.write("Home.md", "- [ ] Dentist #appointment ⏰ 2027-01-04 14:30")
+    assert "".join(shown.text[0] for time in times for shown in day.at(time)) == marks
+
+
+@pytest.mark.parametrize(
+    ("cron", "words"),
+    [
+        ("0 9 * * *", "daily at 09:00"),
+        ("30 7 * * 1-5", "on weekdays at 07:30"),
+        ("0 18 * * 0,3", "every Sunday, Wednesday at 18:00"),
+        ("0 9 1 * *", "on day 1 of the month"),
+        ("0 9 1 1 *", "by 0 9 1 1 *"),
+    ],
+)
+def test_jobs_puts_a_usual_repeat_into_words(day, cron, words):
+    home = day.home
+    job = JobRequest(say="Eat", cron=cron).job(home.vault, home.clock.zone, day.now.at)
+    Jobs(home.store).add(job, day.now.at)
+    assert words in day.say("/jobs").text
 
 
 def test_rewording_does_not_remind_again_and_a_new_time_does(day):
@@ -120,7 +164,7 @@ def test_it_goes_to_the_owner_who_asked(day):
 def test_jobs_tells_of_them(day):
     day.write("Home.md", CALL)
     day.at("10:00")
-    assert "Call Ann: today, Monday 2027-01-04 14:30" in day.say("/jobs").text
+    assert "Call Ann: today 14:30" in day.say("/jobs").text
 
 
 def test_while_the_vault_is_away_reminders_come_and_tasks_wait(day):

@@ -12,11 +12,11 @@ from brain.owners import serves_admin
 from brain.readers.event import Event
 from brain.schedule.task_finder import TaskFinder
 from brain.store import Store
-from brain.text import code
+from brain.text import clipped, code
 from brain.text.wikilinks import as_read
 from brain.vault.tasks import Priority
 
-MAX_DAYS, MAX_NAMED = 366, 3
+MAX_DAYS, MAX_NAMED, TITLE_MAX_CHARS = 366, 3, 40
 _KINDS = list(Kind)
 _PRIORITIES = [*list(Priority)[:3], None, *list(Priority)[3:]]
 
@@ -58,7 +58,7 @@ class Agendas:
             overdue, count = overdue[:max_overdue], count + len(missed)
         items = _with_reminders(items, [item for item in said if first <= item.day <= last])
         items.sort(key=_place)
-        gaps = calendar.gaps + self._unclear(unclear)
+        gaps = calendar.gaps + self._unclear(unclear) + self._undated()
         items, overdue = map(self._with_subjects, (items, overdue))
         return Agenda(today, first, last, items, overdue, count, calendar.stale, gaps)
 
@@ -87,6 +87,21 @@ class Agendas:
         listed = first_names([code(note) for note in notes], MAX_NAMED)
         text = self._i18n.gettext(
             "I cannot tell the birthday in {notes}. Write it like 1985-03-14.", notes=listed
+        )
+        return [text]
+
+    def _undated(self) -> list[str]:
+        if not (found := tasks.with_unreadable_date(self._index)):
+            return []
+        named = (
+            f"{code(clipped(as_read(each.task.title), TITLE_MAX_CHARS))} ({code(each.path)})"
+            for each in found[:MAX_NAMED]
+        )
+        more = len(found) - MAX_NAMED
+        text = self._i18n.gettext(
+            "I cannot read the day or time of {tasks}. Write a real one at the end of the line, "
+            "like 📅 2027-03-14 or ⏰ 2027-03-14 09:30.",
+            tasks=", ".join(named) + (f" +{more}" if more > 0 else ""),
         )
         return [text]
 

@@ -59,6 +59,11 @@ def overdue(
     return [_item(placed, placed.task.day or today, today) for placed in found], count
 
 
+def with_unreadable_date(index: Index) -> list[views.PlacedTask]:
+    where = f"has_unreadable_date AND {_OPEN} ORDER BY path, line"
+    return list(filter(_is_theirs, views.tasks(index, where, refresh=False)))
+
+
 def is_carried(item: Item) -> bool:
     """Whether a task is on its day only because it was planned for an earlier one."""
     task = item.task

@@ -66,8 +66,8 @@ class Ticking:
         except TaskChanged:
             return self._gone()
         if task.status is Status.DONE:
-            return Outcome(i18n.gettext("Already done: {task}", task=_shown(task.text)))
-        lines = [f"✅ {_shown(task.text)}"]
+            return Outcome(i18n.gettext("Already done: {task}", task=_shown(task.title)))
+        lines = [f"✅ {_shown(task.title)}"]
         if following and (day := following.day or following.start):
             lines.append(i18n.gettext("🔁 The next one is on {day}.", day=day))
         if has_unknown_rule:
@@ -79,7 +79,7 @@ class Ticking:
         if not found:
             return self._gone()
         task = self._editor.untick(found.path, found.task.key)
-        return self._done(self._i18n.gettext("Open again: {task}", task=_shown(task.text)))
+        return self._done(self._i18n.gettext("Open again: {task}", task=_shown(task.title)))
 
     def put_off(self, subject: str, days: int = 1) -> Outcome:
         """Move it so many days on. A reminder that was delivered comes again tomorrow."""
@@ -90,7 +90,7 @@ class Ticking:
         found = self._home.task_finder.find(subject)
         if not found or found.task.status is not Status.OPEN:
             return self._gone()
-        day, task = self._editor.put_off(found.path, found.task.key, days), _shown(found.task.text)
+        day, task = self._editor.put_off(found.path, found.task.key, days), _shown(found.task.title)
         return self._done(self._i18n.gettext("💤 Put off to {day}: {task}", day=day, task=task))
 
     def finish(self, number: int) -> Outcome | None:
@@ -109,7 +109,7 @@ class Ticking:
         with home.store.transaction():
             if not (run := home.reminders.take_press(self._by, number, SNOOZED)):
                 return None
-            line = home.job_text.line(home.reminders.snooze(run, length, self._jobs))
+            line = home.job_text.line(home.reminders.snooze(run, length, self._jobs), is_brief=True)
         return Outcome(f"💤 {line}", self._undo(f"reopen {number} {self.changeset}"))
 
     def reopen(self, number: int, changeset: str) -> Reply:
@@ -136,7 +136,7 @@ class Ticking:
         wall = was + max(clock.today() - was.date(), timedelta()) + timedelta(days)
         later = job.once_at(cron.first_instant(wall, clock.zone))
         stored = self._jobs.edit(number, later, clock.now())
-        return self._done(f"💤 {self._home.job_text.line(stored)}")
+        return self._done(f"💤 {self._home.job_text.line(stored, is_brief=True)}")
 
     def _one_shot(self, number: int) -> Job | None:
         job = stored.job if (stored := self._jobs.find(number)) else None

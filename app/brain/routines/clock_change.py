@@ -13,6 +13,8 @@ from brain.store.outbox import Outbox
 
 # A usage limit can last a week. A longer pause was reckoned by a wrong clock.
 MAX_PAUSE_SECONDS = 8 * 86400
+# A clock that is set back by up to this repeats no run. Beyond it, a silence would be the worse.
+NO_REPEAT_SECONDS = 25 * 3600
 # For each job that was brought forward, the time at which it had been due.
 _DISPLACED = Fact[float | None]("displaced run:{}", None)
 
@@ -62,7 +64,10 @@ def _rewind_recurring(store: Store, now: float) -> None:
     for stored in jobs.soonest():
         if stored.job and stored.job.timing.repeats and stored.next_run:
             timing = stored.job.timing
-            if stored.next_run > (timing.next_after(now + TOLERANCE_SECONDS) or stored.next_run):
+            last = Runs(store).last_time(stored.id)
+            after = max(now, last) if last and last <= now + NO_REPEAT_SECONDS else now
+            soonest = timing.next_after(max(after, now + TOLERANCE_SECONDS))
+            if stored.next_run > (soonest or stored.next_run):
                 displaced = _DISPLACED.of(str(stored.id))
                 displaced.set(store, displaced.get(store) or stored.next_run)
-                jobs.set_next_run(stored.id, timing.next_after(now))
+                jobs.set_next_run(stored.id, timing.next_after(after))

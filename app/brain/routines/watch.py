@@ -1,4 +1,4 @@
-"""Tells the admin when the vault is away, and when `state.db` had to be replaced."""
+"""Tells the admin of a vault that is away, unusable settings in it, and a replaced `state.db`."""
 
 import asyncio
 from pathlib import Path
@@ -9,6 +9,8 @@ from brain.store import Bell, Store
 from brain.store.salvage import damaged_copies
 from brain.text import code
 from brain.vault import presence
+from brain.vault.obsidian.faults import settings_faults
+from brain.vault.obsidian.settings import settings_of
 
 EVERY_SECONDS = 2
 VAULT_FAULT = "vault"
@@ -34,6 +36,7 @@ def damage_text(i18n: Translator, copy: Path) -> str:
 class Watch:
     def __init__(self, store: Store, root: Path, i18n: Translator, alerts: Alerts) -> None:
         self._store, self._root, self._i18n, self._alerts = store, root, i18n, alerts
+        self._last_faults: list[str] | None = None
 
     async def step(self) -> None:
         # In a thread, since a network mount can hang, and reminders must go on.
@@ -46,7 +49,13 @@ class Watch:
         alerts.tell_once("damaged state", {c.name: damage_text(self._i18n, c) for c in copies})
         if presence.is_away(self._root, store):
             alerts.report(VAULT_FAULT, vault_away_text(self._i18n, self._root))
-        elif alerts.faults(VAULT_FAULT):
+            return
+        faults = settings_faults(settings_of(self._root), self._i18n)
+        # Obsidian or a sync may be in the middle of writing a file, so a fault must be seen twice.
+        if faults == self._last_faults:
+            alerts.tell_once("obsidian settings", {fault: fault for fault in faults})
+        self._last_faults = faults
+        if alerts.faults(VAULT_FAULT):
             alerts.clear(VAULT_FAULT)
             store.ring(Bell.SESSION)
             store.ring(Bell.SCHEDULER)

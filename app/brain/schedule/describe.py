@@ -1,5 +1,6 @@
 """Puts jobs and their times into the owner's words, so that the model never works out a date."""
 
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -27,26 +28,42 @@ class JobText:
         self._i18n, self._clock, self._cron_enabled = i18n, clock, cron_enabled
 
     def when(self, instant: float, zone: ZoneInfo | None = None) -> str:
-        """Return a time such as "tomorrow, Friday 2027-01-08 15:00 (Europe/Berlin)"."""
+        """Return a time to be checked: "tomorrow, Friday 2027-01-08 15:00 (Europe/Berlin)"."""
         i18n, zone = self._i18n, zone or self._clock.zone
         local = datetime.fromtimestamp(instant, zone)
-        weekdays = i18n.gettext("Monday Tuesday Wednesday Thursday Friday Saturday Sunday").split()
-        text = f"{weekdays[local.weekday()]} {local:%Y-%m-%d %H:%M} ({zone})"
+        text = f"{self._weekdays[local.weekday()]} {local:%Y-%m-%d %H:%M} ({zone})"
         if zone != self._clock.zone:
             return text
         near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
         day = near.get((local.date() - self._clock.today()).days)
         return f"{day}, {text}" if day else text
 
+    def briefly(self, instant: float, zone: ZoneInfo | None = None) -> str:
+        """Return a time such as "today 15:00". The owner's own zone goes without saying."""
+        i18n, clock = self._i18n, self._clock
+        if zone not in (None, clock.zone):
+            return self.when(instant, zone)
+        local = clock.local(instant)
+        near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
+        day = near.get((local.date() - clock.today()).days)
+        return f"{day or f'{self._weekdays[local.weekday()]} {local.date()}'} {local:%H:%M}"
+
+    def ahead(self, instant: float) -> str:
+        """Return when something that is near begins."""
+        minutes = max(round((instant - self._clock.now()) / 60), 1)
+        span, when = self._span(60 * minutes, "hm"), self.briefly(instant)
+        return self._i18n.gettext("Starts {when}, in {span}.", when=when, span=span)
+
     def name(self, number: int, job: Job | None) -> str:
         if job and job.kind is JobKind.SAY:
             return self._i18n.gettext("Reminder {number} {title}", number=number, title=title(job))
         return self._i18n.gettext("Job {number} {title}", number=number, title=title(job))
 
-    def line(self, stored: StoredJob) -> str:
-        return f"{self.name(stored.id, stored.job)}: {'; '.join(self.facts(stored))}"
+    def line(self, stored: StoredJob, *, is_brief: bool = False) -> str:
+        facts = "; ".join(self.facts(stored, is_brief=is_brief))
+        return f"{self.name(stored.id, stored.job)}: {facts}"
 
-    def facts(self, stored: StoredJob) -> list[str]:
+    def facts(self, stored: StoredJob, *, is_brief: bool = False) -> list[str]:
         """Return when it is next due, and how it repeats."""
         i18n, job = self._i18n, stored.job
         if stored.state is JobState.PAUSED:
@@ -56,7 +73,7 @@ class JobText:
         elif stored.next_run is None:
             facts = [i18n.gettext("due now")]
         else:
-            facts = [self.when(stored.next_run, job.timing.zone)]
+            facts = [(self.briefly if is_brief else self.when)(stored.next_run, job.timing.zone)]
         facts += self._repeats(job.timing) if job else []
         if job and job.person == EVERYONE:
             facts.append(i18n.gettext("for everybody"))
@@ -85,7 +102,7 @@ class JobText:
         """Return when a late run was due, or nothing if it is on time."""
         if not run.late:
             return ""
-        due = self.when(run.scheduled_at, run.job.timing.zone)
+        due = self.briefly(run.scheduled_at, run.job.timing.zone)
         return self._i18n.gettext("This is late. It was due {when}.", when=due)
 
     def _repeats(self, timing: Timing) -> list[str]:
@@ -94,11 +111,32 @@ class JobText:
             period = self._span(timing.every, "dhms" if timing.days else "hms")
             facts.append(i18n.gettext("repeats every {period}", period=period))
         if timing.cron:
-            facts.append(i18n.gettext("repeats by {expression}", expression=code(timing.cron)))
+            facts.append(self._cron(timing.cron))
         if timing.until:
             end = f"{datetime.fromtimestamp(timing.until, timing.zone):%Y-%m-%d %H:%M}"
             facts.append(i18n.gettext("until {day}", day=end.removesuffix(" 23:59")))
         return facts
+
+    def _cron(self, expression: str) -> str:
+        """Word the usual expressions: one time of day, daily or on days of the week or month."""
+        i18n = self._i18n
+        usual = r"(\d+) (\d+) (?:\* \* (\*|1-5|[0-7](?:,[0-7])*)|(\d+) \* \*)"
+        if not (found := re.fullmatch(usual, expression)):
+            return i18n.gettext("repeats by {expression}", expression=code(expression))
+        time, weekdays, day = f"{int(found[2]):02}:{int(found[1]):02}", found[3], found[4]
+        if day:
+            return i18n.gettext("repeats at {time} on day {day} of the month", time=time, day=day)
+        if weekdays == "*":
+            return i18n.gettext("repeats daily at {time}", time=time)
+        if weekdays == "1-5":
+            return i18n.gettext("repeats on weekdays at {time}", time=time)
+        days = ", ".join(self._weekdays[int(each) - 1] for each in weekdays.split(","))
+        return i18n.gettext("repeats every {days} at {time}", days=days, time=time)
+
+    @property
+    def _weekdays(self) -> list[str]:
+        names = self._i18n.gettext("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+        return names.split()
 
     def _span(self, seconds: int, units: str) -> str:
         i18n = self._i18n

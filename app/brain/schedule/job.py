@@ -29,6 +29,7 @@ class TaskLink(BaseModel, frozen=True):
     path: str
     reference: str  # See `task_finder.py`.
     is_its_time: bool = False  # The task's own time set it off, so another time replaces it.
+    starts_at: float | None = None  # If this is only the warning before an appointment.
 
 
 class Job(BaseModel, frozen=True):

@@ -26,10 +26,17 @@ DESCRIPTION_MAX_CHARS = 200
 
 
 class Reminders:
-    def __init__(self, index: Index, i18n: Translator, owners: Owners, job_text: JobText) -> None:
+    def __init__(
+        self,
+        index: Index,
+        i18n: Translator,
+        owners: Owners,
+        job_text: JobText,
+        warning_seconds: int,
+    ) -> None:
         self._store, self._vault, self._i18n = index.store, index.vault, i18n
         self._owners, self._job_text = owners, job_text
-        self._finder, self.task_times = TaskFinder(index), TaskTimes(index)
+        self._finder, self.task_times = TaskFinder(index), TaskTimes(index, warning_seconds)
 
     def send(self, run: Run) -> None:
         """Send a reminder with its context and notes, which a reply then quotes to the agent."""
@@ -54,9 +61,13 @@ class Reminders:
         paths = list(map(self._whereabouts, job.notes))
         # A task is a line of a note. Other texts are no Markdown, and show as they are.
         text = as_words(job.text) if job.task else escaped(with_link_words(job.text))
-        parts = [f"⏰ {text}", escaped(with_link_words(job.context))]
-        parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]
-        buttons = self.buttons(run) + mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
+        buttons = mentioned_buttons(i18n, f"{job.text}\n{job.context}", paths)
+        if job.task and job.task.starts_at:
+            parts = [f"🗓 {text}\n{self._job_text.ahead(job.task.starts_at)}"]
+        else:
+            parts = [f"⏰ {text}", escaped(with_link_words(job.context))]
+            parts += ["\n".join(map(self._note, paths)), self._job_text.lateness(run)]
+            buttons = self.buttons(run) + buttons
         if job.person and not SERVED.get().has(job.asked_by):
             name = escaped(self._owners.whose(job.asked_by).name)
             parts.append(i18n.gettext("From {name}", name=name))

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from pydantic import Json
 
+from brain.clock import TOLERANCE_SECONDS
 from brain.schedule.job import Job, JobKind
 from brain.schedule.timing import Timing
 from brain.store import Bell
@@ -76,6 +77,11 @@ class Runs(Table[Run]):
         condition = f"id IN ({latest}) AND kind = ? AND state = ? AND result = '' ORDER BY id"
         return self._select(condition, _NEED_NO_ANSWER.get(self._store), JobKind.SAY, RunState.DONE)
 
+    def last_time(self, job_id: int) -> float | None:
+        """Return the time for which a job's latest run was scheduled."""
+        run = self._first("job_id = ? ORDER BY id DESC", job_id)
+        return run.scheduled_at if run else None
+
     def of_task_times(self, since: float) -> list[Run]:
         """Return the reminders that tasks' own times have set off."""
         return self._select("job_id IS NULL AND kind = ? AND scheduled_at >= ?", JobKind.SAY, since)
@@ -144,7 +150,8 @@ class Runs(Table[Run]):
 
     def take_premature(self, now: float) -> list[Run]:
         """Remove and return the runs that fired as overdue, though their time is yet to come."""
-        condition = "late AND scheduled_at > ? AND state != 'running'"
+        is_overdue = f"late AND due_at > scheduled_at + {TOLERANCE_SECONDS}"
+        condition = f"{is_overdue} AND scheduled_at > ? AND state != 'running'"
         found = self._select(condition, now)
         self._delete(condition, now)
         return found

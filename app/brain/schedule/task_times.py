@@ -1,4 +1,4 @@
-"""Gives each open task that has a time its reminder, once.
+"""Gives each open task that has a time its reminder, once, and an appointment a warning before.
 
 The vault is the only record of these times, so a tick or an edit anywhere takes effect by itself.
 """
@@ -42,6 +42,7 @@ class Timed(NamedTuple):
     at: float
     path: str
     task: Task
+    starts_at: float | None = None  # If `at` is that of a warning.
 
 
 def timed_tasks(index: Index, after: float, until: float | None = None) -> list[Timed]:
@@ -63,8 +64,8 @@ def remind_whoever_asked(store: Store, owners: Owners, task: Task, asker: Addres
 
 
 class TaskTimes:
-    def __init__(self, index: Index) -> None:
-        self._index, self._store = index, index.store
+    def __init__(self, index: Index, warning_seconds: int) -> None:
+        self._index, self._store, self._warning = index, index.store, warning_seconds
         self._finder, self._runs = TaskFinder(index), Runs(index.store)
         self._checked_at: float | None = None
 
@@ -80,15 +81,22 @@ class TaskTimes:
             is_current = store.has_listener(Bell.SESSION) or self._index.refresh_quickly(
                 REFRESH_MAX_BYTES, patient=True
             )
-        timed = timed_tasks(self._index, floor, now)
+        timed = timed_tasks(self._index, floor, now + self._warning)
+        timed = sorted([*timed, *self._warnings(timed, now)], key=lambda each: each.at)
         if due := [each for each in timed if each.at <= now]:
-            for each in self._news(due, self._runs.of_task_times(floor)):
-                is_late = now - each.at > LATE_SECONDS
+            for each in self._news(due, self._runs.of_task_times(floor - self._warning)):
+                is_late = now - each.at > LATE_SECONDS and not each.starts_at
                 self._runs.add(None, self._job(each), each.at, now, late=is_late)
         if is_current and checked_at is not None:
             _FLOOR.set(store, max(floor, now - GRACE_SECONDS))
         self._checked_at = self._checked_at or now
         return next((each.at for each in timed if each.at > now), None)
+
+    def _warnings(self, timed: list[Timed], now: float) -> Iterator[Timed]:
+        """Yield a warning for each appointment that has not begun."""
+        for each in timed:
+            if self._warning and each.task.is_appointment and each.at > now:
+                yield each._replace(at=each.at - self._warning, starts_at=each.at)
 
     def _news(self, due: list[Timed], earlier: list[Run]) -> Iterator[Timed]:
         """Yield the tasks that have not reminded, wherever they were or however worded then."""
@@ -107,13 +115,14 @@ class TaskTimes:
                 yield each
 
     def _job(self, timed: Timed) -> Job:
+        link = self._finder.link(Found(timed.path, timed.task), is_its_time=True)
         return Job(
             kind=JobKind.SAY,
             text=_text(timed.task),
             timing=Timing(zone=self._store.clock.zone, at=timed.at),
             notes=(timed.path,),
             asked_by=_ASKED_BY.of(keys.digest(timed.task.text)).get(self._store),
-            task=self._finder.link(Found(timed.path, timed.task), is_its_time=True),
+            task=link.model_copy(update={"starts_at": timed.starts_at}),
         )
 
 

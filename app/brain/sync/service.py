@@ -21,6 +21,7 @@ from brain.vault import presence
 from brain.vault.conflicts import copies_in
 from brain.vault.journal import SYNC
 from brain.vault.layout import Vault
+from brain.vault.obsidian.faults import settings_faults
 from brain.vault.verbatim import VerbatimWriter
 
 FAULT, QUESTION = "sync", "sync question"
@@ -119,20 +120,8 @@ class Sync:
         return copies
 
     def report_settings(self) -> list[str]:
-        """Tell the owner of settings that are being worked around; return a line for each."""
-        i18n, vault = self._i18n, self._vault
-        faults = [
-            i18n.gettext("I cannot follow {file}, so I use my own defaults.", file=code(file))
-            for file in vault.settings.unusable
-        ]
-        if vault.settings.unknown_language:
-            faults.append(
-                i18n.gettext(
-                    "I cannot name daily notes in the language of yours, so mine go to {folder}. "
-                    "To share them, choose a date format of numbers alone in Obsidian.",
-                    folder=code(f"{vault.settings.daily_folder}/"),
-                )
-            )
+        """Tell the owner if the REST API is worked around; return a line for each such setting."""
+        i18n, vault, faults = self._i18n, self._vault, []
         if setting := vault.obsidian and vault.obsidian.wrong_setting():
             text = i18n.gettext(
                 "Obsidian's REST API cannot be used, so I write to the disk. Check {setting}.",
@@ -140,7 +129,7 @@ class Sync:
             )
             faults.append(i18n.advice(text))
         self._alerts.tell_once("sync settings", {fault: fault for fault in faults})
-        return faults
+        return settings_faults(vault.settings, i18n) + faults
 
     def _record_failure(self, error: BrainError) -> None:
         store, now = self._store, self._store.clock.now()

@@ -1,5 +1,8 @@
-"""Turns bytes that name no encoding into text."""
+"""Turns bytes that name no encoding into text, with line ends that the parsers know."""
 
+import re
+from collections.abc import Callable
+from os.path import commonprefix
 from typing import NamedTuple
 
 UTF_8 = "UTF-8"
@@ -43,6 +46,28 @@ def decoded(content: bytes) -> Decoded | None:
 def readable(content: bytes) -> str:
     """Return a note's text to search or show, in whatever encoding it was saved. A BOM stays."""
     try:
-        return content.decode()
+        text = content.decode()
     except UnicodeDecodeError:
-        return found.text if (found := decoded(content)) else content.decode(errors="replace")
+        text = found.text if (found := decoded(content)) else content.decode(errors="replace")
+    return without_lone_cr(text)
+
+
+def without_lone_cr(text: str) -> str:
+    """Turn each line end that is a CR alone, as on old Macs, into LF. No offset changes."""
+    if "\r" not in text or text.count("\r") == text.count("\r\n"):
+        return text
+    return re.sub(r"\r+\n?", lambda end: end[0] if "\n" in end[0] else "\n" * len(end[0]), text)
+
+
+def keeping_lone_cr(text: str, change: Callable[[str], str]) -> str:
+    """Apply a change that knows only LF and CRLF. Around what it changed, the line ends stay."""
+    if (before := without_lone_cr(text)) == text:
+        return change(text)
+    after = change(before)
+    if "\n" not in text:
+        return after.replace("\r\n", "\n").replace("\n", "\r")
+    head = len(commonprefix([before, after]))  # noqa: RUF071
+    tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))  # noqa: RUF071
+    kept = text[:head] + after[head : len(after) - tail] + text[len(text) - tail :]
+    # A CR that has come to stand before a new LF would make two line ends one.
+    return kept if without_lone_cr(kept) == after else after

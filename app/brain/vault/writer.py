@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from brain.errors import Translatable
 from brain.lock import locked
 from brain.store import Store
+from brain.text.encodings import keeping_lone_cr
 from brain.vault import disk, presence
 from brain.vault.diff.fingerprint import Fingerprint, head_of
 from brain.vault.errors import VaultError, cannot_write
@@ -70,7 +71,7 @@ class Writer:
             if before is None:
                 raise _missing(path)
             try:
-                after = change(before.decode()).encode()
+                after = keeping_lone_cr(before.decode(), change).encode()
             except UnicodeDecodeError:
                 raise VaultError(
                     Translatable("{path} is not UTF-8 text, so it was left alone.", path=path)

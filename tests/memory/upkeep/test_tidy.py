@@ -238,6 +238,8 @@ def test_a_merge_whose_links_cannot_follow_changes_nothing(home, write, contents
 def test_maps_link_in_the_vaults_own_style(home, write):
     style = '{"useMarkdownLinks": true, "newLinkFormat": "relative"}'
     write({".obsidian/app.json": style, "a/One (1).md": "One", "a/Two.md": "Two"})
+    assert apply(home).maps == []  # Until the vault has a folder for them.
+    (home.vault.root / "MOC").mkdir()
     assert "MOC/MOC-a.md" in apply(home).maps
     assert "- [One (1)](../a/One%20%281%29.md)" in home.vault.peek("MOC/MOC-a.md")
     assert apply(home).maps == []

@@ -1,14 +1,17 @@
 import json
+from dataclasses import replace
 from datetime import date, datetime, time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brain.routines.watch import Watch
 from brain.vault.journal import AGENT
 from brain.vault.layout import Vault
-from brain.vault.obsidian import moment
+from brain.vault.obsidian import moment, tasks_plugin
 from brain.vault.obsidian.settings import APP, DAILY_NOTES, PERIODIC_NOTES, PLUGINS, TEMPLATER
+from tests.commands.chat import Chat
 from tests.devices import Device
 
 DAY = date(2027, 1, 2)
@@ -72,6 +75,18 @@ def test_a_language_that_we_do_not_know_is_told_of(home, notation, present):
     Device(home.vault.root).write(f"{present}.md", "")
     assert home.vault.daily_note(DAY) == "daily/2027-01-02.md"
     assert "numbers alone" in home.sync.report_settings()[0]
+
+
+@pytest.mark.parametrize("file", [APP, DAILY_NOTES, PLUGINS, tasks_plugin.FILE])
+def test_a_damaged_file_is_told_of_once_with_no_sync_running(home, file):
+    values = {"telegram_bot_token": "1:a", "allowed_user_ids": (1,)}
+    chat = Chat(replace(home, settings=home.settings.model_copy(update=values)))
+    watch = Watch(home.store, home.vault.root, home.i18n, chat.home.alerts)
+    chat.write(file, '{"folder": "Journal",')
+    for _ in range(3):
+        watch.look()
+    (told,) = chat.received()
+    assert f"I cannot follow {file}" in told.text
 
 
 def test_the_default_folder_is_spelt_as_the_owners_is(vault):

@@ -18,8 +18,9 @@ from brain.store.origin import SERVED, Trust
 from brain.store.outbox import Button, Buttons, Outbox
 from brain.store.requests import Request, Requests
 from brain.store.turns import CHAT, CONVERSATION
-from brain.text import code
+from brain.text import clipped, code
 
+LABEL_MAX_CHARS = 40
 MAX_LISTED = 8
 
 log = logging.getLogger(__name__)
@@ -127,9 +128,12 @@ class Controls:
             f"{each.short_id} · {self._store.clock.stamp(each.last_used)} · " + code(each.opening)
             for each in found
         ]
-        buttons = [Button(each.short_id, f"resume {each.id}") for each in found]
+        buttons = [
+            [Button(clipped(each.opening, LABEL_MAX_CHARS) or each.short_id, f"resume {each.id}")]
+            for each in found
+        ]
         text = "\n".join(lines) or self._i18n.gettext("There is no earlier conversation.")
-        self._finish(request, text, [row for row in (buttons[:4], buttons[4:]) if row])
+        self._finish(request, text, buttons)
 
     async def _model(self, request: Request) -> None:
         choice = self._models

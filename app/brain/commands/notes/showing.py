@@ -35,7 +35,7 @@ def show(home: Home, to: Address, found: str, number: int = 1) -> Reply:
         return _file(home, to, path)
     name = name_of(path)
     written = readable(home.vault.read_bytes(path) or b"")
-    text = plain_note(i18n, written)
+    text = plain_note(i18n, written, home.vault.settings.tasks)
     # The name heads every page, so a heading that repeats it is left out.
     text = re.sub(rf"(?:\A|(?<=\n\n))# {re.escape(name)} *(?:\n|\Z)", "", text, count=1)
     pages = pages_of(text)

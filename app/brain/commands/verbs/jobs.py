@@ -41,14 +41,14 @@ def run(home: Home, request: Request) -> Reply:
 
 def _page(home: Home, jobs: Jobs, skip: int) -> Reply:
     i18n, shown = home.i18n, home.task_finder.unsettled(jobs.soonest(PAGE, skip))
-    lines = [home.job_text.line(stored) for stored in shown]
+    lines = [home.job_text.line(stored, is_brief=True) for stored in shown]
     if not skip and (timed := reminding_tasks(home)):
         lines.append(
             i18n.gettext(
                 "Tasks that will remind you: {count}. The next is {task}: {when}",
                 count=len(timed),
-                task=code(clipped(as_read(timed[0].task.text), TITLE_MAX_CHARS)),
-                when=home.job_text.when(timed[0].at),
+                task=code(clipped(as_read(timed[0].task.title), TITLE_MAX_CHARS)),
+                when=home.job_text.briefly(timed[0].at),
             )
         )
     more = jobs.count() - skip - PAGE

@@ -32,6 +32,7 @@ class NoteFault(StrEnum):
     YAML = "invalid properties"
     BOM = "starts with a BOM"
     CRLF = "CRLF line endings"
+    CR = "CR line endings"
     SYMLINK = "symlink"
     NAME = "name is not UTF-8"
     UNREADABLE = "unreadable, or over 16 MB"

@@ -26,7 +26,7 @@ from brain.vault.layout import Vault
 from brain.vault.names import is_note
 
 # Raise it with any change to a note's rows or terms, or to the kinds of file that are read.
-FORMAT = 22
+FORMAT = 23
 TABLES = Path(__file__).with_name("index.sql")
 # To index an empty note takes as long as this many bytes of text do.
 FILE_WEIGHT = 2000

@@ -96,10 +96,12 @@ CREATE TABLE tasks (
     day TEXT,  -- due, else scheduled, else reminder
     heading TEXT,
     key TEXT NOT NULL,  -- finds it in its note again
+    has_unreadable_date INTEGER NOT NULL,
     outside INTEGER NOT NULL,
     PRIMARY KEY (path, place)
 ) WITHOUT ROWID;
 CREATE INDEX tasks_by_status ON tasks (status, day, due);
+CREATE INDEX tasks_with_unreadable_date ON tasks (status) WHERE has_unreadable_date;
 CREATE INDEX tasks_by_key ON tasks (key);
 CREATE INDEX tasks_by_time ON tasks (coalesce(reminder, day, start)) WHERE time IS NOT NULL;
 

@@ -163,12 +163,13 @@ def _plain(properties: Mapping[str, Any]) -> dict[str, str | list[str]]:
 
 def _fault(content: bytes, note: str, kind: NoteKind, valid: bool) -> NoteFault | None:
     faults = {
-        NoteFault.ENCODING: note.encode() != content,
+        NoteFault.ENCODING: note.encode().replace(b"\r", b"\n") != content.replace(b"\r", b"\n"),
         NoteFault.HUGE: len(content) > MAX_TIDY_BYTES,
         NoteFault.TEMPLATE: kind is NoteKind.TEMPLATE,
         NoteFault.YAML: not valid,
         NoteFault.BOM: note.startswith("\ufeff"),
         NoteFault.CRLF: "\r\n" in note,
+        NoteFault.CR: b"\r" in content,
     }
     return next((fault for fault, found in faults.items() if found), None)
 

@@ -19,6 +19,7 @@ from brain.vault.markdown.links import Link
 from brain.vault.markdown.quotations import has_quotation, is_outside
 from brain.vault.names import fold
 from brain.vault.tasks import Task
+from brain.vault.tasks.fields import has_unreadable_date
 
 Record = tuple[Any, ...]
 # Of a longer line, a link keeps this much on each side.
@@ -97,6 +98,7 @@ class Records:
                 _iso(task.day),
                 titles[bisect(lines, task.line)],
                 task.key,
+                has_unreadable_date(task.source),
                 self._is_outside(task.line),
             )
             for task in tasks

@@ -20,7 +20,7 @@ from brain.vault.schema import REVIEW_TYPE, Schema
 POINTS = {"links": 30, "reachable": 30, "connected": 15, "described": 10, "valid": 15}
 # Ways into the vault, which need no link to them.
 _ENTRY_POINT = re.compile(r"(.*/)?(_?index|home|readme)\.md", re.I)
-_HARMLESS = (NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF)
+_HARMLESS = (NoteFault.TEMPLATE, NoteFault.BOM, NoteFault.CRLF, NoteFault.CR)
 
 
 class Problem(NamedTuple):

@@ -1,6 +1,7 @@
 """Writes the maps of content: one generated list of notes for each top folder.
 
-A map carries a checksum of its text. Once anybody else changes it, it is theirs.
+Only a vault that has the folder gets them. A map carries a checksum of its text. Once anybody else
+changes it, it is theirs.
 """
 
 import re
@@ -44,6 +45,8 @@ def is_renewal(before: str, after: str) -> bool:
 
 def changes(index: Index, i18n: Translator, graph: Graph) -> dict[str, str | None]:
     """Return the new text of each map that is missing or out of date, or None to remove it."""
+    if not (index.vault.root / index.vault.find(MAPS)).is_dir():
+        return {}
     maps = (path for path, file in graph.files.items() if file["kind"] == NoteKind.MAP)
     placed = (path for path in maps if fold(path).startswith(fold(f"{MAPS}/{MAPS}-")))
     ours = {fold(p): (p, text) for p in placed if is_ours(text := index.vault.peek(p))}

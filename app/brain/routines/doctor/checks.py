@@ -35,6 +35,8 @@ from brain.store.outbox import Outbox
 from brain.store.salvage import damaged_copies
 from brain.sync.status import STATUS
 from brain.vault import presence
+from brain.vault.obsidian.faults import settings_faults
+from brain.vault.obsidian.settings import settings_of
 from brain.version import release
 
 Check = Callable[[], str | None]
@@ -131,6 +133,8 @@ class Checks:
     def vault(self) -> None:
         if presence.is_away(root := self._settings.vault_path, self._store):
             raise BrainError(vault_away_text(self._i18n, root))
+        if (settings := settings_of(root)).unusable:
+            raise BrainError(" ".join(settings_faults(settings, self._i18n)))
 
     def database(self) -> str:
         self._store.verify()

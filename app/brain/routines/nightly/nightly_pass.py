@@ -186,7 +186,7 @@ class NightlyPass:
             reasons = " ".join(dict.fromkeys(self._faults))
             lines = [i18n.gettext("⚠️ It failed, and nothing is lost. {reason}", reason=reasons)]
             if state.retry_at:
-                when = self._job_text.when(state.retry_at)
+                when = self._job_text.briefly(state.retry_at)
                 lines.append(i18n.gettext("I will try again {when}.", when=when))
             parts.append("\n".join(lines))
         if protected := PROTECTED.get(self._store):

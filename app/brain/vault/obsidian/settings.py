@@ -154,7 +154,7 @@ def _stamp(file: str) -> object:
 
 @lru_cache(maxsize=8)
 def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
-    """Parse the settings files. A bad one gives the defaults, so that no message is held up."""
+    """Parse the settings files. A bad one is named, and gives the defaults: no message waits."""
     unusable = []
 
     def load(file: str) -> dict[str, Any] | None:
@@ -172,6 +172,8 @@ def _read(root: Path, usual_folder: str, stamps: object) -> ObsidianSettings:
         return (is_on and load(file)) or {}
 
     plugins = _plugins(root)
+    if plugins is None and os.path.exists(root / PLUGINS):
+        unusable.append(PLUGINS)
     app, daily, source = load(APP) or {}, load(DAILY_NOTES), DAILY_NOTES
     if (periodic := _periodic_day(plugin(PERIODIC_NOTES))).get("enabled"):
         daily, source = periodic, PERIODIC_NOTES

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import unquote
 
 from brain.locales import Translator
@@ -9,6 +10,7 @@ from brain.text import code_block, escaped, link, one_line
 from brain.text.wikilinks import WIKILINK
 from brain.vault.errors import InvalidFrontmatter
 from brain.vault.markdown import frontmatter, parse
+from brain.vault.obsidian.tasks_plugin import TaskSettings
 from brain.vault.reading.buttons import icon
 
 _HIDDEN_PROPERTIES = ("cssclass", "cssclasses")
@@ -26,6 +28,7 @@ CALLOUT_ICONS = {
     **dict.fromkeys(("failure", "fail", "missing"), "❌"),
     **dict.fromkeys(("quote", "cite"), "💬"),
 }
+_OTHER_STATUS = re.compile(r"^([ \t>]*+(?:[-*+]|\d+[.)])[ \t]++)\[([^ xX\n])\][ \t]", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"(?<![=\\])==(?=[^\s=])([^=\n]++)(?<=\S)==")
 _LOOKS = "b|i|u|s|em|strong|span|div|p|font|center|mark|kbd|sub|sup|small|details|summary"
 _TAG = re.compile(rf"(?<!\\)(?:(<br ?/?>)|</?(?:{_LOOKS})(?: [^<>\n]*+)?>)", re.IGNORECASE)
@@ -35,10 +38,11 @@ _LINK = re.compile(
 )
 
 
-def plain_note(i18n: Translator, note: str) -> str:
+def plain_note(i18n: Translator, note: str, tasks: TaskSettings) -> str:
     """Return a note's properties and body."""
     note = note.replace("\r\n", "\n").replace(parse.BLANK, "\ufffd")
     body = _plain_body(i18n, frontmatter.split(note)[1])
+    body = _in_prose(body, _OTHER_STATUS, partial(_checkbox, i18n, tasks))
     return "\n\n".join(filter(None, [_properties(note), body]))
 
 
@@ -91,6 +95,18 @@ def _in_prose(body: str, pattern: re.Pattern[str], change: Callable[[re.Match[st
             pieces += [body[done : real.start()], change(real)]
             done = real.end()
     return "".join([*pieces, body[done:]])
+
+
+def _checkbox(i18n: Translator, tasks: TaskSettings, found: re.Match[str]) -> str:
+    """Return the start of a task whose status, such as `[/]`, plain Markdown lacks."""
+    marks = {
+        "IN_PROGRESS": "[ ] *{}:* ".format(i18n.gettext("in progress")),
+        "ON_HOLD": "[ ] *{}:* ".format(i18n.gettext("on hold")),
+        "DONE": "[x] ",
+        "CANCELLED": "✖️ ",
+        "NON_TASK": "",
+    }
+    return found[1] + marks.get(tasks.symbol(found[2]).type, "[ ] ")
 
 
 def _embed(found: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from brain.errors import Translatable
+from brain.text.encodings import keeping_lone_cr, without_lone_cr
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits
 from brain.vault.markdown.frontmatter import newline_of
@@ -93,11 +94,13 @@ class TaskEditor:
                 return
             content = self._writer.vault.read_bytes(path) or b""
             try:
-                rest, item = without(content.decode())
+                note = content.decode()
             except UnicodeDecodeError:
                 raise VaultError(
                     Translatable("{path} is not UTF-8 text, so it was left alone.", path=path)
                 ) from None
+            rest, item = without(without_lone_cr(note))
+            rest = keeping_lone_cr(note, lambda _: rest)
             # In this order, a failure between the two leaves it twice rather than nowhere.
             self._writer.rewrite(target, lambda note: added(note, _rebased(item, path, target)))
             self._writer.replace(path, rest.encode(), expected=content)

@@ -32,6 +32,8 @@ _DAY = r"(?:\d{4}-\d\d-\d\d|\[\[\d{4}-\d\d-\d\d\]\])"
 _HOUR = r"\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?"
 _GAP = r"\ufe0f?[ \xa0]*+"
 _RULE = r"(?:\d{4}-\d\d-\d\d|[a-zA-Z0-9,!]| (?= *[a-zA-Z0-9]))++"
+# One that is spelt in another way, or is not at the end of its line.
+_STRAY_DATE = re.compile(rf"[🛫⏳⌛📅📆🗓⏰]{_GAP}\d{{1,4}}[-./]\d\d?[-./]\d")
 _TOKEN = re.compile(
     rf"[➕🛫⏳⌛📅📆🗓❌✅]{_GAP}{_DAY}(?:[ T]{_HOUR})?"
     rf"|⏰{_GAP}(?:{_DAY}(?:[ T]+{_HOUR})?|{_HOUR})"
@@ -82,6 +84,23 @@ def _read(token: re.Match[str]) -> tuple[str, str]:
     if text[0] in "#^":
         return text[0].strip("#"), text[1:]
     return _NAMES[text[0]], PRIORITIES.get(text[0]) or text[1:].strip("\ufe0f \xa0")
+
+
+def has_unreadable_date(line: str) -> bool:
+    """Whether a task's line tries to give a day or a time, which then counts for nothing."""
+    if not (box := CHECKBOX.match(line)) or not re.search(r"\d", line[box.end() :]):
+        return False
+    words, done = [], box.end()
+    for field in fields_in(line, done):
+        words.append(line[done : field.start])
+        done = field.end
+        if field.name in ("due", "scheduled", "start", "reminder"):
+            value = field.value.partition("🔁")[0]
+            if TIME.search(value) and time_in(value) is None:
+                return True
+            if re.search(r"\d", TIME.sub("", value)) and date_in(value) is None:
+                return True
+    return bool(_STRAY_DATE.search(" ".join([*words, line[done:]])))
 
 
 def date_in(value: str) -> date | None:
