@@ -121,6 +121,19 @@ def test_a_reply_outlives_a_restart_of_the_session_unit(brain):
     assert (brain.pid("claude"), len(brain.model.asked("mid restart"))) == (claude, 1)
 
 
+def test_after_a_restart_the_model_is_told_of_a_change_whose_answer_it_may_have_missed(brain):
+    def die_before_the_journal_is_sure(ask):
+        staged = str(brain.vault / ".renamed")
+        brain.query("UPDATE journal SET pending = ? WHERE path = 'In doubt.md'", staged)
+        brain.kill("session")
+        return tool("search", query="anything")
+
+    card = tool("write_note", path="In doubt.md", content="Once.")
+    brain.model.on("in doubt", card, die_before_the_journal_is_sure, "Finished.")
+    assert brain.say("leave it in doubt")["text"].startswith("Finished.")
+    assert "do not repeat them: create In doubt.md" in brain.model.asked("in doubt")[2].context
+
+
 def test_at_a_usage_limit_the_owner_is_told_once_and_work_resumes_once(brain):
     seen = len(brain.telegram.sent)
     brain.model.outage = lambda ask: model.usage_limit(resets_in=8)

@@ -44,7 +44,7 @@ class Chaos:
         install.add_discord()
         self.traps = Traps(install)
         self.owner = Owner(install, self.traps)
-        self.agent = Agent(install, self.traps, self.owner.chats, seed)
+        install.model.default = Agent(install, self.traps, self.owner.chats, seed).think
 
     def run(self, messages, kills, patience=600):
         """Return what went wrong, by its kind. `kills` are pairs of a process and a step."""

@@ -12,6 +12,9 @@ from pathlib import Path
 from tests.bench.chaos import KILLS, Chaos
 from tests.install import Install
 
+CUT_OFF = """SELECT count(*) FROM turns
+    WHERE state = 'failed' AND 'turn:' || id IN (SELECT changeset FROM journal)"""
+
 
 def main(messages=1000, kills=100, seed=1):
     order = random.Random(seed).sample(KILLS, len(KILLS))
@@ -21,14 +24,15 @@ def main(messages=1000, kills=100, seed=1):
         install.start()
         tally = chaos.run(messages, list(islice(cycle(order), kills)))
         turns = install.query("SELECT count(*) FROM turns")[0][0]
-    owner, agent, killed = chaos.owner, chaos.agent, chaos.traps.kills
+        cut_off = install.query(CUT_OFF)[0][0]
+    owner, killed = chaos.owner, chaos.traps.kills
     print(f"{len(owner.chats)} messages, {turns} turns, {time.monotonic() - start:.0f} s")
     print(f"{killed.total()} kills {dict(killed)}, {chaos.faults} service faults")
     print(f"{len(owner.ticked)} ticks by the agent, {len(owner.taps)} by a button")
     print(f"{len(owner.receipts)} photos with words, {owner.browser.files} files from the web")
     print(f"{owner.browser.repeats} messages that the browser sent again")
     print(f"{chaos.one_request_turns} turns answered in one request")
-    print(f"{agent.retries} turns that followed one which was cut off after a change")
+    print(f"{cut_off} turns that failed after they had changed a note")
     for name, found in tally.items():
         print(f"{name}: {len(found)}", *found[:10])
     if any(tally.values()):

@@ -22,14 +22,10 @@ class Agent:
 
     def __init__(self, install, traps, chats, seed):
         self._install, self._traps, self._chats = install, traps, chats
-        self._numbers, self._random, self.retries = count(), random.Random(seed), 0
-        install.model.default = self._think
+        self._numbers, self._random = count(), random.Random(seed)
 
-    def _think(self, ask):
+    def think(self, ask):
         traps, said = self._traps, " ".join([ask.prompt, *STEERING.findall(ask.context)])
-        self.retries += not ask.round and all(
-            words in ask.context for words in ("Already done", "cut short")
-        )
         marks = list(dict.fromkeys(MARK.findall(said)))
         chats = [self._chats[mark] for mark in marks]
         made = MADE.findall(" ".join([ask.context, *ask.results]))

@@ -22,9 +22,11 @@ from brain.agent.session.note_use import count_read
 from brain.agent.session.process import ClaudeProcess
 from brain.agent.session.progress import ProgressRecorder
 from brain.agent.session.recovery import Recovery
+from brain.agent.session.takeover import Takeover
 from brain.errors import Translatable
 from brain.locales import Translator
 from brain.owners import HOUSEHOLD, Owners
+from brain.schedule.describe import JobText
 from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
@@ -74,6 +76,7 @@ class Session:
         claude: ClaudeProcess,
         gate: Gate,
         questions: Questions,
+        job_text: JobText,
         work: Work,
     ) -> None:
         self.claude, self.gate, self.turns = claude, gate, Turns(store, claude.name)
@@ -91,7 +94,9 @@ class Session:
         self._early_context: dict[int, asyncio.Task[str]] = {}  # By turn.
         self._has_news = False  # The model has yet to read a prompt that joined the turn.
         self._liveness = Liveness(settings.hung_timeout, heard_at=time.monotonic())
+        self._takeover = Takeover(store, vault, job_text)
         if turn := self.turns.current():
+            self._takeover.begin(turn)
             # The hook that waited for the owner ended with our last process, and denied its call.
             with self.serving():
                 questions.lapse(turn)
@@ -226,8 +231,10 @@ class Session:
             if self.turns.is_open(turn):
                 self.fail(turn, *verdict, batch.prompt_id)
             return HALT
-        is_dropped = any(call.tool_name == REPLY for call in calls)
-        return _output("PostToolBatch", {"additionalContext": DROPPED}) if is_dropped else {}
+        lines = self._takeover.notice(turn) if batch.agent_type is None else []
+        if any(call.tool_name == REPLY for call in calls):
+            lines.append(DROPPED)
+        return _output("PostToolBatch", {"additionalContext": "\n".join(lines)}) if lines else {}
 
     async def _on_call(self, turn: Turn | None, call: hooks.PreToolUse) -> Json:
         answer = await self.gate.check(call.tool_name, call.tool_input)

@@ -13,4 +13,5 @@ def build_session(home: Home, name: str, endpoint: Endpoint, work: Work) -> Sess
     questions = Questions(store, i18n, settings.approval_timeout)
     claude = ClaudeProcess(settings, store, home.index, i18n, home.alerts, name, endpoint)
     gate = Gate(settings, store, vault, i18n, name, questions, home.tool_context)
-    return Session(settings, store, vault, i18n, home.owners, claude, gate, questions, work)
+    parts = (claude, gate, questions, home.job_text)
+    return Session(settings, store, vault, i18n, home.owners, *parts, work)
