@@ -3,9 +3,12 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from brain.vault.markdown.links import Link
 from brain.vault.names import fold, is_note, name_of
+
+if TYPE_CHECKING:
+    from brain.vault.markdown.links import Link
 
 
 class Resolver:
@@ -49,7 +52,7 @@ class Resolver:
             return name
         return path[: path.rfind("/") + 1] + name
 
-    def spell(self, path: str, source: str, like: Link) -> str:
+    def spell(self, path: str, source: str, like: "Link") -> str:
         """Return a target that leads from `source` to `path`, in the style of an existing link."""
         if like.target.startswith(("./", "../")) or not (like.wiki or "/" in like.target):
             target = posixpath.relpath(path, posixpath.dirname(source) or ".")

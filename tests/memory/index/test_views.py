@@ -5,7 +5,7 @@ from datetime import date, time
 import pytest
 
 from brain.memory.index import views
-from brain.memory.index.tables import TABLES
+from brain.memory.index.writing.tables import TABLES
 
 CARD = """---
 Type: "[[Types/Client|client]]"

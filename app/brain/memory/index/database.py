@@ -297,7 +297,7 @@ class Index:
 
     def _apply(self, db: Connection, changes: Changes) -> None:
         if changes.stale or changes.gone:
-            from brain.memory.index.update import update  # The parser is slow to import.
+            from brain.memory.index.writing.update import update  # The parser is slow to import.
 
             self.generation += 1
             if update(db, self.vault, self.store, changes.stale, changes.gone):

@@ -43,6 +43,8 @@ _SPELT = (
     rf"(?P<month>{'|'.join(MONTHS)})(?P<case>'?[dt][ae])?"
     r"(?: (?P<after>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? ?(?P<year>\d{4}))?"
 )
+# Every period has one of these. It spares most queries the patterns above, which compile slowly.
+_CLUE = re.compile(rf"\d|[dt][ae]\b|\b(?:in|в|past|{_LAST}|{_THIS}|{'|'.join(_DAYS.values())})\b")
 
 
 class Period(NamedTuple):
@@ -55,7 +57,7 @@ class Period(NamedTuple):
 def period_in(text: str, today: date) -> Period | None:
     """Return the first period that the text names, such as "last week" or "8 May", if any."""
     text = " ".join(text.lower().split())
-    for pattern in (_ISO, _SPELT, *_RELATIVE):
+    for pattern in (_ISO, _SPELT, *_RELATIVE) if _CLUE.search(text) else ():
         for match in re.finditer(rf"\b(?:{pattern})\b", text):
             with suppress(ValueError, OverflowError):
                 relative = pattern in _RELATIVE

@@ -14,7 +14,7 @@ import numpy
 from brain.errors import BrainError, Translatable
 from brain.memory.index.columns import SHIFT
 from brain.memory.index.database import Index, is_damage
-from brain.memory.index.rows import text_to_embed
+from brain.memory.index.writing.loading import text_to_embed
 from brain.memory.search.embedder import Embedder, Vectors
 from brain.memory.search.embedder_process import EmbedderProcess
 from brain.memory.search.ranking import FAR_WEIGHT, NEAR_WEIGHT, Scores, Within

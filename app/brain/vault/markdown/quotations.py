@@ -6,8 +6,10 @@ since agent-second-brain, and our own first version for some kinds, wrote them w
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from brain.vault.markdown import daily
+if TYPE_CHECKING:
+    from brain.vault.markdown.daily import DailyEntry
 
 _QUOTED = re.compile(r"^[ \t]*>.*\n?", re.MULTILINE)
 _OUTSIDE_KINDS = ("forward", "contact", "venue", "story", "game", "invoice", "unknown")
@@ -27,12 +29,14 @@ def without_quotations(text: str) -> str:
     return _QUOTED.sub("", text)
 
 
-def is_outside(entry: daily.DailyEntry) -> bool:
+def is_outside(entry: "DailyEntry") -> bool:
     return entry.kind.startswith(_OUTSIDE_KINDS) or entry.text.startswith(FORWARDED_MEDIA)
 
 
 def marked_lines(note: str) -> Iterator[tuple[str, bool]]:
     """Yield each line of a daily note, and whether it is outside text."""
+    from brain.vault.markdown import daily  # Slow to import, and a search needs none of it.
+
     head, blocks = daily.blocks(note)
     for block in (head, *blocks):
         outside = any(map(is_outside, daily.entries(block)))

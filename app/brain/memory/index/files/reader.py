@@ -13,7 +13,7 @@ from brain.memory.index.database import Index
 from brain.memory.index.files.cache import TextCache
 from brain.memory.index.parse import file_sections
 from brain.memory.index.readings import MAX_TRIES, Waiting
-from brain.memory.index.rows import Indexer
+from brain.memory.index.writing.rows import Indexer
 from brain.readers import open_file
 from brain.readers.faults import FILE_MEGABYTES, FileFault
 from brain.readers.files import FileReader
@@ -113,6 +113,6 @@ class Reader:
 
     def _store(self, db: Connection, file: Waiting, digest: str, text: FileText) -> None:
         if self._index.readings(db).finish(file, digest, text.fault) and text.pages:
-            indexer = Indexer(db, self._index.clock.zone)
+            indexer = Indexer(db)
             indexer.put_words(file.path, file_sections(text.pages))
             indexer.finish()

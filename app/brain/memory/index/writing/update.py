@@ -3,13 +3,15 @@
 import threading
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing, suppress
+from datetime import tzinfo
 from itertools import chain, islice
 from sqlite3 import Connection, Row
 
 from brain.memory import usage
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.parse import NoteParser
-from brain.memory.index.rows import Indexer, Loaded, load
+from brain.memory.index.writing.loading import Loaded, load
+from brain.memory.index.writing.rows import Indexer
 from brain.store import Store
 from brain.vault.errors import VaultError
 from brain.vault.journal import Journal
@@ -22,9 +24,9 @@ def update(
     db: Connection, vault: Vault, store: Store, stale: Mapping[str, int], gone: Sequence[str]
 ) -> bool:
     """Index the `stale` files and drop the `gone` ones; return whether one waits to be read."""
-    indexer = Indexer(db, store.clock.zone)
+    indexer = Indexer(db)
     former: dict[str, str] = {}  # The paths that are gone, by their notes' digests.
-    with closing(_loaded(vault, stale)) as notes:
+    with closing(_loaded(vault, stale, store.clock.zone)) as notes:
         # What is gone comes first, so that a renamed note can be known by its content.
         files = chain(((path, None) for path in gone), notes)
         for first in files:
@@ -43,11 +45,13 @@ def update(
     return indexer.has_unread
 
 
-def _loaded(vault: Vault, stale: Mapping[str, int]) -> Generator[tuple[str, Loaded], None, None]:
+def _loaded(
+    vault: Vault, stale: Mapping[str, int], zone: tzinfo
+) -> Generator[tuple[str, Loaded], None, None]:
     parser = NoteParser(vault)
-    notes = ((path, load(parser, vault.root, path, stale[path])) for path in sorted(stale))
+    notes = ((path, load(parser, vault.root, path, stale[path], zone)) for path in sorted(stale))
     if len(stale) > WORTH_A_PROCESS and threading.active_count() == 1:
-        from brain.memory.index.prefetch import prefetch
+        from brain.memory.index.writing.prefetch import prefetch
 
         return prefetch(notes)
     return notes

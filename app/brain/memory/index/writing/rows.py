@@ -1,40 +1,25 @@
 """Puts one note into `index.db`, or takes it out, writing only the rows that differ."""
 
-import hashlib
-import json
 import operator
-import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from datetime import datetime, time, tzinfo
 from itertools import takewhile
-from pathlib import Path
 from sqlite3 import Connection, Row
-from typing import NamedTuple
 
-from brain.memory.index import scan
-from brain.memory.index.columns import SHIFT, NoteFault, NoteKind, listed
+from brain.memory.index.columns import SHIFT, NoteKind
 from brain.memory.index.lexicon import Learner
-from brain.memory.index.parse import NAME_ONLY, NoteParser, ParsedNote, Section
+from brain.memory.index.parse import NAME_ONLY, Section
 from brain.memory.index.readings import Readings
-from brain.memory.index.tables import Tables
-from brain.readers import open_file, versions
-from brain.readers.formats import HEAD_BYTES, format_of
-from brain.vault.names import fold, is_note, name_of
-from brain.vault.schema import DAILY, outline
+from brain.memory.index.writing.loading import Loaded, unread_file, with_digests
+from brain.memory.index.writing.tables import Tables
+from brain.readers import versions
+from brain.readers.formats import format_of
+from brain.vault.names import is_note, name_of
 
-EMBEDDED_MAX_CHARS = 1000
 Rows = Mapping[int, Sequence[object]]
 _COLUMNS = {"section_terms": "name, text, near, far", "note_terms": "name, text"}
-_FILE = ParsedNote(NoteKind.FILE, sections=NAME_ONLY)
-_UNREAD = {
-    scan.SYMLINK: ParsedNote(NoteKind.FILE, NoteFault.SYMLINK, sections=NAME_ONLY),
-    scan.BAD_NAME: ParsedNote(NoteKind.IGNORED, NoteFault.NAME),
-    scan.CLOSED_FOLDER: ParsedNote(NoteKind.IGNORED, NoteFault.UNREADABLE),
-}
 
 
-def sections_of(db: Connection, note: int) -> list[Section]:
+def _sections_of(db: Connection, note: int) -> list[Section]:
     rows = db.execute(
         f"SELECT {', '.join(Section._fields)} FROM sections WHERE id >= ? AND id < ? ORDER BY id",
         (note << SHIFT, note + 1 << SHIFT),
@@ -42,36 +27,9 @@ def sections_of(db: Connection, note: int) -> list[Section]:
     return list(map(Section._make, rows))
 
 
-class Loaded(NamedTuple):
-    parsed: ParsedNote
-    stamp: int
-    modified: float = 0.0
-    format: str | None = None  # Of a file that is not a note, if it may have words.
-
-
-def load(parser: NoteParser, root: Path, path: str, stamp: int) -> Loaded:
-    if unread := _UNREAD.get(stamp):
-        return Loaded(unread, stamp)
-    try:
-        if not is_note(path):
-            modified = os.lstat(f"{root}/{path}").st_mtime
-            return Loaded(_FILE, stamp, modified, format_of(path) or _format_within(root, path))
-        content, status = scan.content_of(root, path)
-    except OSError:
-        return Loaded(parser.read(path, None), stamp)
-    stamp = scan.settled_stamp(status)
-    return Loaded(parser.read(path, content), stamp, status.st_mtime)
-
-
-def _format_within(root: Path, path: str) -> str | None:
-    with suppress(OSError), open_file(f"{root}/{path}") as file:
-        return format_of(path, file.read(HEAD_BYTES))
-    return None
-
-
 class Indexer:
-    def __init__(self, db: Connection, zone: tzinfo) -> None:
-        self._db, self._zone, self._tables = db, zone, Tables(db)
+    def __init__(self, db: Connection) -> None:
+        self._db, self._tables = db, Tables(db)
         self._learner, self._readings = Learner(), Readings(db)
         self.has_unread = False  # A file has come whose words are still to be read.
 
@@ -80,12 +38,7 @@ class Indexer:
         return row
 
     def put(self, path: str, loaded: Loaded, old: Row | None) -> Row:
-        parsed, stamp, modified, format = loaded
-        values = self._values(parsed) | {"path": path, "stamp": stamp, "modified": modified}
-        values |= {"id": old["id"] if old else None, "name": fold(name_of(path))}
-        values |= {"stem": name_of(path), "folder": path.rpartition("/")[0]}
-        names = filter(None, {name_of(path), parsed.title, *parsed.aliases})
-        values["called"] = "\n".join(["", *sorted(map(self._called, names)), ""])
+        values = loaded.columns | {"id": old["id"] if old else None}
         if old:
             self._tables.remove(path)
             self._readings.remove(path)
@@ -96,12 +49,12 @@ class Indexer:
         )
         new = self.row(path)
         assert new
-        self._replace_sections(old, new, parsed.sections)
-        self._tables.add(path, parsed.records)
+        self._replace_sections(old, new, loaded.sections)
+        self._tables.add(path, loaded.records)
         if not old or old["kind"] != new["kind"]:
             self._tables.came_or_went(path)
-        if format:
-            self._readings.add(path, stamp, modified, format)
+        if loaded.format:
+            self._readings.add(path, new["stamp"], new["modified"], loaded.format)
             self.has_unread = True
         self._read_source_again(path)
         return new
@@ -110,7 +63,8 @@ class Indexer:
         """Index what was read from a file that is not a note."""
         row = self.row(path)
         assert row
-        self._replace_sections(row, row, sections[: 1 << SHIFT] or NAME_ONLY)
+        kept = sections[: 1 << SHIFT] or NAME_ONLY
+        self._replace_sections(row, row, with_digests(path, row["kind"], kept))
 
     def remove(self, old: Row) -> None:
         self._replace_sections(old, old, [])
@@ -126,41 +80,18 @@ class Indexer:
         if source != path and (format := format_of(source)) and not is_note(source):
             row = self.row(source)
             if row and row["kind"] == NoteKind.FILE and not row["fault"]:
-                self.put(source, Loaded(_FILE, row["stamp"], row["modified"], format), row)
+                self.put(source, unread_file(source, row["stamp"], row["modified"], format), row)
 
     def finish(self) -> None:
         """Write what is left to write, before the transaction ends."""
         self._tables.write()
         self._learner.save(self._db)
 
-    def _called(self, name: str) -> str:
-        return " ".join(self._learner.of_text(name).split())
-
-    def _values(self, parsed: ParsedNote) -> dict[str, object]:
-        written, used = parsed.properties, parsed.used
-        accesses = str(written.get("access_count", ""))
-        return {
-            "kind": parsed.kind,
-            "fault": parsed.fault,
-            "type": parsed.type,
-            "title": parsed.title,
-            "description": " ".join(" ".join(listed(written.get("description"))).split()),
-            "aliases": "\n".join(parsed.aliases),
-            "tags": "\n".join(parsed.tags),
-            "links": "\n".join(target.replace("\n", " ") for target in parsed.links),
-            "properties": json.dumps(written, ensure_ascii=False),
-            "outline": json.dumps(outline(written)),
-            "core": parsed.kind is NoteKind.NOTE and str(written.get("tier")).lower() == "core",
-            "accesses": int(accesses[:9]) if accesses.isdecimal() else 0,
-            "day": parsed.day and parsed.day.isoformat(),
-            "dated": used and datetime.combine(used, time(12), self._zone).timestamp(),
-            "digest": parsed.digest,
-            "plain_type": DAILY if parsed.type == DAILY else _keyword(parsed, "type"),
-            "status": _keyword(parsed, "status"),
-        }
-
-    def _replace_sections(self, old: Row | None, new: Row, sections: list[Section]) -> None:
-        before = sections_of(self._db, old["id"]) if old else []
+    def _replace_sections(
+        self, old: Row | None, new: Row, stored: list[tuple[Section, int]]
+    ) -> None:
+        sections = [section for section, _ in stored]
+        before = _sections_of(self._db, old["id"]) if old else []
         # A daily note grows at its end, and only the last entries' neighbours change.
         same = sum(takewhile(bool, map(operator.eq, before, sections)))
         first = new["id"] << SHIFT
@@ -170,14 +101,7 @@ class Indexer:
             )
         self._db.executemany(
             "INSERT INTO sections VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    first + place,
-                    *section,
-                    _digest(text_to_embed(new["path"], new["kind"], *section[:2])),
-                )
-                for place, section in enumerate(sections[same:], same)
-            ],
+            [(key, *section, digest) for key, (section, digest) in enumerate(stored, first)][same:],
         )
         with self._learner.known():
             was = _terms(old or new, before, self._learner.of_text)
@@ -198,28 +122,6 @@ class Indexer:
                     f"INSERT INTO {table} ({table}, rowid, {columns}) VALUES ({command}, ?{marks})",
                     changed,
                 )
-
-
-def _keyword(parsed: ParsedNote, key: str) -> str | None:
-    """Return the first value of one of the owner's properties, folded. A link gives its name."""
-    rows = parsed.records.get("properties", ())
-    value = next((str(row[1]) for row in rows if row[0] == key and not row[-1]), "")
-    if value.startswith("[["):
-        value = name_of(value.strip("[]").partition("|")[0])
-    return fold(value) or None
-
-
-def text_to_embed(path: str, kind: str, heading: str, text: str) -> str:
-    """Return the text from which a section's vector is made."""
-    return (
-        text[:EMBEDDED_MAX_CHARS]
-        if kind == NoteKind.DATED
-        else f"{name_of(path)}. {heading}\n{text[:EMBEDDED_MAX_CHARS]}"
-    )
-
-
-def _digest(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
 def _terms(
