@@ -28,7 +28,8 @@ class Receipts:
         shown = (c for c in changes if not (c.action is Action.EDIT and c.path in created))
         # A job shows as it was left, and first, so that no long list hides when it will run.
         jobs = {c.path: self.line(c) for c in changes if c.action is Action.JOB}
-        notes = dict.fromkeys(self.line(c) for c in shown if c.action is not Action.JOB)
+        i18n = self._i18n.for_client(self._i18n.language)  # Looked up once, for thousands of lines.
+        notes = dict.fromkeys(self.line(c, i18n) for c in shown if c.action is not Action.JOB)
         return [*jobs.values(), *notes]
 
     def standing_paths(self, changeset: str) -> list[str]:
@@ -77,8 +78,8 @@ class Receipts:
         rest = self._i18n.ngettext("… and {count} more change", "… and {count} more changes", more)
         return [*lines[:max_lines], rest]
 
-    def line(self, change: Change) -> str:
-        i18n, note = self._i18n, code(change.path)
+    def line(self, change: Change, i18n: Translator | None = None) -> str:
+        i18n, note = i18n or self._i18n, code(change.path)
         match change.action:
             case Action.JOB:
                 return self._job_text.changed(change)

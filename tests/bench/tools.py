@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from contextlib import contextmanager
 from statistics import median
 
 from brain.vault.names import name_of
@@ -34,21 +35,28 @@ def measure(brain, cards):
         },
         "trash_note": lambda n: {"path": f"thoughts/New {n}"},
     }
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     start = time.perf_counter()
-    with subprocess.Popen([BRAIN, "mcp"], env=brain.env, cwd=brain.folder, **pipes) as server:
+    with server(brain) as call:
+        print(f"  {'brain mcp, to its hello':25} {(time.perf_counter() - start) * 1000:5.0f} ms")
+        for name, given in calls.items():
+            times = [call(name, **given(n)) for n in range(CALLS)]
+            print(f"  {name:25} {median(times):5.0f} ms", flush=True)
+
+
+@contextmanager
+def server(brain):
+    """Yield a function that calls a tool, and returns the milliseconds that it took."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    with subprocess.Popen([BRAIN, "mcp"], env=brain.env, cwd=brain.folder, **pipes) as process:
 
         def ask(method, params):
             start = time.perf_counter()
             request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
-            print(json.dumps(request), file=server.stdin)
-            result = json.loads(server.stdout.readline())["result"]
+            print(json.dumps(request), file=process.stdin)
+            result = json.loads(process.stdout.readline())["result"]
             assert not result.get("isError"), result
             return (time.perf_counter() - start) * 1000
 
         ask("initialize", HELLO)
-        print('{"jsonrpc": "2.0", "method": "notifications/initialized"}', file=server.stdin)
-        print(f"  {'brain mcp, to its hello':25} {(time.perf_counter() - start) * 1000:5.0f} ms")
-        for name, given in calls.items():
-            times = [ask("tools/call", {"name": name, "arguments": given(n)}) for n in range(CALLS)]
-            print(f"  {name:25} {median(times):5.0f} ms", flush=True)
+        print('{"jsonrpc": "2.0", "method": "notifications/initialized"}', file=process.stdin)
+        yield lambda name, **given: ask("tools/call", {"name": name, "arguments": given})

@@ -33,7 +33,8 @@ def undo(home: Home, changeset: str | None, by: Address | None = None) -> UndoRe
 def _undo(home: Home, changeset: str | None, by: Address | None) -> UndoResult:
     i18n, journal, jobs = home.i18n, Journal(home.store), Jobs(home.store)
     is_named = bool(changeset)
-    if not (changeset := changeset or journal.last_standing()) or not journal.standing(changeset):
+    changeset = changeset or journal.last_standing()
+    if not changeset or not journal.is_standing(changeset):
         raise BrainError(i18n.gettext("There is nothing to undo."))
     me, maker = home.owners.whose(by), journal.made_for(changeset)
     if maker and not me.is_admin and (other := home.owners.whose(maker)) != me:

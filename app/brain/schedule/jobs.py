@@ -171,15 +171,15 @@ class Jobs:
         undone: dict[int, StoredJob] = {}
         kept: dict[int, StoredJob] = {}
         with self._store.transaction():
-            for number, change in reversed(self._journal.standing(changeset).items()):
-                if change.action is Action.JOB:
-                    before, after = StoredJob.sides(change)
-                    subject = before or after
-                    assert subject
-                    done = subject.id not in kept and self._put_back(subject.id, before, after, now)
-                    (undone if done else kept)[subject.id] = subject
-                    if done:
-                        self._journal.mark_undone(number)
+            changes = self._journal.standing(changeset, jobs_only=True)
+            for number, change in reversed(changes.items()):
+                before, after = StoredJob.sides(change)
+                subject = before or after
+                assert subject
+                done = subject.id not in kept and self._put_back(subject.id, before, after, now)
+                (undone if done else kept)[subject.id] = subject
+                if done:
+                    self._journal.mark_undone(number)
         return list(undone.values()), list(kept.values())
 
     def _put_back(

@@ -42,6 +42,15 @@ def place_unflushed(file: str, content: bytes, temporary_name: str) -> None:
     os.replace(temporary, file)
 
 
+def read(file: str) -> bytes | None:
+    """Return a file's content, or None if it is a symlink or cannot be read."""
+    try:
+        with open(os.open(file, os.O_RDONLY | os.O_NOFOLLOW), "rb", buffering=0) as stream:
+            return stream.read()
+    except OSError:
+        return None
+
+
 def remove(file: Path) -> None:
     file.unlink()
     flush(file.parent)

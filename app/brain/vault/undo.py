@@ -1,5 +1,6 @@
 """Reverses one changeset, whole or not at all, and keeps whatever was changed after it."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -75,8 +76,7 @@ def reverse(
             obstacles = {b.path or _name(file): b.obstacle for file, b in plan.blocked.items()}
             return Reversal([], [], obstacles)
         _carry_out(writer, steps)
-        for file in plan.files:
-            writer.journal.mark_undone(*file.changes)
+        writer.journal.mark_undone(*(number for file in plan.files for number in file.changes))
     changed = {step.file for step in steps}
     unchanged = set(plan.files) - changed - plan.blocked.keys()
     return Reversal(sorted(set(map(_name, changed))), sorted(set(map(_name, unchanged))), {})
@@ -93,9 +93,11 @@ class _Plan:
         self._filled: dict[str, bool] = {}
         files: dict[str, _File] = {}
         order: list[tuple[int, _File]] = []
+        moved = set(writer.journal.moved_paths())
         for number, change in reversed(writer.journal.standing(changeset).items()):
             if change.action is not Action.JOB:
-                path = writer.journal.whereabouts(change.target or change.path, since=number)
+                if (path := change.target or change.path) in moved:
+                    path = writer.journal.whereabouts(path, since=number)
                 file = files.setdefault(path, _File(path, place=path))
                 file.changes[number] = change
                 order.append((number, file))
@@ -113,15 +115,15 @@ class _Plan:
     def _load(self, file: _File) -> bool:
         """Read a file and check that it is ours; return False if it was new and has gone again."""
         newest, *_ = changes = list(file.changes.values())
-        root, fingerprint = self._vault.root, newest.fingerprint
+        place, fingerprint = f"{self._vault.root}/{file.path}", newest.fingerprint
         is_trashed = file.path.startswith(f"{TRASH}/") and newest.action is not Action.TRASH
-        if is_trashed or not (root / file.path).is_file():
+        if is_trashed or not os.path.isfile(place):
             is_renamed = not is_trashed and fingerprint and self._finder.has(fingerprint)
             if changes[-1].action in _CREATIONS and not is_renamed:
                 return False
             is_emptied = newest.action is Action.TRASH
             raise _Blocked(Obstacle.NOT_IN_TRASH if is_emptied else Obstacle.MISSING)
-        file.content = content = head_of(root / file.path)
+        file.content = content = head_of(place)
         # A move that the released version journalled has no fingerprint.
         if not fingerprint or fingerprint.matches(content) or _is_reverted(newest, content):
             return True
@@ -187,7 +189,13 @@ def _carry_out(writer: Writer, steps: list[_Step]) -> None:
     """Take every step. If one fails, as on a full disk, take back those before it."""
     inverses: list[_Step] = []
     try:
-        for step in steps:
+        # Where an edit is all that happened to a file, the order does not matter.
+        edits = {s.file.path: s for s in steps if s.place is None and len(s.file.changes) == 1}
+        made = writer.replace_many((path, step.old, step.new) for path, step in edits.items())
+        taken = {edits[path].number for path in made}
+        inverses += (_inverse(edits[path]) for path in made)
+        writer.journal.mark_undone(*taken)
+        for step in (step for step in steps if step.number not in taken):
             inverses.append(_take(writer, step))
             # After a crash, the next undo goes on from here.
             writer.journal.mark_undone(step.number)
@@ -205,12 +213,16 @@ def _carry_out(writer: Writer, steps: list[_Step]) -> None:
         raise
 
 
+def _inverse(edit: _Step) -> _Step:
+    return edit._replace(old=edit.new, new=edit.old)
+
+
 def _take(writer: Writer, step: _Step) -> _Step:
     """Take a step; return its inverse."""
     file = step.file
     if step.place is None:
         writer.replace(file.path, step.new, expected=step.old)
-        return step._replace(old=step.new, new=step.old)
+        return _inverse(step)
     inverse = step._replace(place=file.path)
     file.path = (
         writer.trash(file.path) if step.place == TRASH else writer.restore(file.path, step.place)

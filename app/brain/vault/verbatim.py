@@ -79,7 +79,7 @@ class _Journal(Journal):
     """Leaves out a file whose name is not UTF-8, which neither SQLite nor Obsidian can take."""
 
     def record(
-        self, changeset: str, author: Author, change: Change, pending: Path | None = None
+        self, changeset: str, author: Author, change: Change, pending: Path | str | None = None
     ) -> None:
         if _has_valid_names(change):
             super().record(changeset, author, change, pending)

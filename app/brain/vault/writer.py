@@ -2,9 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import time
+from functools import cache
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -15,7 +16,9 @@ from brain.text.encodings import keeping_lone_cr
 from brain.vault import disk, presence
 from brain.vault.diff.fingerprint import Fingerprint, head_of
 from brain.vault.errors import VaultError, cannot_write
-from brain.vault.journal import HANDED_OVER, Action, Author, Change, Journal, Role
+from brain.vault.journal import Action, Author, Change, Journal, Role
+from brain.vault.journal.batch import Batches
+from brain.vault.journal.handed_over import HANDED_OVER
 from brain.vault.layout import AGENT_CONFIG, NOTE_LIMIT, TRASH, Vault
 from brain.vault.markdown import daily
 from brain.vault.names import numbered, safe_name, twin_of
@@ -48,6 +51,7 @@ class Writer:
         self._holding = False
         # One name for each journal, so that the next write clears what a crash left.
         self._temporary = f".brain-{hashlib.sha256(bytes(store.path)).hexdigest()[:8]}"
+        self._batches = Batches(vault.root, store, changeset, author, self._temporary)
 
     def create(self, path: str, text: str) -> str:
         """Make a note; return its path, spelt as the folders that exist are."""
@@ -94,6 +98,28 @@ class Writer:
 
         with self.lock():
             self._write(path, plan)
+
+    def replace_many(self, edits: Iterable[tuple[str, bytes, bytes]]) -> set[str]:
+        """Quickly turn many files' old bytes into new ones; return the paths where that was done.
+
+        It leaves a few edits, and any that meets trouble. Make those one by one, to learn why.
+        """
+
+        @cache
+        def is_plain(folder: str) -> bool:
+            try:
+                return self._allowed(f"{folder}note") == f"{folder}note"
+            except VaultError:
+                return False
+
+        if self.vault.obsidian:
+            return set()
+        with self.lock():
+            return self._batches.edit(
+                Change(Action.EDIT, path, before, after)
+                for path, before, after in edits
+                if "/." not in f"/{path}" and is_plain(path[: path.rfind("/") + 1])
+            )
 
     def put_entries(self, path: str, entries: Mapping[str, str]) -> None:
         """Write each keyed entry into a daily note once, in its newest wording.
@@ -164,6 +190,7 @@ class Writer:
             with locked(root):
                 self._holding = True
                 self.journal.settle()
+                self._batches.clear()
                 yield
                 presence.remember(root, self._store)
         except OSError as error:

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from brain.memory import usage
@@ -12,7 +13,9 @@ from brain.memory.graph import Graph
 from brain.memory.index.columns import NoteFault, NoteKind
 from brain.memory.index.database import Index
 from brain.memory.upkeep import maps
+from brain.vault import disk
 from brain.vault.errors import VaultError
+from brain.vault.journal.batch import MAX_EDITS, MIN_EDITS
 from brain.vault.markdown.links import Link, retarget
 from brain.vault.resolver import Resolver
 from brain.vault.writer import Writer
@@ -51,30 +54,54 @@ class Relinker:
 
     def run(self) -> tuple[list[str], list[str]]:
         """Rewrite the links. Return the notes that were changed, and those that could not be."""
-        changed, left = [], []
         # A new name can also capture the links to another note of that name.
         sources = self._graph.mentioning(
             [*self._new_paths, *map(self._new_paths.__getitem__, self._moved)]
         )
         sources += filter(_is_canvas, self._graph.files)
+        places = {}  # Where each file is now that may have a link to change.
         for source in sorted({*sources, *(self._moved & self._graph.files.keys())}):
-            file, path = self._graph.files[source], self._new_paths.get(source, source)
-            merged = source != path and source not in self._moved
-            if merged or not (file["links"] or _is_canvas(source)):
-                continue
-            note = self._index.vault.peek(path)
-            if self._relinked(source, note) == note:
-                continue
+            path = self._new_paths.get(source, source)
+            is_merged = source != path and source not in self._moved
+            if not is_merged and (self._graph.files[source]["links"] or _is_canvas(source)):
+                places[source] = path
+        done = self._writer.replace_many(self._edits(places)) if len(places) >= MIN_EDITS else ()
+        changed, left = [], []
+        for source, path in places.items():
             try:
-                if file["fault"] in UNWRITABLE:
-                    raise VaultError
-                usage.keep_last_use(self._index.store, file)
-                usage.copy_usage(self._index.store, source, path)
-                if self._writer.rewrite(path, partial(self._relinked, source)):
+                if path in done or self._relink(source, path):
                     changed.append(path)
             except VaultError:
                 left.append(path)
         return changed, left
+
+    def _edits(self, places: Mapping[str, str]) -> Iterator[tuple[str, bytes, bytes]]:
+        """Yield the path and the old and new content of each sound note whose links change."""
+        files, store, root = self._graph.files, self._index.store, self._index.vault.root
+        unmoved = (path for source, path in places.items() if source == path)
+        sound = (path for path in unmoved if files[path]["fault"] not in UNWRITABLE)
+        while paths := list(islice(sound, MAX_EDITS)):
+            edits = []
+            for path in paths:
+                with suppress(UnicodeDecodeError):
+                    before = disk.read(f"{root}/{path}") or b""
+                    if (after := self._relinked(path, before.decode()).encode()) != before:
+                        edits.append((path, before, after))
+            with store.transaction():
+                for path, _, _ in edits:
+                    usage.keep_last_use(store, files[path])
+            yield from edits
+
+    def _relink(self, source: str, path: str) -> bool:
+        """Rewrite one note's links; return whether any changed."""
+        file, note = self._graph.files[source], self._index.vault.peek(path)
+        if self._relinked(source, note) == note:
+            return False
+        if file["fault"] in UNWRITABLE:
+            raise VaultError
+        usage.keep_last_use(self._index.store, file)
+        usage.copy_usage(self._index.store, source, path)
+        return self._writer.rewrite(path, partial(self._relinked, source))
 
     def _relinked(self, source: str, note: str) -> str:
         """Return the text of the note at `source`, as it should be at its place now."""

@@ -59,6 +59,8 @@ class _Region(NamedTuple):
 
 def cut(before: bytes, after: bytes) -> tuple[bytes, bytes, Excerpts | None]:
     """Return the changed passages of both versions, and their places. A short note stays whole."""
+    if len(after) <= CONTEXT_BYTES:
+        return before, after, None
     passages: list[_Region] = []
     for change in _changes(before, after, _Region(0, len(before), 0, len(after))):
         start, end = _context_start(after, change.start), _context_end(after, change.end)

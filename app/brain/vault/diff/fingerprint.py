@@ -22,10 +22,11 @@ def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def head_of(file: Path) -> bytes:
+def head_of(file: Path | str) -> bytes:
     """Read all of a note, or as much of a larger file as is needed to recognise it."""
-    with file.open("rb") as stream:
-        return stream.read(NOTE_LIMIT)
+    with open(file, "rb") as stream:
+        # Asked for the limit at once, Python would set aside that much for each small note.
+        return stream.read(NOTE_LIMIT if os.fstat(stream.fileno()).st_size > NOTE_LIMIT else -1)
 
 
 class Fingerprint(BaseModel, frozen=True, defer_build=True):
@@ -60,7 +61,7 @@ class FileFinder:
 
     def has(self, fingerprint: Fingerprint) -> bool:
         files = self._by_size[fingerprint.size] if fingerprint.size else []
-        return any(fingerprint.matches(head_of(Path(file))) for file in files)
+        return any(fingerprint.matches(head_of(file)) for file in files)
 
     @cached_property
     def _by_size(self) -> dict[int, list[str]]:

@@ -1,16 +1,13 @@
 """Records each change to the vault in the `journal` table with its author, for undo.
 
 A change is one rename. Its rows are committed first and name the file that will be renamed, so
-after a crash that file's presence tells exactly whether the change was made. Obsidian writes in
-place instead, so for a change that was handed to it, the note itself has to tell.
+after a crash that file's presence tells exactly whether the change was made.
 """
 
 import json
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 from sqlite3 import Row
 from typing import NamedTuple
@@ -19,65 +16,29 @@ from brain.channels.capabilities import ChannelName
 from brain.store import Store
 from brain.store.changesets import CAPTURE, PULL, STARTER, UNDO
 from brain.store.origin import SERVED, Address
-from brain.vault import disk
-from brain.vault.diff.excerpts import Excerpts, cut
+from brain.vault.diff.excerpts import Excerpts
 from brain.vault.diff.fingerprint import Fingerprint
-from brain.vault.markdown.merge import merge
+from brain.vault.journal.change import (
+    AGENT,
+    SYNC,
+    TEMPLATE,
+    UPKEEP,
+    Action,
+    Author,
+    Change,
+    Role,
+    compact,
+    fingerprinted,
+    owner,
+)
+from brain.vault.journal.handed_over import HANDED_OVER, conclude
+
+__all__ = ["AGENT", "SYNC", "TEMPLATE", "UPKEEP", "Action", "Author", "Change", "Role", "owner"]
 
 _REVERSIBLE = f"changeset NOT IN ('{CAPTURE}', '{STARTER}') AND pending IS NULL"
+_PENDING = "pending IS NOT NULL AND pending IN (SELECT value FROM json_each(?))"
+_STANDING = f"changeset = ? AND NOT undone AND {_REVERSIBLE}"
 _COLUMNS = "id, action, path, before, after, target, key, excerpts, fingerprint"
-# Ends the name of a file whose content is being sent to Obsidian.
-HANDED_OVER = ".sent.tmp"
-
-
-class Action(StrEnum):
-    CREATE = "create"
-    EDIT = "edit"
-    MOVE = "move"
-    TRASH = "trash"
-    ATTACH = "attach"  # A file as it was sent; its content is not copied here.
-    COPY = "copy"  # A new file from sync or an import; its content is not copied either.
-    ENTRY = "entry"  # `before` and `after` hold one daily entry, not the whole note.
-    JOB = "job"  # No file: `path` is a job's number, and `before` and `after` define the job.
-
-
-class Role(StrEnum):
-    OWNER = "owner"
-    AGENT = "agent"
-    OUTSIDE = "outside"  # The agent, where outside text chose the words and no owner approved.
-    UPKEEP = "upkeep"  # Merges, link repairs and maps, which carry text about, whoever wrote it.
-    SYNC = "sync"
-    TEMPLATE = "template"  # The starter notes, and a daily note made from the owner's template.
-
-
-class Author(NamedTuple):
-    role: Role
-    address: Address | None = None  # The chat of the owner who wrote it, or had it written.
-
-
-AGENT, UPKEEP, SYNC, TEMPLATE = map(Author, (Role.AGENT, Role.UPKEEP, Role.SYNC, Role.TEMPLATE))
-
-
-def owner(address: Address | None = None) -> Author:
-    return Author(Role.OWNER, address)
-
-
-@dataclass(frozen=True)
-class Change:
-    """One change. Once stored, an edit of a long note has excerpts in `before` and `after`."""
-
-    action: Action
-    path: str
-    before: bytes | None = None
-    after: bytes | None = None
-    target: str | None = None
-    key: str | None = None
-    excerpts: Excerpts | None = None
-    fingerprint: Fingerprint | None = None  # Of the file, as this change left it.
-
-    def left(self, content: bytes) -> bool:
-        """Return whether the change left its file with exactly this content."""
-        return self.fingerprint is not None and self.fingerprint.matches(content)
 
 
 class Trashed(NamedTuple):
@@ -114,16 +75,21 @@ class Journal:
         )
         return number
 
-    def standing(self, changeset: str) -> dict[int, Change]:
+    def standing(self, changeset: str, *, jobs_only: bool = False) -> dict[int, Change]:
         """Return the changes that can still be undone, by their number."""
-        return self._select(
-            f"changeset = ? AND NOT undone AND {_REVERSIBLE} ORDER BY id", changeset
-        )
+        of_jobs = f"AND action = '{Action.JOB}'" if jobs_only else ""
+        return self._select(f"{_STANDING} {of_jobs} ORDER BY id", changeset)
+
+    def is_standing(self, changeset: str) -> bool:
+        sql = f"SELECT 1 FROM journal WHERE {_STANDING} LIMIT 1"
+        return self._store.row(sql, changeset) is not None
 
     def mark_undone(self, *numbers: int, undone: bool = True) -> None:
-        sql = "UPDATE journal SET undone = ?1 WHERE id = ?2 AND undone != ?1"
-        for number in numbers:
-            self._store.run(sql, undone, number)
+        self._store.run(
+            "UPDATE journal SET undone = ?1"
+            " WHERE id IN (SELECT value FROM json_each(?2)) AND undone != ?1",
+            *(undone, json.dumps(numbers)),
+        )
 
     def pass_over(self, changeset: str) -> None:
         """Have `last_standing` skip a changeset. It can still be undone by its name."""
@@ -243,11 +209,11 @@ class Journal:
         return {place for (place,) in rows} - {path}
 
     def record(
-        self, changeset: str, author: Author, change: Change, pending: Path | None = None
+        self, changeset: str, author: Author, change: Change, pending: Path | str | None = None
     ) -> None:
         """Add a row. Without `pending` it is for a change to `state.db`, in its transaction."""
         channel, chat = author.address or (None, None)
-        change = _compact(change)
+        change = compact(change)
         columns = vars(change) | {
             "excerpts": change.excerpts and change.excerpts.model_dump_json(),
             "fingerprint": change.fingerprint and change.fingerprint.model_dump_json(),
@@ -317,25 +283,29 @@ class Journal:
 
     def settle(self) -> None:
         """Keep the pending rows whose rename happened and drop the rest, with the lock held."""
+        made: list[str] = []
+        not_made: list[str] = []
         for (file,) in self._store.rows(
             "SELECT DISTINCT pending FROM journal WHERE pending IS NOT NULL"
         ):
             if file.endswith(HANDED_OVER) and os.path.lexists(file):
                 rows = self._store.rows(f"SELECT {_COLUMNS} FROM journal WHERE pending = ?", file)
-                _conclude(Path(file), list(map(_change, rows)))
-            if os.path.lexists(file):
-                self.withdraw(file)
-                if file.endswith(HANDED_OVER):
-                    os.unlink(file)
-            else:
-                self._confirm(file)
+                conclude(Path(file), list(map(_change, rows)))
+            (not_made if os.path.lexists(file) else made).append(file)
+        if made:
+            self._confirm(*made)
+        if not_made:
+            self.withdraw(*not_made)
+        for file in not_made:
+            if file.endswith(HANDED_OVER):
+                os.unlink(file)
 
-    def withdraw(self, file: str) -> None:
-        """Drop the pending rows of a change that was not made."""
-        self._store.run("DELETE FROM journal WHERE pending = ?", file)
+    def withdraw(self, *files: str) -> None:
+        """Drop the pending rows of changes that were not made."""
+        self._store.run(f"DELETE FROM journal WHERE {_PENDING}", json.dumps(files))
 
-    def _confirm(self, file: str) -> None:
-        self._store.run("UPDATE journal SET pending = NULL WHERE pending = ?", file)
+    def _confirm(self, *files: str) -> None:
+        self._store.run(f"UPDATE journal SET pending = NULL WHERE {_PENDING}", json.dumps(files))
 
     def _log(
         self, condition: str, value: str, order: str, count: int, skip: int
@@ -364,54 +334,8 @@ def _author(row: Row) -> Author:
 
 
 def _change(row: Row) -> Change:
-    change = Change(Action(row[1]), *row[2:7])
-    if row["fingerprint"]:
-        excerpts = row["excerpts"] and Excerpts.model_validate_json(row["excerpts"])
-        fingerprint = Fingerprint.model_validate_json(row["fingerprint"])
-        return replace(change, excerpts=excerpts, fingerprint=fingerprint)
-    return _fingerprinted(change)
-
-
-def _fingerprinted(change: Change) -> Change:
-    """Add the fingerprint to a change that holds its whole note, as the released version's do."""
-    if change.action in (Action.CREATE, Action.EDIT) and change.after is not None:
-        return replace(change, fingerprint=Fingerprint.of(change.after))
-    return change
-
-
-def _compact(change: Change) -> Change:
-    """Return a change as it is stored: with its fingerprint, and an edit cut down to excerpts."""
-    change = _fingerprinted(change)
-    if change.action is not Action.EDIT or change.before is None or change.after is None:
-        return change
-    before, after, excerpts = cut(change.before, change.after)
-    return replace(change, before=before, after=after, excerpts=excerpts)
-
-
-def _conclude(staged: Path, changes: Sequence[Change]) -> None:
-    """Finish a change that Obsidian has made or begun, so that its staged file is gone."""
-    file = staged.with_name(changes[0].path.rpartition("/")[2])
-    if not file.is_file():
-        return
-    wanted, found = staged.read_bytes(), file.read_bytes()
-    if wanted.startswith(found):
-        disk.rename(staged, file)
-    elif all(_shows(change, wanted, found) for change in changes):
-        disk.remove(staged)
-
-
-def _shows(change: Change, wanted: bytes, found: bytes) -> bool:
-    """Return whether the change is in a file that the owner may have typed in since."""
-    before, after, planned, note = (
-        (text or b"").decode(errors="replace").replace("\r\n", "\n")
-        for text in (change.before, change.after, wanted, found)
-    )
-    match change.action:
-        case Action.ENTRY:
-            # An older wording can hold the new one, and a twin can have the same words.
-            old, new = before.strip(), after.strip()
-            replaced = new not in old or note.count(old) <= planned.count(old)
-            return replaced and note.count(new) >= planned.count(new)
-        case Action.EDIT:
-            return merge(before, after, note) == merge(before, note, note)
-    return after.strip() in note and change.action is Action.CREATE
+    stored = Action(row[1]), row[2], row[3], row[4], row[5], row[6]
+    if not row["fingerprint"]:
+        return fingerprinted(Change(*stored))
+    excerpts = row["excerpts"] and Excerpts.model_validate_json(row["excerpts"])
+    return Change(*stored, excerpts, Fingerprint.model_validate_json(row["fingerprint"]))
