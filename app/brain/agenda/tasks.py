@@ -10,15 +10,12 @@ from datetime import date
 
 from brain.agenda.items import Item, Kind
 from brain.memory.index import views
-from brain.memory.index.columns import NoteKind
 from brain.memory.index.database import Index
 from brain.owners import HOUSEHOLD, mentions
 from brain.vault.tasks.task import APPOINTMENT, Task
 
 # In each condition, ?1 is the span's first day, ?2 its last, and ?3 today.
-_OPEN = (
-    f"status = 'open' AND path NOT IN (SELECT path FROM notes WHERE kind = '{NoteKind.CONFLICT}')"
-)
+_OPEN = f"status = 'open' AND {views.NO_CONFLICT_COPY}"
 _IN_SPAN = (
     "(due BETWEEN ?1 AND ?2 OR start BETWEEN ?1 AND ?2 OR reminder BETWEEN ?1 AND ?2"
     " OR scheduled BETWEEN max(?1, ifnull(start, '')) AND ?2) IS TRUE"

@@ -7,7 +7,7 @@ from brain.locales import Translator
 from brain.locales.lists import first_names
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
-from brain.vault.names import name_of
+from brain.vault.names import name_of, starts_with_year
 from brain.vault.obsidian.calendars import CALENDARS
 from brain.vault.tasks import Priority
 
@@ -88,7 +88,7 @@ class Wording:
         if item.run:
             facts.append(i18n.gettext("not answered"))
         # The name of a daily note would only read as one more date.
-        if item.kind is Kind.TASK and item.note and not name_of(item.note)[:4].isdecimal():
+        if item.kind is Kind.TASK and item.note and not starts_with_year(item.note):
             facts.append(clipped(name_of(item.note), FACT_MAX_CHARS))
         return facts
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from brain.errors import BrainError
-from brain.memory.index.columns import AMONG, NoteKind
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
 from brain.schedule.job import Job, JobKind, TaskLink
 from brain.schedule.jobs import Jobs, JobState, StoredJob
@@ -27,7 +27,6 @@ REFERENCE = rf"[0-9a-f]{{{keys.DIGEST_CHARS}}}{keys.PATTERN}s?"
 _SOLE = "s"
 # A button names a reminder by one of these, and the number of its run or of its job.
 RUN, JOB = "r", "j"
-NO_CONFLICT_COPY = f"(SELECT kind FROM notes WHERE path = tasks.path) != '{NoteKind.CONFLICT}'"
 
 
 class Found(NamedTuple):

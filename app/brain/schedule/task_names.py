@@ -8,7 +8,8 @@ from brain.errors import BrainError
 from brain.memory.index import views
 from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
-from brain.schedule.task_finder import NO_CONFLICT_COPY, Found, TaskFinder, words_of
+from brain.memory.index.views import NO_CONFLICT_COPY
+from brain.schedule.task_finder import Found, TaskFinder, words_of
 from brain.vault.names import fold
 from brain.vault.tasks import Status
 

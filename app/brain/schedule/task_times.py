@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from brain.memory.index import views
 from brain.memory.index.database import Index
+from brain.memory.index.views import NO_CONFLICT_COPY
 from brain.owners import Owners
 from brain.schedule import cron
 from brain.schedule.job import TEXT_MAX_CHARS, Job, JobKind
 from brain.schedule.runs import LATE_SECONDS, Run, Runs
-from brain.schedule.task_finder import NO_CONFLICT_COPY, Found, TaskFinder
+from brain.schedule.task_finder import Found, TaskFinder
 from brain.schedule.timing import Timing
 from brain.store import Bell, Store
 from brain.store.facts import Fact

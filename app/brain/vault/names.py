@@ -23,6 +23,11 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def starts_with_year(path: str) -> bool:
+    """Return whether a file's name would read as a date, as that of a daily note does."""
+    return name_of(path)[:4].isdecimal()
+
+
 def is_hidden(path: str) -> bool:
     """Return whether a file's name, or that of a folder above it, starts with a dot."""
     return "/." in f"/{path}"

@@ -24,6 +24,8 @@ NOTES = (
     f" FROM notes WHERE +kind NOT IN ('{NoteKind.FILE}', '{NoteKind.IGNORED}',"
     f" '{NoteKind.CONFLICT}')"
 )
+# A conflict copy repeats the tasks of its note.
+NO_CONFLICT_COPY = f"path NOT IN (SELECT path FROM notes WHERE kind = '{NoteKind.CONFLICT}')"
 
 
 class Note(NamedTuple):

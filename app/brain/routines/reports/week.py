@@ -10,8 +10,9 @@ from typing import NamedTuple
 from brain.agenda.gather import Agendas
 from brain.agenda.items import Kind, days_from
 from brain.memory.index import views
-from brain.memory.index.columns import AMONG, NoteKind
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import Index
+from brain.memory.index.views import NO_CONFLICT_COPY
 from brain.routines.reports import people
 from brain.routines.reports.cards import PEOPLE, PROJECTS, cards_of, is_active
 from brain.routines.reports.old_note import OldNote, old_note
@@ -23,7 +24,6 @@ from brain.vault.tasks.read import checkboxes_in
 STALLED_DAYS, QUIET_DAYS = 14, 30
 # After this long, a person or a project has been let go, and no review speaks of them again.
 LET_GO_DAYS = 180
-_REAL = f"path NOT IN (SELECT path FROM notes WHERE kind = '{NoteKind.CONFLICT}')"
 
 
 class Day(NamedTuple):
@@ -73,7 +73,8 @@ def gather(index: Index, agendas: Agendas, last: date) -> Week:
     ticks = Counter(placed.task.completed for placed in done)
     events = Counter(item.day for item in agenda.items if item.kind is Kind.EVENT)
     late = (
-        f"status = 'open' AND day BETWEEN ? AND ? AND day < ? AND {_REAL} ORDER BY day, path, line"
+        f"status = 'open' AND day BETWEEN ? AND ? AND day < ? AND {NO_CONFLICT_COPY}"
+        " ORDER BY day, path, line"
     )
     slipped = views.tasks(index, late, *map(str, (first, last, today)), refresh=False)
     persons, projects = cards_of(index, PEOPLE), cards_of(index, PROJECTS)
@@ -96,7 +97,8 @@ def gather(index: Index, agendas: Agendas, last: date) -> Week:
 def done_in(index: Index, first: date, last: date) -> list[views.PlacedTask]:
     """Return the tasks that were ticked in these days. A tick with no date is in none."""
     where = (
-        f"status = 'done' AND completed BETWEEN ? AND ? AND {_REAL} ORDER BY completed, path, line"
+        f"status = 'done' AND completed BETWEEN ? AND ? AND {NO_CONFLICT_COPY}"
+        " ORDER BY completed, path, line"
     )
     return views.tasks(index, where, str(first), str(last), refresh=False)
 

@@ -12,7 +12,7 @@ from brain.routines.reports.lines import short
 from brain.routines.reports.week import Goal, Idle, Week
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
-from brain.vault.names import name_of
+from brain.vault.names import name_of, starts_with_year
 
 CHAT_LINES, ABOUT_MAX_CHARS, BAR = 5, 160, 10
 # Makes Markdown for a path and its label.
@@ -77,7 +77,7 @@ class WeekText:
             return link(path, name_of(path))
 
         def task(placed: PlacedTask, *facts: str) -> str:
-            is_dated = name_of(placed.path)[:4].isdecimal()
+            is_dated = starts_with_year(placed.path)
             place = [] if is_dated or placed.path in goals else [named(placed.path)]
             return " · ".join([words(placed.task.text), *facts, *place])
 
