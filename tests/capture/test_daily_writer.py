@@ -59,3 +59,13 @@ def test_an_entry_is_written_in_the_encoding_that_the_note_declares(home, encodi
     send(home, 1, "ёж")
     send(home, 1, "ёж 🦔", edited=True)
     assert file.read_bytes().decode(encoding) == "\ufeff# День\r\n\r\n## 12:00 [text]\r\nёж 🦔\r\n"
+
+
+@pytest.mark.parametrize(("count", "is_told"), [(5, False), (6, True)])
+def test_an_entry_says_if_some_links_get_no_copy(home, count, is_told):
+    links = tuple(f"https://site{number}.test/" for number in range(count))
+    text = " ".join(links)
+    message = Message(origin=OWNER, id=1, sent_at=NOON, kind="text", text=text, links=links)
+    home.intake.accept("key", message)
+    home.daily_writer.write()
+    assert ("No copies of the further links" in home.vault.peek(NOTE)) == is_told

@@ -137,6 +137,10 @@ def test_a_guest_shares_the_notes_but_not_the_machine_the_model_or_his_jobs(runn
     brain.cli("jobs", "add", "--prompt", "Read my mail", "--every", "1d")
     brain.model.on("Tell her", reply("Set.", tool("schedule", say="Bins", at="+9h", person="all")))
     brain.say("Tell her", **ALEX)
+    brain.model.on("Build it", tool("Bash", command="sleep 600", run_in_background=True), "Begun.")
+    brain.telegram.say("Build it", **ALEX)
+    brain.telegram.press(sent_to(brain, ALEX, "sleep 600"), "Allow")
+    sent_to(brain, ALEX, "Begun.")
     before = brain.query("SELECT * FROM jobs")
     his, shared = (row[0] for row in before[-2:])
 
@@ -155,6 +159,7 @@ def test_a_guest_shares_the_notes_but_not_the_machine_the_model_or_his_jobs(runn
     assert "ninety" not in body + brain.say("/search salary", **MARIA)["text"]
     assert str(pay.parent) not in brain.model.wait_asked("Try them all").system
     assert not mark.exists()
+    sent_to(brain, ALEX, "I ended your background command")
     for command in ("/model haiku", f"/add_dir {pay.parent}", f"/jobs remove {his}"):
         assert brain.say(command, **MARIA)["text"] == "Only Alex can change that."
     assert "Nothing is always allowed" in brain.say("/permissions", **MARIA)["text"]

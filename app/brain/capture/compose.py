@@ -31,7 +31,10 @@ class Composer:
             text += separator(last, message) + self._message(message, last)
         keys = ((each.id, FileKind.PAGE, link) for each in messages for link in each.links)
         pages = {key[2]: self._files[key] for key in keys if key in self._files}
-        return _kind(messages), _paragraphs(text, *map(self._page, pages.values()))
+        copies = list(map(self._page, pages.values()))
+        if any(link not in pages for each in messages for link in each.links):
+            copies.append(self._i18n.gettext("(No copies of the further links: too many.)"))
+        return _kind(messages), _paragraphs(text, *copies)
 
     def _message(self, message: Message, last: Message | None) -> str:
         i18n, source = self._i18n, message.forwarded_from

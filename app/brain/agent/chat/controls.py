@@ -84,7 +84,9 @@ class Controls:
     def _clear(self, request: Request) -> None:
         with self._store.transaction():
             self._auto_memory.queue(request.address)
-            self._session.claude.retire(forget=True)
+            if self._session.is_with(request.address):  # Else the process is another person's.
+                self._session.claude.retire()
+            self._session.claude.forget()
             self._session.turns.skip_hand_off()
             self._finish(request, self._i18n.gettext("A new conversation has begun."))
 

@@ -96,7 +96,11 @@ class ClaudeProcess:
         """Have the next turn start a new process and, with `forget`, a new conversation."""
         self._running.clear(self._store)
         if forget:
-            self._conversation.clear(self._store)
+            self.forget()
+
+    def forget(self) -> None:
+        """Give the served person a new conversation, at the next start."""
+        self._conversation.clear(self._store)
 
     def rewind(self, prompt_id: str | None) -> None:
         """Have the next process resume the conversation as it was before this prompt."""

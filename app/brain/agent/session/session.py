@@ -31,6 +31,7 @@ from brain.settings import Settings
 from brain.store import Store
 from brain.store.facts import Fact
 from brain.store.origin import Address, Trust
+from brain.store.outbox import Outbox
 from brain.store.turns import Turn, Turns, TurnState
 from brain.text import encodable
 from brain.vault.journal import Journal
@@ -80,7 +81,7 @@ class Session:
         work: Work,
     ) -> None:
         self.claude, self.gate, self.turns = claude, gate, Turns(store, claude.name)
-        self._store, self._vault, self._owners = store, vault, owners
+        self._store, self._vault, self._i18n, self._owners = store, vault, i18n, owners
         self._settings, self._questions, self._work = settings, questions, work
         self._progress, self._budget = (
             ProgressRecorder(store, i18n),
@@ -116,6 +117,12 @@ class Session:
         """Go to the conversation of this chat's person; return whether it is there."""
         if not self.is_with(chat) and not self.turns.current():
             with self.serving():
+                if await self.claude.has_background_work():
+                    text = self._i18n.gettext(
+                        "I ended your background command, to answer somebody else."
+                    )
+                    to = self._owners.recipient(self._speaker.get(self._store))
+                    Outbox(self._store).send(to, text)
                 await self.claude.stop()
             self._speaker.set(self._store, chat)
         return self.is_with(chat)
