@@ -104,7 +104,9 @@ def test_a_message_that_always_fails_costs_no_conversation(brain, word, status):
     seen = len(brain.telegram.sent)
     brain.model.outage = rejects(f"] poison {status}", model.error(status))
     poison = send(brain, f"poison {status}")
-    assert "could not file it" in brain.telegram.wait_reply(poison)["text"]
+    told = brain.telegram.wait_reply(poison)["text"]
+    assert "could not file it" in told
+    assert "The provider answered with an error." in told  # Its own words are only quoted.
     assert brain.say(f"harmless {status}")["text"] == "OK"
     assert brain.model.asked(f"harmless {status}")[-1].mentions(word)
     brain.model.outage = None

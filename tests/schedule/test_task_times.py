@@ -101,6 +101,13 @@ def test_jobs_puts_a_usual_repeat_into_words(day, cron, words):
     assert words in day.say("/jobs").text
 
 
+def test_the_tag_of_an_appointment_is_never_shown(day):
+    day.write("Home.md", "- [ ] Yoga #appointment ⏰ 2027-01-01 18:00 🔁 every week")
+    today = day.say("/today")
+    assert "☐ 18:00 Yoga · 1 Jan" in today.text
+    assert "#" not in day.press(today, "✓ Yoga").text
+
+
 def test_rewording_does_not_remind_again_and_a_new_time_does(day):
     day.write("Home.md", CALL)
     assert day.at("14:30")

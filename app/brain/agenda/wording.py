@@ -68,7 +68,8 @@ class Wording:
         return " · ".join([" ".join(filter(None, head)), *facts])
 
     def title(self, item: Item, max_chars: int = TEXT_MAX_CHARS) -> str:
-        words = as_read(item.text) if item.note else item.text
+        text = item.task.title if item.task and item.kind is Kind.TASK else item.text
+        words = as_read(text) if item.note else text
         return clipped(words, max_chars) or self._i18n.gettext("(no title)")
 
     def facts(self, item: Item) -> list[str]:

@@ -54,6 +54,8 @@ class ProgressRecorder:
                 activity = i18n.gettext("Looking on the web")
             case "write_note" | "edit_note" | "append_note" | "set_properties" | "Edit" | "Write":
                 activity = i18n.gettext("Writing {note}", note=code(note))
+            case "task" | "schedule" | "jobs" | "agenda":
+                activity = i18n.gettext("Seeing to tasks and reminders")
             case _:
                 activity = i18n.gettext("Using {tool}", tool=code(name))
         self._turns.show_activity(turn, f"⏳ {activity}…")

@@ -64,6 +64,10 @@ class Recovery:
                 )
             case Cause.EMPTY:
                 advice = i18n.gettext("The model gave an empty answer.")
+            case Cause.SERVICE | Cause.REJECTED:
+                advice = i18n.gettext("The provider answered with an error.")
+            case Cause.LIMITED:
+                advice = i18n.gettext("The provider says:")
             case _:
                 return i18n.translate(detail)
         return f"{advice}\n> {one_line(said)}" if said else advice

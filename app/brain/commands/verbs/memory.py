@@ -25,7 +25,7 @@ def run(home: Home, request: Request) -> Reply:
         if (more := len(cards) - MAX_CARDS) > 0:
             notes += " " + i18n.gettext("… and {count} more", count=more)
         parts.append(i18n.gettext("Core cards: {notes}", notes=notes))
-    return Reply("\n\n".join(parts), mentioned_buttons(i18n, text, [MEMORY]))
+    return Reply("\n\n".join(parts), mentioned_buttons(i18n, text, [MEMORY] if text else []))
 
 
 COMMAND = Command(

@@ -82,7 +82,7 @@ class Evening:
         return Drawing("\n\n".join(filter(None, parts)), buttons)
 
     def _item(self, placed: views.PlacedTask) -> Item:
-        return Item(Kind.TASK, as_read(placed.task.text), self._day, task=placed.task)
+        return Item(Kind.TASK, as_read(placed.task.title), self._day, task=placed.task)
 
     def _list(self, title: str, lines: list[str], count: int) -> str:
         lines = first_lines(self._i18n, lines, MAX_LINES, total=count)

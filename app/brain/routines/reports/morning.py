@@ -66,7 +66,7 @@ class Brief:
         yield from first_lines(i18n, tasks, TASKS_A_PERSON)
 
     def _task(self, task: Task) -> str:
-        line = f"☐ {short(task.text)}"
+        line = f"☐ {short(task.title)}"
         if task.due:
             line += " · " + self._i18n.gettext("due {day}", day=self._wording.short_day(task.due))
         return line

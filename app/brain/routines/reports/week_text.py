@@ -79,7 +79,7 @@ class WeekText:
         def task(placed: PlacedTask, *facts: str) -> str:
             is_dated = starts_with_year(placed.path)
             place = [] if is_dated or placed.path in goals else [named(placed.path)]
-            return " · ".join([words(placed.task.text), *facts, *place])
+            return " · ".join([words(placed.task.title), *facts, *place])
 
         def idle(each: Idle) -> str:
             since = i18n.gettext("nothing since {day}", day=self._day(each.since))
