@@ -133,20 +133,12 @@ class Vault:
         found = self._as_on_disk(path := self.settings.daily_note(day))
         return found if self.day_of(found) else path
 
-    def day_of(self, path: str) -> date | None:
-        """Return the day whose daily note this is. Those in the default folder count too."""
-        return self.settings.day_of(path) or _DEFAULT_SETTINGS.day_of(path)
+    def day_of(self, path: str, settings: ObsidianSettings | None = None) -> date | None:
+        """Return the day whose daily note this is. Those in the default folder count too.
 
-    def date_of(self, path: str) -> date | None:
-        """Return the day of a dated note: a daily note, or any other that is named as a day.
-
-        We write entries only to daily notes. But `meetings/2027-01-02.md` is as much a record of
-        its day, so search and upkeep treat all dated notes alike.
+        A caller with many paths passes the `settings`, which are otherwise checked each time.
         """
-        with suppress(ValueError):
-            if named := re.search(r"(?:^|/)(?!000[01])(\d{4}-\d\d-\d\d)\.md$", path, re.I):
-                return self.day_of(path) or date.fromisoformat(named[1])
-        return self.day_of(path)
+        return (settings or self.settings).day_of(path) or _DEFAULT_SETTINGS.day_of(path)
 
     def new_daily_note(self, path: str, at: time, zone: tzinfo | None) -> str:
         """Return the first text of a daily note made at this time: the owner's template, if any."""

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
@@ -85,7 +86,7 @@ class NoteParser:
             typed, valid = frontmatter.properties(note), True
         except InvalidFrontmatter:
             typed, valid = {}, False
-        written, day = _plain(typed), self._vault.date_of(path)
+        written, day = _plain(typed), self._date_of(path)
         kind = self._kind(path, source, body, written, day)
         masked = parse.prose(body)
         headings = parse.headings(body, masked)[:MAX_HEADINGS]
@@ -118,10 +119,22 @@ class NoteParser:
             records=records,
         )
 
+    def _date_of(self, path: str) -> date | None:
+        """Return the day of a dated note: a daily note, or any other that is named as a day.
+
+        We write entries only to daily notes. But `meetings/2027-01-02.md` is as much a record of
+        its day, so search and upkeep treat all dated notes alike.
+        """
+        day = self._vault.day_of(path, self._settings)
+        with suppress(ValueError):
+            if named := re.search(r"(?:^|/)(?!000[01])(\d{4}-\d\d-\d\d)\.md$", path, re.I):
+                return day or date.fromisoformat(named[1])
+        return day
+
     def _type(self, path: str, kind: NoteKind, written: Mapping[str, str | list[str]]) -> str:
         """Return the note's type. A daily note is `daily`, as is a dated note with no type."""
         own = "".join(listed(written.get("type"))[:1])
-        is_daily = kind is NoteKind.DATED and (not own or self._vault.day_of(path))
+        is_daily = kind is NoteKind.DATED and (not own or self._vault.day_of(path, self._settings))
         return DAILY if is_daily else own
 
     def _kind(

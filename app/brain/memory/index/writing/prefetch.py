@@ -2,6 +2,9 @@
 
 import fcntl
 import multiprocessing
+import os
+import pickle
+import select
 import signal
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -12,7 +15,8 @@ from typing import TypeVar
 from brain.errors import BrainError, Translatable
 
 BATCH_SIZE = 16
-PIPE_BYTES = 2**20  # Enough for the child to go on while its parent commits.
+PIPE_BYTES = 2**20
+BACKLOG_BYTES = 2**23  # Enough for the child to go on while its parent commits.
 T = TypeVar("T")
 
 
@@ -28,9 +32,10 @@ def prefetch(items: Iterator[T]) -> Generator[T, None, None]:
     child.start()
     theirs.close()
     try:
-        while batch := ours.recv():
-            yield from batch
-    except EOFError:
+        with open(ours.fileno(), "rb", closefd=False) as pipe:
+            while batch := pickle.load(pipe):
+                yield from batch
+    except (EOFError, pickle.UnpicklingError):
         raise BrainError(
             Translatable("The process that was reading the notes has ended.")
         ) from None
@@ -45,7 +50,13 @@ def _send(items: Iterator[object], parents: Connection, own: Connection) -> None
     # It ends quietly with its parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    while True:
-        own.send(batch := list(islice(items, BATCH_SIZE)))
-        if not batch:
-            return
+    pipe, backlog, is_done = own.fileno(), bytearray(), False
+    os.set_blocking(pipe, False)
+    while backlog or not is_done:
+        if is_done or len(backlog) > BACKLOG_BYTES:
+            select.select([], [pipe], [])
+        else:
+            backlog += pickle.dumps(batch := list(islice(items, BATCH_SIZE)))
+            is_done = not batch
+        with suppress(BlockingIOError):
+            del backlog[: os.write(pipe, backlog)]
