@@ -8,6 +8,7 @@ import select
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 
@@ -19,12 +20,14 @@ from brain.errors import BrainError, SetupError
 from brain.home import Home
 from brain.lock import locked
 from brain.schedule import cron
-from brain.store import Store, retry
+from brain.store import Bell, retry
 from brain.store.facts import Fact
 from brain.sync.loop import is_sync_wanted
 from brain.units.runtime.sockets import web_listener
 
 _LAST_STARTED = Fact[float | None]("timer:{}", None)  # For each daily unit.
+# A daily unit that is due at the start waits up to this long for the others to be up.
+START_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
@@ -67,9 +70,10 @@ class _OnDemand:
 class _Timer:
     """Starts a unit each day, as a persistent systemd timer does: missed days make one catch-up."""
 
-    def __init__(self, store: Store, unit: str, at: str) -> None:
+    def __init__(self, home: Home, unit: str, at: str) -> None:
         """Run `unit` daily `at` a time in the owner's zone, such as 21:00, unless it is "off"."""
-        self._store, self._at, self._last = store, cron.of_setting(at), _LAST_STARTED.of(unit)
+        self._store, self._at, self._last = home.store, cron.of_setting(at), _LAST_STARTED.of(unit)
+        self._bots, self._patience = home.settings.bots, time.monotonic() + START_SECONDS
         self.child = Child(["unit", unit])
 
     def tend(self) -> float:
@@ -81,9 +85,18 @@ class _Timer:
         if (last := self._last.get(store)) is None or last > now + TOLERANCE_SECONDS:
             self._last.set(store, last := now)
         due = cron.next_after(self._at, store.clock.zone, last)
+        if due <= now and self._are_others_starting():
+            return 0.5
         if due <= now and self.child.start():
             self._last.set(store, now)
         return max(due - now, 0)
+
+    def _are_others_starting(self) -> bool:
+        """Stand in for systemd's `After=`. The doctor would report a starting unit as down."""
+        bells = [(Bell.SESSION, ""), (Bell.SCHEDULER, "")]
+        bells += [(Bell.DELIVERY, bot) for bot in self._bots]
+        are_up = all(self._store.has_listener(*bell) for bell in bells)
+        return not are_up and time.monotonic() < self._patience
 
 
 def _backoff(crashes: int) -> float:
@@ -101,8 +114,8 @@ def run(home: Home, needed: Callable[[], bool] | None = None) -> None:
         units: list[_Service | _OnDemand | _Timer] = [
             *_services(home),
             _OnDemand("web", web_listener(home.settings, home.store)),
-            _Timer(home.store, "nightly", home.settings.nightly_time),
-            _Timer(home.store, "doctor", home.settings.doctor_time),
+            _Timer(home, "nightly", home.settings.nightly_time),
+            _Timer(home, "doctor", home.settings.doctor_time),
         ]
         for unit in units:
             stack.callback(unit.child.stop)
