@@ -10,6 +10,25 @@ def cli(install):
     return install
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("serach bees", "Did you mean 'search'?"),
+        ("help jobs add", "Usage: brain jobs add"),
+        ("help", "Commands:"),
+        ("config set MORNIG_TIME 07:00", "Did you mean MORNING_TIME?"),
+        ("undo 999", "No change is called 999"),
+        ("graph -o all.png", "only be drawn as .html"),
+        ("ask /modle", "Did you mean /model?"),
+    ],
+)
+def test_a_slip_gets_a_useful_answer(install, line, words):
+    install.vault.mkdir()
+    done = install.cli(*line.split())
+    assert words in done.stdout + done.stderr
+    assert not install.daily
+
+
 def test_settings_are_created_privately_and_shown_with_secrets_masked(cli):
     assert cli.cli("config", "init", input="notes\nAsia/Tashkent\n\n").returncode == 0
     assert cli.cli("config", "set", "openai_api_key", input="sk-made-up'#1\n").returncode == 0

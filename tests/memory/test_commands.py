@@ -59,7 +59,7 @@ def test_health_tidy_and_undo(cli, write, contents):
 
 def test_merge(cli, write, contents):
     write({"A.md": "one\n", "B.md": "two\n"})
-    assert "cannot be merged" in cli("merge", "A", "Missing", status=1)
+    assert "No note is called Missing" in cli("merge", "A", "Missing", status=1)
     cli("merge", "A", "B")
     assert list(contents()) == ["A.md"]
     assert b"two" in contents()["A.md"]

@@ -24,6 +24,18 @@ class _Verbs(click.Group):
         command: click.Command = importlib.import_module(f"brain.cli.verbs.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Take `brain help [VERB]` too, and suggest a verb for a mistyped one."""
+        if args[0] == "help":
+            args = [*args[1:], "--help"]
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:
+            verbs = self.list_commands(ctx)
+            raise click.NoSuchCommand(args[0], possibilities=verbs, ctx=ctx) from None
+
 
 def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:

@@ -1,5 +1,6 @@
 """Shows and changes the settings file."""
 
+import difflib
 import os
 import re
 import sys
@@ -34,7 +35,9 @@ def listing(everything: bool) -> Iterator[str]:
 def change(name: str, value: str | None) -> None:
     """Check one setting and save it. An empty value unsets it, and None asks for a value."""
     if name not in Settings.names():
-        raise SetupError("There is no such setting. `brain config show --all` lists them.")
+        near = difflib.get_close_matches(name, Settings.names(), 1, 0.8)
+        advice = f"Did you mean {near[0]}?" if near else "`brain config show --all` lists them."
+        raise SetupError(f"There is no such setting. {advice}")
     if value is None:
         typed = sys.stdin.isatty()
         value = (

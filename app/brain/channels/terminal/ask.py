@@ -35,7 +35,8 @@ class Unapproved(BrainError):
 
 class Ask:
     def __init__(self, home: Home) -> None:
-        self._store, self._connection = home.store, Connection(home, new_address())
+        self._home, self._store = home, home.store
+        self._connection = Connection(home, new_address())
         self._delivery = self._connection.open_channel(self._print)[1]
         self._is_output: Callable[[Incoming], bool] = lambda _: False
         self._questions: list[Incoming] = []
@@ -47,6 +48,10 @@ class Ask:
             if not outside_text and (key := self._connection.command(text)):
                 self._await_command(key)
             else:
+                if text.startswith("/") and not outside_text:
+                    from brain.channels.terminal.completion import check_command  # Slow to import.
+
+                    check_command(self._home, text)
                 self._await_reply(self._connection.say(text, outside_text).id)
         if self._unapproved:
             raise Unapproved("A step needed your approval, and there was no terminal to ask in.")
@@ -98,8 +103,14 @@ class Ask:
             self._answer(self._questions.pop(0))
 
     async def _print(self, message: Incoming) -> None:
-        text = without_wikilinks(message.text, escape=False)
-        click.echo(printable(text), err=not self._is_output(message))
+        is_notice = not self._is_output(message)
+        if (sys.stderr if is_notice else sys.stdout).isatty():
+            from brain.channels.terminal import screen  # Slow to import, and no script needs it.
+
+            text = screen.ansi(screen.markdown(message.text)).rstrip("\n")
+        else:
+            text = printable(without_wikilinks(message.text, escape=False))
+        click.echo(text, err=is_notice)
         if message.question:
             self._questions.append(message)
 

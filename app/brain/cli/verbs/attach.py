@@ -12,6 +12,6 @@ def command() -> None:
 
     socket = settings.load().tmux_socket
     if not socket.exists():
-        raise BrainError("No session is running. Run `brain restart`, or `brain run` if local.")
+        raise BrainError("No session is running. Run `brain run`, or on a server `brain restart`.")
     env = {name: os.environ[name] for name in ("PATH", "TERM") if name in os.environ}
     os.execvpe("tmux", ["tmux", "-Nu", "-S", str(socket), "attach", "-t", "=chat"], env)

@@ -16,8 +16,15 @@ from brain.errors import BrainError
 )
 @vault_option
 def command(name: tuple[str, ...], output: Path | None, vault: Path | None) -> None:
-    """Draw the vault as one offline HTML page, or the note NAME's neighbours as a PNG."""
+    """Draw the vault, or the note NAME's neighbours.
+
+    The vault becomes one offline HTML page, and a note's neighbours a PNG.
+    """
     home = open_vault(vault)
+    suffix, what = (".png", "A note's neighbours") if name else (".html", "The whole vault")
+    output = output or home.settings.runtime_dir / f"graph{suffix}"
+    if output.suffix.lower() in {".md", ".png", ".html", ".jpg", ".svg", ".pdf"} - {suffix}:
+        raise BrainError(f"{what} can only be drawn as {suffix}, so give the file that suffix.")
     if name:
         from brain.memory import links
         from brain.memory.picture.image import neighbourhood
@@ -29,9 +36,6 @@ def command(name: tuple[str, ...], output: Path | None, vault: Path | None) -> N
         from brain.memory.picture.page import page
 
         content = page(home.index, home.i18n).encode()
-    output = output or home.settings.runtime_dir / ("graph.png" if name else "graph.html")
-    if output.suffix.lower() == ".md":
-        raise BrainError(f"{output} would be a note. Name an .html or .png file.")
     try:
         output.write_bytes(content)
     except OSError as error:

@@ -9,7 +9,7 @@ from brain.cli.vault import open_vault, vault_option
 @click.option("--read-only", is_flag=True, help="Offer only searching and reading.")
 @vault_option
 def command(read_only: bool, vault: Path | None) -> None:
-    """Serve the vault's tools to an MCP client, over standard input and output."""
+    """Serve the vault's tools to an MCP client. It uses standard input and output."""
     import asyncio
 
     from brain.agent.tools.base import ToolContext

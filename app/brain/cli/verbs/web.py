@@ -16,6 +16,8 @@ def command(local: bool, token: str | None, is_list: bool, revoke: str | None) -
     from brain.store.origin import ANY_TERMINAL
     from brain.text import printable
 
+    if is_list + (token is not None) + (revoke is not None) > 1:
+        raise click.UsageError("Give only one of --list, --token and --revoke.")
     home = open_home()
     sign_ins = home.sign_ins
     if revoke is not None:
@@ -23,7 +25,9 @@ def command(local: bool, token: str | None, is_list: bool, revoke: str | None) -
             raise BrainError(f"Nothing has the id {revoke}. See `brain web --list`.")
         click.echo(f"Revoked: {count}.")
     elif is_list:
-        for each in sign_ins.visible_to(ANY_TERMINAL):
+        if not (visible := sign_ins.visible_to(ANY_TERMINAL)):
+            click.echo("Nobody is signed in, and there is no token.", err=True)
+        for each in visible:
             used = f"{home.clock.local(each.used_at):%Y-%m-%d}"
             click.echo(f"{each.id}  {each.kind:7}  {used}  {printable(sign_ins.title(each))}")
     elif token is not None:
