@@ -204,8 +204,18 @@ def test_a_receipts_button_is_pressed_by_its_number(brain, chat):
         "note the soil", tool("write_note", path="thoughts/Soil.md", content="clay"), "Ok"
     )
     chat.send("note the soil").wait("/1 Undo")
+    # A message that comes meanwhile takes no number that is in use.
+    buttons = json.dumps([[["Look", "status"]]])
+    brain.query(
+        "INSERT INTO outbox (channel, chat, state, text, buttons, folded, due_at)"
+        " VALUES ('terminal', 0, 'queued', 'Old news', ?, 0, 86400)",
+        buttons,
+    )
+    assert "1970-01-02 01:00\n\nOld news" in chat.wait("/3 Look")
     chat.send("/1").wait("Undone")
     assert not (brain.vault / "thoughts/Soil.md").exists()
+    chat.send("/3").wait("Waiting to be filed")
+    wait_for(lambda: b"\a" in chat.raw.read_bytes())
 
 
 def test_a_switch_of_provider_keeps_the_conversation_and_each_key_to_its_own(brain, chat):
@@ -406,10 +416,16 @@ def test_with_no_token_run_lands_in_the_chat_and_a_closed_terminal_loses_no_turn
         install.model.wait_asked("slow question")
     release.set()
     wait_for(lambda: "is down" in install.cli("status").stdout)
+    assert "Unread in `brain chat`: 1" in install.cli("status").stdout
+    # The doctor's time passed meanwhile. It must not take the units that are starting for dead.
+    install.env["DOCTOR_TIME"] = "08:00"
+    install.query("INSERT INTO facts (name, value) VALUES ('timer:doctor', '0.5')")
     with Terminal(install, "chat") as chat:
         chat.wait("Slow answer.")
+        checkup = "SELECT value FROM facts WHERE name = 'doctor:daily'"
+        assert json.loads(wait_for(lambda: install.query(checkup), 90)[0][0])[1] is True
         chat.wait("· ready")
         chat.press("C-d")
-        chat.wait("ended with 0")
+        assert "brain run --no-chat" in chat.wait("ended with 0").replace("\n", "")
     wait_for(lambda: "is down" in install.cli("status").stdout)
     assert install.cli("ask", "anybody?").returncode == 75

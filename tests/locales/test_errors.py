@@ -23,7 +23,9 @@ FOR_THE_AGENT = (
     "vault/tasks/recurrence",
 )
 FOR_A_SHELL = (
-    "channels/terminal",
+    "channels/terminal/ask",
+    "channels/terminal/autostart",
+    "channels/terminal/channel",
     "cli/",
     "importer/",
     "settings",
@@ -32,12 +34,8 @@ FOR_A_SHELL = (
     "vault/open",
 )
 WRITE_TO_CHATS = (
-    "agenda/",
-    "agent/chat",
-    "capture/",
-    "commands/",
-    "routines/",
-    "schedule/reminders",
+    *("agenda/", "agent/chat", "capture/", "commands/", "routines/", "schedule/reminders"),
+    *("channels/terminal", "channels/web"),
 )
 
 

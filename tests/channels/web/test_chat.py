@@ -75,8 +75,8 @@ def test_a_token_runs_no_command_and_has_none_of_the_owners_rights(home, web):
         ({"data": {"text": "Mine"}, "files": {"photo": ("a.jpg", b"a")}}, 400, "as `file`"),
         ({"data": {"text": "Mine", "file": "a.jpg"}}, 400, "as `file`"),
         ({"files": {"file": ("a.jpg", b"")}}, 400, "a.jpg is empty"),
-        ({"data": {"text": "a" * 1_000_001}}, 400, "over 1000000"),
-        ({"files": [("file", ("a", b"a"))] * 51}, 400, "Too many files"),
+        ({"data": {"text": "a" * 1_000_001}}, 400, "limit of 1,000,000"),
+        ({"files": [("file", ("a", b"a"))] * 51}, 400, "up to 50 files"),
         ({"data": {"text": "a"}, "headers": {"content-length": f"{2**30}"}}, 413, "Too Large"),
     ],
     ids=range(8),
@@ -118,6 +118,26 @@ def test_the_chat_shows_alerts_edits_drafts_and_earlier_pages(home, web):
     assert "Alert" not in web.get("/offline").text
 
 
+def test_unread_messages_are_counted_worded_and_opened_at(home, web):
+    home.alerts.tell("Old.")
+    web.get("/chat")
+    Outbox(home.store).send(CHAT, "⏰ **Call** [[crm/Ann|Ann]] & 1 < 2\n\nLate\\.")
+    unread = web.get("/chat/unread").json()
+    assert (unread["count"], unread["latest"][0]["text"]) == (1, "⏰ Call Ann & 1 < 2 · Late.")
+    assert re.findall("Old|New messages|Call", web.get("/chat").text) == [
+        "Old",
+        "New messages",
+        "Call",
+    ]
+    assert web.get("/chat/unread").json() == {"count": 0, "latest": []}
+
+
+def test_a_page_words_an_error_in_the_owners_language(home, web):
+    home.i18n.follow("ru")
+    assert "2027-01-31" in (text := web.get("/search?since=x").text)
+    assert "takes a day" not in text
+
+
 def test_a_file_of_the_chat_is_served_only_to_its_reader(home, web):
     (made := home.settings.runtime_dir / "made.ics").write_text("Made")
     mine, other = (
@@ -150,7 +170,7 @@ def test_with_no_bot_a_red_report_and_a_failed_unit_are_told_here(home, web):
     subprocess.run([BRAIN, "unit", "alert"], env=env, cwd=env["HOME"], check=True)
     assert '<b class="unread">2</b>' in web.get("/devices").text
     assert re.search("(?s)nearly full.*brain-sync.service", web.get("/chat").text)
-    assert "unread" not in web.get("/devices").text
+    assert '<b class="unread"></b>' in web.get("/devices").text
 
 
 def test_a_message_stays_text():

@@ -62,6 +62,11 @@ class Autostart:
         self._log = home.settings.runtime_dir / "run.log"
         self._units = Child(["run", "--while-needed"], output=self._log, dies_with_parent=False)
 
+    @property
+    def has_started(self) -> bool:
+        """Whether the units are this terminal's, and so will end after it."""
+        return self._units.is_running
+
     def keep_served(self) -> None:
         status = self._units.reap()
         if self._is_server or _is_held(self._lock):

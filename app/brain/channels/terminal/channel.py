@@ -10,7 +10,7 @@ from brain.readers.faults import FileFault, PermanentFailure
 from brain.store import Bell, Store
 from brain.store.approvals import Approvals
 from brain.store.origin import Address
-from brain.store.outbox import Button, Outgoing
+from brain.store.outbox import Button, Buttons, Outgoing
 from brain.store.requests import Request
 from brain.text import code, code_block
 
@@ -20,10 +20,18 @@ class Incoming(NamedTuple):
 
     to: Address
     text: str
-    buttons: list[Button]
+    rows: Buttons
+    at: float  # When it was due.
     is_reply: bool  # It ends a turn.
     question: int | None  # The number of the approval that it asks for.
     takes_words: bool  # The question can be answered in words, and not only by a button.
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [button for row in self.rows for button in row]
+
+    def numbered(self, first: int = 1) -> dict[int, tuple["Incoming", Button]]:
+        return {number: (self, button) for number, button in enumerate(self.buttons, first)}
 
 
 class TerminalChannel:
@@ -56,16 +64,21 @@ class TerminalChannel:
             text += f"\n{code_block(message.details)}"
         if message.file:
             text += f"\n{code(str(self._root / message.file))}"
-        buttons = [button for row in message.buttons for button in row]
         question = message.approval_id
         # An approval is pruned with its turn, and the question may have waited longer than that.
         still_open = Approvals(self._store).open_in(message.address) if question else []
         takes_words = any(each.id == question and each.takes_words for each in still_open)
-        is_reply = message.turn_id is not None
+        incoming = Incoming(
+            to=message.address,
+            text=text,
+            rows=message.buttons,
+            at=message.due_at,
+            is_reply=message.turn_id is not None,
+            question=question,
+            takes_words=takes_words,
+        )
         try:
-            await self._show(
-                Incoming(message.address, text, buttons, is_reply, question, takes_words)
-            )
+            await self._show(incoming)
         except OSError as error:
             raise NotSent("The terminal has been closed.") from error
 

@@ -4,33 +4,27 @@ import asyncio
 import os
 import re
 import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from prompt_toolkit import ANSI, PromptSession
-from prompt_toolkit.application import run_in_terminal
-from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.history import FileHistory
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import Dimension
 from rich.console import RenderableType
 from rich.text import Text
 
 from brain import commands
 from brain.agent.chat.pause import PAUSE
 from brain.agent.prompts import conversations, mentions
-from brain.channels.terminal import files, screen
+from brain.channels.terminal import files, login, screen
+from brain.channels.terminal.box import InputBox
 from brain.channels.terminal.channel import Incoming
-from brain.channels.terminal.completion import Completions, check_command
+from brain.channels.terminal.completion import check_command
 from brain.channels.terminal.connection import Connection
-from brain.channels.terminal.view import BOX_LINES, View
+from brain.channels.terminal.view import View
 from brain.errors import BrainError
 from brain.home import Home
 from brain.store import Bell
 from brain.store.entries import Entries
-from brain.text import encodable
+from brain.store.outbox import Button
 from brain.workspace.folders import Workspace
 
 # How often to look for messages to closed terminals, such as reminders. No bell rings for those.
@@ -47,23 +41,11 @@ class TerminalChat:
         self._keep_served, self._view = keep_served, View(home, connection, channel.serves)
         self._typed: asyncio.Queue[tuple[str, Incoming | None]] = asyncio.Queue()
         self._has_files = asyncio.Event()
-        self._prompt = ANSI("› ")
         self._stop_until = 0.0  # Set when Ctrl-C is pressed before the turn has begun.
-        self._box: PromptSession[None] = PromptSession(
-            lambda: self._prompt,
-            multiline=True,
-            prompt_continuation="  ",
-            history=FileHistory(home.settings.runtime_dir / "history"),
-            completer=Completions(home),
-            complete_while_typing=False,
-            key_bindings=self._keys(),
-            erase_when_done=True,
-        )
-        self._box.default_buffer.accept_handler = self._accept
-        self._box.layout.current_window.height = self._box_height
+        self._box = InputBox(home, self._accept, self._interrupt)
 
     async def run(self, resume: str | None) -> None:
-        await self._show(*self._greeting())
+        await self._box.print(*self._greeting())
         if resume:
             await self._command(f"/resume {resume}")
         work = (self._read(), self._send(), self._watch(), self._fetch())
@@ -86,8 +68,7 @@ class TerminalChat:
                 task.result()
 
     async def _read(self) -> None:
-        with suppress(EOFError):
-            await self._box.prompt_async(handle_sigint=False)
+        await self._box.read()
         # What was typed just before leaving is sent all the same.
         await self._typed.join()
 
@@ -102,15 +83,14 @@ class TerminalChat:
             await self._connection.listener.wait(self._home.clock.now() + POLL_SECONDS)
 
     async def _show_message(self, message: Incoming) -> None:
+        if message.to != self._connection.address and not self._view.is_answer_due:
+            self._box.ring()  # A reminder, say, for somebody who is in another window.
         await self._redraw(await self._view.message(message))
 
     async def _redraw(self, finished: list[RenderableType]) -> None:
         """Print what is finished, and bring the live part above the input box up to date."""
-        prompt = f"{self._view.live()}{screen.ansi(self._status())}› "
-        if prompt != self._prompt.value:
-            self._prompt = ANSI(prompt)
-            self._box.app.invalidate()
-        await self._show(*finished)
+        self._box.set_header(self._view.live() + screen.ansi(self._status()))
+        await self._box.print(*finished)
 
     async def _send(self) -> None:
         while True:
@@ -120,7 +100,7 @@ class TerminalChat:
             try:
                 await self._handle_input(text, question)
             except BrainError as error:
-                await self._show(screen.plain(str(error), "red"))
+                await self._box.print(screen.plain(self._i18n.translate(error), "red"))
             self._typed.task_done()
             self._home.store.ring(Bell.DELIVERY, self._connection.address.reader)
 
@@ -129,21 +109,26 @@ class TerminalChat:
         i18n, view = self._i18n, self._view
         name, _, argument = text.partition(" ")
         with suppress(OSError):  # The terminal may have just been closed.
-            await self._show(*view.echo(text))
+            await self._box.print(*view.echo(text))
+        view.is_answer_due = True
         if question and (number := _choice(question, text)) is not None:
-            await self._press(question, number)
-        elif re.fullmatch(r"/\d{1,3}", text):
-            await self._press(question or view.offer, int(text[1:]))
+            await self._press(question.numbered().get(number))
+        elif re.fullmatch(r"/\d{1,4}", text):
+            await self._press(
+                (question.numbered() if question else view.buttons).get(int(text[1:]))
+            )
+        elif text == "/login" and login.is_offered(self._home):
+            await login.run()
         elif name == "/show" and re.fullmatch(r"\d*", argument.strip()):
-            await self._show(view.unfold(argument.strip()))
+            await self._box.print(view.unfold(argument.strip()))
         elif text == "/think":
             thoughts = await view.thinking() or i18n.gettext("The last turn shows no thinking.")
-            await self._show(screen.output(thoughts))
+            await self._box.print(screen.output(thoughts))
         elif not await self._command(text):
             text = await self._say(text)
             if question and not question.takes_words:
                 note = i18n.gettext("Sent. My question still needs a number, y or n.")
-                await self._show(screen.plain(note, "dim"))
+                await self._box.print(screen.plain(note, "dim"))
             for path, inside in mentions.mentioned(self._home.settings, text):
                 if not inside:
                     raise BrainError(
@@ -160,7 +145,7 @@ class TerminalChat:
         await asyncio.to_thread(self._connection.say, words, paths=paths)
         if paths:
             names = ", ".join(path.name for path in paths)
-            await self._show(
+            await self._box.print(
                 screen.plain(self._i18n.gettext("Attached: {names}", names=names), "dim")
             )
             self._has_files.set()
@@ -177,66 +162,28 @@ class TerminalChat:
         if name == "/resume" and argument and commands.parse(text):
             with self._home.owners.serving(None):
                 wanted = conversations.find(self._home.store, argument.strip())
-            await self._show(*self._view.replay(wanted.id))
+            await self._box.print(*self._view.replay(wanted.id))
         elif name in ("/add-dir", "/add_dir") and argument and not pressed_in:
             text = f"{name} {_full_path(argument.strip())}"
         to = pressed_in and pressed_in.to
         return await asyncio.to_thread(self._connection.command, text, to) is not None
 
-    async def _press(self, message: Incoming | None, number: int) -> None:
-        if not (message and 1 <= number <= len(message.buttons)):
+    async def _press(self, choice: tuple[Incoming, Button] | None) -> None:
+        if not choice:
             raise BrainError(self._i18n.gettext("There is no such choice."))
-        await self._command(f"/{message.buttons[number - 1].command}", message)
+        message, button = choice
+        await self._command(f"/{button.command}", message)
 
-    async def _show(self, *parts: RenderableType) -> None:
-        def write() -> None:
-            sys.stdout.buffer.write(text.encode(sys.stdout.encoding, "replace"))
-            sys.stdout.buffer.flush()
+    def _accept(self, text: str) -> None:
+        self._stop_until = 0
+        # Bound now to the question on the screen, so that it cannot answer a later one.
+        self._typed.put_nowait((text, self._view.question))
 
-        if parts:
-            text = screen.ansi(*parts)
-            await run_in_terminal(write)
-
-    def _box_height(self) -> Dimension:
-        """Keep the box low, so that a long paste scrolls inside it."""
-        lines = max(min(BOX_LINES, self._box.output.get_size().rows - 3), 1)
-        return Dimension(min=lines if self._box.default_buffer.complete_state else 1, max=lines)
-
-    def _accept(self, buffer: Buffer) -> bool:
-        _replace_invalid_bytes(buffer)
-        if text := buffer.text.strip():
-            self._stop_until = 0
-            # Bound now to the question on the screen, so that it cannot answer a later one.
-            self._typed.put_nowait((text, self._view.question))
-        return False
-
-    def _keys(self) -> KeyBindings:
-        keys = KeyBindings()
-
-        @keys.add("enter")
-        def send(event: KeyPressEvent) -> None:
-            if event.current_buffer.document.text_before_cursor.endswith("\\"):
-                event.current_buffer.delete_before_cursor()
-                new_line(event)
-            else:
-                event.current_buffer.validate_and_handle()
-
-        @keys.add("escape", "enter")
-        @keys.add("c-j")
-        def new_line(event: KeyPressEvent) -> None:
-            event.current_buffer.insert_text("\n")
-
-        @keys.add("c-c")
-        def interrupt(event: KeyPressEvent) -> None:
-            if self._view.turn:
-                self._stop()
-            elif event.current_buffer.text:
-                _replace_invalid_bytes(event.current_buffer)
-                event.current_buffer.reset(append_to_history=True)
-            else:
-                self._stop_until = time.monotonic() + STOP_SECONDS
-
-        return keys
+    def _interrupt(self) -> None:
+        if self._view.turn:
+            self._stop()
+        elif not self._box.clear():
+            self._stop_until = time.monotonic() + STOP_SECONDS
 
     def _stop(self) -> None:
         assert self._view.turn
@@ -258,6 +205,8 @@ class TerminalChat:
             state = i18n.gettext("working; Ctrl-C stops")
             if (seconds := int(self._home.clock.now() - self._view.turn.opened_at)) >= 3:
                 state += f" · {seconds // 60}:{seconds % 60:02}"
+        elif login.is_needed(self._home):
+            state = i18n.gettext("not signed in; send /login")
         elif not self._connection.is_served:
             state = i18n.gettext("the session is not up; messages are saved")
         elif PAUSE.get(store) or self._connection.address in {
@@ -268,11 +217,6 @@ class TerminalChat:
             state = i18n.gettext("ready")
         # A rule across the screen would wrap, and be left behind, when the window is narrowed.
         return screen.plain(f"{self._home.models.name} · {state} ───", "dim")
-
-
-def _replace_invalid_bytes(buffer: Buffer) -> None:
-    """Replace each byte that is not text, which could not be written to the history."""
-    buffer.text = encodable(buffer.text)
 
 
 def _full_path(path: str) -> str:

@@ -10,7 +10,7 @@ from brain.capture.files import Files
 from brain.capture.message import Attachment, kind_of
 from brain.capture.spool import Spool
 from brain.channels.capabilities import ChannelName
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable, os_reason
 from brain.home import Home
 from brain.lock import locked
 from brain.readers.faults import FILE_MEGABYTES, FileFault, explain
@@ -43,11 +43,15 @@ def _content_of(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read((FILE_MEGABYTES << 20) + 1)
     except OSError as error:
-        raise BrainError(f"{path} cannot be read: {error.strerror}.") from None
+        raise BrainError(
+            Translatable("Cannot read {path}: {reason}.", path=path, reason=os_reason(error))
+        ) from None
     if len(content) > FILE_MEGABYTES << 20:
-        raise BrainError(f"{path} is over the limit of {FILE_MEGABYTES} MB.")
+        raise BrainError(
+            Translatable("{path} is over the limit of {size} MB.", path=path, size=FILE_MEGABYTES)
+        )
     if not content:
-        raise BrainError(f"{path} is empty.")
+        raise BrainError(Translatable("The file {name} is empty.", name=path))
     return content
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from brain.capture.message import TEXT_MAX_CHARS, Message
 from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.files import take_in
-from brain.errors import BrainError
+from brain.errors import BrainError, Translatable
 from brain.home import Home
 from brain.locales.detection import guess_language
 from brain.store.entries import Entries, Entry
@@ -38,9 +38,14 @@ def capture(
         text += f"\n\n{quoted(inert(outside_text[: TEXT_MAX_CHARS + 1]))}"
     text = encodable(text)
     if not text.strip() and not paths:
-        raise BrainError("There is no text to save.")
+        raise BrainError(Translatable("There is no text to save."))
     if len(text) > TEXT_MAX_CHARS:
-        raise BrainError(f"The text is over the limit of {TEXT_MAX_CHARS:,} characters.")
+        raise BrainError(
+            Translatable(
+                "The text is over the limit of {count} characters.",
+                count=format(TEXT_MAX_CHARS, ","),
+            )
+        )
     home.i18n.follow(language)
     attachments = take_in(home, paths)
     message = Message(
@@ -58,5 +63,9 @@ def capture(
     fault = home.store.healing(home.daily_writer.write)
     row = Entries(home.store).get(entry)
     if not row.written:
-        raise BrainError(f"The text is safe, and will be added to the daily note later. {fault}")
+        raise BrainError(
+            Translatable(
+                "The text is safe, and will be added to the daily note later. {fault}", fault=fault
+            )
+        )
     return row

@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from itertools import count
 
 from rich.console import Console, RenderableType
 from rich.segment import Segment, Segments
 from rich.text import Text
 
+from brain.store.outbox import Buttons
 from brain.text import printable
 
 # Output of more lines is folded. A diff is what the owner came to see, so it has more room.
@@ -51,10 +52,15 @@ def owner_message(text: str) -> Text:
     return plain("\n› " + text.replace("\n", "\n  "), "bold")
 
 
-def choices(labels: Sequence[str], mark: str) -> Text:
-    shown = [f"{mark}{n} {label}" for n, label in enumerate(labels, 1)]
-    fits = plain("   ".join(shown)).cell_len <= shutil.get_terminal_size().columns
-    return plain(("   " if fits else "\n").join(shown), "cyan")
+def choices(rows: Buttons, mark: str, first: int = 1) -> Text:
+    """Number the buttons. They go on one line if they fit, or else each row on its own."""
+    numbers, width = count(first), shutil.get_terminal_size().columns
+
+    def joined(parts: list[str]) -> str:
+        return ("   " if plain("   ".join(parts)).cell_len <= width else "\n").join(parts)
+
+    lines = [joined([f"{mark}{next(numbers)} {each.label}" for each in row]) for row in rows]
+    return plain(joined(lines), "cyan")
 
 
 def output(text: str) -> RenderableType:

@@ -14,7 +14,7 @@ from brain.channels.terminal.channel import Incoming
 from brain.channels.terminal.connection import Connection
 from brain.channels.terminal.stream import Stream
 from brain.home import Home
-from brain.store.outbox import Outbox
+from brain.store.outbox import Button, Outbox
 from brain.store.steps import Step, Steps
 from brain.store.turns import CHAT, CONVERSATION, Turn, Turns
 from brain.text.wikilinks import without_unfinished_link
@@ -23,6 +23,8 @@ MAX_REPLAYED = 5
 # The lines that the input box keeps for itself, under the reply as it streams.
 BOX_LINES = 8
 ECHO_LINES, ECHO_MAX_CHARS = 12, 1500
+# A message that has waited this long for a terminal is shown with its time.
+LATE_SECONDS = 120
 
 
 class View:
@@ -39,8 +41,10 @@ class View:
         self._folded: list[str] = []
         self._stream, self._live = Stream(), ([""], 0, "")
         self._questions: list[Incoming] = []
+        self._last_button = 0  # The number of the latest one that was shown.
+        self.is_answer_due = False  # The owner has typed, and no message has come since.
         self.turn: Turn | None = None  # The open one, if it is ours to show.
-        self.offer: Incoming | None = None  # The latest message whose buttons are not a question's.
+        self.buttons: dict[int, tuple[Incoming, Button]] = {}  # By number, but a question's.
         self.question: Incoming | None = None
 
     async def message(self, message: Incoming) -> list[RenderableType]:
@@ -49,16 +53,15 @@ class View:
         if message.question:
             self._questions.append(message)
             return parts
+        if (clock := self._store.clock).now() - message.at > LATE_SECONDS:
+            parts += ["", screen.plain(f"─── {clock.stamp(message.at)}", "dim")]
         if message.is_reply:
             parts += self._stream.end(message.text)
         else:
             parts += ["", screen.markdown(message.text)]
         if message.is_reply and message.to == self._connection.address and await self.thinking():
             parts.append(screen.plain(self._i18n.gettext("✻ Thought first (/think)"), "dim"))
-        if message.buttons:
-            self.offer = message
-            parts.append(screen.choices([button.label for button in message.buttons], "/"))
-        return parts
+        return [*parts, *self._offer(message)]
 
     def progress(self) -> list[RenderableType]:
         """Draw what the open turn has done since the last call, and the next open question."""
@@ -114,6 +117,18 @@ class View:
             yield from self.echo(without_headers(turn.prompt))
             yield from ["", screen.markdown(turn.reply or "")]
 
+    def _offer(self, message: Incoming) -> list[RenderableType]:
+        """Draw a message's buttons. Those of an answer count from 1, and any others count on.
+
+        So a reminder that arrives meanwhile takes no number that the owner is about to send.
+        """
+        first, self.is_answer_due = 1 if self.is_answer_due else self._last_button + 1, False
+        if not message.buttons:
+            return []
+        self.buttons |= message.numbered(first)
+        self._last_button = first + len(message.buttons) - 1
+        return [screen.choices(message.rows, "/", first)]
+
     def _new_steps(self) -> list[RenderableType]:
         turn = self._turns.current()
         is_ours = turn and turn.channel is ChannelName.TERMINAL and self._serves(turn.chat)
@@ -149,5 +164,5 @@ class View:
             yield from self._stream.flush()
             yield ""
             yield screen.markdown(first.text)
-            yield screen.choices([button.label for button in first.buttons], "")
+            yield screen.choices(first.rows, "")
         self.question = first

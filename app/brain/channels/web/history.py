@@ -73,6 +73,10 @@ class History:
         seen = self._seen.get(self._store)
         return sum(self._outbox.count_after(chat, seen) for chat in self._chats)
 
+    def unread(self, items: list[Item]) -> list[Said]:
+        seen = self._seen.get(self._store)
+        return [item for item in items if isinstance(item, Said) and item.message.id > seen]
+
     def mark_seen(self, items: list[Item]) -> None:
         said = [item.message for item in items if isinstance(item, Said)]
         if (last := max((each.id for each in said), default=0)) > self._seen.get(self._store):

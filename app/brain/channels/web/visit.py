@@ -107,11 +107,15 @@ def error_page(request: Request, error: Exception) -> Response:
     gettext = visit.i18n.gettext
     if isinstance(error, HTTPException):
         status = error.status_code
-        known = {401: gettext("You are not signed in."), 404: gettext("There is no such page.")}
+        known = {
+            401: gettext("You are not signed in."),
+            404: gettext("There is no such page."),
+            405: gettext("There is no such page."),
+        }
         is_worded = error.detail != HTTPStatus(status).phrase
         text = error.detail if is_worded else known.get(status, error.detail)
     elif isinstance(error, BrainError):
-        status, text = 400, str(error)
+        status, text = 400, visit.i18n.translate(error)
     else:
         status, text = 500, gettext("That did not work. The log says why.")
     if (

@@ -1,4 +1,5 @@
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -38,4 +39,14 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
             from brain.units.runtime import preflight  # Slow to import.
 
             preflight.check(home.settings)
-        asyncio.run(TerminalChat(home, connection, Autostart(home).keep_served).run(resume))
+        autostart = Autostart(home)
+        asyncio.run(TerminalChat(home, connection, autostart.keep_served).run(resume))
+    if autostart.has_started:
+        from brain.routines.doctor.remedies import for_this_install
+
+        text = home.i18n.gettext(
+            "Reminders and the web app stop with the last chat. "
+            "To keep them going, leave `brain run --no-chat` running."
+        )
+        with suppress(OSError):  # The terminal may have been closed.
+            click.echo(for_this_install(text, home.i18n))

@@ -46,6 +46,10 @@ async def capture(request: Request) -> Response:
             await asyncio.to_thread(_store, visit, sender, form)
     except ClientDisconnect:
         return Response(status_code=400)
+    except HTTPException as error:
+        if not error.detail.startswith("Too many files"):  # Starlette's words.
+            raise
+        raise BrainError(gettext("A message holds up to {count} files.", count=MAX_FILES)) from None
     except OSError:
         raise HTTPException(507, gettext("The disk is full, so this is not saved yet.")) from None
     request.app.state.channel.announce()
@@ -112,7 +116,12 @@ def _check(visit: Visit, form: FormData, length: int) -> None:
     if is_misplaced or not (length or uploads):
         raise BrainError(gettext("Send a form with words as `text`, or files as `file`."))
     if length > TEXT_MAX_CHARS:
-        raise BrainError(gettext("The text is over {count} characters.", count=TEXT_MAX_CHARS))
+        raise BrainError(
+            gettext(
+                "The text is over the limit of {count} characters.",
+                count=format(TEXT_MAX_CHARS, ","),
+            )
+        )
     if empty := next((each for each in uploads if not each.size), None):
         raise BrainError(gettext("The file {name} is empty.", name=empty.filename))
 

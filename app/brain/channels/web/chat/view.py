@@ -17,15 +17,18 @@ from brain import commands
 from brain.channels.web.chat.channel import WebChannel
 from brain.channels.web.files import file_response, visible_path
 from brain.channels.web.history import NO_END, PAGE_ITEMS, History, Item
+from brain.channels.web.markup import message_html
 from brain.channels.web.visit import Visit, page
 from brain.store import Bell
 from brain.store.requests import Requests
+from brain.text import clipped
 
 # The least and the most time between two looks. Not every change is announced.
 GAP_SECONDS, LOOK_SECONDS = 0.03, 1
 # A proxy closes a stream that is silent for long.
 LOOKS_PER_BEAT = 20
 TOAST_SECONDS = 5
+MAX_NOTIFICATIONS, NOTIFICATION_CHARS = 5, 200
 
 
 def _number(text: object, default: float = 0) -> float:
@@ -35,14 +38,30 @@ def _number(text: object, default: float = 0) -> float:
 def show(visit: Visit) -> Response:
     history = History(visit.home, visit.address)
     before = _number(visit.request.query_params.get("before"), NO_END)
-    history.mark_seen(items := history.items(before))
+    unread = history.unread(items := history.items(before))
+    history.mark_seen(items)
     return visit.render(
         "chat.html",
         items=items,
+        first_unread=unread[0].id if unread else None,
         is_live=before == NO_END,
         has_earlier=len(items) >= PAGE_ITEMS,
         menu=commands.menu(visit.i18n),
     )
+
+
+def unread(visit: Visit) -> Response:
+    """Count the unread messages, and give the words of the latest, for `unread.js` to notify of."""
+    history = History(visit.home, visit.address)
+    count = history.count_unread()
+    latest = history.unread(history.items())[-MAX_NOTIFICATIONS:] if count else []
+    texts = [{"id": each.message.id, "text": _opening(each.message.text)} for each in latest]
+    return JSONResponse({"count": count, "latest": texts})
+
+
+def _opening(markdown: str) -> str:
+    lines = (line.striptags() for line in message_html(markdown).split("\n"))
+    return clipped(" · ".join(filter(None, lines)), NOTIFICATION_CHARS)
 
 
 async def stream(request: Request) -> Response:
@@ -105,6 +124,7 @@ def file(visit: Visit) -> Response:
 
 ROUTES = [
     page("/chat", show),
+    page("/chat/unread", unread),
     Route("/chat/stream", stream),
     Route("/chat/press", press, methods=["POST"], max_body_size=2**16),
     page("/chat/file/{number}", file),

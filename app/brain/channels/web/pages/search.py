@@ -37,7 +37,7 @@ def show(visit: Visit) -> Response:
     try:
         found, error = seek(filters=filters if is_asked else {"sort": Order.NEWEST}), ""
     except BrainError as fault:
-        found, error = Found(), str(fault)
+        found, error = Found(), visit.i18n.translate(fault)
     return render(
         visit,
         "search.html",

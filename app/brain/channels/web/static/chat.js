@@ -66,10 +66,15 @@ new MutationObserver(() => {
   if (toast.textContent) fading = setTimeout(() => (toast.textContent = ""), 6000);
 }).observe(toast, { childList: true });
 
+// The chat opens at its first unread message, if that would be out of sight at the end.
+const isNearEnd = () => page.scrollHeight - page.scrollTop - page.clientHeight < 60;
+const firstUnread = document.getElementById("new");
+firstUnread?.scrollIntoView();
+if (firstUnread) isAtEnd = isNearEnd();
+
 let lastTop = 0;
 addEventListener("scroll", () => {
-  const isNearEnd = page.scrollHeight - page.scrollTop - page.clientHeight < 60;
-  if (isNearEnd || page.scrollTop < lastTop) isAtEnd = isNearEnd;
+  if (isNearEnd() || page.scrollTop < lastTop) isAtEnd = isNearEnd();
   lastTop = page.scrollTop;
 });
 new ResizeObserver(() => isAtEnd && toEnd()).observe(log.parentElement);

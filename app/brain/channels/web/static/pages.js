@@ -64,6 +64,12 @@ document.addEventListener("click", (event) => {
   byId("news").replaceChildren();
 });
 
+// A phone keeps the page for days, and would come back to yesterday's list.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden || location.pathname !== "/") return;
+  presses = presses.then(() => load(location.href)).then((page) => take(page, "main")).catch(() => {});
+});
+
 matchMedia("(width >= 56rem)").onchange = () => byId("more")?.togglePopover(false);
 
 // `/` goes to the search. The arrows go through its hits.

@@ -32,9 +32,18 @@ async function open(request) {
   return (await caches.match("/offline")) ?? answer ?? Response.error();
 }
 
+async function showChat() {
+  const chat = (await clients.matchAll()).find(({ url }) => url.endsWith("/chat"));
+  await (chat ? chat.focus() : clients.openWindow("/chat"));
+}
+
 addEventListener("install", (event) => event.waitUntil(keepOfflinePage().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("sync", (event) => event.waitUntil(queue.flush()));
+addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(showChat());
+});
 addEventListener("fetch", (event) => {
   const { request } = event;
   const path = new URL(request.url).pathname;
