@@ -8,7 +8,7 @@ from sqlite3 import Connection, Row
 from typing import NamedTuple, Self
 
 from brain.errors import BrainError
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.vault.names import fold, name_of
 from brain.vault.resolver import Resolver
@@ -43,14 +43,14 @@ class Graph:
         """Load only the files whose links a move can change, and all that those could mean."""
 
         def read(db: Connection) -> list[Row]:
-            db.create_function("fold", 1, fold)
             own = db.execute("SELECT links FROM notes WHERE path = ?", [path]).fetchone()
             ends = [path, target, *lines(own["links"] if own else "")]
             names = [fold(name_of(end)) for end in ends]
             return db.execute(
-                "SELECT * FROM notes WHERE name IN (SELECT value FROM json_each(?))"
-                " OR path LIKE '%.canvas' OR instr(fold(links), ?) OR instr(fold(links), ?)",
-                [json.dumps(names), *names[:2]],
+                f"SELECT * FROM notes WHERE name {AMONG}"
+                " OR (kind = 'file' AND path LIKE '%.canvas')"
+                " OR path IN (SELECT path FROM links WHERE name IN (?, ?))",
+                [json.dumps(names), *map(name_of, names[:2])],
             ).fetchall()
 
         return cls(index.read(read), index.vault.settings.is_excluded)

@@ -66,8 +66,9 @@ def linking_to(home: Home, path: str) -> list[Row]:
 
 
 def recent(home: Home, count: int) -> list[str]:
-    sql = "SELECT path FROM notes WHERE kind IN (?, ?) ORDER BY modified DESC LIMIT ?"
-    return [path for (path,) in home.index.rows(sql, NoteKind.NOTE, NoteKind.DATED, count)]
+    each = "SELECT path, modified FROM notes WHERE kind = ?"  # In order, by its index.
+    sql = f"{each} UNION ALL {each} ORDER BY modified DESC LIMIT ?"
+    return [path for path, _ in home.index.rows(sql, NoteKind.NOTE, NoteKind.DATED, count)]
 
 
 def _called(home: Home, name: str, *, in_part: bool) -> list[str]:
@@ -76,8 +77,9 @@ def _called(home: Home, name: str, *, in_part: bool) -> list[str]:
     if not (words := wanted.split()):
         return []
     rows = home.index.rows(
-        "SELECT path, title, aliases FROM notes WHERE kind IN (?, ?, ?) ORDER BY modified DESC",
-        *(NoteKind.NOTE, NoteKind.DATED, NoteKind.MAP),
+        "SELECT path, title, aliases FROM notes WHERE +kind IN (?, ?, ?)"
+        " AND (instr(name, ?) OR title != '' OR aliases != '') ORDER BY modified DESC",
+        *(NoteKind.NOTE, NoteKind.DATED, NoteKind.MAP, max(words, key=len)),
     )
 
     def fits(called: str) -> bool:

@@ -4,6 +4,7 @@ A near name is only ever a suggestion. Many a stranger's name is as near as a fr
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from difflib import SequenceMatcher
 from functools import cache
@@ -18,6 +19,7 @@ NICKNAME, SOUND, TYPO, SHORTENED = 0.9, 0.9, 0.85, 0.7
 MIN_LIKENESS, MIN_LIKENESS_OF_NAME = 0.8, 0.6
 # Shorter words are too often like a name by chance.
 LONG_WORD_CHARS, MAX_NEAR = 5, 8
+NEWEST = 200
 # Spellings of one sound, in the order in which they are replaced.
 _SOUNDS = [
     (re.compile(spellings), sound)
@@ -47,8 +49,7 @@ class Names:
     """The words of all the notes' names."""
 
     def __init__(self, db: Connection) -> None:
-        (names,) = db.execute("SELECT group_concat(name, ' ') FROM notes").fetchone()
-        self._listing = _LISTING.of(names or "")
+        self._listing = _LISTING.of(db)
 
     def near(self, word: Word) -> dict[str, float]:
         """Return the nearest of them in Latin, each with its likeness, from 0 to 1."""
@@ -80,10 +81,8 @@ class Names:
 
     def _cells(self, start: str) -> list[str]:
         """Return the cells of the listing's lines that start so."""
-        listing, start = self._listing, f"\n{start}"
-        if (first := listing.find(start)) < 0:
-            return []
-        return listing[first : listing.find("\n", listing.rfind(start) + 1)].split()
+        listing = self._listing
+        return listing[_place(listing, start) : _place(listing, f"{start}~")].split()
 
 
 class _Listing:
@@ -94,18 +93,46 @@ class _Listing:
     """
 
     def __init__(self) -> None:
-        self._names, self._text = "", ""
+        self._text = ""
+        # Which index has been read, up to which note, and the names that came after it.
+        self._db: Connection | None = None
+        self._mark, self._rest = (0, ""), ""
 
-    def of(self, names: str) -> str:
-        if names != self._names:
-            new = " ".join(set(names.split()).difference(self._names.split()))
-            latin = (terms.in_latin(word) for word in set(terms.words(new)) if 2 < len(word) < 20)
-            words = " ".join(word for word in latin if word.isascii() and word.isalpha())
-            sounds = _sound(words)
-            rows = zip(_consonants(sounds).split(), sounds.split(), words.split(), strict=True)
-            lines = dict.fromkeys(["", *self._text.split("\n"), *map(" ".join, rows)])
-            self._names, self._text = names, "\n".join([*sorted(lines), ""])
+    def of(self, db: Connection) -> str:
+        """Add the names of the notes that are new. They have the highest ids."""
+        marked = db.execute("SELECT 1 FROM notes WHERE (id, path) = (?, ?)", self._mark).fetchall()
+        after = self._mark[0] if db is self._db and marked else 0
+        sql = "SELECT coalesce(group_concat(name, ' '), '') FROM notes WHERE id > ?"
+        (names,) = db.execute(sql, [after]).fetchone()
+        if names != self._rest:
+            self._add(set(names.split()).difference(self._rest.split()))
+            # The id of a note that has gone is given out again, so the newest are read each time.
+            newest = f"SELECT id, path FROM notes ORDER BY id DESC LIMIT 1 OFFSET {NEWEST}"
+            number, path = db.execute(newest).fetchone() or (0, "")
+            self._db, self._mark = db, (number, path)
+            (self._rest,) = db.execute(sql, [number]).fetchone()
         return self._text
+
+    def _add(self, names: set[str]) -> None:
+        latin = (terms.in_latin(w) for w in set(terms.words(" ".join(names))) if 2 < len(w) < 20)
+        words = " ".join(word for word in latin if word.isascii() and word.isalpha())
+        sounds, text = _sound(words), self._text
+        rows = zip(_consonants(sounds).split(), sounds.split(), words.split(), strict=True)
+        pieces, done = [], 0
+        for line in sorted({f"{' '.join(row)}\n" for row in rows}):
+            if not text.startswith(line, place := _place(text, line)):
+                pieces += [text[done:place], line]
+                done = place
+        self._text = "".join([*pieces, text[done:]])
+
+
+def _place(text: str, start: str) -> int:
+    """Return where a line that starts so stands, or would stand, in a text of sorted lines."""
+
+    def line_at(place: int) -> str:
+        return text[text.rfind("\n", 0, place) + 1 : text.find("\n", place) + 1]
+
+    return bisect_left(range(len(text)), start, key=line_at)
 
 
 _LISTING = _Listing()

@@ -34,10 +34,13 @@ class Selection(NamedTuple):
     def listing(cls, within: Within) -> "Selection":
         """Select every daily entry, and each other note once."""
         return cls(
-            f"SELECT sections.id FROM notes JOIN sections ON sections.id >= notes.id << {SHIFT}"
-            f" AND sections.id < (notes.id << {SHIFT}) + iif(kind = 'dated', 1 << {SHIFT}, 1)"
-            f" WHERE {within.sql}",
-            within.values,
+            # A note's first section needs no looking up. Only an ignored file has none.
+            f"SELECT id FROM (SELECT id << {SHIFT} AS id FROM notes"
+            f" WHERE +kind NOT IN ('dated', 'ignored') AND ({within.sql})"
+            " UNION ALL SELECT sections.id FROM notes JOIN sections"
+            f" ON sections.id >= notes.id << {SHIFT} AND sections.id < notes.id + 1 << {SHIFT}"
+            f" WHERE kind = 'dated' AND ({within.sql}))",
+            [*within.values, *within.values],
         )
 
     @classmethod

@@ -14,6 +14,7 @@ from brain.memory.index.columns import NoteKind, listed
 from brain.memory.index.database import Index
 from brain.memory.upkeep.merging import IDENTIFIERS, disputed, identifier
 from brain.memory.upkeep.note_names import is_linkable, loose_key, original_name
+from brain.vault import disk
 from brain.vault.authorship import lines_by
 from brain.vault.instructions import is_instructions
 from brain.vault.journal import Action, Journal, Role
@@ -180,7 +181,9 @@ class DuplicateFinder:
         return self._schema.type_of(note["type"])
 
     def _body(self, path: str) -> str:
-        return frontmatter.split(self._vault.peek(path))[1]
+        # The path is the index's, and every note is read, so it is not located again.
+        content = disk.read(f"{self._vault.root}/{path}") or b""
+        return frontmatter.split(content.decode(errors="replace"))[1]
 
 
 def is_backup(path: str) -> bool:

@@ -26,7 +26,7 @@ _NO_COLUMN = {*KEYS, "status", "description", "title", "name", "tags", "aliases"
 _NO_COLUMN |= {"tier", "relevance", "last_accessed", "access_count", "created", "updated"}
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _CARDS = """
-SELECT path, stem, description, status, modified, properties,
+SELECT path, stem, description, status, modified, properties, outline,
     (SELECT count(*) FROM tasks WHERE tasks.path = notes.path AND +tasks.status = 'open')
 FROM notes WHERE path IN (SELECT value FROM json_each(?))"""
 
@@ -37,13 +37,14 @@ class Card(NamedTuple):
     description: str
     status: str | None
     changed: float
-    properties: dict[str, str | list[str]]
+    properties: str  # JSON, which is read only for the cells that are wanted.
+    outline: str  # The same for the many cards that have the same keys.
     tasks: int
 
     def cell(self, column: str) -> str:
         if not column.startswith("."):
             return str(getattr(self, column) or "")
-        return with_link_words(", ".join(listed(self.properties.get(column[1:], ""))))
+        return with_link_words(", ".join(listed(json.loads(self.properties).get(column[1:], ""))))
 
 
 def show(visit: Visit) -> Response:
@@ -73,8 +74,10 @@ def show(visit: Visit) -> Response:
 def _cards(index: Index, kind: CardKind) -> tuple[list[Card], list[str]]:
     """Return the cards of a kind, and the columns that tell something about them."""
     rows = index.rows(_CARDS, json.dumps(sorted(Conventions(index).cards(kind))), refresh=False)
-    cards = [Card._make((*row[:5], json.loads(row[5]), row[6])) for row in rows]
-    keys = Counter(key for card in cards for key, value in card.properties.items() if value)
+    cards, keys = list(map(Card._make, rows)), Counter[str]()
+    samples = {card.outline: card for card in reversed(cards)}
+    for outline, count in Counter(card.outline for card in cards).items():
+        keys.update(dict.fromkeys(json.loads(samples[outline].properties), count))
     shared = (key for key, count in keys.most_common() if count * RAREST >= len(cards))
     common = [f".{key}" for key in shared if key.lower() not in _NO_COLUMN]
     columns = [STATUS, *common[:MAX_PROPERTIES], TASKS, CHANGED]
@@ -83,6 +86,8 @@ def _cards(index: Index, kind: CardKind) -> tuple[list[Card], list[str]]:
 
 def _sorted(cards: list[Card], sort: str) -> list[Card]:
     """Sort by a column, downwards after a `-`. Numbers go by size, and empty cells come last."""
+    if sort.removeprefix("-") == CHANGED:
+        return sorted(cards, key=lambda card: card.changed, reverse=sort.startswith("-"))
     cells = {card.path: card.cell(sort.removeprefix("-")) for card in cards}
 
     def key(card: Card) -> tuple[bool, float | str]:
