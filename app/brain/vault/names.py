@@ -3,12 +3,17 @@
 import os
 import posixpath
 import re
+import time
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 # Well under the usual 255, to leave room for the suffix of a sync conflict.
 MAX_BYTES = 180
+# File times move in ticks, and a second change within one tick would leave no trace.
+TICK_NS = 20_000_000
+_Listing = tuple[str, str]
 _FORBIDDEN = re.compile(r'[\\/:*?<>"|#^\[\]\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]|%%')
 _RESERVED = re.compile(r"(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)", re.IGNORECASE)
 
@@ -61,28 +66,47 @@ def safe_name(name: str) -> str:
 
 def twin_of(file: Path) -> str | None:
     """Return the name of whatever in this file's folder a phone or a Mac would take for it."""
-    return next(iter(_namesakes(file, collision_key)), None)
+    return next(iter(_namesakes(file, collision_key, _listing)), None)
 
 
 def spelling_of(file: Path) -> str | None:
     """Return how the disk spells this file's name, or None unless exactly one file fits."""
-    names = _namesakes(file, fold)
+    names = _namesakes(file, fold, _recent_listing)
     if len(names) > 1:
         wanted = unicodedata.normalize("NFC", file.name)
         names = [name for name in names if unicodedata.normalize("NFC", name) == wanted]
     return names[0] if len(names) == 1 else None
 
 
-def _namesakes(file: Path, key: Callable[[str], str]) -> list[str]:
+def _namesakes(
+    file: Path, key: Callable[[str], str], listing: Callable[[Path], _Listing]
+) -> list[str]:
     if os.path.lexists(file):
         return [file.name]
     try:
-        siblings = os.listdir(file.parent)
+        names, folded = listing(file.parent)
     except OSError:
         return []
-    # Folded all at once, since a day's folder may get hundreds of photos.
-    keys, wanted = key("/".join(siblings)).split("/"), key(file.name)
-    return [name for name, found in zip(siblings, keys, strict=False) if found == wanted]
+    if (wanted := key(file.name)) not in (keys := folded if key is fold else folded.casefold()):
+        return []
+    pairs = zip(names.split("/"), keys.split("/"), strict=False)
+    return [name for name, found in pairs if found == wanted]
+
+
+def _listing(folder: Path) -> _Listing:
+    """Return a folder's names as one text, and that text folded, since there may be thousands."""
+    names = "/".join(os.listdir(folder))
+    return names, fold(names)
+
+
+def _recent_listing(folder: Path) -> _Listing:
+    """List a folder only if it has changed. One tool call looks for its note several times."""
+    changed = folder.stat().st_ctime_ns
+    is_settled = time.time_ns() - changed > TICK_NS
+    return _kept_listing(folder, changed) if is_settled else _listing(folder)
+
+
+_kept_listing = lru_cache(maxsize=1)(lambda folder, changed: _listing(folder))
 
 
 def numbered(path: str, number: int) -> str:

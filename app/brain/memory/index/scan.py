@@ -9,13 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from brain.vault.layout import NOTE_LIMIT
+from brain.vault.names import TICK_NS
 
 # A stamp changes whenever its file does. These stand for files whose content is never read.
 SYMLINK, BAD_NAME, CLOSED_FOLDER = 2, 3, 4
 # The stamp of a note that has only just changed. It matches no file, so the note is read again.
 UNSETTLED = 0
-# File times move in ticks, and a second change within one tick would leave no trace.
-TICK_NS = 20_000_000
 # A watch sees nothing of what another machine does to a network drive.
 RESCAN_SECONDS = 600
 
