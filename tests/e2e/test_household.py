@@ -215,10 +215,14 @@ def test_each_has_a_language_and_the_admin_removes_a_person(running):
     assert brain.say("/name", **ALEX)["text"] == "I call you Alex."
     assert brain.say("/invite", **MARIA)["text"] == "Приглашать может только Alex."
 
+    brain.model.on("Ежедневно", reply("Да.", tool("schedule", prompt="Sum up", every="1d")))
+    brain.say("/clear", **MARIA)
+    brain.say("Ежедневно подводи итог", **MARIA)
     listing = brain.say("/household", **ALEX)
     brain.telegram.press(listing, "Remove Maria")
     brain.telegram.press(brain.telegram.wait_edited(listing, "Shut Maria out?"), "Remove Maria")
-    brain.telegram.wait_edited(listing, "no longer let in")
+    brain.telegram.wait_edited(listing, "no longer let in. /invite lets them back. I have paused")
+    assert brain.query("SELECT job ->> 'text' FROM jobs WHERE state = 'paused'") == [("Sum up",)]
     brain.telegram.say("Let me in", **MARIA)
     brain.say("Alone again", **ALEX)
     ask = brain.model.wait_asked("Alone again")
