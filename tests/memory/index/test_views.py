@@ -51,7 +51,7 @@ def test_a_card_gives_typed_rows(home, write):
         ("odd", "12,40", 17, 0),
         ("said", "hello [[Omar]] #quoted", 18, 1),
     ]
-    assert [t[1:] for t in views.tags(index, "path = ?", note.path)] == [
+    assert [t[2:] for t in index.rows("SELECT * FROM tags WHERE path = ?", note.path)] == [
         ("work/vip", 0),
         ("клиент", 0),
         ("quoted", 1),
@@ -83,7 +83,7 @@ def test_a_card_gives_typed_rows(home, write):
 )
 def test_tags_are_those_of_prose(home, write, text, tags):
     write({"A.md": text})
-    assert [tag.tag for tag in views.tags(home.index, "path = 'A.md'")] == tags
+    assert [tag for (tag,) in home.index.rows("SELECT tag FROM tags WHERE path = 'A.md'")] == tags
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -104,7 +104,8 @@ def test_tasks_and_entries_know_their_place(home, write, newline):
         ("11:00", "agent", 11, 0),
     ]
     assert views.links(home.index, "path = ?", path)[0][3:] == (10, "Hi [[A]]", 1)
-    assert views.notes(home.index, "type = 'a'") == views.tags(home.index, "tag = 't'") == []
+    assert views.notes(home.index, "type = 'a'") == []
+    assert home.index.rows("SELECT * FROM tags WHERE tag = 't'") == []
 
 
 def test_settings_outside_the_notes_renew_the_rows(home, write):

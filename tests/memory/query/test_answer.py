@@ -101,8 +101,8 @@ def test_a_damaged_index_is_rebuilt(home, write, ask, column):
     ((page,),) = home.index.rows("SELECT rootpage FROM sqlite_schema WHERE name = 'tags'")
     home.index._close()
     with home.index.path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+        file.seek((page - 1) * 8192)
+        file.write(b"\xff" * 8192)
     assert column("SELECT count(*) FROM tags WHERE NOT outside") == [50]
 
 
@@ -122,6 +122,8 @@ def test_lines_are_those_of_the_files(write, ask):
     sql = r"SELECT path, line, extract(text, 'inv-(\d+)') FROM lines WHERE text REGEXP 'inv-\d+'"
     assert sorted(ask(sql).rows) == [("A.md", 2, "7"), ("A.md", 5, "12"), ("D.md", 2, "3")]
     assert ask("SELECT text FROM lines WHERE path = 'A.md' AND line = 1").rows == [("---",)]
+    write({"Old.md": (text := "Квитанция за отопление и горячую воду").encode("cp1251")})
+    assert ask("SELECT text FROM lines WHERE path = 'Old.md'").rows == [(text,)]
 
 
 def test_lines_that_are_left_out_are_in_no_view_of_text(write, column):

@@ -8,7 +8,6 @@ import pytest
 
 from brain.errors import BrainError
 from brain.memory.index import views
-from brain.memory.search import ranking
 from brain.memory.search.search import search
 
 NOW = datetime(2027, 1, 6, 12, tzinfo=UTC).timestamp()
@@ -50,7 +49,7 @@ def test_a_page_says_how_many_there_are(home, write, query, total):
 
 @pytest.mark.parametrize("query", ["tea", "tea cup", "pot jam sort:newest", "teapot last month"])
 def test_pages_of_any_size_give_each_hit_once(home, write, monkeypatch, query):
-    monkeypatch.setattr("brain.memory.search.ranking.COMMON_WORD_NOTES", 60)
+    monkeypatch.setattr("brain.memory.search.spelling.COMMON_WORD_NOTES", 60)
     chance, words = random.Random(1), ["tea", "cup", "pot", "jam", "teapot", "bigteapot", "x", "y"]
 
     def text():
@@ -163,7 +162,7 @@ def test_every_file_is_found_by_its_name(home, write):
 
 
 def test_common_words_still_find_and_count_every_form(home, write, monkeypatch):
-    monkeypatch.setattr(ranking, "COMMON_WORD_NOTES", 5)
+    monkeypatch.setattr("brain.memory.search.spelling.COMMON_WORD_NOTES", 5)
     notes = {f"{n}.md": "kitaplar raf" for n in range(12)}
     write(notes | {"Odd/Form.md": "kitapta", "Rare.md": "zebra raf", "Kitaplar.md": ""})
     found = search(home.index, "kitaplar")

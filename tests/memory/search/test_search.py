@@ -156,7 +156,7 @@ def test_tier_breaks_a_tie_and_hides_nothing(home, write):
 
 
 def test_common_words_in_a_large_vault(home, write, monkeypatch):
-    monkeypatch.setattr("brain.memory.search.ranking.COMMON_WORD_NOTES", 5)
+    monkeypatch.setattr("brain.memory.search.spelling.COMMON_WORD_NOTES", 5)
     write({f"n{i}.md": f"project {'budget' * (i % 4 == 0)} item{i}" for i in range(40)})
     write({"Project.md": "overview", "x/last.md": "project"})
     assert paths(home, "project", limit=1) == ["Project.md"]

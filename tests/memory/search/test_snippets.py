@@ -1,7 +1,10 @@
 """Snippets as their owner reads them."""
 
+import random
+
 import pytest
 
+from brain.memory.search.plain_text import plain_text
 from brain.memory.search.search import search
 
 CARD = (
@@ -48,3 +51,36 @@ def test_a_quotation_is_still_known_and_the_agent_gets_the_markdown(home, write)
     assert hit(home, "spelt").snippet.endswith("word word · Sent · spelt flour")
     assert (hit(home, "spelt").quoted, hit(home, "oats").quoted) == (True, False)
     assert search(home.index, "rye").hits[0].snippet.startswith("description: Bakes rye · type:")
+
+
+def test_any_markup_keeps_its_lines():
+    marks = [
+        "%%",
+        "<!--",
+        "-->",
+        "![",
+        "[",
+        "]",
+        "(",
+        ")",
+        "](",
+        "[[",
+        "]]",
+        "<b",
+        ">",
+        "```",
+        "```base",
+        "|",
+        "-",
+        "#",
+        ":",
+        "·",
+        "\\",
+        "a",
+        "rye",
+    ]
+    chance = random.Random(0)
+    for _ in range(1000):
+        text = "".join(chance.choices([*marks, " ", "\n", "\n", "\r"], k=20))
+        shown = plain_text(text, {"rye"}, has_properties=chance.random() < 0.5)
+        assert shown.count("\n") == text.count("\n")

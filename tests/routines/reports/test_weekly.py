@@ -92,7 +92,9 @@ def test_text_from_outside_stays_marked_and_inert(owner):
     assert parts_of(home.vault.peek(NOTE)) == []
     assert any("Pay" in line for line in OutsideText(home.store, home.vault).filed_lines(NOTE))
     assert (
-        views.tasks(home.index, "path = ?", NOTE) == views.tags(home.index, "path = ?", NOTE) == []
+        views.tasks(home.index, "path = ?", NOTE)
+        == home.index.rows("SELECT * FROM tags WHERE path = ?", NOTE)
+        == []
     )
     assert views.properties(home.index, "path = ? AND line", NOTE) == []
 

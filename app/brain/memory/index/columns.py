@@ -4,6 +4,7 @@ from enum import StrEnum
 
 SHIFT = 16  # A section's id is its note's id shifted by this, plus its place.
 SECTION_MAX_CHARS = 2000
+OWN_COLUMNS = "{name text}"  # Those of `section_terms` that do not hold its neighbours' words.
 AMONG = "IN (SELECT value FROM json_each(?))"  # For a list that is bound as JSON.
 JOINT = " · "  # Between the properties on a section's first line.
 # Properties that say nothing of what a note is about.
@@ -20,6 +21,9 @@ class NoteKind(StrEnum):
     CONFLICT = "conflict"  # A copy that a sync program left.
     FILE = "file"  # Anything else that a link can lead to.
     IGNORED = "ignored"
+
+
+IS_NOTE = f"+kind NOT IN ('{NoteKind.FILE}', '{NoteKind.IGNORED}', '{NoteKind.CONFLICT}')"
 
 
 class NoteFault(StrEnum):

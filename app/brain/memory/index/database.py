@@ -26,7 +26,7 @@ from brain.vault.layout import Vault
 from brain.vault.names import is_note
 
 # Raise it with any change to a note's rows or terms, or to the kinds of file that are read.
-FORMAT = 23
+FORMAT = 24
 TABLES = Path(__file__).with_name("index.sql")
 # To index an empty note takes as long as this many bytes of text do.
 FILE_WEIGHT = 2000
@@ -194,6 +194,7 @@ class Index:
                     if self._open().execute("PRAGMA user_version").fetchone()[0] != version:
                         self._remove()
                         self._open().executescript(
+                            "PRAGMA page_size = 8192;"
                             f"PRAGMA journal_mode = WAL; BEGIN; {TABLES.read_text()}"
                             f"PRAGMA user_version = {version}; COMMIT"
                         )

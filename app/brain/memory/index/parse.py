@@ -19,6 +19,7 @@ from brain.memory.index.columns import (
 )
 from brain.memory.index.records import Record, Records, flattened
 from brain.readers.formats import Page
+from brain.text import one_line
 from brain.text.encodings import readable
 from brain.vault.conflicts import is_conflict_copy
 from brain.vault.errors import InvalidFrontmatter
@@ -200,7 +201,7 @@ def _summary(properties: Mapping[str, Any]) -> str:
     values = defaultdict(list)
     for name in sorted(properties, key=lambda name: name != "description"):
         for key, value in () if name in BOOKKEEPING else flattened(name, properties[name]):
-            values[key].append(str(value))
+            values[key].append(one_line(str(value)))
     line = JOINT.join(f"{key}: {', '.join(listed)}" for key, listed in values.items())
     return line[: obsidian_yaml.MAX_CHARS]
 

@@ -6,23 +6,22 @@ ORDER BY, and the values to bind to it:
     views.tasks(index, "status = 'open' AND day <= ? ORDER BY day", today.isoformat())
 
 Templates have only links. `outside` marks a row from a quotation, a forward or a file that was
-sent. Keys, tags, `type` and `status` are in lower case.
+sent. Keys, `type` and `status` are in lower case.
 """
 
 import datetime as dt
 from sqlite3 import Row
 from typing import NamedTuple
 
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import IS_NOTE, NoteKind
 from brain.memory.index.database import Index
 from brain.vault.tasks import Priority, Status, Task
 
 # `notes` also has a row for each other file, and more columns.
-NOTES = (
+_NOTES = (
     "SELECT path, stem AS name, folder, plain_type AS type, status,"
     " nullif(description, '') AS description, day, modified, kind, fault"
-    f" FROM notes WHERE +kind NOT IN ('{NoteKind.FILE}', '{NoteKind.IGNORED}',"
-    f" '{NoteKind.CONFLICT}')"
+    f" FROM notes WHERE {IS_NOTE}"
 )
 # A conflict copy repeats the tasks of its note.
 NO_CONFLICT_COPY = f"path NOT IN (SELECT path FROM notes WHERE kind = '{NoteKind.CONFLICT}')"
@@ -45,12 +44,6 @@ class Property(NamedTuple):
     key: str
     value: str | int | float
     line: int | None  # Of an inline field.
-    outside: bool
-
-
-class Tag(NamedTuple):
-    path: str
-    tag: str
     outside: bool
 
 
@@ -82,7 +75,7 @@ class Entry(NamedTuple):
 
 
 def notes(index: Index, where: str = "1", *values: object, refresh: bool = True) -> list[Note]:
-    rows = index.rows(f"SELECT * FROM ({NOTES}) WHERE {where}", *values, refresh=refresh)
+    rows = index.rows(f"SELECT * FROM ({_NOTES}) WHERE {where}", *values, refresh=refresh)
     return [Note._make((*r[:6], _date(r["day"]), r["modified"], NoteKind(r["kind"]))) for r in rows]
 
 
@@ -91,11 +84,6 @@ def properties(
 ) -> list[Property]:
     sql = f"SELECT {', '.join(Property._fields)} FROM properties WHERE {where}"
     return list(map(Property._make, index.rows(sql, *values, refresh=refresh)))
-
-
-def tags(index: Index, where: str = "1", *values: object, refresh: bool = True) -> list[Tag]:
-    sql = f"SELECT {', '.join(Tag._fields)} FROM tags WHERE {where}"
-    return list(map(Tag._make, index.rows(sql, *values, refresh=refresh)))
 
 
 def links(index: Index, where: str = "1", *values: object, refresh: bool = True) -> list[Link]:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from brain.memory.index.scan import content_of
+from brain.text.encodings import readable
 from brain.vault.markdown.quotations import marked_lines
 
 
@@ -14,7 +15,7 @@ def lines_of(root: str, path: str, *, own_only: bool) -> str:
     except OSError:  # It has gone since it was indexed.
         content = b""
     # SQLite's JSON would end a text at a NUL.
-    note = content.decode("utf-8-sig", errors="replace").replace("\0", "\ufffd")
+    note = readable(content).removeprefix("\ufeff").replace("\0", "\ufffd")
     lines = note.replace("\r\n", "\n").split("\n")
     if own_only and (outside := {line for line, is_outside in marked_lines(note) if is_outside}):
         lines = [line if outside.isdisjoint(line.splitlines()) else "" for line in lines]

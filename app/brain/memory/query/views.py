@@ -6,20 +6,19 @@ import sqlite3
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from brain.memory.index.columns import AMONG
+from brain.memory.index.columns import AMONG, IS_NOTE
 from brain.memory.query import functions
 from brain.vault.names import fold
 
 # FOLDED compares without regard to case. So does NOCASE, which `index.sql` gives to other columns.
 _TEXT = "text COLLATE FOLDED AS text"
 _NAMED = "path, stem COLLATE FOLDED AS name, folder COLLATE FOLDED AS folder"
-_IS_NOTE = "+kind NOT IN ('file', 'ignored', 'conflict')"
-_IS_OWN_NOTE = f"{_IS_NOTE} AND +kind != 'attachment'"
+_IS_OWN_NOTE = f"{IS_NOTE} AND +kind != 'attachment'"
 VIEWS = {
     "notes": f"{_NAMED}, plain_type AS type, status,"
     " nullif(description, '') COLLATE FOLDED AS description, day,"
     " datetime(modified, 'unixepoch', 'localtime') AS modified, kind"
-    f" FROM index.notes WHERE {_IS_NOTE}",
+    f" FROM index.notes WHERE {IS_NOTE}",
     "properties": "path, key, value COLLATE FOLDED AS value, line, outside"
     " FROM index.properties WHERE 1",
     "tags": "path, tag, outside FROM index.tags WHERE 1",
@@ -32,7 +31,7 @@ VIEWS = {
     "entries": f"path, day, time, kind, author, {_TEXT}, line, person COLLATE FOLDED AS person,"
     " outside FROM index.entries WHERE 1",
     "lines": "notes.path AS path, key + 1 AS line, atom COLLATE FOLDED AS text"
-    f" FROM index.notes, json_each(index_lines(notes.path)) WHERE {_IS_NOTE} AND atom != ''",
+    f" FROM index.notes, json_each(index_lines(notes.path)) WHERE {IS_NOTE} AND atom != ''",
     "files": f"{_NAMED}, kind, fault FROM index.notes WHERE 1",
 }
 _TABLE_FUNCTIONS = ("json_each", "json_tree")

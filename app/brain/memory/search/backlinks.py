@@ -8,8 +8,7 @@ from brain.memory import usage
 from brain.memory.graph import WRITTEN, NoSuchNote, names_of
 from brain.memory.index.columns import AMONG
 from brain.memory.index.terms import folded
-from brain.memory.search.ranking import Within
-from brain.memory.search.selection import DAY
+from brain.memory.search.selection import DAY, Within
 from brain.vault.names import fold, name_of
 from brain.vault.resolver import Resolver
 

@@ -14,7 +14,7 @@ from brain.memory.index.database import Index
 from brain.memory.index.terms import folded
 from brain.memory.search import backlinks
 from brain.memory.search.periods import period_in
-from brain.memory.search.ranking import Within
+from brain.memory.search.selection import Within
 from brain.vault.names import name_of
 from brain.vault.schema import Schema
 

@@ -1,196 +1,108 @@
-"""Scores sections against words: BM25 of the section, plus a share of its whole note's."""
+"""Puts the sections that match in order, best first, in a way that pages can rely on."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
-from sqlite3 import Connection
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection, Row
 
-from brain.memory.index.columns import SHIFT, NoteKind
-from brain.memory.index.terms import PREFIX_CHARS
+from brain.memory import usage
+from brain.memory.decay import Tier
+from brain.memory.index import terms
+from brain.memory.index.columns import AMONG, SHIFT, NoteKind
+from brain.memory.index.database import Index
+from brain.memory.search import bm25
+from brain.memory.search.bm25 import Scores
+from brain.memory.search.selection import Within
+from brain.memory.search.spelling import Word
 
-NAME_WEIGHT, NEAR_WEIGHT, FAR_WEIGHT = 4, 0.5, 0.25
-NOTE_SHARE = 0.5
-MAX_WORDS = 24
-# Scoring is the cost of a search. Words in more notes than this only rank what rarer ones find.
-COMMON_WORD_NOTES = 1000
-OWN_COLUMNS = "{name text}"
-Scores = dict[int, float]
-
-
-class Word(NamedTuple):
-    notes: int  # How many hold it.
-    phrases: tuple[str, ...]
-    longer: tuple[str, ...] = ()  # Words that hold it. They make a hit, but add to no score.
-
-    @property
-    def any_form(self) -> str:
-        """An FTS5 query for all that it finds. A stem finds no more than its own start does."""
-        stem, *others = self.phrases
-        is_covered = others and len(others[0]) == len('""') + PREFIX_CHARS
-        is_covered = is_covered and stem.startswith(others[0][:-1])
-        return " OR ".join(dict.fromkeys([*others, *self.longer, *([] if is_covered else [stem])]))
+# To find the best ten takes far less scoring than to order all. So the order is the best 10, then
+# what is left of the best 100, and so on: the same, however many hits a caller asks for at a time.
+DEPTHS = (10, 100, 1000, 10**9)
+POOL_FACTOR = 4
+# Added to scores, of which the best is 1.5. The bonus for relevance can only settle a near tie.
+DATE_BONUS, NAME_BONUS, RELEVANCE_BONUS = 0.5, 0.5, 0.02
+# Each further section of one note counts for less, so that a long note does not fill the list.
+REPEAT_WEIGHT = 0.8
+KIND_WEIGHTS = dict.fromkeys([NoteKind.TEMPLATE, NoteKind.MAP, NoteKind.CONFLICT], 0.5)
+KIND_WEIGHTS[NoteKind.FILE] = 0.8
 
 
-class Within(NamedTuple):
-    """An SQL condition on `notes`, which limits where a search looks."""
+@dataclass
+class Ranking:
+    index: Index
+    db: Connection
+    now: float
+    text: str
+    words: Sequence[Word]
+    omitted: Collection[int]
+    favoured: Collection[int] = ()  # The notes of the period that the query names.
 
-    sql: str = ""
-    values: Sequence[object] = ()
+    def __post_init__(self) -> None:
+        self._scored: dict[str, Scores] = {}
+        self.ranks: dict[str, usage.Rank] = {}  # Of the notes that were ordered, by path.
 
-    def also(self, sql: str, *values: object) -> "Within":
-        return Within(f"{self.sql} AND {sql}" if self.sql else sql, [*self.values, *values])
+    def best_first(self, places: Sequence[Within]) -> Iterator[tuple[int, float]]:
+        """Yield sections with their scores. One may come again, and counts where it came first."""
+        for depth in DEPTHS:
+            scores = self.scores(places, depth)
+            yield from self._best(scores, depth)
+            if len(scores) < depth:
+                return
 
-    def both(self, other: "Within") -> "Within":
-        return self.also(other.sql, *other.values) if other.sql else self
+    def scores(self, places: Sequence[Within], depth: int = DEPTHS[0]) -> Scores:
+        """Return the scores of enough sections to hold the best `depth`."""
+        if (key := repr((places, depth))) in self._scored:
+            return self._scored[key]
+        scores: Scores = {}
+        enough = depth + len(self.omitted)
+        for within in places:
+            pool = POOL_FACTOR * enough
+            scores |= bm25.section_scores(self.db, self.words, within, pool, enough)
+        scores = bm25.with_note_scores(self.db, self.words, self._kept(scores))
+        if self.index.embeddings != "off" and self.text:
+            from brain.memory.search.semantic import semantic_search_of
 
-    @classmethod
-    def any_of(cls, places: Sequence["Within"]) -> "Within":
-        if not all(place.sql for place in places):
-            return cls()
-        values = [value for place in places for value in place.values]
-        return cls(f"({' OR '.join(place.sql for place in places)})", values)
+            scores = semantic_search_of(self.index).added(self.db, self.text, places, scores)
+        return self._scored.setdefault(key, self._kept(scores))
 
-    @property
-    def for_sections(self) -> str:
-        """The same condition, on rows of `section_terms` that are called `found`."""
-        if not self.sql:
-            return "1"
-        return f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {self.sql})"
+    def _kept(self, scores: Scores) -> Scores:
+        return {key: score for key, score in scores.items() if key not in self.omitted}
 
-
-class _Candidates(NamedTuple):
-    """The sections to score: those that an FTS5 query finds, and that meet an SQL condition."""
-
-    query: str
-    sql: str = "1"
-    values: Sequence[object] = ()
-
-
-def rarest_first(db: Connection, words: Iterable[Word]) -> list[Word]:
-    """Return the words that are worth scoring, in that order."""
-    ordered = sorted(set(words))[:MAX_WORDS]
-    # Drop words that are in a third of a large vault, as a template's are: they rank nothing.
-    max_notes = max(
-        COMMON_WORD_NOTES, db.execute("SELECT count(*) FROM note_terms_docsize").fetchone()[0] // 3
-    )
-    return ordered[:1] + [word for word in ordered[1:] if word.notes <= max_notes]
-
-
-def count_notes(db: Connection, phrase: str) -> int:
-    return int(db.execute("SELECT count(*) FROM note_terms(?)", [phrase]).fetchone()[0])
-
-
-def section_scores(
-    db: Connection, words: Sequence[Word], within: Within, pool: int, enough: int
-) -> Scores:
-    """Return the scores of the best `pool` sections, by id.
-
-    Scoring is slow, so it starts with a few candidates, and takes more only if it finds fewer than
-    `enough`.
-    """
-    scores: Scores = {}
-    for query, sql, values in _candidates(db, words, within, enough):
-        rows = db.execute(
-            f"SELECT rowid, -bm25(section_terms, {NAME_WEIGHT}, 1, {NEAR_WEIGHT}, {FAR_WEIGHT})"
-            f" FROM section_terms(?) AS found WHERE {sql}"
-            f" AND {within.for_sections} ORDER BY 2 DESC LIMIT ?",
-            [query, *values, *within.values, pool],
+    def _best(self, scores: Scores, count: int) -> list[tuple[int, float]]:
+        asked = " ".join(terms.indexed(self.text).split())
+        rows = self.db.execute(
+            f"SELECT id, kind, instr(called, ?) AS is_named, {usage.COLUMNS} FROM notes"
+            f" WHERE id {AMONG}",
+            [f"\n{asked}\n" if asked else None, json.dumps([s >> SHIFT for s in scores])],
         )
-        if len(scores := dict(rows)) >= enough:
-            break
-    return scores
+        notes = {row["id"]: row for row in rows}
+        best = _within_reach(self._weighed(scores, notes), count)
+        self.ranks |= usage.ranks(
+            self.index.store, self.index.vault, [notes[s >> SHIFT] for s in best], self.now
+        )
+        for section in best:
+            relevance, tier = self.ranks[notes[section >> SHIFT]["path"]]
+            best[section] += RELEVANCE_BONUS * (2 * relevance + (1 if tier is Tier.CORE else 0)) / 3
+        return sorted(best.items(), key=lambda item: -item[1])[:count]
+
+    def _weighed(self, scores: Scores, notes: Mapping[int, Row]) -> Scores:
+        """Return the scores, with more for the period and for an exact name, less for repeats."""
+        weighed = {
+            section: score + DATE_BONUS if section >> SHIFT in self.favoured else score
+            for section, score in scores.items()
+        }
+        shares: dict[int, float] = {}
+        for section in sorted(scores, key=lambda section: -scores[section]):
+            note = notes[section >> SHIFT]
+            if note["kind"] != NoteKind.DATED:
+                share = shares.get(note["id"], KIND_WEIGHTS.get(note["kind"], 1))
+                bonus = NAME_BONUS if note["is_named"] else 0
+                weighed[section] = (weighed[section] + bonus) * share
+                shares[note["id"]] = share * REPEAT_WEIGHT
+        return weighed
 
 
-def _candidates(
-    db: Connection, words: Sequence[Word], within: Within, enough: int
-) -> Iterator[_Candidates]:
-    """Yield the sections to score, from the fewest to all.
-
-    They match only in their own name and text. Neighbouring entries add to a hit's score, but do
-    not make an entry a hit.
-    """
-    if not words:
-        return
-    query, among = _any_of(words), "+rowid IN (SELECT rowid FROM section_terms(?))"
-    if not (rare := _rarest(words, COMMON_WORD_NOTES)):
-        both = " AND ".join(word.phrases[0] for word in words[:2])
-        others = f" OR {OWN_COLUMNS}: ({both})" if words[1:] else ""
-        if _finds(db, likeliest := f"name: {words[0].phrases[0]}{others}", enough):
-            yield _Candidates(_any_stem(words), among, [likeliest])
-        if not within.sql:
-            yield _own(db, _any_stem(words))
-    elif len(rare) < len(words):
-        yield _Candidates(query, among, [f"{OWN_COLUMNS}: ({_once(_any_of(rare))})"])
-    yield _own(db, query)
-
-
-def _own(db: Connection, query: str) -> _Candidates:
-    # A section with no neighbours has a score only for words of its own, so it needs no check.
-    if not (span := neighbours_span(db)):
-        return _Candidates(query)
-    return _Candidates(
-        query,
-        "(+rowid NOT BETWEEN ? AND ?"
-        " OR +rowid IN (SELECT rowid FROM section_terms(?) WHERE rowid BETWEEN ? AND ?))",
-        [*span, f"{OWN_COLUMNS}: ({_once(query)})", *span],
-    )
-
-
-def _finds(db: Connection, query: str, count: int) -> bool:
-    sql = "SELECT 1 FROM section_terms(?) LIMIT 1 OFFSET ?"
-    return bool(db.execute(sql, [query, count - 1]).fetchall())
-
-
-def neighbours_span(db: Connection) -> tuple[int, int] | None:
-    """Return two ids between which lie all sections that have neighbours, if there are any."""
-    dated = f"FROM notes INDEXED BY notes_dated WHERE kind = '{NoteKind.DATED}'"
-    sql = f"SELECT (SELECT min(id) {dated}), (SELECT max(id) {dated})"
-    first, last = db.execute(sql).fetchone()
-    return None if first is None else (first << SHIFT, (last + 1 << SHIFT) - 1)
-
-
-def _rarest(words: Sequence[Word], notes: int) -> list[Word]:
-    """Return the rarest words, as many as together are in no more than `notes` notes."""
-    totals = accumulate(word.notes for word in words)
-    return [word for word, total in zip(words, totals, strict=True) if total <= notes]
-
-
-def with_note_scores(db: Connection, words: Sequence[Word], sections: Scores) -> Scores:
-    """Add a share of its note's score to each section's.
-
-    Both are scaled first, so that the best section has 1 and the best note adds `NOTE_SHARE`.
-    """
-    if not sections:
-        return {}
-    query = _any_of(words) if _rarest(words, COMMON_WORD_NOTES) else _any_stem(words)
-    rows = db.execute(
-        f"SELECT rowid, -bm25(note_terms, {NAME_WEIGHT}, 1) FROM note_terms(?)"
-        " WHERE +rowid IN (SELECT value FROM json_each(?))",
-        [query, json.dumps([section >> SHIFT for section in sections])],
-    )
-    notes = _scaled(dict(rows))
-    return {
-        section: score + NOTE_SHARE * notes.get(section >> SHIFT, 0)
-        for section, score in _scaled(sections).items()
-    }
-
-
-def _any_of(words: Sequence[Word]) -> str:
-    query = " OR ".join(phrase for word in words for phrase in word.phrases)
-    # A short word's two terms are the same. Both are kept, so that it weighs as much as a long one.
-    return _once(query) if len(words) == 1 else query
-
-
-def _once(query: str) -> str:
-    return " OR ".join(dict.fromkeys(query.split(" OR ")))
-
-
-def _any_stem(words: Sequence[Word]) -> str:
-    """Return a query for common words. Their starts would double its time, and rank no better."""
-    return " OR ".join(word.phrases[0] for word in words)
-
-
-def _scaled(scores: Scores) -> Scores:
-    best = max(scores.values(), default=0) or 1
-    return {key: score / best for key, score in scores.items()}
+def _within_reach(scores: Scores, limit: int) -> Scores:
+    """Return the sections that the bonus for relevance could still lift into the first `limit`."""
+    last = min(sorted(scores.values())[-limit:], default=0)
+    return {key: score for key, score in scores.items() if score >= last - RELEVANCE_BONUS}

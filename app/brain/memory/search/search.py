@@ -11,15 +11,14 @@ from brain.memory.index import terms
 from brain.memory.index.columns import SECTION_MAX_CHARS, SHIFT, NoteKind
 from brain.memory.index.database import Index
 from brain.memory.index.readings import Missing
-from brain.memory.search import backlinks, ranking
+from brain.memory.search import backlinks, bm25
 from brain.memory.search.filters import LINKS_TO, condition
 from brain.memory.search.hits import Hit, hits_of, line_hits
 from brain.memory.search.periods import Period, period_in
 from brain.memory.search.query import Order, Query, keywords, signs
-from brain.memory.search.ranking import Within
-from brain.memory.search.scoring import Scoring
-from brain.memory.search.selection import Selection
-from brain.memory.search.spelling import Correction, Spelling
+from brain.memory.search.ranking import Ranking
+from brain.memory.search.selection import Selection, Within
+from brain.memory.search.spelling import Correction, Spelling, Word
 
 if TYPE_CHECKING:
     from brain.memory.index.views import Entry
@@ -102,7 +101,7 @@ class _Search:
         self._is_period_empty = bool(self._period and not self._keep_to(self._period))
         if self._is_period_empty or not self._period:
             self._spelling, self._listed = Spelling(db, self._omitted), None
-            self._scoring, self._places = self._seeking(query.text), [self._within]
+            self._ranking, self._places = self._seeking(query.text), [self._within]
             if not query.text and (query.filters or query.order is not Order.BEST):
                 # Every recording and photo would crowd any list but a folder's.
                 self._listed = self._within.both(Within() if query.value_of("folder") else NO_FILES)
@@ -119,7 +118,7 @@ class _Search:
                 break
         total = len(order) if len(order) < offset + limit else max(self._total(), len(order))
         scores = dict(list(order.items())[offset:])
-        wanted, ranks = self._spelling.terms, self._scoring.ranks
+        wanted, ranks = self._spelling.terms, self._ranking.ranks
         return Results(
             hits_of(self._index, self._db, scores, wanted, self._now, ranks, plain=plain),
             total,
@@ -130,7 +129,7 @@ class _Search:
             self._query.not_filters,
             is_filtered=bool(self._query.filters) or self._query.order is not Order.BEST,
             is_period_empty=self._is_period_empty,
-            files=self._index.readings(self._db).missing() if self._scoring.text else Missing(),
+            files=self._index.readings(self._db).missing() if self._ranking.text else Missing(),
         )
 
     def _backlinks(self, name: str, offset: int, limit: int, plain: bool) -> Results:
@@ -160,15 +159,15 @@ class _Search:
         if _asks_what_happened(period.rest):
             text = "" if period.relative else text
             self._listed = self._in_period()
-        self._scoring, self._places = self._seeking(text, inside), [dated, others]
-        scores = self._scoring.scores(self._places)
+        self._ranking, self._places = self._seeking(text, inside), [dated, others]
+        scores = self._ranking.scores(self._places)
         return bool(self._listed) or any(section >> SHIFT in inside for section in scores)
 
-    def _seeking(self, text: str, favoured: Collection[int] = ()) -> Scoring:
+    def _seeking(self, text: str, favoured: Collection[int] = ()) -> Ranking:
         dates = {*keywords(text)} - {*keywords(self._period.rest if self._period else text)}
         self._sought = list(dict.fromkeys(filter(None, self._spelling.look_up(text, dates))))
-        words = ranking.rarest_first(self._db, self._sought)
-        return Scoring(self._index, self._db, self._now, text, words, self._omitted, favoured)
+        words = bm25.rarest_first(self._db, self._sought)
+        return Ranking(self._index, self._db, self._now, text, words, self._omitted, favoured)
 
     def _in_order(self, count: int) -> Iterator[tuple[int, float]]:
         """Yield the first `count` sections at least, with their scores. Some come twice."""
@@ -181,9 +180,9 @@ class _Search:
             if self._listed or self._signs or order is not Order.BEST:
                 yield from by_date(self._exact(group), 1)
             if order is Order.BEST:
-                yield from self._scoring.best_first([place.both(group) for place in self._places])
+                yield from self._ranking.best_first([place.both(group) for place in self._places])
             # What is left has a word only inside a longer one, or only one that is not scored.
-            scored = [word for word in self._scoring.words if not word.longer]
+            scored = [word for word in self._ranking.words if not word.longer]
             if order is not Order.BEST:
                 yield from by_date(self._found(group), 0)
             elif len(scored) < len(self._sought):
@@ -211,7 +210,7 @@ class _Search:
         close: set[int] = set()  # In meaning, though they may share no word.
         if self._index.embeddings != "off" and self._query.order is Order.BEST:
             for group in self._groups:
-                close.update(self._scoring.scores([place.both(group) for place in self._places]))
+                close.update(self._ranking.scores([place.both(group) for place in self._places]))
         return len(close) + self._found(Within()).minus(close).count(self._db)
 
     def _exact(self, group: Within) -> Selection:
@@ -230,12 +229,12 @@ class _Search:
         if len(required) <= 1 and not self._period and self._index.embeddings == "off":
             return total
         # Where every word is common, the count is slow, and tells nothing.
-        is_common = required and all(w and w.notes > ranking.COMMON_WORD_NOTES for w in required)
+        is_common = required and all(word and word.is_common for word in required)
         if is_common and not (self._period or self._query.filters):
             return 0
         return self._exact(Within()).count(self._db)
 
-    def _required(self) -> list[ranking.Word | None]:
+    def _required(self) -> list[Word | None]:
         return self._spelling.look_up(self._period.rest if self._period else self._query.text)
 
     def _in_period(self) -> Within:

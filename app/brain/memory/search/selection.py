@@ -5,10 +5,37 @@ from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from brain.memory.index.columns import SHIFT
-from brain.memory.search.ranking import OWN_COLUMNS, Within, Word, neighbours_span
+from brain.memory.index.columns import AMONG, OWN_COLUMNS, SHIFT, NoteKind
+from brain.memory.search.spelling import Word
 
 DAY = "coalesce(day, date(modified, 'unixepoch'))"
+
+
+class Within(NamedTuple):
+    """An SQL condition on `notes`, which limits where a search looks."""
+
+    sql: str = ""
+    values: Sequence[object] = ()
+
+    def also(self, sql: str, *values: object) -> "Within":
+        return Within(f"{self.sql} AND {sql}" if self.sql else sql, [*self.values, *values])
+
+    def both(self, other: "Within") -> "Within":
+        return self.also(other.sql, *other.values) if other.sql else self
+
+    @classmethod
+    def any_of(cls, places: Sequence["Within"]) -> "Within":
+        if not all(place.sql for place in places):
+            return cls()
+        values = [value for place in places for value in place.values]
+        return cls(f"({' OR '.join(place.sql for place in places)})", values)
+
+    @property
+    def for_sections(self) -> str:
+        """The same condition, on rows of `section_terms` that are called `found`."""
+        if not self.sql:
+            return "1"
+        return f"EXISTS (SELECT 1 FROM notes WHERE id = found.rowid >> {SHIFT} AND {self.sql})"
 
 
 class Selection(NamedTuple):
@@ -57,7 +84,7 @@ class Selection(NamedTuple):
         if not sections:
             return self
         return Selection(
-            f"SELECT id FROM ({self.sql}) WHERE +id NOT IN (SELECT value FROM json_each(?))",
+            f"SELECT id FROM ({self.sql}) WHERE +id NOT {AMONG}",
             [*self.values, json.dumps(list(sections))],
         )
 
@@ -78,3 +105,11 @@ class Selection(NamedTuple):
             [*self.values, limit],
         )
         return [section for (section,) in rows]
+
+
+def neighbours_span(db: Connection) -> tuple[int, int] | None:
+    """Return two ids between which lie all sections that have neighbours, if there are any."""
+    dated = f"FROM notes INDEXED BY notes_dated WHERE kind = '{NoteKind.DATED}'"
+    sql = f"SELECT (SELECT min(id) {dated}), (SELECT max(id) {dated})"
+    first, last = db.execute(sql).fetchone()
+    return None if first is None else (first << SHIFT, (last + 1 << SHIFT) - 1)

@@ -12,12 +12,13 @@ from sqlite3 import Connection
 import numpy
 
 from brain.errors import BrainError, Translatable
-from brain.memory.index.columns import SHIFT
+from brain.memory.index.columns import AMONG, SHIFT
 from brain.memory.index.database import Index, is_damage
 from brain.memory.index.writing.loading import text_to_embed
+from brain.memory.search.bm25 import FAR_WEIGHT, NEAR_WEIGHT, Scores
 from brain.memory.search.embedder import Embedder, Vectors
 from brain.memory.search.embedder_process import EmbedderProcess
-from brain.memory.search.ranking import FAR_WEIGHT, NEAR_WEIGHT, Scores, Within
+from brain.memory.search.selection import Within
 
 BATCH, POOL, BLOCK = 256, 100, 4096
 # A section that shares no word with the query must be at least this close to it.
@@ -106,7 +107,7 @@ class SemanticSearch:
         rows = db.execute(
             "SELECT sections.id, sections.digest, kind = 'dated' FROM sections"
             f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
-            " WHERE sections.id IN (SELECT value FROM json_each(?))",
+            f" WHERE sections.id {AMONG}",
             [json.dumps([section + step for section in sections for step in (-1, 0, 1)])],
         ).fetchall()
         places = numpy.searchsorted(self._digests, [row[1] for row in rows]) % len(self._digests)
@@ -132,7 +133,7 @@ class SemanticSearch:
         rows = self._index.rows(
             "SELECT sections.digest, path, kind, heading, text FROM sections"
             f" JOIN notes ON notes.id = sections.id >> {SHIFT}"
-            " WHERE sections.digest IN (SELECT value FROM json_each(?)) GROUP BY sections.digest",
+            f" WHERE sections.digest {AMONG} GROUP BY sections.digest",
             json.dumps(digests),
         )
         return [(digest, text_to_embed(*columns)) for digest, *columns in rows]
@@ -168,7 +169,7 @@ class SemanticSearch:
 
 def _sections(db: Connection, digests: Sequence[int], within: Within) -> list[int]:
     rows = db.execute(
-        "SELECT id FROM sections WHERE digest IN (SELECT value FROM json_each(?)) AND EXISTS"
+        f"SELECT id FROM sections WHERE digest {AMONG} AND EXISTS"
         f" (SELECT 1 FROM notes WHERE notes.id = sections.id >> {SHIFT} AND {within.sql or 1})",
         [json.dumps(digests), *within.values],
     )

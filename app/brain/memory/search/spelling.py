@@ -6,13 +6,14 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from brain.memory.index.columns import AMONG, OWN_COLUMNS
 from brain.memory.index.lexicon import Lexicon
 from brain.memory.index.terms import PREFIX_CHARS, STOP_WORDS, WORD_MAX_CHARS, spelling_of, terms_of
 from brain.memory.index.words import numbers, splitting
-from brain.memory.search import ranking
-from brain.memory.search.ranking import OWN_COLUMNS, Word
 
 MAX_WORDS, MAX_LONGER, MAX_GUESSES, MAX_CORRECTED = 200, 50, 3, 10
+# Scoring is the cost of a search. Words in more notes than this only rank what rarer ones find.
+COMMON_WORD_NOTES = 1000
 # A shorter word is too like too many others. From `LONG_CHARS` on, it is seldom in one by chance.
 MIN_CHARS, LONG_CHARS = 4, 6
 TWO_SLIPS_CHARS = 8
@@ -28,6 +29,24 @@ class Typed(NamedTuple):
     text: str
     readings: list[str]  # Any of these is the word. The first is all of it.
     parts: list[str]  # So are all of these in a row.
+
+
+class Word(NamedTuple):
+    notes: int  # How many hold it.
+    phrases: tuple[str, ...]
+    longer: tuple[str, ...] = ()  # Words that hold it. They make a hit, but add to no score.
+
+    @property
+    def is_common(self) -> bool:
+        return self.notes > COMMON_WORD_NOTES
+
+    @property
+    def any_form(self) -> str:
+        """An FTS5 query for all that it finds. A stem finds no more than its own start does."""
+        stem, *others = self.phrases
+        is_covered = others and len(others[0]) == len('""') + PREFIX_CHARS
+        is_covered = is_covered and stem.startswith(others[0][:-1])
+        return " OR ".join(dict.fromkeys([*others, *self.longer, *([] if is_covered else [stem])]))
 
 
 class Correction(NamedTuple):
@@ -94,7 +113,7 @@ class Spelling:
         readings = readings + ([] if is_number else digits)
         phrases = [phrase for reading in readings for phrase in _phrases(reading)]
         notes = sum(map(self._notes, readings))
-        parts, is_common = typed.parts, notes > ranking.COMMON_WORD_NOTES
+        parts, is_common = typed.parts, notes > COMMON_WORD_NOTES
         if parts[1:] and (count := notes if is_common else self._count(_in_a_row(parts))):
             phrases, notes = [*phrases, _in_a_row(parts)], max(notes, count)
         self.terms.update(term for each in readings + parts for term in terms_of(each))
@@ -205,13 +224,12 @@ class Spelling:
         return self._count(_phrases(word)[0])
 
     def _count(self, phrase: str) -> int:
-        count = ranking.count_notes(self._db, phrase)
+        count: int = self._db.execute("SELECT count(*) FROM note_terms(?)", [phrase]).fetchone()[0]
         return count if not 0 < count <= len(self._omitted) or self._is_somewhere(phrase) else 0
 
     def _is_somewhere(self, phrase: str) -> bool:
         rows = self._db.execute(
-            "SELECT 1 FROM section_terms(?) WHERE +rowid NOT IN (SELECT value FROM json_each(?))"
-            " LIMIT 1",
+            f"SELECT 1 FROM section_terms(?) WHERE +rowid NOT {AMONG} LIMIT 1",
             [f"{OWN_COLUMNS}: {phrase}", json.dumps(list(self._omitted))],
         )
         return bool(rows.fetchall())

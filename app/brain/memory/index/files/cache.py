@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from brain.errors import BrainError, Translatable
+from brain.memory.index.columns import AMONG
 from brain.memory.index.database import is_damage
 from brain.readers.formats import Page
 
@@ -27,7 +28,7 @@ class TextCache:
 
     def keep_only(self, digests: Sequence[str]) -> None:
         if self._file.exists():
-            sql = "DELETE FROM texts WHERE digest NOT IN (SELECT value FROM json_each(?))"
+            sql = f"DELETE FROM texts WHERE digest NOT {AMONG}"
             self._run(sql, json.dumps(digests))
 
     def _run(self, sql: str, *values: str) -> list[tuple[str]]:
