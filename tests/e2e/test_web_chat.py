@@ -57,6 +57,18 @@ def test_a_message_is_filed_with_a_receipt_and_a_reminder_arrives(brain, page):
     expect(page.locator("#toast")).to_have_text("Done.")
     expect(said(page, "Feed the cat").get_by_role("button")).to_have_count(0)
 
+    # Another page looks for news every half minute, also when it is out of sight.
+    page.context.grant_permissions(["notifications"])
+    page.clock.install()
+    page.goto("/timeline")
+    page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
+    brain.cli("jobs", "add", "--say", "Feed the dog", "--at", "+1s")
+    wait_for(lambda: page.request.get("/chat/unread").json()["count"])
+    page.clock.run_for(30_000)
+    shown = "navigator.serviceWorker.ready.then(async (w) => (await w.getNotifications())[0]?.body)"
+    assert "Feed the dog" in wait_for(lambda: page.evaluate(shown))
+    assert page.title().startswith("(1) Timeline")
+
 
 def test_a_shared_file_is_outside_text_and_a_change_then_asks(brain, page):
     brain.write("Old.md", "Old.\n")
@@ -99,7 +111,8 @@ def test_a_recording_is_sent_even_if_its_page_is_closed(brain, page):
     expect(page.locator("#log audio")).to_have_count(2)
     page.evaluate("document.querySelector('audio').play()")
     assert brain.daily.count("[voice]") == 2
-    wait_for(lambda: len(brain.deepgram.requests) >= 2)
+    # The fake cannot hear a real recording, and the chat must say that there is no transcript.
+    expect(page.locator("#log .sent", has_text="⚠️")).to_have_count(2)
 
 
 def test_nothing_is_lost_or_doubled_when_the_network_or_the_server_goes(brain, page):

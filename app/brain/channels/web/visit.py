@@ -18,7 +18,7 @@ from brain.channels.web.markup import message_html
 from brain.errors import BrainError
 from brain.home import Home
 from brain.locales import Translator
-from brain.readers.faults import FILE_MEGABYTES
+from brain.readers.faults import FILE_MEGABYTES, explain
 from brain.sign_ins import SignIn
 from brain.store.origin import Address
 
@@ -39,7 +39,7 @@ def static(name: str) -> str:
     return f"/static/{name}?v={sha256((STATIC / name).read_bytes()).hexdigest()[:8]}"
 
 
-TEMPLATES.globals.update(static=static, max_megabytes=FILE_MEGABYTES)
+TEMPLATES.globals.update(static=static, max_megabytes=FILE_MEGABYTES, explain=explain)
 TEMPLATES.filters["message"] = message_html
 
 
@@ -107,11 +107,7 @@ def error_page(request: Request, error: Exception) -> Response:
     gettext = visit.i18n.gettext
     if isinstance(error, HTTPException):
         status = error.status_code
-        known = {
-            401: gettext("You are not signed in."),
-            404: gettext("There is no such page."),
-            405: gettext("There is no such page."),
-        }
+        known = {401: gettext("You are not signed in."), 404: gettext("There is no such page.")}
         is_worded = error.detail != HTTPStatus(status).phrase
         text = error.detail if is_worded else known.get(status, error.detail)
     elif isinstance(error, BrainError):
