@@ -59,13 +59,18 @@ def say(line: str = "") -> None:
     click.echo(printable(line))
 
 
-def say_list(title: str, lines: Sequence[str], most: int | None = 20) -> None:
+def say_list(title: str, lines: Sequence[str], limit: int | None = None) -> None:
     if lines:
         say(f"\n{title} ({len(lines)}):")
-    for line in lines[:most]:
+    for line in lines[:limit]:
         say(f"  {line}")
-    if most and len(lines) > most:
-        say(f"  and {len(lines) - most} more, which --json lists")
+    if limit and len(lines) > limit:
+        say(f"  and {len(lines) - limit} more, which --json lists")
+
+
+def say_first(title: str, lines: Sequence[str]) -> None:
+    """Print the start of a list that may be long, and that `--json` gives whole."""
+    say_list(title, lines, limit=20)
 
 
 def say_json(value: object) -> None:

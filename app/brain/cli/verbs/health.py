@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from brain.cli.vault import json_option, open_vault, say, say_json, say_list, vault_option
+from brain.cli.vault import json_option, open_vault, say, say_first, say_json, vault_option
 
 
 @click.command("health")
@@ -22,7 +22,7 @@ def command(as_json: bool, vault: Path | None) -> None:
     say(", ".join(f"{part} {won}/{health.POINTS[part]}" for part, won in found.points.items()))
     if len(history) > 1:
         say("Trend: " + " → ".join(map(str, list(history.values())[-7:])))
-    say_list("Broken links", [f"{path} → {target}" for path, target in found.broken_links])
-    say_list("Orphans", found.orphans)
-    say_list("Cards that break the schema", [f"{path}: {why}" for path, why in found.invalid])
-    return say_list("Skipped by upkeep", [f"{path}: {why}" for path, why in found.skipped])
+    say_first("Broken links", [f"{path} → {target}" for path, target in found.broken_links])
+    say_first("Orphans", found.orphans)
+    say_first("Cards that break the schema", [f"{path}: {why}" for path, why in found.invalid])
+    return say_first("Skipped by upkeep", [f"{path}: {why}" for path, why in found.skipped])

@@ -29,10 +29,10 @@ def command(path: Path, apply: bool, vault: Path | None, jobs: Path | None) -> N
 
     move = import_install(path, vault=vault, jobs_file=jobs, apply=apply)
     say(f"Found {move.source.product}, with its vault at {move.source.vault}.")
-    say_list("Taken" if apply else "Would take", move.taken, most=None)
-    say_list("Retired, since it was written for the old tools", move.retired, most=None)
-    say_list("Not taken", move.left, most=None)
-    say_list("Could not be taken; mend it and import again", move.faults, most=None)
+    say_list("Taken" if apply else "Would take", move.taken)
+    say_list("Retired, since it was written for the old tools", move.retired)
+    say_list("Not taken", move.left)
+    say_list("Could not be taken; mend it and import again", move.faults)
     say("" if move.taken else "\nThere is nothing new to take.")
     if apply:
         say("Stop the old bot and its timers before you start this one: a token serves one bot.")

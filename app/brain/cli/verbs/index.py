@@ -51,6 +51,6 @@ def _read_files(home: "Home") -> None:
     faults = index.read(lambda db: index.readings(db).faults(), refresh=False)
     terminal = CAPABILITIES[ChannelName.TERMINAL]
     lines = [f"{path}: {explain(home.i18n, fault, terminal)}" for path, fault in faults.items()]
-    say_list("Not read, or only in part", sorted(lines), most=None)
+    say_list("Not read, or only in part", sorted(lines))
     if left := index.missing_words().waiting:
         click.echo(f"{left} files have failed so far, and will be tried again.")

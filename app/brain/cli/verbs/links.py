@@ -21,6 +21,6 @@ def command(name: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
     if as_json:
         return say_json({"path": path, "links": links, "backlinks": backlinks, "broken": broken})
     say(path if links or backlinks or broken else f"{path} has no links, and none leads to it.")
-    say_list("Links from it", links, most=None)
-    say_list("Links that lead nowhere", broken, most=None)
-    return say_list("Links to it", backlinks, most=None)
+    say_list("Links from it", links)
+    say_list("Links that lead nowhere", broken)
+    return say_list("Links to it", backlinks)

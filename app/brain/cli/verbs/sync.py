@@ -31,7 +31,7 @@ def command(remove: bool | None, vault: Path | None) -> None:
     try:
         result = home.sync.run(is_asked=True)
     except Question as question:
-        say_list(question.heading, question.paths, most=None)
+        say_list(question.heading, question.paths)
         raise
     finally:
         copies = home.sync.report_copies()
@@ -40,9 +40,9 @@ def command(remove: bool | None, vault: Path | None) -> None:
     say(f"In sync: {result.received} received,{restored} {sent}.")
     if result.repaired:
         say("The vault's repository was damaged, and has been mended from the remote.")
-    say_list("Conflict copies, to read and then delete", copies, most=None)
+    say_list("Conflict copies, to read and then delete", copies)
     conflicts = [f"{path}: {kind}" for path, kind in result.conflicts.items()]
-    say_list("Conflicts, with both sides kept in place", conflicts, most=None)
-    say_list("Too large for the remote", result.too_large, most=None)
-    say_list("Not sent, since they cannot be read", result.unreadable, most=None)
+    say_list("Conflicts, with both sides kept in place", conflicts)
+    say_list("Too large for the remote", result.too_large)
+    say_list("Not sent, since they cannot be read", result.unreadable)
     say_list("Settings", home.sync.report_settings())

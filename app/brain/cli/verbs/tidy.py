@@ -3,7 +3,15 @@ from pathlib import Path
 
 import click
 
-from brain.cli.vault import json_option, open_vault, say, say_json, say_list, vault_option
+from brain.cli.vault import (
+    json_option,
+    open_vault,
+    say,
+    say_first,
+    say_json,
+    say_list,
+    vault_option,
+)
 
 
 @click.command("tidy")
@@ -27,13 +35,13 @@ def command(apply: bool, as_json: bool, vault: Path | None) -> None:
             ("Merged", "Mended", "Renewed") if apply else ("To merge", "To mend", "To renew")
         )
         merges = [f"{g.paths[0]} ← {g.paths[1]} ({g.reason})" for g in done.merged]
-        say_list(merged, merges, most=None)
-        say_list(mended, [f"{p}: {target} → {fit}" for p, target, fit in done.repaired], most=None)
-        say_list(renewed, done.maps, most=None)
+        say_list(merged, merges)
+        say_list(mended, [f"{p}: {target} → {fit}" for p, target, fit in done.repaired])
+        say_list(renewed, done.maps)
         proposals = [f"{', '.join(group.paths)} ({group.reason})" for group in done.proposals]
-        say_list("Perhaps one note; /duplicates in the chat asks about each", proposals)
-        say_list("Orphans", done.orphans)
-        say_list("Failed", [f"{path}: {why}" for path, why in done.failed], most=None)
+        say_first("Perhaps one note; /duplicates in the chat asks about each", proposals)
+        say_first("Orphans", done.orphans)
+        say_list("Failed", [f"{path}: {why}" for path, why in done.failed])
         if changeset:
             say(f"\nRecorded as {changeset}.")
         elif not apply and (done.merged or done.repaired or done.maps):

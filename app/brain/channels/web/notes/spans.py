@@ -38,16 +38,16 @@ def pages(note: str, span: Span, size: int = PAGE_CHARS) -> list[Span]:
             room = room * 3 // 4
         end = len(text)
         if done + room < end:
-            half, most = done + room // 2, done + room
+            half, full = done + room // 2, done + room
             # Code and comments have no line breaks in `masked`, so they stay whole.
             cuts = (
-                masked.rfind("\n\n", half, most),
-                masked.rfind("\n", half, most),
-                masked.find("\n", most, most + size),
-                text.rfind("\n", half, most),
-                text.rfind(" ", half, most),
+                masked.rfind("\n\n", half, full),
+                masked.rfind("\n", half, full),
+                masked.find("\n", full, full + size),
+                text.rfind("\n", half, full),
+                text.rfind(" ", half, full),
             )
-            end = next((cut + 1 for cut in cuts if cut >= 0), most)
+            end = next((cut + 1 for cut in cuts if cut >= 0), full)
         found.append(Span(span.start + done, span.start + end))
         done = end
     return found

@@ -41,10 +41,10 @@ class Diff(NamedTuple):
     more: int  # How many differing rows come after these.
 
 
-def diff(old: str, new: str, most: int, context: int = CONTEXT_LINES, skip: int = 0) -> Diff:
-    """Return up to `most` rows: those that differ, and some around them."""
+def diff(old: str, new: str, limit: int, context: int = CONTEXT_LINES, skip: int = 0) -> Diff:
+    """Return up to `limit` rows: those that differ, and some around them."""
     rows = list(_rows(old.splitlines(), new.splitlines(), context))[skip:]
-    return Diff(rows[:most], sum(bool(row and not row.is_same) for row in rows[most:]))
+    return Diff(rows[:limit], sum(bool(row and not row.is_same) for row in rows[limit:]))
 
 
 def _rows(old: list[str], new: list[str], context: int) -> Iterator[Row | None]:

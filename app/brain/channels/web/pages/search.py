@@ -55,9 +55,9 @@ def show(visit: Visit) -> Response:
 
 def _choices(index: Index) -> dict[str, list[str]]:
     """Return the commonest values of each filter, to suggest. Any other can be typed."""
-    most = f"ORDER BY count(*) DESC, 1 LIMIT {MAX_CHOICES}"
+    commonest = f"ORDER BY count(*) DESC, 1 LIMIT {MAX_CHOICES}"
     return {
-        name: [value for (value,) in index.rows(f"{sql} {most}", refresh=False)]
+        name: [value for (value,) in index.rows(f"{sql} {commonest}", refresh=False)]
         for name, sql in _CHOICES.items()
     }
 

@@ -38,7 +38,7 @@ def show(visit: Visit) -> Response:
     end = today if 0 <= (today - last).days < (WEEKS - 1) * 7 else last
     days = days_from(end - timedelta(end.weekday() + (WEEKS - 1) * 7), end)
     counts = entries_by_day(index, days[0], end)
-    most = max(counts.values(), default=1)
+    busiest = max(counts.values(), default=1)
     return render(
         visit,
         "timeline.html",
@@ -47,7 +47,7 @@ def show(visit: Visit) -> Response:
         last=last,
         days=days,
         counts=counts,
-        shades={day: math.ceil(count / most * SHADES) for day, count in counts.items()},
+        shades={day: math.ceil(count / busiest * SHADES) for day, count in counts.items()},
     )
 
 

@@ -17,8 +17,8 @@ DAY_ITEMS, OVERDUE_ITEMS, AHEAD_ITEMS = 50, 15, 5
 def show(visit: Visit) -> Response:
     home = visit.home
     first = chosen_day(visit) or home.clock.today()
-    most = number(visit, "late") + OVERDUE_ITEMS
-    agenda = home.agendas.gather(first, max_overdue=most)
+    max_overdue = number(visit, "late") + OVERDUE_ITEMS
+    agenda = home.agendas.gather(first, max_overdue=max_overdue)
     # Apart, since a span lists a task only once.
     ahead = home.agendas.gather(first + timedelta(1), WEEK - 1, max_overdue=0, refresh=False)
     by_day = {day: list(items) for day, items in groupby(ahead.items, lambda item: item.day)}
@@ -30,7 +30,7 @@ def show(visit: Visit) -> Response:
         late=Paging.of(visit, OVERDUE_ITEMS, agenda.overdue_count, "late"),
         week={first: agenda.items} | dict.fromkeys(days_from(ahead.first, ahead.last), ()) | by_day,
         weeks=[first - timedelta(WEEK), first + timedelta(WEEK)],
-        most_ahead=AHEAD_ITEMS,
+        max_ahead=AHEAD_ITEMS,
         icons=ICONS,
         hours=hours,
         urgency=urgency,
