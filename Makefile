@@ -27,10 +27,13 @@ lint: setup  ## Lint and type-check the Python
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: setup  ## Time every feature; see docs/benchmarks.md
-	@for run in "turns 100" "turns --year 10000" "turns 100000" capture discord terminal web_chat \
-	  "memory speed 100" "memory speed 10000" "memory speed 100000" "query 10000" today \
-	  pages "memory turn" filing day bare "tasks speed 10000" "jobs fire" "jobs reports" "jobs nightly" household sync; \
+SIZES ?= 100 10000 100000
+BY_SIZE := kept turns pages today query "tasks speed" "jobs reports" "jobs nightly" "memory speed"
+bench: setup  ## Time every feature, in vaults of each of SIZES notes; see docs/benchmarks.md
+	@for notes in $(SIZES); do for run in $(BY_SIZE); \
+	  do echo "== $$run $$notes"; $(BIN)/python -m tests.bench.$$run $$notes || exit; done; done
+	@for run in "turns --year 10000" move capture discord terminal web_chat "memory turn" filing day bare \
+	  "jobs fire" household sync; \
 	  do echo "== $$run"; $(BIN)/python -m tests.bench.$$run || exit; done
 	@$(MAKE) --no-print-directory bench-deploy
 
