@@ -66,7 +66,7 @@ def choice(home: Home, paths: list[str] | None = None, skip: int = 0) -> Reply:
     if paths is None:
         rows = home.index.rows(
             "SELECT path FROM notes WHERE path IN (SELECT path FROM tasks WHERE status = 'open')"
-            " AND kind IN (?1, ?2) ORDER BY kind = ?2, modified DESC, path",
+            " AND +kind IN (?1, ?2) ORDER BY kind = ?2, modified DESC, path",
             *(NoteKind.NOTE, NoteKind.DATED),
         )
         paths = [path for (path,) in rows]

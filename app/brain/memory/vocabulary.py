@@ -14,12 +14,13 @@ MAX_WORDS = 3
 
 def common_names(index: Index) -> list[str]:
     """Return the names, the most used first and then the last changed. It waits for no indexing."""
-    cards = "SELECT path FROM notes WHERE kind = 'note' AND type != ''"
+    cards = "SELECT path FROM notes WHERE type != '' AND"
     used = usage.most_used(index.store, MAX_CARDS)
     try:
-        marks = ", ".join("?" * len(used))
-        still_there = index.rows(f"{cards} AND path IN ({marks})", *used, refresh=False)
-        newest = index.rows(f"{cards} ORDER BY modified DESC LIMIT ?", MAX_CARDS, refresh=False)
+        sql = f"{cards} +kind = 'note' AND path IN ({', '.join('?' * len(used))})"
+        still_there = index.rows(sql, *used, refresh=False)
+        sql = f"{cards} kind = 'note' ORDER BY modified DESC LIMIT ?"
+        newest = index.rows(sql, MAX_CARDS, refresh=False)
     except (BrainError, sqlite3.Error):
         return []
     paths = sorted((path for (path,) in still_there), key=used.index)

@@ -59,7 +59,7 @@ def linking_to(home: Home, path: str) -> list[Row]:
     """Return the first link of each note that links to `path`, newest note first."""
     return home.index.rows(
         "SELECT path, text, property, min(place) FROM links JOIN notes USING (path)"
-        " WHERE target = ?1 AND path != ?1 AND kind IN (?2, ?3) GROUP BY path"
+        " WHERE target = ?1 AND path != ?1 AND +kind IN (?2, ?3) GROUP BY path"
         " ORDER BY coalesce(day, date(modified, 'unixepoch')) DESC, path",
         *(path, NoteKind.NOTE, NoteKind.DATED),
     )

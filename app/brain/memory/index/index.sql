@@ -29,6 +29,7 @@ CREATE TABLE notes (
 );
 CREATE INDEX notes_stamps ON notes (path, stamp);
 CREATE INDEX notes_by_name ON notes (name);
+-- SQLite takes this one for the narrowest. Write `+kind` where another column narrows more.
 CREATE INDEX notes_by_kind ON notes (kind, modified);
 CREATE INDEX notes_dated ON notes (id) WHERE kind = 'dated';
 CREATE INDEX notes_pinned ON notes (path) WHERE core;

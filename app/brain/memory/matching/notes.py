@@ -236,7 +236,7 @@ class _Matcher:
         return {word: weight * share for word, weight in said.items()}, doubt
 
     def _of_kind(self, kind: NoteKind, ids: Iterable[int]) -> set[int]:
-        sql = f"SELECT id FROM notes WHERE kind = ? AND id {AMONG}"
+        sql = f"SELECT id FROM notes WHERE +kind = ? AND id {AMONG}"
         return {note for (note,) in self._db.execute(sql, [kind, json.dumps([*ids])])}
 
     def _rows(self, select: str, ids: list[int]) -> list[Row]:

@@ -38,7 +38,7 @@ def links_to(db: Connection, name: str) -> Within:
 
 def lines(db: Connection, links: Within, within: Within, *, newest: bool = True) -> list[Row]:
     """Return each line of another note that has one of these links, by the note's day."""
-    within = within.also(f"kind IN ({', '.join('?' * len(WRITTEN))})", *WRITTEN)
+    within = within.also(f"+kind IN ({', '.join('?' * len(WRITTEN))})", *WRITTEN)
     return db.execute(
         f"SELECT line, text, outside, {DAY} AS day, {usage.COLUMNS} FROM"
         f" (SELECT path, line, text, outside FROM links WHERE {links.sql} AND target IS NOT path"

@@ -99,7 +99,7 @@ def _namesake(context: ToolContext, path: str) -> str | None:
     name = fold(name_of(path))
     aliased = views.properties(context.index, "key IN ('aliases', 'alias')", refresh=False)
     named = context.index.rows(
-        "SELECT path FROM notes WHERE name = ? AND kind = ?", name, NoteKind.NOTE, refresh=False
+        "SELECT path FROM notes WHERE name = ? AND +kind = ?", name, NoteKind.NOTE, refresh=False
     )
     found = [row["path"] for row in named] + [p.path for p in aliased if fold(str(p.value)) == name]
     # The index may be a moment behind, and an earlier call may have moved that card.
