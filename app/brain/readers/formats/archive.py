@@ -16,6 +16,6 @@ def read(source: Source) -> FileText:
         if not entry.filename.startswith("__MACOSX/")
     ]
     # A name with no flag is in the encoding of whoever packed it, and `zipfile` took it for cp437.
-    unflagged = "\n".join(entry.filename for entry in entries if not entry.flag_bits & _IS_UTF_8)
-    flagged = [entry.filename for entry in entries if entry.flag_bits & _IS_UTF_8]
+    unflagged = "\n".join(e.orig_filename for e in entries if not e.flag_bits & _IS_UTF_8)
+    flagged = [e.filename for e in entries if e.flag_bits & _IS_UTF_8]
     return FileText.unpaged("\n".join([*flagged, readable(unflagged.encode("cp437"))]).strip())
