@@ -99,7 +99,6 @@ def measure(brain, notes, year):
     timed(brain, "/search", lambda _: say(f"/search {words(3)}"))
     timed(brain, "/note", lambda n: say(f"/note {name_of(cards[-n])}"))
     timed(brain, "/note, by part of a name", lambda n: say(f"/note {name_of(cards[-n])[1:]}"), 5)
-    timed(brain, "/backlinks", lambda n: say(f"/backlinks {name_of(cards[n])}"))
     # The first cards are the most linked.
     time_pictures(brain, "/graph NAME", cards[len(cards) // 10 :][:5])
     time_pictures(brain, "/graph, the most linked", cards[:1] * 3)
