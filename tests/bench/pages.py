@@ -89,7 +89,7 @@ def main(notes=10_000):
             for name, url in pages.items():
                 weight = kilobytes(client, url)
                 again = timed(partial(milliseconds, client, url), RUNS)
-                edited = timed(partial(after_an_edit, url), EDITS)
+                edited = timed(partial(after_an_edit, url), 1 if url == "/graph" else EDITS)
                 print(f"  {name:22} {again} {edited} {weight:5.0f}")
 
 

@@ -24,13 +24,15 @@ DEATH_KEYS = ("died", "death", "deathday", "deathdate", "death_date", "death-dat
 # Contacts programs write this year, or 0000, where they know none.
 NO_YEAR = 1604
 _LEAP_YEAR = 2000
-# A date in ISO form, as nearly all are, is passed over here unless it falls in the span.
+# A date in ISO form, with or without its year, is passed over here unless it falls in the span.
 # Without `+0 days`, an older SQLite takes 31 April for a date.
 _SQL = f"""
 SELECT path, value, outside FROM properties
 WHERE key IN (SELECT value FROM json_each(:keys))
   AND (date(value, '+0 days') IS NOT value
     OR substr(value, 6) IN (SELECT value FROM json_each(:days)))
+  AND (value NOT GLOB '--[0-9][0-9]-[0-9][0-9]'
+    OR substr(value, 3) IN (SELECT value FROM json_each(:days)))
   AND (SELECT kind FROM notes WHERE path = properties.path) = '{NoteKind.NOTE}'
   AND NOT EXISTS (
     SELECT 1 FROM properties other WHERE other.path = properties.path AND +other.key IN {DEATH_KEYS}

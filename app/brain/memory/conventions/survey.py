@@ -123,5 +123,7 @@ def is_archived(path: str) -> bool:
 
 def _is_main_note(path: str) -> bool:
     """Whether a note lies on top or, within a folder, is the one that stands for that folder."""
+    if "/" not in path:
+        return True
     folder, name = bare(posixpath.basename(posixpath.dirname(path))), bare(name_of(path))
     return not folder or folder in (name, "active", "активные") or name in _MAIN_NOTES
