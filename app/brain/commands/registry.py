@@ -54,6 +54,7 @@ def interactive_menu(i18n: Translator) -> dict[str, str]:
     return {name.replace("_", "-"): summary for name, summary in menu(i18n).items()} | {
         "show": i18n.gettext("Open a tool's folded output"),
         "think": i18n.gettext("Open the last turn's thinking"),
+        **({} if i18n.is_server else {"login": i18n.gettext("Sign in to a Claude subscription")}),
         "exit": i18n.gettext("Leave, as Ctrl-D does"),
     }
 
