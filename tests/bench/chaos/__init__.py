@@ -35,6 +35,7 @@ BAIT_SECONDS = 20
 IDLE = """SELECT NOT EXISTS (SELECT 1 FROM entries WHERE filed < revision OR written < revision)
     AND NOT EXISTS (SELECT 1 FROM files WHERE step IS NOT NULL)
     AND NOT EXISTS (SELECT 1 FROM outbox WHERE state = 'queued' AND channel != 'web')"""
+LAST_TRY = "SELECT coalesce(max(due_at), 0) FROM entries WHERE filed < revision"
 
 
 class Chaos:
@@ -66,8 +67,7 @@ class Chaos:
                 while not traps.sprung.wait(BAIT_SECONDS):
                     assert time.monotonic() < deadline, f"no message reached {process} at {step}"
                     owner.send(*bait)
-            with suppress(AssertionError):  # The tally says what is missing.
-                wait_for(self._is_idle, patience)
+            self._wait_until_idle(patience)
             self.answers = owner.answers()
         return tally.count(self.install, owner, self.answers, patience)
 
@@ -78,8 +78,14 @@ class Chaos:
     def _shuffled(self, choices):
         return cycle(self.random.sample(choices, len(choices)))
 
+    def _wait_until_idle(self, patience):
+        """Wait out the pause of a message that was hit often. The tally says what is missing."""
+        deadline = time.time() + patience
+        while not self._is_idle() and time.time() < deadline:
+            time.sleep(0.2)
+            deadline = max(deadline, self.install.query(LAST_TRY)[0][0] + patience)
+
     def _is_idle(self):
-        time.sleep(0.2)
         install, owner = self.install, self.owner
         # Discord keeps no queue that would show what we have yet to fetch.
         has_all = set(MARK.findall(install.daily)) >= set(owner.chats)
