@@ -3,7 +3,7 @@ EXPORT := .tools/bin/uv export --quiet --no-emit-project --no-header --no-annota
 export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
 .DEFAULT_GOAL := setup
 
-.PHONY: help setup gateway run test lint bench docs locales lock
+.PHONY: help setup gateway run test-tools test test-newest lint bench docs locales lock
 
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,9 +17,17 @@ gateway: setup  ## Install LiteLLM, for OpenAI and Gemini
 run: setup  ## Run every unit on this machine
 	@$(BIN)/brain run
 
-test: gateway lint lint-ansible  ## Lint, type-check and test
+test-tools: gateway
 	@scripts/apt-install.sh chromium espeak-ng faketime git-lfs gpg sqlite3 syncthing
-	$(BIN)/pytest -n 2 --dist loadfile
+
+# By default xdist would leave the files of one long test to the end, with a worker idle.
+test: test-tools lint lint-ansible  ## Lint, type-check and test
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+test-newest: test-tools  ## Test the installed wheel and the quick parts on the newest Python
+	@scripts/newest-python.sh
+	.newest/bin/pytest -p no:cacheprovider --quiet tests/test_package.py -k 'not [git]' \
+	  $(addprefix tests/,agent channels commands memory/query memory/search store text units vault)
 
 lint: setup  ## Lint and type-check the Python
 	$(BIN)/ruff check .

@@ -37,7 +37,7 @@ def venv(tmp_path_factory):
 
 
 def test_the_wheel_holds_every_file(wheel):
-    files = (f for f in (ROOT / "app").rglob("*") if f.is_file() and f.suffix != ".pyc")
+    files = (f for f in (ROOT / "app").rglob("*") if f.is_file() and "__pycache__" not in f.parts)
     with zipfile.ZipFile(wheel) as packed:
         assert {str(file.relative_to(ROOT / "app")) for file in files} <= set(packed.namelist())
 

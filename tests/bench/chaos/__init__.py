@@ -5,7 +5,6 @@ Each message holds a mark, which must end in one entry, one card and an answer.
 
 import random
 import time
-from contextlib import suppress
 from itertools import cycle, product
 
 from tests.bench.chaos import tally
@@ -13,7 +12,7 @@ from tests.bench.chaos.agent import AT_ONCE, MARK, Agent
 from tests.bench.chaos.owner import KINDS, Owner
 from tests.bench.chaos.traps import Traps
 from tests.fakes import deepgram, discord, model, telegram
-from tests.fakes.server import Hangup, wait_for
+from tests.fakes.server import Hangup
 
 AGENT = ("session", "pane", "tmux", "claude")
 VOICE_STEPS = ("confirm", "download", "transcribe", "think", "tools done", "send")
