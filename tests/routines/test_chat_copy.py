@@ -110,9 +110,9 @@ def test_what_has_no_room_is_named_and_the_notes_come_first(server):
     for name, size in (("small.jpg", MB), ("film.mp4", 3 * MB), (".trash/old.jpg", MB - 1)):
         server.put(f"vault/{name}", noise(size))
 
-    [message] = server.send(max_bytes=3 * MB)
+    [message] = server.send(max_bytes=2_300_000)
 
-    assert len(message["document"][1]) <= 3 * MB
+    assert len(message["document"][1]) <= 2_300_000
     assert "2, of 4 MB in all. The largest is film.mp4" in message["caption"]
     out = server.opened(message)
     assert (out / "left-out.txt").read_text().split() == ["vault/film.mp4", "vault/.trash/old.jpg"]
