@@ -7,6 +7,7 @@ import sqlite3
 import sys
 import threading
 import unicodedata
+import weakref
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -226,6 +227,8 @@ class Index:
         self._db = sqlite3.connect(
             self.path, timeout=30, isolation_level=None, check_same_thread=False
         )
+        # Left open at exit, it would leave a log that every later command has to replay.
+        self._close_db = weakref.finalize(self, self._db.close)
         self._db.row_factory = Row
         self._db.executescript(
             "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
@@ -235,7 +238,7 @@ class Index:
 
     def _close(self) -> None:
         if self._db:
-            self._db.close()
+            self._close_db()
         self._db, self._suspects = None, None
 
     def _remove(self) -> None:

@@ -1,8 +1,8 @@
 """Indexes the files that have changed, and counts the owner's own edits as uses."""
 
 import threading
-from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import tzinfo
 from itertools import chain, islice
 from sqlite3 import Connection, Row
@@ -18,6 +18,7 @@ from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
 BATCH, WORTH_A_PROCESS = 2000, 300
+LONG_LOG_PAGES = 12_000  # About 100 MB.
 
 
 def update(
@@ -26,7 +27,8 @@ def update(
     """Index the `stale` files and drop the `gone` ones; return whether one waits to be read."""
     indexer = Indexer(db)
     former: dict[str, str] = {}  # The paths that are gone, by their notes' digests.
-    with closing(_loaded(vault, stale, store.clock.zone)) as notes:
+    pace = _few_checkpoints(db) if len(stale) > BATCH else nullcontext()
+    with pace, closing(_loaded(vault, stale, store.clock.zone)) as notes:
         # What is gone comes first, so that a renamed note can be known by its content.
         files = chain(((path, None) for path in gone), notes)
         for first in files:
@@ -43,6 +45,18 @@ def update(
                         indexer.remove(old)
                 indexer.finish()
     return indexer.has_unread
+
+
+@contextmanager
+def _few_checkpoints(db: Connection) -> Iterator[None]:
+    """Let the write-ahead log grow meanwhile, since each checkpoint waits for the disk."""
+    ((usual,),) = db.execute("PRAGMA wal_autocheckpoint")
+    db.execute(f"PRAGMA wal_autocheckpoint = {LONG_LOG_PAGES}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA wal_autocheckpoint = {usual}")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 def _loaded(
