@@ -3,6 +3,7 @@
 python -m tests.bench.today [NOTES [EVENTS]]     By default 10000 and 5000.
 """
 
+import json
 import statistics
 import sys
 import time
@@ -32,6 +33,11 @@ def feed(count, writer):
     return calendar(*events)
 
 
+def has_events(brain):
+    items = json.loads(brain.cli("today", "--json", "--days", "7").stdout)
+    return any(item["kind"] == "event" for item in items)
+
+
 def time_presses(brain):
     phone, times = brain.telegram, []
     for _ in range(turns.SOME):
@@ -58,7 +64,7 @@ def main(notes=10_000, events=5000):
     with kept.install(notes) as brain, FakeCalendar() as site:
         brain.env["CALENDAR_URLS"] = site.publish(feed(events, writer))
         brain.start().say("warm up")
-        wait_for(lambda: "🗓" in brain.say("/today 7")["text"] or time.sleep(1), 180)
+        wait_for(lambda: has_events(brain) or time.sleep(1), 180)
         print(f"{notes} notes, {events} events; median / p95")
         for command in ("/status", "/today", "/today 7", "/today overdue"):
             turns.timed(brain, command, lambda _, command=command: brain.telegram.say(command))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from brain.errors import Translatable
 from brain.memory.graph import WRITTEN, NoSuchNote, names_of, resolve
-from brain.memory.index.columns import NoteKind
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.vault.names import fold
 
@@ -21,7 +21,6 @@ _FROM_WRITTEN = (
     f" (SELECT path FROM notes WHERE kind IN ({', '.join(repr(str(k)) for k in _UNWRITTEN)}))"
 )
 _COUNTED = f"links.target != links.path AND {_FROM_WRITTEN}"
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _BACKLINKS = (
     f"(SELECT count(DISTINCT links.path) FROM links WHERE target = notes.path AND {_COUNTED})"
 )
@@ -106,7 +105,7 @@ def dead_ends(index: Index) -> list[str]:
 def _most_linked_first(index: Index, paths: Iterable[str]) -> list[str]:
     """Sort notes, with daily notes last. Any other file is left out."""
     rows = index.rows(
-        f"SELECT path FROM notes WHERE path {_AMONG} AND +kind IN (?, ?)"
+        f"SELECT path FROM notes WHERE path {AMONG} AND +kind IN (?, ?)"
         f" ORDER BY kind != ?, {_BACKLINKS} DESC, path",
         *(json.dumps(sorted(paths)), *WRITTEN, NoteKind.NOTE),
         refresh=False,
