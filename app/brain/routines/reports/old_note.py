@@ -31,7 +31,7 @@ _NEIGHBOURS = f"""
 SELECT target, path FROM links WHERE path {AMONG} AND target IS NOT NULL
 UNION SELECT path, target FROM links WHERE target {AMONG}
 """
-_BACKLINKS = "SELECT target, count(*) FROM links WHERE property IS NULL GROUP BY 1"
+_BACKLINKS = "SELECT target, count(*) FROM links WHERE property IS NULL GROUP BY +target"
 
 
 class OldNote(NamedTuple):

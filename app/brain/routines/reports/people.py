@@ -25,13 +25,13 @@ WHERE path {AMONG} AND +key IN ('last_contact', 'last-contact', 'last contact')
   AND date(substr(value, 1, 10), '+0 days') IS substr(value, 1, 10) AND value > '0001'
 UNION ALL
 SELECT target, day, iif(kind = '{NoteKind.DATED}' AND property IS NULL, text, stem), 1
-FROM links JOIN notes USING (path)
+FROM links CROSS JOIN notes USING (path)
 WHERE target {AMONG} AND day IS NOT NULL AND NOT outside AND {_NOT_A_TASK} AND (
     kind = '{NoteKind.DATED}' OR kind = '{NoteKind.NOTE}' AND (
         plain_type = 'meeting' OR stem GLOB day || '*'
         OR property IN ('people', 'attendees', 'participants', 'with')))
 UNION ALL
-SELECT links.path, day, text, 2 FROM links JOIN notes ON notes.path = target
+SELECT links.path, day, text, 2 FROM links CROSS JOIN notes ON notes.path = target
 WHERE links.path {AMONG} AND kind = '{NoteKind.DATED}' AND property IS NULL AND NOT outside
   AND {_NOT_A_TASK}
 ORDER BY 4
