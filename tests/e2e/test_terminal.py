@@ -382,7 +382,7 @@ def test_auto_memory_keeps_what_was_settled_once(brain, chat):
     brain.cli("ask", "file this", "-", input="A stranger says beech. " * 20)
     brain.model.on("A conversation with the owner has ended", keep, "Kept.")
     chat.send("/clear").wait("new conversation")
-    assert "Created thoughts/Hedge.md" in chat.wait("/1 Undo")
+    assert re.search(r"Created thoughts/Hedge.md\n/\d+ Undo", chat.wait("📄 Hedge"))
     prompt = brain.model.asked("has ended")[-1].prompt
     assert ("hornbeam or beech?" in prompt, "stranger" in prompt) == (True, False)
 
