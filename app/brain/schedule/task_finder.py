@@ -37,6 +37,7 @@ class Found(NamedTuple):
 class TaskFinder:
     def __init__(self, index: Index) -> None:
         self._index, self._vault, self._journal = index, index.vault, Journal(index.store)
+        self._last_note = ""
 
     def references(self, tasks: Iterable[tuple[str, Task]]) -> list[str]:
         """Return a name for each path and task, which outlasts a tick and any move of its line."""
@@ -67,9 +68,14 @@ class TaskFinder:
         return self._with_key(holders, key)
 
     def notes_with_digest(self, digest: str) -> list[str]:
+        """Return the notes whose path has this digest. Each tick in a list asks for the same."""
+        last, sql = self._last_note, "SELECT 1 FROM notes WHERE path = ?"
+        if keys.digest(last) == digest and self._index.rows(sql, last, refresh=False):
+            return [last]
         for table in ("tasks", "notes"):  # The first is quicker, and nearly always has it.
             rows = self._index.rows(f"SELECT DISTINCT path FROM {table}", refresh=False)
             if found := [path for (path,) in rows if keys.digest(path) == digest]:
+                self._last_note = found[0] if len(found) == 1 else ""
                 return found
         return []
 
