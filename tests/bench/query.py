@@ -64,6 +64,9 @@ def main(notes):
         brain.start().say("warm up")
         print(f"{f'{notes} notes, ms':25}  rows  agent   best  first   shell")
         for question, sql in (questions.SQL | OTHERS).items():
+            if "REGEXP" in sql and notes > 10_000:
+                print(f"{question:24} not run: it would pass a query's time limit")
+                continue
             figures = through_the_agent(brain, question, sql, brain.answers.get(question))
             shell = median(through_the_command(brain, sql) for _ in range(3))
             print(f"{question:24}", *(f"{n:6.0f}" for n in (*figures, shell)), flush=True)

@@ -80,6 +80,7 @@ def measure(brain, notes, year):
     print(f"{notes} notes: first request {brain.model.asks[0].size / 1000:.1f} KB")
     if year:
         brain.say("capture first")
+        time.sleep(2)  # Copies of a reply that is not yet marked as sent would all be sent.
         print(f"  with a year of history: {history.add_a_year(brain):.0f} MB")
 
     time.sleep(5)
