@@ -7,14 +7,15 @@ import socket
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from brain.agent.claude.hooks import parse_event
 from brain.agent.claude.launch import Endpoint
+from brain.agent.session.mcp_route import mcp_route
 from brain.agent.session.session import Session
 from brain.agent.tools import TOOLS
-from brain.agent.tools.mcp import mcp_server
+from brain.agent.tools.mcp import Toolbox
 from brain.store import Store
 from brain.store.facts import Fact
 
@@ -37,11 +38,8 @@ def session_app(session: Session, endpoint: Endpoint) -> ASGIApp:
             return Response(status_code=400)
         return JSONResponse(await session.hook(event))
 
-    app = mcp_server(TOOLS, session.run_tool, session.is_shared).streamable_http_app(
-        stateless_http=True,
-        json_response=True,
-        custom_starlette_routes=[Route("/hook", hook, methods=["POST"])],
-    )
+    tools = mcp_route(Toolbox(TOOLS, session.run_tool, session.is_shared))
+    app = Router([tools, Route("/hook", hook, methods=["POST"])])
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":

@@ -1,16 +1,16 @@
-"""Serves our tools over MCP, whatever the transport."""
+"""Lists and calls our tools in MCP's terms, whatever the transport."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from mcp import types
-from mcp.server.lowlevel import Server
 from pydantic.json_schema import GenerateJsonSchema
 
 from brain.agent import tools
 from brain.errors import BrainError
+
+Json = dict[str, Any]
 
 
 class _Terse(GenerateJsonSchema):
@@ -18,7 +18,8 @@ class _Terse(GenerateJsonSchema):
         return False
 
 
-def _describe(tool: type[tools.Tool], is_shared: bool) -> types.Tool:
+@cache
+def _describe(tool: type[tools.Tool], is_shared: bool) -> Json:
     schema = tool.model_json_schema(schema_generator=_Terse)
     if not is_shared:
         schema["properties"].pop("person", None)
@@ -28,32 +29,29 @@ def _describe(tool: type[tools.Tool], is_shared: bool) -> types.Tool:
         if not argument.get("default", True):
             del argument["default"]
     description = " ".join(schema.pop("description").split())
-    return types.Tool(name=tool.name, description=description, input_schema=schema)
+    return {"name": tool.name, "description": description, "inputSchema": schema}
 
 
-def mcp_server(
-    offered: Sequence[type[tools.Tool]],
-    run: Callable[[tools.Tool], str],
-    is_shared: Callable[[], bool] = lambda: False,
-) -> Server[Any]:
-    """Build the server. With subscriptions, an outage of ours would remove the tools for good."""
+class Toolbox:
+    """Gives the results of `tools/list` and `tools/call`, as JSON."""
 
-    @cache
-    def listing(is_shared: bool) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_describe(tool, is_shared) for tool in offered])
+    def __init__(
+        self,
+        offered: Sequence[type[tools.Tool]],
+        run: Callable[[tools.Tool], str],
+        is_shared: Callable[[], bool] = bool,
+    ) -> None:
+        self._offered, self._run, self._is_shared = offered, run, is_shared
 
-    async def list_tools(context: object, params: object) -> types.ListToolsResult:
-        return listing(is_shared())
+    def listing(self) -> Json:
+        is_shared = self._is_shared()
+        return {"tools": [_describe(tool, is_shared) for tool in self._offered]}
 
-    async def call_tool(
-        context: object, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    async def call(self, name: str, arguments: Mapping[str, Any] | None) -> Json:
         failed = False
         try:
-            call = tools.parse(params.name, params.arguments or {}, offered)
-            text = await asyncio.to_thread(run, call)
+            call = tools.parse(name, arguments or {}, self._offered)
+            text = await asyncio.to_thread(self._run, call)
         except BrainError as error:
             text, failed = str(error), True
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
-
-    return Server("brain", on_list_tools=list_tools, on_call_tool=call_tool)
+        return {"content": [{"type": "text", "text": text}], "isError": failed}
