@@ -1,16 +1,13 @@
 """The `brain` command. A command's module is imported only when that command is wanted."""
 
-import atexit
-import gc
 import importlib
 import os
 import sys
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
-from typing import cast
 
 import click
 
+from brain.cli import startup
 from brain.errors import BrainError, SetupError
 
 
@@ -72,11 +69,7 @@ def main() -> None:
     # Notes and settings name files in UTF-8, whatever the locale is.
     if sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
-    # We use no pydantic plugins. Even when told so, it takes 7 ms to import the means to find them.
-    sys.modules["pydantic.plugin._loader"] = cast(ModuleType, SimpleNamespace(get_plugins=tuple))
-    # A short command is over before it needs to collect garbage.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    startup.slim()
     try:
         brain(prog_name="brain")
     except BrainError as error:

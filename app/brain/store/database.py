@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -185,6 +186,9 @@ class Store:
                 connection.inode = self._inode()
                 connection.db = _open(self.path)
                 connection.inode = self._inode()
+            if threading.current_thread() is threading.main_thread():
+                # Left open at exit, it would leave a log that the next command has to replay.
+                weakref.finalize(self, connection.db.close)
         return connection.db
 
     def _inode(self) -> int | None:
@@ -227,7 +231,7 @@ def explain(error: Exception) -> str | None:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=30, isolation_level=None)
+    db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
     return db
 

@@ -1,5 +1,6 @@
 import pytest
 
+from brain.agent.claude import persona
 from brain.agent.prompts import system
 from brain.errors import SetupError
 from brain.store.turns import Turns
@@ -10,7 +11,7 @@ from brain.units.runtime import preflight
 def test_nothing_starts_without_the_persona(home, tmp_path, monkeypatch, content):
     if content:
         (tmp_path / "persona.md").write_text(content)
-    monkeypatch.setattr(system, "PERSONA", (tmp_path / "persona.md",))
+    monkeypatch.setattr(persona, "PERSONA", (tmp_path / "persona.md",))
     with pytest.raises(SetupError, match="persona is missing"):
         preflight.check(home.settings)
 

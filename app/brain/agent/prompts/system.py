@@ -8,7 +8,6 @@ from brain.agent.prompts.directory import directory
 from brain.agent.prompts.hand_off import hand_off
 from brain.agent.prompts.outside_text import OutsideText
 from brain.agent.prompts.properties import most_used
-from brain.errors import SetupError, Translatable
 from brain.memory.conventions.card_types import Conventions
 from brain.memory.core_cards import core_cards
 from brain.memory.index.database import Index
@@ -17,29 +16,14 @@ from brain.store.turns import Turns
 from brain.text import shorten
 from brain.vault.errors import VaultError
 from brain.vault.layout import MEMORY, WEEKLY_GOALS
-from brain.vault.markdown import frontmatter
 from brain.vault.schema import Schema
 
-PERSONA = (PLUGIN.with_name("persona.md"), PLUGIN / "skills/filing/SKILL.md")
 # In characters. Everything here is paid for again with each request.
 MEMORY_MAX_CHARS, NOTE_MAX_CHARS, CORE_MAX_CHARS = 8000, 2000, 8000
 MAX_FOLDERS = 30
 LEARNING_MAX_BYTES = 50_000_000
 # Any turn can make a folder, and a longer name than this could be a sentence.
 FOLDER_MAX_CHARS = 30
-
-
-def persona() -> str:
-    """Return the persona and the filing skill, which replace Claude Code's coding prompt."""
-    texts = [frontmatter.split(f.read_text("utf-8"))[1] if f.is_file() else "" for f in PERSONA]
-    for file, text in zip(PERSONA, texts, strict=True):
-        if not text.strip():
-            raise SetupError(
-                Translatable(
-                    "The persona is missing: {path}. Install Second Brain again.", path=file
-                )
-            )
-    return "\n".join(texts)
 
 
 def household() -> str:

@@ -14,11 +14,12 @@ from brain.agent.claude.extensions import MCP_CONFIG, Extensions
 from brain.agent.claude.launch import PLUGIN, Endpoint, context_environment, plan_launch
 from brain.agent.claude.liveness import AT_PROMPT
 from brain.agent.claude.pane.client import Pane, PaneError
+from brain.agent.claude.persona import persona
 from brain.agent.models import ollama
 from brain.agent.models.choice import ModelChoice
 from brain.agent.models.providers import Model, route_of
 from brain.agent.prompts.related_notes import REFRESH_MAX_BYTES
-from brain.agent.prompts.system import brief, household, persona
+from brain.agent.prompts.system import brief, household
 from brain.alerts import Alerts
 from brain.errors import BrainError, Translatable
 from brain.locales import Translator

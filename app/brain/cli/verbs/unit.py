@@ -1,3 +1,4 @@
+import gc
 import importlib
 
 import click
@@ -15,4 +16,6 @@ UNITS = [
 @click.argument("name", type=click.Choice(UNITS))
 def command(name: str) -> None:
     """Run one unit, as systemd and `brain run` do."""
-    importlib.import_module(f"brain.units.{name.replace('-', '_')}").main()
+    unit = importlib.import_module(f"brain.units.{name.replace('-', '_')}")
+    gc.set_threshold(10_000)  # Unlike a short command, it must not let garbage pile up.
+    unit.main()

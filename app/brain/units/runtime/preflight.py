@@ -2,8 +2,8 @@
 
 import shutil
 
+from brain.agent.claude.persona import persona
 from brain.agent.models.providers import Model, require
-from brain.agent.prompts.system import persona
 from brain.claude_binary import claude_binary
 from brain.errors import SetupError
 from brain.settings import Settings
