@@ -20,7 +20,6 @@ from brain.text.wikilinks import with_link_words
 from brain.vault.journal import Journal
 from brain.vault.names import fold
 from brain.vault.tasks import Status, Task, keys
-from brain.vault.tasks.read import checkboxes_in
 
 # The digest of its note's path, its key, and `s` if no other note had that key. At most 29 bytes.
 REFERENCE = rf"[0-9a-f]{{{keys.DIGEST_CHARS}}}{keys.PATTERN}s?"
@@ -147,6 +146,8 @@ class TaskFinder:
         return found[0] if len(found) == 1 and not found[0].task.repeat else None
 
     def in_note(self, path: str) -> list[Found]:
+        from brain.vault.tasks.read import checkboxes_in  # Today often needs only the index.
+
         tasks = checkboxes_in(self._vault.peek(path), self._vault.settings.tasks, path)
         return [Found(path, task) for task in tasks]
 
