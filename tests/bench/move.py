@@ -3,6 +3,7 @@
 python -m tests.bench.move [BACKLINKS]     By default 20000, for which the target is 5 s.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -24,6 +25,7 @@ def main(backlinks=20_000):
         brain.write("Hub.md", "The middle of it all.\n")
         before = contents(brain.vault)
         brain.cli("index", timeout=900, check=True)
+        os.sync()  # Or the move would pay for writing out the vault that was just made.
         with tools.server(brain) as call:
             call("search", query="hub")
             seconds = call("move_note", path="Hub", to="moved/Centre") / 1000
