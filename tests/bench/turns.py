@@ -103,7 +103,10 @@ def measure(brain, notes, year):
     # The first cards are the most linked.
     time_pictures(brain, "/graph NAME", cards[len(cards) // 10 :][:5])
     time_pictures(brain, "/graph, the most linked", cards[:1] * 3)
-    for command in (["--help"], ["add", "a note"], ["ask", "a question"], ["status"], ["log"]):
+    for command in (
+        *(["--help"], ["add", "a note"], ["ask", "a question"], ["status"], ["log"], ["today"]),
+        *(["search", words(2)], ["query", "SELECT type, count(*) FROM notes GROUP BY 1"]),
+    ):
         times = []
         for _ in range(7):
             time.sleep(0.2)
@@ -115,6 +118,8 @@ def measure(brain, notes, year):
     with max(brain.vault.glob("daily/*.md")).open("a") as today:
         today.writelines(f"\n## 09:00 [text]\n{words(25)}\n" for _ in range(1000))
     timed(brain, "text, 1,000 entries today", lambda _: say(words(12)))
+    time.sleep(5)
+    print(f"  after all this: {megabytes(family(brain.process.pid)):.0f} MB PSS")
 
 
 def soak(brain, turns):
