@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 
 from brain.errors import BrainError
 from brain.memory.index import views
-from brain.memory.index.columns import AMONG
+from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.memory.index.views import NO_CONFLICT_COPY
 from brain.schedule.task_finder import Found, TaskFinder, words_of
-from brain.vault.names import fold
+from brain.vault.names import fold, name_of
 from brain.vault.tasks import Status
 
 MAX_CANDIDATES, LINE_MAX_CHARS = 10, 200
@@ -69,9 +69,19 @@ def _of_today(index: Index, fits: list[Found]) -> list[Found]:
     return [f for f in fits if f.path == daily or (f.task.completed or f.task.day) == today]
 
 
+def note_meant(index: Index, name: str) -> str:
+    """Return the path of a note that is given by its path, or by a name that it alone has."""
+    path = index.vault.locate_note(name.strip("[]"))
+    if "/" in path or (index.vault.root / path).exists():
+        return path
+    sql = "SELECT path FROM notes WHERE name = ? AND +kind = ? LIMIT 2"
+    namesakes = index.rows(sql, fold(name_of(path)), NoteKind.NOTE)
+    return namesakes[0]["path"] if len(namesakes) == 1 else path
+
+
 def _in_note(index: Index, note: str) -> list[Found]:
     name, line = re.findall(r"(?s)^(.*?)(?::(\d{1,9}))?\Z", note)[0]
-    path = index.vault.locate_note(name.strip("[]"))
+    path = note_meant(index, name)
     if not (index.vault.root / path).is_file():
         raise BrainError(f"There is no note at {path}.")
     return [f for f in TaskFinder(index).in_note(path) if not line or f.task.line == int(line)]

@@ -199,3 +199,18 @@ def test_a_repeating_task_is_ticked_once_a_day_unless_its_line_is_named(home, co
     now.at += 86400
     call(context, "tick", "fern")
     assert done() == 3
+
+
+def test_a_note_in_a_folder_is_found_by_a_name_that_it_alone_has(home, context):
+    for path in ("people/Dana Reyes.md", "lists/Чай.md", "a/Twin.md", "b/Twin.md"):
+        Chat(home).write(path, "- [ ] Old\n")
+    call(context, "add", "Send the plan", note="dana reyes")
+    call(context, "move", "plan", note="[[Dana Reyes]]", to="чай")
+    call(context, "tick", "old", note="Чай.md")
+    assert lines(context, "people/Dana Reyes.md") == ["- [ ] Old"]
+    assert [line[:9] for line in lines(context, "lists/Чай.md") if line.startswith("- ")] == [
+        "- [x] Old",
+        "- [ ] Sen",
+    ]
+    with pytest.raises(BrainError, match=r"no file at Twin\.md"):
+        call(context, "add", "Guess", note="Twin")

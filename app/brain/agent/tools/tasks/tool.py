@@ -11,7 +11,7 @@ from brain.memory.usage import touch
 from brain.owners import Owners, household_for, mentions
 from brain.schedule.runs import TICKED, Run, Runs, RunState
 from brain.schedule.task_finder import Found, TaskFinder, words_of
-from brain.schedule.task_names import NoSuchTask, named
+from brain.schedule.task_names import NoSuchTask, named, note_meant
 from brain.schedule.task_times import remind_whoever_asked
 from brain.text import code, one_line
 from brain.vault.authorship import ProtectiveWriter
@@ -168,7 +168,7 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         """Return the call that would add the task, and the task."""
         vault, today = context.vault, context.store.clock.today()
         default = WEEKLY_GOALS if vault.peek(WEEKLY_GOALS) else vault.daily_note(today)
-        path = vault.locate_note(self.note.strip("[]") or default)
+        path = note_meant(context.index, self.note.strip("[]") or default)
         note, settings = vault.peek(path), vault.settings.tasks
         words = one_line(self.text)
         task = adding.new_task(words, self.details(), note, settings, today)
@@ -207,7 +207,7 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         return None
 
     def _target(self, context: ToolContext) -> str:
-        target = context.vault.locate_note(self.to.strip("[]"))
+        target = note_meant(context.index, self.to)
         if context.vault.day_of(target) or not is_note(target):
             raise BrainError("Move a task to a card or a list. For a day, reschedule it.")
         if active.parts_of(self.heading):
