@@ -35,11 +35,11 @@ _TOLD = Fact[list[str]]("told:{}", [])
 
 class Alerts:
     def __init__(self, store: Store, i18n: Translator, owners: Owners) -> None:
-        self._store, self._i18n, self._owners = store, i18n, owners
+        self._store, self._i18n, self.owners = store, i18n, owners
 
     @property
     def admin(self) -> Address:
-        return self._owners.admin
+        return self.owners.admin
 
     def tell(self, markdown: str, to: Address | None = None, buttons: Buttons = ()) -> None:
         Outbox(self._store).send(to or self.admin, markdown, buttons=buttons)
@@ -94,7 +94,7 @@ class Alerts:
             with store.transaction():
                 if told := fact.get(store):
                     fact.clear(store)
-                    with self._owners.serving(told.to):
+                    with self.owners.serving(told.to):
                         text = self._i18n.gettext("✅ This is over now:")
                     self.tell(f"{text}\n> {told.headline}", told.to)
 

@@ -96,7 +96,8 @@ class Delivery:
         outbox.begin_part(message)
         pace.sent(self._clock.now())
         try:
-            message_id = await self._channel.send(message, message.parts_sent)
+            with self._alerts.owners.serving(message.address):  # It may add words of its own.
+                message_id = await self._channel.send(message, message.parts_sent)
         except RetryAfter as error:
             outbox.part_not_sent(message)
             pace.pause(self._clock.now() + error.seconds)

@@ -63,7 +63,7 @@ class Accounts:
             Person(
                 chats=tuple(each.address for each in group),
                 main_chat=self._main_chat(group),
-                names=next((each.names for each in group if each.names), (f"user{first.chat}",)),
+                names=next((each.names for each in group if each.names), (_unnamed(first),)),
                 is_admin=first == admin,
                 is_let_in=is_let_in(group[0]),
                 is_guest=first != admin and not any(each.address in listed for each in group),
@@ -98,3 +98,7 @@ class Accounts:
         """Return the chat that a person chose, or their first, unless only another's bot runs."""
         bots = self._settings.bots
         return min(accounts, key=lambda a: (a.address.channel not in bots, not a.is_main)).address
+
+
+def _unnamed(chat: Address) -> str:
+    return "Owner" if chat == ANY_TERMINAL else f"user{chat.chat}"

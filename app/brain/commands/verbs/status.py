@@ -27,9 +27,7 @@ def summary(home: Home) -> str:
 def _state(home: Home) -> str:
     i18n, store = home.i18n, home.store
     if store.is_disk_full():
-        return i18n.gettext(
-            "The disk is full. Free some space soon: Telegram keeps your messages for 24 hours."
-        )
+        return i18n.gettext("The disk is full. Your messages wait until you free some space.")
     if presence.is_away(home.vault.root, store):
         return i18n.gettext("Waiting for the vault to come back.")
     if not store.has_listener(Bell.SESSION):
