@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -144,3 +145,20 @@ def test_a_recording_is_transcribed_however_long_the_outage_lasted(home, now, pa
         asyncio.run(Fetcher(*parts, transcribe, home.owners).drain())
         now.at += 4 * 3600
     assert Files(home.store).of_entry(entry)[0].transcript == "heard at last"
+
+
+def test_a_channel_words_its_own_remarks_in_the_readers_language(home, pager):
+    settings = home.settings.model_copy(update={"allowed_user_ids": (111, 222)})
+    home = replace(home, settings=settings)
+    pager.name, languages = ChannelName.TELEGRAM, []
+    for number, language in ((111, "tr"), (222, "ru")):
+        with home.owners.serving(chat := Address(pager.name, number)):
+            home.i18n.follow(language)
+        Outbox(home.store).send(chat, "Hello")
+
+    async def send(message, part):
+        languages.append(home.i18n.language)
+
+    pager.send = send
+    asyncio.run(Delivery(home.store, home.i18n, home.alerts, pager).send_all())
+    assert languages == ["tr", "ru"]
