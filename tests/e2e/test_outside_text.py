@@ -208,7 +208,7 @@ def resume(brain):
     brain.say("/clear")
     listing = brain.say("/resume")
     seen = len(brain.telegram.sent)
-    brain.telegram.press(listing, listing["text"][:8])
+    brain.telegram.press(listing, "good morning")  # The latest comes first.
     brain.telegram.wait_sent("Resumed", after=seen)
 
 

@@ -16,7 +16,7 @@ def asked(brain, sql, words=""):
 
 def test_everyday_questions_take_one_call_and_are_exact(install):
     today = datetime.now(ZoneInfo(install.env["TZ"])).date()
-    answers = questions.generate(install.vault, 1000, today)
+    _, answers = questions.generate(install.vault, 1000, today)
     install.cli("index")
     brain = install.start()
     for question, sql in questions.SQL.items():
