@@ -142,6 +142,17 @@ def test_a_merge_stays_whole_once_the_trash_is_emptied(home):
     assert refused(home, "merge:1") == {"Dana.md": Obstacle.NOT_IN_TRASH}
 
 
+def test_a_namesake_never_comes_back_for_a_note_that_was_emptied_from_the_trash(home):
+    root = home.vault.root
+    (root / "Dana.md").write_text("# Dana\nLikes tea\nAt Acme\n")
+    (root / home.writer("turn:1", AGENT).trash("Dana.md")).unlink()
+    (root / "Dana.md").write_text("# Dana\nLikes tea\nAt Apex\n")
+    home.writer("turn:2", AGENT).trash("Dana.md")
+    assert refused(home, "turn:1") == {"Dana.md": Obstacle.NOT_IN_TRASH}
+    assert undo(home, "turn:2").undone == ["Dana.md"]
+    assert "Apex" in (root / "Dana.md").read_text()
+
+
 def test_a_new_note_that_was_renamed_or_deleted_is_not_called_undone(home):
     root, writer = home.vault.root, home.writer("turn:1", AGENT)
     (root / writer.create("C.md", "one\n")).rename(root / "D.md")

@@ -166,8 +166,10 @@ class Writer:
             return self._relocate(Action.TRASH, path, self._place_in_trash(path))
 
     def _place_in_trash(self, path: str) -> str:
+        """Return a free name. One that an undo would look for is taken, even in an empty trash."""
         places = (self.vault.locate(numbered(f"{TRASH}/{path}", n)) for n in count(1))
-        return next(place for place in places if not os.path.lexists(self.vault.root / place))
+        free = (place for place in places if not os.path.lexists(self.vault.root / place))
+        return next(place for place in free if not self.journal.has_moved_to(place))
 
     def restore(self, path: str, former: str) -> str:
         """Move a file back to a name that it had, which may be in the trash or not portable."""

@@ -139,6 +139,10 @@ class Journal:
             since, path = move
         return path
 
+    def has_moved_to(self, path: str) -> bool:
+        """Return whether a move that has not been undone took a file to this path."""
+        return bool(self._store.row("SELECT 1 FROM journal WHERE target = ? AND NOT undone", path))
+
     def moved_paths(self) -> list[str]:
         """Return every path that one of our moves has taken a file from."""
         rows = self._store.rows("SELECT DISTINCT path FROM journal WHERE target IS NOT NULL")
