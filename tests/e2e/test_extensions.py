@@ -8,6 +8,8 @@ import pytest
 
 from tests.fakes.model import tool
 
+WEATHER = str(Path(__file__).with_name("weather_server.py"))
+
 
 @pytest.fixture
 def mcp_config(brain):
@@ -55,9 +57,8 @@ def test_settings_in_the_vault_cannot_switch_the_gate_off(brain):
 
 
 def test_a_server_works_behind_the_gate_and_broken_ones_are_reported(brain, mcp_config):
-    weather = [str(Path(__file__).with_name("weather_server.py"))]
     servers = {
-        "weather": {"command": sys.executable, "args": weather},
+        "weather": {"command": sys.executable, "args": [WEATHER]},
         "absent": {"command": "no-such-program"},
         "crashing": {"command": "false"},
         "brain": {"command": "true"},
@@ -68,9 +69,21 @@ def test_a_server_works_behind_the_gate_and_broken_ones_are_reported(brain, mcp_
     brain.telegram.press(brain.telegram.wait_sent("mcp__weather__forecast"), "Allow")
     brain.telegram.wait_sent("Told.")
 
+    assert "mcp__weather__forecast" in brain.model.asked("the weather")[0].tools
     assert "Rain in Oslo" in brain.model.asks[-1].results[0]
     for name in ("absent", "crashing", "brain"):
         brain.telegram.wait_sent(f"I cannot use mcp-config.json: {name}")
+
+
+def test_a_job_is_offered_a_slow_server_at_once(brain, mcp_config):
+    command = ["-c", 'sleep 1; exec "$@"', "-", sys.executable, WEATHER]
+    servers = {"slow_weather": {"command": "sh", "args": command}, "no_luck": {"command": "false"}}
+    mcp_config.write_text(json.dumps({"mcpServers": servers}))
+    brain.model.on("each morning", tool("schedule", prompt="Look at the sky", at="+1s"), "Set.")
+    brain.say("/clear")
+    brain.say("the sky, each morning")
+    assert "mcp__slow_weather__forecast" in brain.model.wait_asked("Look at the sky").tools
+    brain.telegram.wait_sent("I cannot use mcp-config.json: no_luck")
 
 
 def test_broken_files_are_reported_once_and_the_rest_carries_on(brain, mcp_config):

@@ -122,6 +122,10 @@ class Ask:
         return _text(_blocks({"content": self.body.get("system", "")}))
 
     @property
+    def tools(self):
+        return [each["name"] for each in self.body.get("tools", [])]
+
+    @property
     def words(self):
         """The prompt without its first header."""
         return re.sub(r"^\[[^\]]*\] ?", "", self.prompt)

@@ -18,7 +18,10 @@ from starlette.routing import Route
 from brain import settings
 from brain.agent.claude.launch import Endpoint
 from brain.agent.claude.pane.client import PaneError
+from brain.agent.session.mcp_route import mcp_route
 from brain.agent.session.process import ClaudeProcess, NotReady
+from brain.agent.tools import TOOLS
+from brain.agent.tools.mcp import Toolbox
 from brain.errors import BrainError
 from brain.home import Home
 from brain.units.runtime.logs import start_logging
@@ -48,7 +51,8 @@ async def _start_once(home: Home) -> None:
         claude.on_session_start()
         return Response()
 
-    app = Starlette(routes=[Route("/hook", hook, methods=["POST"])])
+    tools = mcp_route(Toolbox(TOOLS, run=lambda call: ""), claude.on_tools_listed)
+    app = Starlette(routes=[tools, Route("/hook", hook, methods=["POST"])])
     server = uvicorn.Server(uvicorn.Config(app, ws="none", log_config=None, access_log=False))
     serving = asyncio.create_task(server.serve([listener]))
     try:

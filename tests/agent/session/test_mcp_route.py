@@ -24,7 +24,7 @@ def run(call):
 
 def http():
     return httpx2.AsyncClient(
-        transport=httpx2.ASGITransport(Router([mcp_route(Toolbox(TOOLS, run))]))
+        transport=httpx2.ASGITransport(Router([mcp_route(Toolbox(TOOLS, run), lambda: None)]))
     )
 
 

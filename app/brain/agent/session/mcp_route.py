@@ -6,6 +6,7 @@ with a subscription, an outage of ours would remove the tools for good.
 """
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel
@@ -37,7 +38,7 @@ class _Call(BaseModel):
     params: _Params = _Params()
 
 
-def mcp_route(toolbox: Toolbox) -> Route:
+def mcp_route(toolbox: Toolbox, on_listed: Callable[[], None]) -> Route:
     async def respond(request: Request) -> Response:
         try:
             call = _Call.model_validate_json(await request.body())
@@ -49,6 +50,8 @@ def mcp_route(toolbox: Toolbox) -> Route:
             if (result := await _result(toolbox, call)) is None:
                 return _error(call.id, NO_SUCH_METHOD, "Method not found")
             result["resultType"] = "complete"
+            if call.method == "tools/list":
+                on_listed()
             return JSONResponse({"jsonrpc": "2.0", "id": call.id, "result": result})
         except Exception:
             log.exception("%s failed", call.method)

@@ -32,7 +32,8 @@ from brain.text import code
 
 START_SECONDS = 30
 RETURN_SECONDS = 10
-CONNECT_SECONDS = 45
+# The owner's MCP servers may hold up the first turn this long, and are watched for this long.
+CONNECT_WAIT_SECONDS, CONNECT_SECONDS = 10, 45
 SUBMIT_SECONDS = 20
 # The chord is lost if it reaches Claude Code in the same read as the text.
 SETTLE_SECONDS = 0.01
@@ -80,12 +81,15 @@ class ClaudeProcess:
         self._connecting_until = 0.0
         self._is_brief_early = False  # The index was behind, so the directory may lack cards.
         self._persona = persona()
-        self._started = asyncio.Event()
+        self._has_started = self._has_tools = False
         self._running, self._conversation = _RUNNING.of(name), CONVERSATION.of(name)
         self._rewind, self._briefs = _REWIND.of(name), _BRIEFS.of(name)
 
     def on_session_start(self) -> None:
-        self._started.set()
+        self._has_started = True
+
+    def on_tools_listed(self) -> None:
+        self._has_tools = True
 
     def on_prompt(self, conversation: str) -> bool:
         """Record the conversation, now that it can be resumed; return whether another was due."""
@@ -170,9 +174,10 @@ class ClaudeProcess:
         launch.hand_over(role + await self._brief(conversation))
         which = ["--resume" if resumed else "--session-id", conversation]
         log.info("%s Claude Code", "resuming" if resumed else "starting")
-        self._started.clear()
+        self._has_started = self._has_tools = False
         await self.pane.start(launch.command + which, env, self._index.vault.root, launch.key)
-        if await self._until(lambda s: s in AT_PROMPT and self._started.is_set(), START_SECONDS):
+        if await self._until(self._is_up, START_SECONDS):
+            await self._await_servers(extensions)
             self._running.set(self._store, fingerprint)
             self._connecting_until = time.monotonic() + CONNECT_SECONDS
         elif resumed and await self.pane.status() == "dead":
@@ -221,6 +226,18 @@ class ClaudeProcess:
         await self.pane.press("Escape")
         await self._until(lambda status: status in AT_PROMPT, 2)
 
+    def _is_up(self, status: str) -> bool:
+        # It takes a prompt before it has any server's tools, and asks the model without them.
+        return status in AT_PROMPT and self._has_started and self._has_tools
+
+    async def _await_servers(self, extensions: Extensions) -> None:
+        """Wait until each of the owner's MCP servers has given its tools, or failed."""
+        deadline = time.monotonic() + CONNECT_WAIT_SECONDS
+        while extensions.servers and time.monotonic() < deadline:
+            if len(await self.pane.connections(extensions.servers)) == len(extensions.servers):
+                break
+            await asyncio.sleep(0.05)
+
     async def _context_limits(self, model: Model) -> dict[str, str]:
         if model.provider != "ollama":
             return {}
@@ -259,7 +276,8 @@ class ClaudeProcess:
         self._alerts.tell_once("extensions", {f"{a}: {b}": self._unusable(a, b) for a, b in faults})
 
     async def _report_connections(self, extensions: Extensions) -> None:
-        outcomes, told = await self.pane.connections(), self._alerts.told("connections")
+        outcomes = await self.pane.connections(extensions.servers)
+        told = self._alerts.told("connections")
         # One that is still connecting stays as it was.
         failed = [name for name in extensions.servers if outcomes.get(name, name in told)]
         messages = {n: self._unusable(f"{MCP_CONFIG}: {n}", outcomes.get(n, "")) for n in failed}

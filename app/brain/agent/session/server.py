@@ -38,7 +38,8 @@ def session_app(session: Session, endpoint: Endpoint) -> ASGIApp:
             return Response(status_code=400)
         return JSONResponse(await session.hook(event))
 
-    tools = mcp_route(Toolbox(TOOLS, session.run_tool, session.is_shared))
+    toolbox = Toolbox(TOOLS, session.run_tool, session.is_shared)
+    tools = mcp_route(toolbox, session.claude.on_tools_listed)
     app = Router([tools, Route("/hook", hook, methods=["POST"])])
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from brain.errors import BrainError, Translatable
@@ -35,9 +36,11 @@ class Pane:
     async def screen(self) -> str:
         return await self._ask("screen")
 
-    async def connections(self) -> dict[str, str]:
-        """Return for each MCP server why it failed to connect, or "" if it did not."""
-        return {str(k): str(v) for k, v in json.loads(await self._ask("connections")).items()}
+    async def connections(self, servers: Iterable[str]) -> dict[str, str]:
+        """Return why each server failed, or "" if it works. One still connecting is left out."""
+        logged = json.loads(await self._ask("connections"))
+        folders = {name: name.replace("_", "-") for name in servers}  # As its logs spell a name.
+        return {name: str(logged[folder]) for name, folder in folders.items() if folder in logged}
 
     async def limit_reset(self, conversation: str) -> int:
         return int(await self._ask("limit_reset", conversation=conversation))

@@ -93,10 +93,7 @@ class Driver:
         """Return dead, starting, or Claude Code's own word: idle, busy, shell or waiting."""
         if not (pane := self._pane(name)):
             return "dead"
-        try:
-            return str(json.loads(self._status_file(pane).read_bytes())["status"])
-        except (OSError, ValueError, KeyError):
-            return "starting"
+        return str(self._record(pane).get("status", "starting"))
 
     def paste(self, name: str, text: str) -> None:
         with tempfile.NamedTemporaryFile() as file:
@@ -117,7 +114,8 @@ class Driver:
         return errors.read_text(errors="replace")[-2000:] if errors.exists() else ""
 
     def connections(self, name: str) -> str:
-        return json.dumps(records.connections(self._home))
+        started = self._record(pane).get("startedAt") if (pane := self._pane(name)) else None
+        return json.dumps(records.connections(self._home, started / 1000) if started else {})
 
     def limit_reset(self, name: str, conversation: str) -> int:
         return transcript.limit_reset(self._home, conversation)
@@ -163,6 +161,13 @@ class Driver:
 
     def _status_file(self, pane: libtmux.Pane) -> Path:
         return self._config / f"sessions/{pane.pane_pid}.json"
+
+    def _record(self, pane: libtmux.Pane) -> dict[str, Any]:
+        """Return what Claude Code says of itself, once it has begun to."""
+        try:
+            return dict(json.loads(self._status_file(pane).read_bytes()))
+        except (OSError, ValueError):
+            return {}
 
     def _pane(self, name: str) -> libtmux.Pane | None:
         """Return the pane of this session if its program runs. tmux is asked only for a new one."""

@@ -3,23 +3,32 @@
 import json
 import time
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 TRANSCRIPT_DAYS = 14
 _GROWING = (".claude/projects", ".claude/shell-snapshots", ".claude/session-env", ".cache", "tmp")
+# What it logs of a server once it has taken in that server's tools.
+_AFTER_TOOLS = "Channel notifications"
 
 
-def connections(home: Path) -> dict[str, str]:
-    """Return why each server failed, or "" if it connected. One still connecting is left out."""
+def connections(home: Path, since: float) -> dict[str, str]:
+    """Return why each server failed, or "" if its tools are in. One still connecting is left out.
+
+    Claude Code writes these logs up to a second late. Earlier processes have left theirs too.
+    """
     outcomes = {}
-    for folder in home.glob(".cache/claude-cli-nodejs/*/mcp-logs-*"):
-        name, logs = folder.name.removeprefix("mcp-logs-"), sorted(folder.iterdir())
-        for line in logs[-1].read_bytes().splitlines() if logs else []:
-            with suppress(ValueError):
+    logs = sorted(home.glob(".cache/claude-cli-nodejs/*/mcp-logs-*/*"))
+    for log in (log for log in logs if log.stat().st_mtime >= since):
+        name = log.parent.name.removeprefix("mcp-logs-")
+        for line in log.read_bytes().splitlines():
+            with suppress(ValueError, KeyError):
                 record = json.loads(line)
+                if datetime.fromisoformat(record["timestamp"]).timestamp() < since:
+                    continue
                 if record.get("event") == "dial_failed":
                     outcomes[name] = record["error"][:200]
-                elif record.get("debug", "").startswith("Successfully connected"):
+                elif record["debug"].startswith(_AFTER_TOOLS):
                     outcomes[name] = ""
     return outcomes
 
