@@ -56,7 +56,7 @@ def test_only_the_clock_reads_the_time():
         if re.search(r"time\.time\b|date(time)?\.(now|today)\(", text)
     }
     # These two compare it with the times of files, which are the system's.
-    assert reading == {"clock.py", "agent/claude/pane/records.py", "sync/repository.py"}
+    assert reading == {"clock.py", "agent/claude/pane/records.py", "sync/repository/__init__.py"}
 
 
 @pytest.mark.parametrize("package", ["capture", "commands", "agent", "store", "channels/delivery"])

@@ -11,7 +11,7 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template
 
 from brain.routines.chat_copy.other_copies import other_copies
-from brain.sync.repository import LOCAL_ONLY
+from brain.sync.repository.local_only import LOCAL_ONLY
 from brain.vault.journal import AGENT
 from tests.devices import Device
 from tests.fakes.server import wait_for

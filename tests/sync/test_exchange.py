@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from brain.sync import apply, exchange, lfs, outgoing, repository, service
+from brain.sync import apply, exchange, lfs, outgoing, service
 from brain.sync.git import SyncError
+from brain.sync.repository import staging
 from brain.sync.status import STATUS
 from brain.vault import disk, verbatim
 from brain.vault.errors import VaultError
@@ -343,7 +344,7 @@ def test_a_token_in_the_address_is_neither_shown_nor_stored(tmp_path):
 
 
 def test_a_whole_vault_leaves(server, phone):
-    for number in range(repository.PACK_FROM_FILES + 20):
+    for number in range(staging.PACK_FROM_FILES + 20):
         server.write(f"{number % 7}/{number}.md", "Note\r\n" * (number % 50))
     assert converge(server, phone).pushed
     assert server.git("fsck", "--no-dangling") == ""

@@ -14,7 +14,7 @@ from brain.importer.report import ImportReport
 from brain.store.changesets import IMPORT, UNDO
 from brain.store.facts import Fact
 from brain.sync.apply import Applier
-from brain.sync.repository import is_local_only
+from brain.sync.repository.local_only import is_local_only
 from brain.vault import disk
 from brain.vault.journal import owner
 from brain.vault.layout import SCHEMA, Vault

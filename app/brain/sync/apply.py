@@ -9,7 +9,8 @@ from enum import StrEnum
 from brain.errors import Translatable
 from brain.sync.git import SyncError
 from brain.sync.merge_file import Joined, join
-from brain.sync.repository import Difference, is_local_only
+from brain.sync.repository.local_only import is_local_only
+from brain.sync.repository.staging import Difference
 from brain.vault.conflicts import copy_of
 from brain.vault.names import collision_key, is_hidden, is_note
 from brain.vault.verbatim import VerbatimWriter

@@ -30,7 +30,10 @@ from brain.sync.questions import (
 from brain.sync.remote import Remote, Unreachable, address
 from brain.sync.removals import forget_removals, mass_removal, removals
 from brain.sync.repair import repair
-from brain.sync.repository import Difference, Repository, check_filters, filters_in, is_local_only
+from brain.sync.repository import Repository
+from brain.sync.repository.filters import check_filters, filters_in
+from brain.sync.repository.local_only import is_local_only
+from brain.sync.repository.staging import Difference
 from brain.vault.layout import Vault
 from brain.vault.names import is_note
 from brain.vault.open import seed_if_new
@@ -82,7 +85,7 @@ def exchange(
 
     def run() -> None:
         repository = Repository(vault.root, folder, pulse)
-        large = LargeFiles(repository.lfs_folder, MAX_FILE_BYTES)
+        large = LargeFiles(repository.staging.lfs_folder, MAX_FILE_BYTES)
         remote = Remote(repository.git.with_remote(url, keys), repository.branch, large)
         outgoing = Outgoing(repository, remote, large, store)
         _Exchange(repository, remote, large, outgoing, history, vault, store, writer, result).run()
@@ -153,7 +156,7 @@ class _Exchange:
         finally:
             self.writer.flush()
             self.result.too_large = self.outgoing.too_large
-            self.result.unreadable = sorted(self.repository.unreadable)
+            self.result.unreadable = sorted(self.repository.staging.unreadable)
 
     def _exchange_commits(self) -> None:
         repository, remote = self.repository, self.remote
@@ -221,10 +224,10 @@ class _Exchange:
         self._apply(changes_left, Applier(self.writer, store.clock.local(), moved, twins), pull)
         self.result.received += len(changes_left)
         if pull.replaces_history:
-            repository.reset(tip)
+            repository.staging.reset(tip)
         else:
             # Otherwise a file that is ignored here would be removed there.
-            repository.adopt(changes)
+            repository.staging.adopt(changes)
         self.outgoing.commit([tip] if pull.replaces_history else [repository.head, tip], MERGE)
         with store.transaction():
             self.history.record(repository.branch, tip)
@@ -288,7 +291,7 @@ class _Exchange:
         applier = Applier(self.writer, self.store.clock.local())
         self._apply([each for each in changes if each.path not in linked], applier)
         self.result.restored += len(newest.keys() - linked)
-        repository.adopt(changes)
+        repository.staging.adopt(changes)
         self.outgoing.commit([repository.head])
 
     def _fill_pointers(self) -> None:

@@ -63,6 +63,12 @@ class Git:
         return replace(self, env=env, config={**self.config, "remote.vault.url": url})
 
     def __call__(self, *arguments: str, feed: bytes = b"", seconds: float = TIMEOUT_SECONDS) -> str:
+        return self.with_warnings(*arguments, feed=feed, seconds=seconds)[0]
+
+    def with_warnings(
+        self, *arguments: str, feed: bytes = b"", seconds: float = TIMEOUT_SECONDS
+    ) -> tuple[str, str]:
+        """Run a command that must succeed; return its output, and what else it said."""
         code, output, stderr = self._run(arguments, feed, seconds)
         if code:
             raise SyncError(
@@ -70,7 +76,7 @@ class Git:
                     "git {command} failed: {reason}", command=arguments[0], reason=_summary(stderr)
                 )
             )
-        return output
+        return output, stderr
 
     def ask(self, *arguments: str) -> str | None:
         """Run a command whose failure is an answer; return None if it fails."""

@@ -9,7 +9,8 @@ from brain.store.facts import Fact
 from brain.sync.git import SyncError
 from brain.sync.lfs import LargeFiles, lfs_failure
 from brain.sync.remote import Remote
-from brain.sync.repository import Difference, Repository
+from brain.sync.repository import Repository
+from brain.sync.repository.staging import Difference
 from brain.vault.names import is_note
 
 # GitHub's limit is 100 MB. If a remote refuses a smaller file, that size is the limit for a day.
@@ -59,7 +60,7 @@ class Outgoing:
         parents = [*repository.parents_of_unsent(tip), tip]
         if repository.head in parents:
             raise refusal
-        repository.adopt(
+        repository.staging.adopt(
             filter(self._is_unsent_heavy, repository.differences(repository.head, tip))
         )
         _, heavy = self._stage(self._is_heavy)
@@ -67,10 +68,10 @@ class Outgoing:
         waiting = [sorted((p for p in heavy if heavy[p] < MAX_FILE_BYTES), key=heavy.__getitem__)]
         while waiting and (batch := waiting.pop()):
             try:
-                repository.stage(batch)
+                repository.staging.stage(batch)
                 self._send([repository.head])
             except SyncError as error:
-                repository.reset(repository.head)
+                repository.staging.reset(repository.head)
                 if self.remote.tip() != repository.head:
                     raise
                 if max(heavy[path] for path in batch) < SMALL_FILE_BYTES:
@@ -86,10 +87,12 @@ class Outgoing:
     def _stage(self, waits: Callable[[str, int], bool]) -> tuple[bool, dict[str, int]]:
         """Stage each change that need not wait; return if there was one, and the others' sizes."""
         linked = self.keep_linked(())
-        changed = {p: size for p, size in self.repository.changed().items() if p not in linked}
+        changed = {
+            p: size for p, size in self.repository.staging.changed().items() if p not in linked
+        }
         large = {path: size for path, size in changed.items() if size and waits(path, size)}
         gone = {path for path, size in changed.items() if size is None}
-        self.repository.stage(changed.keys() - gone - large.keys(), gone)
+        self.repository.staging.stage(changed.keys() - gone - large.keys(), gone)
         return len(changed) > len(large), large
 
     def _is_heavy(self, path: str, size: int) -> bool:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from brain.store import Store
 from brain.store.facts import Fact
-from brain.sync.repository import Difference, Repository, is_local_only
+from brain.sync.repository import Repository
+from brain.sync.repository.local_only import is_local_only
+from brain.sync.repository.staging import Difference
 from brain.vault.markdown import frontmatter
 from brain.vault.names import is_hidden, is_note
 
