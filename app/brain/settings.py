@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -17,6 +17,7 @@ from pydantic import (
     FilePath,
     PositiveInt,
     SecretStr,
+    TypeAdapter,
     ValidationError,
 )
 
@@ -117,7 +118,8 @@ Price = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=2,
 class Settings(BaseModel):
     """Every setting. Each description completes "Set it to ...", in errors and in the manual."""
 
-    model_config = ConfigDict(frozen=True, alias_generator=str.upper, hide_input_in_errors=True)
+    # `of` checks only the values that are given. A validator for all would slow every command.
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     vault_path: Path = Field(description="the folder of your Obsidian vault")
     tz: ZoneInfo = Field(
@@ -307,8 +309,8 @@ class Settings(BaseModel):
     pane_socket: Path = Field(description="the path of the pane driver's socket")
     tmux_socket: Path = Field(description="the path of the private tmux server's socket")
 
-    settings_file: Path = Field(exclude=True)
-    socket_dir: Path = Field(exclude=True)
+    settings_file: Path
+    socket_dir: Path
 
     @property
     def settings_dir(self) -> Path:
@@ -365,17 +367,26 @@ class Settings(BaseModel):
         return "SecretStr" in str(cls.model_fields[name.lower()].annotation)
 
     @classmethod
-    def of(cls, values: Mapping[str, str], file: Path) -> Self:
+    def of(cls, values: Mapping[str, str], file: Path) -> "Settings":
         """Check `values`, and return them as settings.
 
         Relative paths start from the folder of `file`, which need not exist.
         """
         if "VAULT_PATH" not in values:
             raise cls._error("VAULT_PATH", "is not set")
+        checked: dict[str, Any] = cls._folders(values, file)
+        for name in cls.names():
+            if name in values and name not in checked:
+                checked[name] = cls._checked(name, values[name])
+        return cls.model_construct(**{name.lower(): value for name, value in checked.items()})
+
+    @classmethod
+    def _checked(cls, name: str, value: str) -> object:
         try:
-            return cls.model_validate({**values, **cls._folders(values, file)})
-        except ValidationError as error:
-            raise cls._error(str(error.errors()[0]["loc"][0]), "is not valid") from None
+            annotation = cls.model_fields[name.lower()].rebuild_annotation()
+            return TypeAdapter(annotation).validate_python(value)
+        except ValidationError:
+            raise cls._error(name, "is not valid") from None
 
     @classmethod
     def _folders(cls, values: Mapping[str, str], file: Path) -> dict[str, Path]:

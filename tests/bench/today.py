@@ -54,9 +54,9 @@ def time_shell(brain):
     times = []
     for _ in range(5):
         start = time.perf_counter()
-        assert brain.cli("today").returncode == 0
+        assert brain.cli("today", "--all").returncode == 0
         times.append((time.perf_counter() - start) * 1000)
-    print(f"  {'brain today':25} {statistics.median(times):5.0f} ms")
+    print(f"  {'brain today --all':25} {statistics.median(times):5.0f} ms")
 
 
 def main(notes=10_000, events=5000):

@@ -64,3 +64,17 @@ def test_a_day_with_a_calendar(install):
         assert "Stand-up" in text
         assert "is stale since" in text
     assert SECRET not in brain.log + repr(phone.sent) + repr(brain.model.asks)
+
+
+def test_old_tasks_do_not_push_the_day_off_a_shell(install):
+    today = datetime.now(ZoneInfo(install.env["TZ"])).date()
+    tasks = (f"- [ ] Chore {n} 📅 {today - timedelta(n)}\n" for n in range(61))
+    install.cli("adopt", check=True)
+    install.write("Home.md", "".join(tasks))
+
+    lines = install.cli("today").stdout.splitlines()
+    assert [line.split()[2] for line in lines if "Chore" in line] == list(map(str, range(51)))
+    assert "Overdue (60)" in lines
+    assert lines[-1] == "  … and 10 more (--all)"
+    for flag in ("--all", "--json"):
+        assert install.cli("today", flag).stdout.count("Chore") == 61

@@ -34,12 +34,11 @@ _NUMBERS = {
 _SPEAKER = "(?:speaker|спикер|говорящий|konuşmacı|so.?zlovchi)"
 _NUMBER = rf"(\d\d?|{'|'.join(_NUMBERS)})"
 # The number may come first, as in "the second speaker" and "2. konuşmacı".
-_NAMING = re.compile(
+_NAMING = (
     r"(?:^|[,;.!:\n]|\b(?:and|и|а|ve|va) ) *"
     rf"(?:{_SPEAKER} *{_NUMBER}|(?:the )?{_NUMBER}(?:-?й|st|nd|rd|th)?[-. ]+{_SPEAKER})\b"
     r" *[-–—=:]? *(?:(?:is|это|bu) +)?"
-    r"((?:dr\. )?[^\W\d_][\w'’ʻ-]*(?: [\w'’ʻ-]+){0,2}?)(?= *(?:[,;.!\n]|$)| (?:and|и|а|ve|va) )",
-    re.IGNORECASE,
+    r"((?:dr\. )?[^\W\d_][\w'’ʻ-]*(?: [\w'’ʻ-]+){0,2}?)(?= *(?:[,;.!\n]|$)| (?:and|и|а|ve|va) )"
 )
 # A paragraph's speaker, named or not. The number stays, so that a name can be put right.
 _LABEL = re.compile(r"^\*\*[^*\n]*?(\d+)\)?\*\*(?= · \d+:\d\d:\d\d)", re.MULTILINE)
@@ -83,9 +82,11 @@ def instructions(store: Store, entry: Entry) -> Iterator[str]:
 
 def names_in(text: str) -> dict[int, str]:
     """Return the names by speaker. Only capitals make a name: "Speaker 2 is wrong" gives none."""
+    if not re.search(_SPEAKER, text, re.IGNORECASE):  # The whole pattern is slow to compile.
+        return {}
     return {
         _number(after or before): name
-        for after, before, name in _NAMING.findall(text)
+        for after, before, name in re.findall(_NAMING, text, re.IGNORECASE)
         if name[0].isupper() and name.split()[-1][0].isupper() and "__" not in name
     }
 

@@ -47,10 +47,11 @@ def open_home(*, seed: bool = True) -> "Home":
 
 def text_of(words: tuple[str, ...]) -> str:
     """Return the words on the command line or, if there are none, standard input."""
-    from brain.capture.message import TEXT_MAX_CHARS
     from brain.text.encodings import UTF_8, decoded
 
     if words in ((), ("-",)):
+        from brain.capture.message import TEXT_MAX_CHARS
+
         # Read just enough to tell that it is too long. A character takes at most four bytes.
         content = sys.stdin.buffer.read(4 * (TEXT_MAX_CHARS + 2))
     else:

@@ -20,3 +20,8 @@ def slim() -> None:
     # A short command is over before it needs to collect garbage.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+
+
+def collect_garbage() -> None:
+    """Turn collection back on, in a command that runs until it is stopped."""
+    gc.set_threshold(10_000)

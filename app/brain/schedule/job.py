@@ -23,7 +23,7 @@ class JobKind(StrEnum):
     BUILTIN = "builtin"
 
 
-class TaskLink(BaseModel, frozen=True):
+class TaskLink(BaseModel, frozen=True, defer_build=True):
     """The task in the vault that a reminder is about."""
 
     path: str
@@ -32,7 +32,7 @@ class TaskLink(BaseModel, frozen=True):
     starts_at: float | None = None  # If this is only the warning before an appointment.
 
 
-class Job(BaseModel, frozen=True):
+class Job(BaseModel, frozen=True, defer_build=True):
     kind: JobKind
     text: str
     timing: Timing
@@ -64,7 +64,7 @@ class Job(BaseModel, frozen=True):
         return self.model_copy(update={"timing": Timing(zone=self.timing.zone, at=at)})
 
 
-class JobRequest(BaseModel, frozen=True, coerce_numbers_to_str=True):
+class JobRequest(BaseModel, frozen=True, defer_build=True, coerce_numbers_to_str=True):
     """A new job or a change to one, as the tool and the shell take it. Empty means unchanged."""
 
     say: str = ""

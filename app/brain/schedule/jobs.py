@@ -21,7 +21,7 @@ class JobState(StrEnum):
     DISABLED = "disabled"  # By failures.
 
 
-class StoredJob(BaseModel, frozen=True):
+class StoredJob(BaseModel, frozen=True, defer_build=True):
     id: int
     job: Job | None  # None if it cannot be read, as when its zone has left the system.
     state: JobState

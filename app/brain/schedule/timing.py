@@ -19,7 +19,7 @@ UNITS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 _MAX_SECONDS = MAX_YEARS * 365 * 86400
 
 
-class Timing(BaseModel, frozen=True):
+class Timing(BaseModel, frozen=True, defer_build=True):
     zone: ZoneInfo
     at: float | None = None  # The only run or, if it repeats, the time before which there is none.
     every: int | None = None

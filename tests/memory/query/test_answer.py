@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from brain.errors import BrainError
-from brain.memory.query import answer, process
+from brain.memory.query import process
 from brain.memory.query.answer import Mistake
 from brain.memory.query.views import VIEWS
 
@@ -106,8 +106,8 @@ def test_a_damaged_index_is_rebuilt(home, write, ask, column):
     assert column("SELECT count(*) FROM tags WHERE NOT outside") == [50]
 
 
-def test_the_worker_is_started_again_and_ends_when_idle(home, column, monkeypatch):
-    worker = answer._worker(home.index.clock.zone.key)
+def test_the_worker_is_started_again_and_ends_when_idle(column, monkeypatch):
+    worker = process.WORKER
     os.kill((first := worker.start()).pid, signal.SIGKILL)
     first.wait()
     second = worker.start()

@@ -5,7 +5,8 @@ import json
 from brain.agent.tools.base import Tool, ToolContext
 from brain.agent.tools.current_entries import current_entries
 from brain.agent.tools.policy import Effect
-from brain.memory.query.answer import Limits, Mistake, answer, prepare
+from brain.memory.query.answer import Limits, Mistake, answer
+from brain.memory.query.process import WORKER
 from brain.memory.query.statement import names
 
 LIMITS = Limits(rows=500, chars=30_000)
@@ -32,7 +33,7 @@ class Query(Tool, frozen=True):
 
     def run(self, context: ToolContext) -> str:
         index = context.index
-        prepare(index)
+        WORKER.start()  # It loads during the refresh.
         behind = not context.refresh_index()
         reads_entries = names(self.sql, "entries") or names(self.sql, "lines")
         entries = current_entries(context) if reads_entries else {}

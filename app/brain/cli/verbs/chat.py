@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from brain.cli import startup
 from brain.cli.common import open_home
 from brain.cli.workspace import enter_workspace, workspace_option
 from brain.errors import BrainError
@@ -26,6 +27,7 @@ def command(latest: bool, resume: str | None, workspace: Path | None) -> None:
 
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BrainError("This needs a terminal. Use `ssh -t`, or `brain ask` in a script.")
+    startup.collect_garbage()
     ask_if_needed()
     home = open_home()
     enter_workspace(home, workspace)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from brain.cli import startup
 from brain.cli.vault import open_vault, vault_option
 
 
@@ -17,6 +18,7 @@ def command(read_only: bool, vault: Path | None) -> None:
     from brain.store.changesets import changeset_for
     from brain.vault.journal import owner
 
+    startup.collect_garbage()
     home = open_vault(vault)
 
     def new_context() -> ToolContext:

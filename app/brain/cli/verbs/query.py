@@ -20,11 +20,13 @@ def command(sql: tuple[str, ...], as_json: bool, vault: Path | None) -> None:
 
     The views are notes, properties, tags, links, tasks, entries, lines and files.
     """
+    from brain.memory.query.process import WORKER
+
+    WORKER.start()  # It loads while we do.
     index = open_to_read(vault).index
 
-    from brain.memory.query.answer import Limits, answer, prepare
+    from brain.memory.query.answer import Limits, answer
 
-    prepare(index)
     index.refresh()
     found = answer(index, text_of(sql), Limits(MAX_ROWS, MAX_CHARS))
     if as_json:

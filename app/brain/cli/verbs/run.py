@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from brain.cli import startup
 from brain.cli.verbs import chat
 from brain.cli.workspace import enter_workspace, workspace_option
 
@@ -23,6 +24,7 @@ def command(workspace: Path | None, no_chat: bool, while_needed: bool) -> None:
     from brain.units.runtime import preflight, supervisor
     from brain.units.runtime.logs import start_logging
 
+    startup.collect_garbage()
     ask_if_needed()
     loaded = settings.load()
     preflight.check(loaded)

@@ -12,18 +12,26 @@ if TYPE_CHECKING:
     from brain.agenda.items import Agenda, Item
     from brain.home import Home
 
+# More would push the day itself off the screen.
+MAX_OVERDUE = 50
+
 
 @click.command("today")
 @click.option(
     "--days", type=click.IntRange(1, 366), default=1, help="How many days, starting with today."
 )
+@click.option(
+    "--all", "is_whole", is_flag=True, help=f"List more than {MAX_OVERDUE} overdue tasks."
+)
 @json_option
 @vault_option
-def command(days: int, as_json: bool, vault: Path | None) -> None:
+def command(days: int, is_whole: bool, as_json: bool, vault: Path | None) -> None:
     """List events, reminders, tasks and birthdays, and what is overdue."""
     home = open_to_read(vault)
     _fetch_calendars(home)
-    agenda = home.agendas.gather(days=days)
+    agenda = home.agendas.gather(
+        days=days, max_overdue=None if is_whole or as_json else MAX_OVERDUE
+    )
     if as_json:
         click.echo(json.dumps(list(map(_as_json, agenda.items + agenda.overdue))))
     else:
@@ -52,6 +60,8 @@ def _print(home: "Home", agenda: "Agenda") -> None:
         lists[i18n.gettext("Overdue ({count})", count=agenda.overdue_count)] = agenda.overdue
     parts = ["\n  ".join([title, *map(wording.plain_line, each)]) for title, each in lists.items()]
     say("\n\n".join(parts if agenda.items else [i18n.gettext("Nothing is planned."), *parts]))
+    if left := agenda.overdue_count - len(agenda.overdue):
+        say(f"  {i18n.gettext('… and {count} more', count=left)} (--all)")
 
 
 def _as_json(item: "Item") -> dict[str, object]:

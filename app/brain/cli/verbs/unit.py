@@ -1,9 +1,9 @@
-import gc
 import importlib
 
 import click
 
 from brain.channels.capabilities import BOT_UNITS
+from brain.cli import startup
 
 UNITS = [
     *BOT_UNITS.values(),
@@ -17,5 +17,5 @@ UNITS = [
 def command(name: str) -> None:
     """Run one unit, as systemd and `brain run` do."""
     unit = importlib.import_module(f"brain.units.{name.replace('-', '_')}")
-    gc.set_threshold(10_000)  # Unlike a short command, it must not let garbage pile up.
+    startup.collect_garbage()
     unit.main()

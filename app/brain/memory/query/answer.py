@@ -3,14 +3,13 @@
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 from brain.errors import BrainError
 from brain.memory.index.columns import NoteFault
 from brain.memory.index.database import Index, is_damage
 from brain.memory.query.amounts import Value
-from brain.memory.query.process import Worker
+from brain.memory.query.process import WORKER
 from brain.memory.query.statement import names
 from brain.memory.query.views import Lines
 from brain.memory.query.worker import Outcome
@@ -40,11 +39,6 @@ class Mistake(BrainError):
         self.has_outside_text = has_outside_text
 
 
-def prepare(index: Index) -> None:
-    """Have the worker load, for a query that is about to come."""
-    _worker(index.clock.zone.key).start()
-
-
 def answer(
     index: Index,
     sql: str,
@@ -63,6 +57,7 @@ def answer(
         index,
         source=(index.path.absolute().as_uri(), str(index.vault.root), list(left_out)),
         sql=encodable(sql),
+        zone=index.clock.zone.key,
         now=f"{index.clock.local():%Y-%m-%d %H:%M:%S}",
         limits=tuple(limits),
         outside_notes=None if outside_notes is None else list(outside_notes),
@@ -97,18 +92,14 @@ def _gaps(index: Index, sql: str, outcome: Outcome) -> Iterator[str]:
 
 def _ask(index: Index, **request: object) -> Any:
     """Ask the worker, and once more after a rebuild if it finds the index damaged."""
-    worker = _worker(index.clock.zone.key)
     try:
         try:
-            return worker.ask(**request)
+            return WORKER.ask(**request)
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
                 raise
             index.discard()
             index.refresh()
-            return worker.ask(**request)
+            return WORKER.ask(**request)
     except sqlite3.DatabaseError as error:
         raise BrainError(f"Cannot use {index.path}: {error}.") from error
-
-
-_worker = cache(Worker)

@@ -2,14 +2,16 @@
 
 import atexit
 import marshal
+import os
 import signal
 import sqlite3
 import subprocess
 import sys
 import threading
 from contextlib import suppress
-from importlib.resources import files
 from typing import Any
+
+import tzdata  # type: ignore[import-untyped]
 
 from brain.errors import BrainError
 from brain.memory.query import worker
@@ -20,8 +22,8 @@ _START = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import
 
 
 class Worker:
-    def __init__(self, zone: str) -> None:
-        self._zone, self._lock = zone, threading.RLock()
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
         self._idle: threading.Timer | None = None
         atexit.register(self.stop)
@@ -33,7 +35,7 @@ class Worker:
                 self.stop()
                 self._process = subprocess.Popen(
                     [sys.executable, "-I", "-S", "-X", "utf8", "-c", _START, *sys.path],
-                    env={"TZ": self._zone, "TZDIR": str(files("tzdata") / "zoneinfo")},
+                    env={"TZDIR": os.path.join(tzdata.__path__[0], "zoneinfo")},
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     start_new_session=True,
@@ -77,3 +79,6 @@ class Worker:
         self._idle = threading.Timer(IDLE_SECONDS, self.stop)
         self._idle.daemon = True
         self._idle.start()
+
+
+WORKER = Worker()

@@ -5,6 +5,7 @@ SQLite cannot be stopped inside a function call, and its limit on memory is for 
 
 import marshal
 import math
+import os
 import re
 import resource
 import signal
@@ -55,6 +56,7 @@ def main() -> None:
 def run(
     source: tuple[Any, ...],
     sql: str,
+    zone: str,
     now: str,
     limits: tuple[int, int],
     outside_notes: list[str] | None,
@@ -64,6 +66,8 @@ def run(
     It holds none if its texts also come out of views that lack all outside text. That is so however
     the statement cuts, joins or recodes them.
     """
+    os.environ["TZ"] = zone  # For SQLite's `localtime`.
+    time.tzset()
     sql = rewritten(sql, now)
     with closing(Views(Source(*source))) as views:
         outcome = _outcome(views, sql, limits)
