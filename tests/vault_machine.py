@@ -32,7 +32,7 @@ from brain.memory.upkeep.tidy import tidy
 from brain.store.changesets import UNDO
 from brain.store.origin import Address
 from brain.sync.questions import Question
-from brain.vault.authorship import ProtectiveWriter
+from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.journal import AGENT, UPKEEP, Journal
 from tests.devices import Phone, Server, make_remote, visible
 

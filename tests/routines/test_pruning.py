@@ -71,7 +71,10 @@ def test_outside_text_stays_marked_for_as_long_as_it_stands(home, now):
 
     (home.vault.root / "deals/Offer.md").write_text("In my own words\n")
     (home.vault.root / "Page.md").unlink()
-    pass_days(home, now, 1)
+    pass_days(home, now, 2)
+    assert marks.is_in_name("deals/Offer.md")
+    (home.vault.root / "deals/Offer.md").rename(home.vault.root / "deals/My name.md")
+    pass_days(home, now, 2)
     assert kept(home) == []
 
 

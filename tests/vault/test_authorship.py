@@ -4,7 +4,7 @@ from brain.channels.capabilities import ChannelName
 from brain.channels.terminal.messages import capture
 from brain.memory.upkeep import relinking
 from brain.store.origin import Address
-from brain.vault.authorship import ProtectiveWriter
+from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.errors import VaultError
 from brain.vault.journal import AGENT, SYNC, UPKEEP, Journal, owner
 

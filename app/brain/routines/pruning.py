@@ -15,7 +15,7 @@ from brain.store.requests import Requests
 from brain.store.table import KEEP_DAYS
 from brain.store.turns import Turns
 from brain.vault import presence
-from brain.vault.authorship import marked_paths
+from brain.vault.authorship.marks import Marks
 from brain.vault.journal import Journal
 from brain.vault.layout import Vault
 
@@ -24,6 +24,8 @@ _LAST_DAY = Fact[str]("pruned", "")
 # The time up to which the clock is believed. Each pruning moves it on by two days at most.
 _BELIEVED = Fact[float | None]("pruned as of", None)
 MAX_STEP_SECONDS = 2 * 86400
+# What was marked at the last pruning. It stays once more: the index may not have seen a rename yet.
+_MARKED = Fact[list[str]]("marked when pruned", [])
 
 
 def prune(store: Store, vault: Vault) -> None:
@@ -40,8 +42,11 @@ def prune(store: Store, vault: Vault) -> None:
     before = as_of - KEEP_DAYS * 86400
     # Outside text stays marked for as long as it stands, and only the vault shows whether it does.
     if not presence.is_away(vault.root, store):
-        journal, jobs = Journal(store), {str(job.id) for job in Jobs(store).soonest()}
-        journal.prune(before, marked_paths(vault, journal) | jobs)
+        marks, jobs = Marks(store, vault), {str(job.id) for job in Jobs(store).soonest()}
+        marked = (standing := marks.standing_paths()).union(_MARKED.get(store))
+        Journal(store).prune(before, marked | jobs)
+        marks.lineage.prune(before, marked)
+        _MARKED.set(store, sorted(standing))
     for table in (Outbox, Requests, Runs, ReviewedLines, Turns, Entries, Spool):
         table(store).prune(before)
 

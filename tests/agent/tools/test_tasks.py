@@ -13,7 +13,7 @@ from brain.commands.undoing import undo
 from brain.errors import BrainError
 from brain.routines.scheduler import Scheduler
 from brain.schedule.task_names import named
-from brain.vault.authorship import ProtectiveWriter
+from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.journal import AGENT, Author, Role
 from brain.vault.obsidian.tasks_plugin import FILE
 from tests.commands.chat import PHONE, Chat

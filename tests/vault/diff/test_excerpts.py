@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.vault.authorship import ProtectiveWriter
+from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.diff.excerpts import cut
 from brain.vault.errors import VaultError
 from brain.vault.journal import AGENT

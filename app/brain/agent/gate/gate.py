@@ -27,7 +27,7 @@ from brain.settings import Settings
 from brain.store import Store
 from brain.store.origin import Address, Trust
 from brain.store.turns import ANY_TEXT, CHAT, Turn, Turns
-from brain.vault.authorship import ProtectiveWriter
+from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.journal import AGENT, Author, Role
 from brain.vault.layout import Vault
 from brain.vault.writer import Writer

@@ -18,14 +18,13 @@ from brain.store.origin import Trust
 from brain.store.outbox import Outbox
 from brain.store.turn_entries import TurnEntries
 from brain.store.turns import Turn, Turns
-from brain.vault.authorship import outside_lines
-from brain.vault.journal import Action, Change, Journal, Role
+from brain.vault.authorship.marks import Marks
+from brain.vault.journal import Change, Journal, Role
 from brain.vault.layout import Vault, is_standing
 from brain.vault.markdown import daily, frontmatter
 from brain.vault.markdown.quotations import is_quotation, marked_lines, without_quotations
 from brain.vault.names import is_note, name_of
 
-_NAMING = (Action.CREATE, Action.MOVE)
 # The property, with the lines that its value runs on to.
 _DESCRIPTION = re.compile(r"^\W*description\W*:.*(\n+[ \t-].*)*", re.MULTILINE)
 
@@ -33,6 +32,7 @@ _DESCRIPTION = re.compile(r"^\W*description\W*:.*(\n+[ \t-].*)*", re.MULTILINE)
 class OutsideText:
     def __init__(self, store: Store, vault: Vault) -> None:
         self._store, self._vault, self._journal = store, vault, Journal(store)
+        self._marks = Marks(store, vault)
 
     def is_in_file(self, path: str) -> bool:
         """Whether any of this file is outside text."""
@@ -51,24 +51,21 @@ class OutsideText:
 
     def was_sent(self, path: str) -> bool:
         """Whether this is an attachment, or was one before it was moved. Its name counts too."""
-        return any(map(self._vault.is_attachment, {path, *self._journal.former_paths(path)}))
+        return self._marks.was_sent(path)
 
     def filed_lines(self, path: str) -> set[str]:
-        return outside_lines(self._vault, self._journal, path)
+        return self._marks.lines(path)
 
     def notes(self, *, or_mixed: bool = False) -> set[str]:
         """Return the paths of the notes that may hold outside text with nothing to show it.
 
         `or_mixed` adds those that the agent changed with outside text in view, or perhaps so.
         """
-        moves = self._journal.moves()
-        found = {target for path, target in moves if self._vault.is_attachment(path)}
-        found.update(self._journal.outside_paths())
+        found = self._marks.candidates()
         if or_mixed:
             clean = Turns(self._store).clean_changesets()
-            found.update(path for made, path in self._journal.agent_paths() if made not in clean)
-        while moved := {target for path, target in moves if path in found} - found:
-            found |= moved
+            mixed = (path for made, path in self._journal.agent_paths() if made not in clean)
+            found |= self._marks.lineage.routes().onward(mixed)
         return found
 
     def is_in_shown(self, path: str, heading: str = "", text: str = "") -> bool:
@@ -76,23 +73,19 @@ class OutsideText:
 
         Lines that were filed from outside text may have been made to look like an owner's entry.
         """
-        places = {path, *self._journal.former_paths(path)}
-        if not any(self._journal.has_role(place, Role.OUTSIDE) for place in places):
+        if not self._marks.filed_places(path):
             return self.was_sent(path)
         return (
             self.is_in_passage(path, heading)
             or any(line in text for line in self.filed_lines(path))
-            or any(
-                author.role is Role.OUTSIDE and change.action in _NAMING
-                for _, author, change in self._journal.trail(path)
-            )
+            or self._marks.was_named(path)
         )
 
     def is_in_name(self, path: str) -> bool:
         """Whether outside text may have chosen a note's name: the owner did not say its words."""
         name = [Word.of(word) for word in terms.words(name_of(path))]
         return self.was_sent(path) or any(
-            change.action in _NAMING
+            self._marks.gave_name(change, path)
             and not (turn and all(map(Text(owner_text(self._store, turn)).holds, name)))
             for turn, change in self._mixed_changes(path)
         )
@@ -114,7 +107,7 @@ class OutsideText:
 
         What a job or another MCP client had in view is not known, so their changes count.
         """
-        for changeset, author, change in self._journal.trail(path):
+        for changeset, author, change in self._marks.trail(path):
             turn = Turns(self._store).find(turn_of(changeset) or 0)
             is_mixed = turn is None or bool(turn.outside)
             if author.role is Role.OUTSIDE or (author.role is Role.AGENT and is_mixed):

@@ -7,6 +7,7 @@ from brain.memory.conventions.learning import TOP, Learner
 from brain.memory.conventions.survey import Survey
 from brain.memory.index.columns import listed
 from brain.memory.index.database import Index
+from brain.vault.authorship.lineage import Lineage
 from brain.vault.journal import Action, Journal, Role
 from brain.vault.obsidian.bases import Mark, Place
 from brain.vault.schema import CardType, Schema, built_in
@@ -118,10 +119,12 @@ class Conventions:
     def _outside(self) -> set[str]:
         """Return the notes that outside text made, and the templates and Bases that it changed."""
         journal = Journal(self._index.store)
+        routes = Lineage(self._index.store).routes()
         return {
-            path
+            place
             for path in journal.outside_paths()
-            if path not in self.survey.notes
+            for place in routes.onward([path])
+            if place not in self.survey.notes
             or any(
                 author.role is Role.OUTSIDE and change.action is Action.CREATE
                 for author, change in journal.history(path)

@@ -14,6 +14,7 @@ from brain.memory.index.database import Index
 from brain.memory.index.parse import digest_of
 from brain.memory.upkeep.note_names import loose_key, original_name
 from brain.memory.upkeep.relinking import UNWRITABLE, Relinker, with_links_rebased
+from brain.vault.authorship.lineage import Lineage
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits, frontmatter, obsidian_yaml
 from brain.vault.names import fold, name_of
@@ -123,6 +124,8 @@ def _merge_into(
         return note
 
     usage.keep_last_use(index.store, graph.files[kept])
+    for path in others:
+        Lineage(index.store).add(path, kept)
     writer.rewrite(kept, join)
     for path in others:
         usage.copy_usage(index.store, path, kept)

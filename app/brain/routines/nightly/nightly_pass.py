@@ -31,7 +31,7 @@ from brain.store.outbox import Buttons
 from brain.store.requests import Requests
 from brain.sync.service import Sync
 from brain.text import code
-from brain.vault.authorship import PROTECTED
+from brain.vault.authorship.protection import PROTECTED
 from brain.vault.journal import UPKEEP
 from brain.vault.writer import Writer
 

@@ -158,11 +158,9 @@ class Journal:
         return [(_author(row), _change(row)) for row in rows]
 
     def trail(self, path: str) -> list[tuple[str, Author, Change]]:
-        """Return each change to this file under any of its names, with its changeset and author."""
+        """Return each change at this path, with its changeset and author."""
         sql = f"SELECT {_COLUMNS}, changeset, author, channel, chat FROM journal WHERE path = ?"
-        places = {path, *self.former_paths(path)}
-        rows = (row for place in places for row in self._store.rows(sql, place))
-        return [(row["changeset"], _author(row), _change(row)) for row in rows]
+        return [(r["changeset"], _author(r), _change(r)) for r in self._store.rows(sql, path)]
 
     def wrote(self, path: str, content: bytes) -> bool:
         """Return whether the newest change to this file left this content, and was no pull."""

@@ -14,7 +14,7 @@ from brain.schedule.task_finder import Found, TaskFinder, words_of
 from brain.schedule.task_names import NoSuchTask, named, note_meant
 from brain.schedule.task_times import remind_whoever_asked
 from brain.text import code, one_line
-from brain.vault.authorship import ProtectiveWriter
+from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.journal import Role
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, is_standing
 from brain.vault.markdown import active

@@ -11,6 +11,7 @@ from brain.memory import usage
 from brain.memory.index.columns import NoteKind
 from brain.memory.index.parse import NoteParser
 from brain.memory.index.writing.loading import Loaded, load
+from brain.memory.index.writing.renames import Renames
 from brain.memory.index.writing.rows import Indexer
 from brain.store import Store
 from brain.vault.errors import VaultError
@@ -25,7 +26,7 @@ def update(
     db: Connection, vault: Vault, store: Store, stale: Mapping[str, int], gone: Sequence[str]
 ) -> bool:
     """Index the `stale` files and drop the `gone` ones; return whether one waits to be read."""
-    indexer = Indexer(db)
+    indexer, renames = Indexer(db), Renames(db, vault, store)
     former: dict[str, str] = {}  # The paths that are gone, by their notes' digests.
     pace = _few_checkpoints(db) if len(stale) > BATCH else nullcontext()
     with pace, closing(_loaded(vault, stale, store.clock.zone)) as notes:
@@ -36,6 +37,7 @@ def update(
                 db.execute("BEGIN IMMEDIATE")
                 for path, loaded in chain([first], islice(files, BATCH - 1)):
                     old = indexer.row(path)
+                    renames.see(path, old, is_gone=not loaded)
                     if loaded:
                         new = indexer.put(path, loaded, old)
                         if new["kind"] == NoteKind.NOTE:
@@ -44,6 +46,7 @@ def update(
                         former[old["digest"]] = path
                         indexer.remove(old)
                 indexer.finish()
+                renames.record()
     return indexer.has_unread
 
 
