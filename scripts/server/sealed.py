@@ -87,7 +87,7 @@ def _fault_in(text: str) -> str | None:
         yaml.compose(text)
     except yaml.MarkedYAMLError as error:
         return f"Line {error.problem_mark.line + 1 if error.problem_mark else 1} is not valid YAML."
-    # Ansible would take this one, and drop the other's settings without a word.
+    # The deploy would refuse it, and here it can still be edited.
     settings = re.compile(r"^[^#\n]*\bbrain_settings:", re.MULTILINE)
     if settings.search(text) and settings.search(inventory.FILE.read_text()):
         return "brain_settings would replace the one in inventory/hosts.yml. Write brain_keys here."

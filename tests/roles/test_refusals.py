@@ -108,6 +108,32 @@ def test_good_variables_go_on_to_the_host(output, case):
     assert f"{case}: cannot be reached" in output
 
 
+@pytest.mark.parametrize("variable", ["brain_settings", "brain_keys"])
+def test_a_second_set_of_settings_drops_none_of_the_first_in_silence(tmp_path, variable):
+    files = {
+        "group_vars/brains": {"DEEPSEEK_API_KEY": "made-up", "BRAIN_LANG": "ru"},
+        "host_vars/drops": {"BRAIN_LANG": "tr"},
+        "host_vars/repeats": {"DEEPSEEK_API_KEY": None, "BRAIN_LANG": "tr"},
+        "host_vars/twice": {"DEEPSEEK_API_KEY": None, "BRAIN_LANG": "tr"},
+    }
+    for name, values in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.yml").write_text(json.dumps({variable: values}))
+    hosts = {
+        "drops": {},
+        "repeats": {},
+        "inherits": {},
+        "twice": {variable: {"OCR_LANGUAGES": "eng"}},
+    }
+    output = run(tmp_path, "site", hosts)
+    fault = f"Another {variable} replaces the one for"
+    assert f"drops: {fault} brains, and lacks DEEPSEEK_API_KEY." in output
+    assert f"twice: {fault} twice, and lacks OCR_LANGUAGES." in output
+    assert "repeats: cannot be reached" in output
+    assert "inherits: cannot be reached" in output
+    assert "made-up" not in output
+
+
 def test_no_secret_is_shown(output, tmp_path):
     hosts = {"bad": BAD["token"][0], "good": FINE["api_key"]}
     assert "made-up" not in output + run(tmp_path, "site", hosts, "-vvv")

@@ -16,6 +16,7 @@ import yaml
 from ansible.errors import AnsibleError
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from ansible.plugins.action import ActionBase
+from ansible.vars.plugins import get_vars_from_inventory_sources
 
 CHECKOUT = Path(__file__).parents[3]
 sys.path.insert(0, str(CHECKOUT / "app"))
@@ -28,6 +29,7 @@ from brain.settings_file import SERVER_FILE  # noqa: E402
 Variables = dict[str, Any]
 FIELDS = {name: Settings.model_fields[name.lower()] for name in Settings.names()}
 SECRETS = list(filter(Settings.is_secret, FIELDS))
+GROUPS = ("brain_settings", "brain_keys")
 TYPES = {"bool": "true or false", "int": "a number", "list": "a list", "dict": "names with values"}
 # The units can see no home folder, and a folder is handed over to one of their users.
 PLACES = "/srv, /mnt, /media or /data"
@@ -86,7 +88,7 @@ def mistyped(given: Variables, known: Variables) -> Iterator[str]:
 
 
 def setting_faults(given: Variables, values: Variables, own: Iterable[str]) -> Iterator[str]:
-    group_of = {name: group for group in ("brain_settings", "brain_keys") for name in given[group]}
+    group_of = {name: group for group in GROUPS for name in given[group]}
     for name, group in group_of.items():
         if name not in FIELDS:
             yield unknown(name, group, FIELDS)
@@ -119,6 +121,19 @@ def setting_faults(given: Variables, values: Variables, own: Iterable[str]) -> I
             "VAULT_GIT_REMOTE holds a token, which the agent could read. Use the SSH address, such "
             "as git@github.com:you/vault.git."
         )
+
+
+def replaced(given: Variables, layers: Iterable[tuple[str, Variables]]) -> Iterator[str]:
+    """Ansible does not join two variables of one name: it takes one, and drops the other."""
+    for place, variables in layers:
+        for group in GROUPS:
+            written = variables.get(group)
+            names = written if isinstance(written, dict) else ()
+            if lost := [name for name in names if not any(name in given[each] for each in GROUPS)]:
+                yield (
+                    f"Another {group} replaces the one for {place}, and lacks {', '.join(lost)}. "
+                    "Repeat each there, or leave it blank there for its default."
+                )
 
 
 def folder_faults(given: Variables) -> Iterator[str]:
@@ -214,6 +229,18 @@ class ActionModule(ActionBase):
             "defaults": {n: f.default for n, f in FIELDS.items() if isinstance(f.default, str)},
         }
 
+    def _layers(self, name: str) -> Iterator[tuple[str, Variables]]:
+        """Yield the variables of a host and of each of its groups, before Ansible joins them."""
+        inventory = self._task.get_variable_manager()._inventory
+        host, sources = inventory.get_host(name), [*inventory._sources, self._loader.get_basedir()]
+        for each in (*host.get_groups(), host):
+            yield each.name, each.vars
+            for source in sources:  # Their group_vars and host_vars.
+                yield (
+                    each.name,
+                    get_vars_from_inventory_sources(self._loader, [source], [each], "task"),
+                )
+
     def _faults(self, task_vars: Variables) -> Iterator[str]:
         host, known = task_vars["inventory_hostname"], specs()
         yield from misspelt(task_vars["hostvars"][host], known)
@@ -228,5 +255,6 @@ class ActionModule(ActionBase):
         values = self._templar.template(task_vars["brain_values"])
         yield from token_faults(host, task_vars)
         yield from setting_faults(given, values, task_vars["brain_own_settings"])
+        yield from replaced(given, self._layers(host))
         yield from folder_faults(given)
         yield from role_faults(given, list(task_vars["units_services"]))
