@@ -17,13 +17,13 @@ def link_to(install):
     return install.cli("web").stdout.splitlines()[-1]
 
 
-def client_of(home, asked_in=ANY_TERMINAL, url=LOCAL):
+def client_of(home, asked_in=ANY_TERMINAL, url=LOCAL, port=1):
     """An httpx client of the app in this process. With `asked_in=None` it is not signed in."""
     from starlette.testclient import TestClient
 
     from brain.channels.web.app import web_app
 
-    client = TestClient(web_app(home), url)
+    client = TestClient(web_app(home), url, client=("127.0.0.1", port))
     if asked_in:
         client.get(f"/sign-in/{home.sign_ins.issue(Kind.LINK, asked_in)}", follow_redirects=False)
     return client

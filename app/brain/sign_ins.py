@@ -37,7 +37,7 @@ class SignIn(BaseModel, frozen=True, defer_build=True):
     kind: Kind
     address: Address  # Its owner's web chat.
     name: str
-    host: str  # A browser's cookie holds only for the host that set it.
+    host: str  # A browser's cookie holds only for its origin and, on loopback, its user.
     used_at: float  # To the hour.
 
     @property

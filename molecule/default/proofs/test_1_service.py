@@ -180,7 +180,8 @@ def test_the_web_app_starts_behind_caddy_and_is_closed_to_strangers_and_the_agen
     link = guest.run("brain web --local", root=False)
     assert curl(f"-c /run/jar {link}", "root").endswith("200")
     guest.run("chmod 644 /run/jar")
-    assert curl(f"-b /run/jar {local}/chat", "admin").endswith("200")
+    assert curl(f"-b /run/jar {local}/chat", "root").endswith("200")
+    assert curl(f"-b /run/jar {local}/chat", "admin").endswith("401")
     assert curl(f"-b /run/jar {local}/chat", "brain-agent").endswith("403")
     assert "2019" not in guest.run("ss -Hltn")  # Caddy's own API.
     assert "dport 443 accept" in guest.run("nft list table inet brain")

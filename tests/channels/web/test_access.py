@@ -111,6 +111,20 @@ def test_the_user_at_the_other_end_is_known_only_while_it_is_open():
         assert user_of(*ends) is None
 
 
+def test_a_cookie_on_loopback_holds_only_for_the_user_who_signed_in(home):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = server.getsockname()
+        url = f"http://127.0.0.1:{address[1]}"
+        with socket.create_connection(address) as one, socket.create_connection(address) as two:
+            cookies = client_of(home, url=url, port=one.getsockname()[1]).cookies
+            same, unknown = (
+                client_of(home, None, url, two.getsockname()[1]),
+                client_of(home, None, url),
+            )
+            same.cookies = unknown.cookies = cookies
+            assert (same.get("/chat").status_code, unknown.get("/chat").status_code) == (200, 401)
+
+
 def test_no_path_leads_outside_the_vault_or_into_a_dot_folder(home, web):
     root = home.vault.root
     (root / ".obsidian").mkdir(exist_ok=True)

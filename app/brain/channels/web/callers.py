@@ -17,13 +17,8 @@ MAX_FAILURES = 10  # For one caller in one minute.
 _ESTABLISHED = "01"
 
 
-def is_agent(request: Request) -> bool:
-    """Whether the agent's user may have opened this connection.
-
-    That user can listen on loopback, and a browser sends a cookie to every port of a host. So on
-    loopback a cookie is not enough.
-    """
-    user = user_of(request.scope["client"], request.scope["server"])
+def is_agent(user: int | None) -> bool:
+    """Whether this may be the agent's user, which must not sign in even with a link."""
     return user in (None, pwd.getpwnam(AGENT_USER).pw_uid)
 
 

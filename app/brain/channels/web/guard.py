@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from brain.channels.web.callers import is_agent
+from brain.channels.web.callers import is_agent, user_of
 from brain.channels.web.visit import error_page, home_of
 from brain.sign_ins import Kind
 
@@ -68,13 +68,19 @@ def _refusal(request: Request) -> ASGIApp | None:
     """Return the answer to a request that may not go on. One that may is given its `sign_in`."""
     if not (origin := origin_of(request)):
         return PlainTextResponse("Unknown host. Behind a proxy, set WEB_URL to its address.", 421)
-    if origin.startswith("http:") and home_of(request).settings.is_server and is_agent(request):
-        return PlainTextResponse("The agent's user may not use the web app.", 403)
+    scope = origin
+    if origin.startswith("http:"):
+        user = user_of(request.scope["client"], request.scope["server"])
+        if home_of(request).settings.is_server and is_agent(user):
+            return PlainTextResponse("The agent's user may not use the web app.", 403)
+        # A browser sends a cookie to every port of loopback, so it holds only for one user there.
+        scope = f"{origin} {user}"
     if request.method not in ("GET", "HEAD") and not _is_from(request, origin):
         return PlainTextResponse("This request came from another site.", 403)
     cookie = request.cookies.get(cookie_name(origin), "")
+    request.state.cookie_scope = scope
     request.state.origin = origin
-    request.state.sign_in = home_of(request).sign_ins.check(Kind.BROWSER, cookie, origin)
+    request.state.sign_in = home_of(request).sign_ins.check(Kind.BROWSER, cookie, scope)
     if request.state.sign_in or _OPEN.fullmatch(request.scope["path"]):
         return None
     return error_page(request, HTTPException(401))

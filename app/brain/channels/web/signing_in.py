@@ -58,7 +58,9 @@ def _sign_in(visit: Visit, code: str) -> Response:
     name = _device_name(visit.request.headers.get("user-agent", ""))
     response.set_cookie(
         cookie_name(origin),
-        visit.home.sign_ins.issue(Kind.BROWSER, link.address, name, origin),
+        visit.home.sign_ins.issue(
+            Kind.BROWSER, link.address, name, visit.request.state.cookie_scope
+        ),
         COOKIE_SECONDS,
         secure=origin.startswith("https"),
         httponly=True,
