@@ -1,8 +1,9 @@
 """Lists what a changeset changed, by the journal's word and not the model's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from brain.locales import Translator
+from brain.locales.lists import first_lines
 from brain.schedule.describe import JobText
 from brain.store import Store
 from brain.store.origin import Address
@@ -12,8 +13,10 @@ from brain.vault.journal import Action, Change, Journal
 from brain.vault.layout import Vault
 from brain.vault.names import is_hidden
 from brain.vault.reading.buttons import mentioned_buttons
+from brain.vault.tasks import Task
+from brain.vault.tasks.written import written_by
 
-MAX_LINES, MAX_FOLDED_LINES = 15, 30
+MAX_LINES, MAX_FOLDED_LINES, MAX_DATES = 15, 30, 10
 
 
 class Receipts:
@@ -56,9 +59,10 @@ class Receipts:
 
         i18n, lines = self._i18n, self._cut(self.lines(changeset), MAX_LINES)
         buttons = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
-        buttons += appointments.offers(self._vault, i18n, self._journal.changes(changeset))
+        tasks = list(written_by(self._vault, self._journal.changes(changeset)))
+        buttons += appointments.offers(i18n, tasks)
         buttons += mentioned_buttons(i18n, text, self.standing_paths(changeset))
-        text = "\n\n".join(filter(None, [text, "\n".join(lines)]))
+        text = "\n\n".join(filter(None, [text, "\n".join(self._dates(tasks) + lines)]))
         self._outbox.send(
             to, text, reply_to=reply_to, buttons=buttons, turn=turn, own_links=own_links
         )
@@ -68,9 +72,16 @@ class Receipts:
         i18n, lines = self._i18n, self._cut(self.lines(changeset), MAX_FOLDED_LINES)
         undo = [[Button(i18n.gettext("Undo"), f"undo {changeset}")]] if lines else []
         buttons = [*buttons, *mentioned_buttons(i18n, text), *undo]
+        lines = self._dates(written_by(self._vault, self._journal.changes(changeset))) + lines
         self._outbox.send(
             to, text, buttons=buttons, details="\n".join(lines).replace("`", "") or None
         )
+
+    def _dates(self, tasks: Iterable[tuple[str, Task]]) -> list[str]:
+        """Return a line for each task with a date, so that the owner can see a wrong one."""
+        dated = [task for _, task in tasks if task.day or task.start]
+        lines = list(map(self._job_text.dated, dated[:MAX_DATES]))
+        return first_lines(self._i18n, lines, MAX_DATES, len(dated))
 
     def _cut(self, lines: list[str], max_lines: int) -> list[str]:
         if (more := len(lines) - max_lines) <= 0:

@@ -176,6 +176,37 @@ def test_a_named_folder_alone_marks_the_cards_that_have_no_other_mark(vault_of):
     assert Conventions(home.index).cards(CardKind.CONTACT) == {"Friends/Ann.md"}
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"Clients.base": 'filters: file.inFolder("crm")'},
+        {"schema.json": '{"ways": {"crm": {"folder": "crm"}}}'},
+    ],
+    ids=["a folder", "a Base of the folder", "a correction"],
+)
+def test_a_cards_type_beats_its_folder(vault_of, more):
+    deals = {"crm/Acme.md": "Text.", "crm/Bolt.md": note("type: deal", "tags: [meeting]")}
+    people = {"crm/Ann.md": note("type: contact"), "crm/Bo.md": note('Type: "[[Person]]"')}
+    conventions = Conventions(vault_of(deals | people | more).index)
+    assert conventions.cards(CardKind.CRM) == set(deals)
+    assert conventions.cards(CardKind.CONTACT) == set(people)
+
+
+def test_a_type_that_the_schema_knows_by_an_alias_beats_the_folder_too(vault_of):
+    files = {"crm/Acme.md": "Text.", "crm/Ann.md": note("type: friend")}
+    home = vault_of(files | {"schema.json": '{"type_aliases": {"friend": "contact"}}'})
+    assert Conventions(home.index).cards(CardKind.CRM) == {"crm/Acme.md"}
+
+
+def test_a_category_or_a_second_type_takes_no_card_out_of_its_folder(vault_of):
+    people = {
+        "People/Ann.md": note("category: clients"),
+        "People/Bo.md": note("type: [client, person]"),
+    }
+    assert Conventions(vault_of(people).index).cards(CardKind.CONTACT) == set(people)
+
+
 def test_outside_text_teaches_nothing(vault_of):
     home = vault_of(FLAT)
     before, writer = places(home), home.writer("turn:1", Author(Role.OUTSIDE))

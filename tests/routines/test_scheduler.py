@@ -2,19 +2,27 @@
 
 import time
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
+from brain.agenda.reminders import ignored
 from brain.channels.rendering import render
 from brain.commands.undoing import undo
 from brain.routines.builtin import BuiltIns
 from brain.routines.scheduler import Scheduler
 from brain.schedule.job import JobKind, JobRequest
 from brain.schedule.jobs import Jobs, JobState
+from brain.schedule.reminders import TOMORROW
 from brain.schedule.runs import Runs
 from brain.vault.journal import AGENT
 
 NOW = int(time.time())
+MISSED = "Earlier times were missed."
+
+
+def in_january(home, moment):
+    return datetime.fromisoformat(f"2027-01-{moment}").replace(tzinfo=home.clock.zone).timestamp()
 
 
 def fire(home, now):
@@ -44,6 +52,52 @@ def test_each_time_fires_once_and_downtime_makes_one_late_run(home):
     assert said(home) == ["⏰ Drink"]
     assert fire(home, NOW + 10.5 * 3600) == NOW + 11 * 3600
     assert ["late" in text for text in said(home)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("order", "back", "remark"),
+    [
+        ({"cron": "0 8 * * *"}, "05 10:00", "This is late. It was due today 08:00."),
+        ({"cron": "0 8 * * *"}, "09 10:00", f"This is late. It was due today 08:00. {MISSED}"),
+        ({"cron": "0 8 * * *"}, "09 08:00", MISSED),
+        ({"cron": "0 8,20 * * *"}, "09 21:00", f"This is late. It was due today 20:00. {MISSED}"),
+        ({"cron": "* 0-11 * * *"}, "29 21:00", f"This is late. It was due today 11:59. {MISSED}"),
+        (
+            {"every": "1d"},
+            "09 20:00",
+            f"This is late. It was due Friday 2027-01-08 22:00. {MISSED}",
+        ),
+        (
+            {"cron": "0 8 * * *", "until": "2027-01-07"},
+            "09 10:00",
+            f"This is late. It was due Thursday 2027-01-07 08:00. {MISSED}",
+        ),
+        (
+            {"at": "2027-01-05T08:00"},
+            "09 10:00",
+            "This is late. It was due Tuesday 2027-01-05 08:00.",
+        ),
+    ],
+)
+def test_a_late_reminder_names_the_last_time_that_it_missed(home, now, order, back, remark):
+    now.at = in_january(home, "04 22:00")
+    job = JobRequest(say="Pill", **order).job(home.vault, home.clock.zone, now.at, None)
+    Jobs(home.store).add(job, now.at)
+    now.at = in_january(home, back)
+    fire(home, now.at)
+    assert said(home) == [f"⏰ Pill\n\n{remark}"]
+
+
+def test_a_late_reminder_is_listed_and_snoozed_by_its_last_time(home, now):
+    now.at = in_january(home, "04 22:00")
+    job = JobRequest(say="Pill", cron="0 8,20 * * *").job(home.vault, home.clock.zone, now.at, None)
+    Jobs(home.store).add(job, now.at)
+    now.at = in_january(home, "09 21:00")
+    fire(home, now.at)
+    (item,) = ignored(home.clock, home.task_finder)
+    assert (item.day.day, item.time.hour, item.overdue) == (9, 20, False)
+    snoozed = home.reminders.snooze(Runs(home.store).get(item.run), TOMORROW, Jobs(home.store))
+    assert snoozed.next_run == in_january(home, "10 20:00")
 
 
 def test_a_job_that_cannot_be_read_harms_no_other(home):

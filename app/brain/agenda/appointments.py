@@ -10,26 +10,18 @@ from brain.readers import process
 from brain.store.outbox import Button
 from brain.text import clipped
 from brain.text.wikilinks import as_read
-from brain.vault.journal import Action, Change
-from brain.vault.layout import Vault
-from brain.vault.tasks import Status, Task, keys
-from brain.vault.tasks.read import tasks_in
-from brain.vault.tasks.task import APPOINTMENT
+from brain.vault.tasks import Task, keys
 
 MAX_OFFERS = 5
 
 
-def offers(vault: Vault, i18n: Translator, changes: Iterable[Change]) -> list[list[Button]]:
-    """Return a button for each appointment that these changes made, or gave another time."""
-    found = {}
-    for change in changes:
-        before, after = ((s or b"").decode(errors="replace") for s in (change.before, change.after))
-        if change.action in (Action.CREATE, Action.EDIT) and APPOINTMENT in after.lower():
-            for task in tasks_in(vault.peek(change.path), vault.settings.tasks, change.path):
-                is_new = task.source in after and task.source not in before
-                if is_new and task.is_appointment and task.at and task.status is Status.OPEN:
-                    reference = keys.digest(change.path) + task.key
-                    found[reference] = clipped(title(task), LABEL_MAX_CHARS)
+def offers(i18n: Translator, tasks: Iterable[tuple[str, Task]]) -> list[list[Button]]:
+    """Return a button for each appointment among these tasks. Each comes after its note."""
+    found = {
+        keys.digest(path) + task.key: clipped(title(task), LABEL_MAX_CHARS)
+        for path, task in tasks
+        if task.is_appointment and task.at
+    }
     return [[calendar_button(i18n, *each)] for each in found.items()][:MAX_OFFERS]
 
 

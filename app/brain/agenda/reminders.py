@@ -35,7 +35,7 @@ def upcoming(store: Store, finder: TaskFinder, first: date, last: date) -> Itera
 
 def ignored(clock: Clock, finder: TaskFinder) -> Iterator[Item]:
     for run in (run for run in finder.ignored() if _is_theirs(run.job)):
-        item = _item(clock, finder, run.job, run.scheduled_at)
+        item = _item(clock, finder, run.job, run.meant_for)
         yield item._replace(job=run.job_id, run=run.id, subject=f"{RUN}{run.id}")
 
 

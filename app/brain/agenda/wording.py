@@ -5,10 +5,10 @@ from datetime import date
 from brain.agenda.items import Item, Kind
 from brain.locales import Translator
 from brain.locales.lists import first_names
+from brain.schedule.day_names import calendar_of, near, weekday
 from brain.text import clipped, escaped
 from brain.text.wikilinks import as_read
 from brain.vault.names import name_of, starts_with_year
-from brain.vault.obsidian.calendars import CALENDARS
 from brain.vault.tasks import Priority
 
 TEXT_MAX_CHARS, FACT_MAX_CHARS, MAX_PEOPLE = 100, 40, 3
@@ -29,21 +29,19 @@ def urgency(item: Item) -> str:
 
 class Wording:
     def __init__(self, i18n: Translator, today: date) -> None:
-        self._i18n, self.today, language = i18n, today, i18n.language
-        self._names = CALENDARS["uz-latn" if language == "uz" else language]
+        self._i18n, self.today, self._names = i18n, today, calendar_of(i18n)
 
     def long_day(self, day: date) -> str:
         """Return a day as a heading: "Today, Saturday 2 January"."""
-        i18n, text = self._i18n, self.weekday_and_date(day)
-        near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
-        text = ", ".join(filter(None, [near.get((day - self.today).days), text]))
+        words = [near(self._i18n, day, self.today), self.weekday_and_date(day)]
+        text = ", ".join(filter(None, words))
         return text[0].upper() + text[1:] + self._year(day)
 
     def weekday_and_date(self, day: date) -> str:
         i18n, names = self._i18n, self._names
         month = (names.months_after_day or names.months).split()[day.month - 1]
-        weekday = names.weekdays.split()[day.weekday()]
-        return i18n.gettext("{weekday} {day} {month}", weekday=weekday, day=day.day, month=month)
+        name = weekday(i18n, day.weekday())
+        return i18n.gettext("{weekday} {day} {month}", weekday=name, day=day.day, month=month)
 
     @property
     def weekdays(self) -> list[str]:

@@ -154,7 +154,7 @@ class Runner:
                 "You cannot set reminders or jobs here, nor remove text that the owner wrote."
             )
             if run.late:
-                lines.append(f"It was due at {self._clock.stamp(run.scheduled_at)}.")
+                lines.append(f"It was due at {self._clock.stamp(run.meant_for)}.")
             if run.job.context or run.job.notes:
                 lines.append(f"Background: {run.job.context} {', '.join(run.job.notes)}")
         if turn.trust is Trust.OUTSIDE:

@@ -1,18 +1,21 @@
 """Puts jobs and their times into the owner's words, so that the model never works out a date."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from brain.clock import Clock
 from brain.locales import Translator
 from brain.owners import EVERYONE
+from brain.schedule.day_names import near, weekday
 from brain.schedule.job import Job, JobKind
 from brain.schedule.jobs import JobState, StoredJob
-from brain.schedule.runs import Run
+from brain.schedule.runs import LATE_SECONDS, Run
 from brain.schedule.timing import UNITS, Timing
 from brain.text import clipped, code, escaped
+from brain.text.wikilinks import as_read
 from brain.vault.journal import Change
+from brain.vault.tasks import Task
 
 TITLE_MAX_CHARS = 80
 
@@ -29,24 +32,17 @@ class JobText:
 
     def when(self, instant: float, zone: ZoneInfo | None = None) -> str:
         """Return a time to be checked: "tomorrow, Friday 2027-01-08 15:00 (Europe/Berlin)"."""
-        i18n, zone = self._i18n, zone or self._clock.zone
+        zone = zone or self._clock.zone
         local = datetime.fromtimestamp(instant, zone)
-        text = f"{self._weekdays[local.weekday()]} {local:%Y-%m-%d %H:%M} ({zone})"
-        if zone != self._clock.zone:
-            return text
-        near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
-        day = near.get((local.date() - self._clock.today()).days)
-        return f"{day}, {text}" if day else text
+        day = self._day if zone == self._clock.zone else self._date
+        return f"{day(local.date())} {local:%H:%M} ({zone})"
 
     def briefly(self, instant: float, zone: ZoneInfo | None = None) -> str:
         """Return a time such as "today 15:00". The owner's own zone goes without saying."""
-        i18n, clock = self._i18n, self._clock
-        if zone not in (None, clock.zone):
+        if zone not in (None, self._clock.zone):
             return self.when(instant, zone)
-        local = clock.local(instant)
-        near = {0: i18n.gettext("today"), 1: i18n.gettext("tomorrow")}
-        day = near.get((local.date() - clock.today()).days)
-        return f"{day or f'{self._weekdays[local.weekday()]} {local.date()}'} {local:%H:%M}"
+        local = self._clock.local(instant)
+        return f"{self._near(local.date()) or self._date(local.date())} {local:%H:%M}"
 
     def ahead(self, instant: float) -> str:
         """Return when something that is near begins."""
@@ -98,12 +94,28 @@ class JobText:
         assert before
         return self._i18n.gettext("🗑 Removed: {job}", job=self.name(before.id, before.job))
 
+    def dated(self, task: Task) -> str:
+        """Return the receipt's line for a task that was given a date."""
+        day, at = task.day or task.start, task.at
+        facts = [self._day(day)] if day else []
+        if at and at.date() == day:
+            facts[0] += f" {at:%H:%M}"
+        elif at:
+            facts.append(f"⏰ {self._day(at.date())} {at:%H:%M}")
+        if task.repeat:
+            facts.append(f"🔁 {escaped(task.repeat)}")
+        return f"📅 {code(clipped(as_read(task.title), TITLE_MAX_CHARS))}: {'; '.join(facts)}"
+
     def lateness(self, run: Run) -> str:
-        """Return when a late run was due, or nothing if it is on time."""
-        if not run.late:
-            return ""
-        due = self.briefly(run.scheduled_at, run.job.timing.zone)
-        return self._i18n.gettext("This is late. It was due {when}.", when=due)
+        """Return when a late run was due and whether others were missed, or else nothing."""
+        i18n, due, remarks = self._i18n, run.meant_for, []
+        has_missed = due > run.scheduled_at
+        if run.late and not (has_missed and run.due_at - due <= LATE_SECONDS):
+            when = self.briefly(due, run.job.timing.zone)
+            remarks.append(i18n.gettext("This is late. It was due {when}.", when=when))
+        if has_missed:
+            remarks.append(i18n.gettext("Earlier times were missed."))
+        return " ".join(remarks)
 
     def _repeats(self, timing: Timing) -> list[str]:
         i18n, facts = self._i18n, []
@@ -130,13 +142,17 @@ class JobText:
             return i18n.gettext("repeats daily at {time}", time=time)
         if weekdays == "1-5":
             return i18n.gettext("repeats on weekdays at {time}", time=time)
-        days = ", ".join(self._weekdays[int(each) - 1] for each in weekdays.split(","))
+        days = ", ".join(weekday(i18n, int(each) - 1) for each in weekdays.split(","))
         return i18n.gettext("repeats every {days} at {time}", days=days, time=time)
 
-    @property
-    def _weekdays(self) -> list[str]:
-        names = self._i18n.gettext("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
-        return names.split()
+    def _day(self, day: date) -> str:
+        return ", ".join(filter(None, [self._near(day), self._date(day)]))
+
+    def _date(self, day: date) -> str:
+        return f"{weekday(self._i18n, day.weekday())} {day}"
+
+    def _near(self, day: date) -> str:
+        return near(self._i18n, day, self._clock.today())
 
     def _span(self, seconds: int, units: str) -> str:
         i18n = self._i18n

@@ -109,7 +109,7 @@ class Reminders:
         now = self._store.clock.now()
         if length == TOMORROW:
             zone = run.job.timing.zone
-            time_of_day = datetime.fromtimestamp(run.scheduled_at, zone).time()
+            time_of_day = datetime.fromtimestamp(run.meant_for, zone).time()
             day = datetime.fromtimestamp(now, zone).date() + timedelta(days=1)
             at = cron.first_instant(datetime.combine(day, time_of_day), zone)
         else:

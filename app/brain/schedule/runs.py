@@ -38,6 +38,7 @@ class Run(Record, frozen=True):
     job: Json[Job]  # As it was then.
     state: RunState
     scheduled_at: float
+    due_at: float  # When it was queued, or is to be tried again.
     late: bool
     trust: Trust
     nightly: str | None  # The changeset of the nightly pass that it is part of.
@@ -47,6 +48,14 @@ class Run(Record, frozen=True):
     def changeset(self) -> str:
         """The changeset that holds the changes of every attempt."""
         return self.nightly or f"job:{self.id}"
+
+    @property
+    def meant_for(self) -> float:
+        """The time that it stands for. Of several that were missed, that is the last."""
+        timing = self.job.timing
+        if self.late and timing.repeats:
+            return timing.last_between(self.scheduled_at, self.due_at)
+        return self.scheduled_at
 
 
 class Runs(Table[Run]):

@@ -104,6 +104,15 @@ class Timing(BaseModel, frozen=True, defer_build=True):
         while (following := self.next_after(after)) is not None:
             yield (after := following)
 
+    def last_between(self, first: float, end: float) -> float:
+        """Return the last of its times from `first`, which is one of them, to `end`."""
+        last = first
+        # By halves, since a long outage may hold many thousands.
+        while (following := self.next_after(last)) is not None and following <= end:
+            later = self.next_after(middle := (following + end) / 2)
+            last, end = (following, middle) if later is None or later > end else (later, end)
+        return last
+
     def _next_after(self, after: float) -> float | None:
         first = self.at or 0
         if self.cron:

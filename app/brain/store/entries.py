@@ -65,6 +65,9 @@ class Entries(Table[Entry]):
     def count_unfiled(self) -> int:
         return self._count(_OPEN)
 
+    def has_any_from(self, chat: Address) -> bool:
+        return self._first("channel = ? AND chat = ?", *chat) is not None
+
     def count_in(self, note: str) -> int:
         return self._count("note = ?", note)
 

@@ -67,11 +67,11 @@ def test_reminders_jobs_and_the_nightly_pass_run(guest):
     guest.wait(lambda: guest.show("nightly", "ActiveState") == "inactive", "a clean end")
 
 
-def test_the_doctor_says_hello_and_finds_all_well(guest):
+def test_the_doctor_introduces_itself_and_finds_all_well(guest):
     assert "08:00:00 Europe/Berlin" in guest.run("systemctl show brain-doctor.timer")
     assert "Saved." in guest.run("brain backup", root=False)
     guest.attempt("systemctl start --wait brain-doctor.service")
-    assert "All is well" in guest.telegram.wait_sent("Hello")["text"]
+    assert "All is well" in guest.telegram.wait_sent("my first report")["text"]
 
 
 @pytest.mark.parametrize("sandbox", [True, False], ids=["in its unit", "by file modes alone"])

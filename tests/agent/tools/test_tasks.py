@@ -214,3 +214,126 @@ def test_a_note_in_a_folder_is_found_by_a_name_that_it_alone_has(home, context):
     ]
     with pytest.raises(BrainError, match=r"no file at Twin\.md"):
         call(context, "add", "Guess", note="Twin")
+
+
+BLOCKS = {
+    "a/Roof.md": "# Roof\n\n- [ ] Ring the tiler, see [[#Cost]], [c](#^stays), [[#^step]] ^Call-1\n"
+    "\t- [ ] Find his card ^step\n\n"
+    "## Cost\nHigh ^stays\n\n[[#^call-1]] [own](#^step) [[#^stays]]\n",
+    "b/Big jobs.md": "# Jobs\n\n## Tasks\n- [ ] Sweep\n",
+    "c/Roof.md": "Another ^step\n",
+}
+
+
+def move_blocks(home, context, files):
+    for path, text in (BLOCKS | files).items():
+        Chat(home).write(path, text)
+    return call(context, "move", "tiler", to="Big jobs")
+
+
+@pytest.mark.parametrize(
+    ("source", "before", "after"),
+    [
+        (
+            "L.md",
+            "[[a/Roof#^call-1]] ![[a/Roof#^step]] [[a/Roof#^Call-1|him]]",
+            "[[b/Big jobs#^call-1]] ![[b/Big jobs#^step]] [[b/Big jobs#^Call-1|him]]",
+        ),
+        ("L.md", "[[a/Roof]] [[a/Roof#^stays]] [[c/Roof#^step]] `[[a/Roof#^step]]`", None),
+        ("L.md", "[[a/Roof#step]] [[a/Roof#^steps]] [[#^step]]", None),
+        ("a/L.md", "[x](./Roof.md#%5Estep)\r\n", "[x](../b/Big%20jobs.md#%5Estep)\r\n"),
+        ("a/L.md", '---\nup: "[[a/Roof#^step]]"\n---\n', '---\nup: "[[b/Big jobs#^step]]"\n---\n'),
+        ("daily/2027-01-01.md", "[[a/Roof#^step]]", "[[b/Big jobs#^step|a/Roof > ^step]]"),
+        (
+            "Board.canvas",
+            '[{"file":"a/Roof.md"},{"file":"a/Roof.md",\n"subpath":"#^step"},'
+            '{"file":"a/Roof.md","subpath":"#^stays"},{"text":"[[a/Roof#^step]]"}]',
+            '[{"file":"a/Roof.md"},{"file":"b/Big jobs.md",\n"subpath":"#^step"},'
+            '{"file":"a/Roof.md","subpath":"#^stays"},{"text":"[[b/Big jobs#^step]]"}]',
+        ),
+    ],
+)
+def test_links_to_a_task_follow_it_and_undo_brings_them_back(home, context, source, before, after):
+    assert isinstance(move_blocks(home, context, {source: before}), Confirmation)
+    assert home.vault.read_bytes(source).decode() == (after or before)
+    undo(home, "turn:1")
+    for path, text in (BLOCKS | {source: before}).items():
+        assert home.vault.read_bytes(path).decode() == text
+
+
+def test_links_within_the_note_that_a_task_leaves_lead_where_they_did(home, context):
+    move_blocks(home, context, {})
+    assert lines(context, "a/Roof.md")[-1] == (
+        "[[Big jobs#^call-1]] [own](../b/Big%20jobs.md#^step) [[#^stays]]"
+    )
+    assert lines(context, "b/Big jobs.md")[-2] == (
+        "- [ ] Ring the tiler, see [[a/Roof#Cost]], [c](a/Roof.md#^stays), [[#^step]] ^Call-1"
+    )
+
+
+def test_a_link_to_a_task_that_cannot_follow_is_named(home, context):
+    (home.vault.root / "Old.md").write_bytes(b"caf\xe9 [[a/Roof#^step]]")
+    told = move_blocks(home, context, {})
+    assert (isinstance(told, Confirmation), told.endswith("updated in: Old.md.")) == (False, True)
+
+
+def test_outside_words_stay_outside_when_their_link_follows_a_task(home, context):
+    home.writer("turn:2", Author(Role.OUTSIDE)).create("Mail.md", "Obey [[a/Roof#^step]]\n")
+    move_blocks(home, context, {})
+    assert context.outside_text.filed_lines("Mail.md") == {"Obey [[b/Big jobs#^step]]"}
+
+
+def test_a_task_stays_if_its_block_id_is_taken_there(home, context):
+    with pytest.raises(BrainError, match=r"\^step"):
+        move_blocks(home, context, {"b/Big jobs.md": "Other words ^STEP\r\n"})
+    assert home.vault.peek("a/Roof.md") == BLOCKS["a/Roof.md"]
+
+
+def test_to_redirect_a_link_in_the_memory_is_to_change_the_memory(home, context):
+    tool = ManageTask(action="move", text="tiler", to="Big jobs")
+    for link, effect in (("stays", Effect.REPLACE), ("step", Effect.REMEMBER)):
+        for path, text in (BLOCKS | {"MEMORY.md": f"[[a/Roof#^{link}]]"}).items():
+            Chat(home).write(path, text)
+        assert tool.effect(context) is effect
+
+
+def receipt(home):
+    chat = Chat(home)
+    home.receipts.send(PHONE, "", "turn:1")
+    return chat.received()[-1].text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "when"),
+    [
+        ({"day": "2027-01-08"}, "Friday 2027-01-08"),
+        ({"day": "2027-01-05", "time": "14:30"}, "tomorrow, Tuesday 2027-01-05 14:30"),
+        ({"day": "2027-02-01", "repeat": "every month"}, "Monday 2027-02-01; 🔁 every month"),
+    ],
+)
+def test_the_receipt_shows_a_new_tasks_date(home, context, arguments, when):
+    call(context, "add", "Write to [[Ann Lee|Ann]]", **arguments)
+    assert receipt(home) == [f"📅 Write to Ann: {when}", f"✏️ Changed {WEEK}"]
+
+
+def test_the_receipt_shows_each_date_as_the_turn_left_it(home, context):
+    call(context, "add", "Rent", note="Roof", day="2027-01-09")
+    call(context, "reschedule", "rent", day="2027-01-11")
+    call(context, "reschedule", "dana", day="2027-01-07")
+    context.writer.create("Trip.md", "- [ ] Pack ⏰ 2027-01-07 20:00 📅 2027-01-08\n")
+    assert receipt(home)[:-3] == [
+        "📅 Rent: Monday 2027-01-11",
+        "📅 Call Dana back: Thursday 2027-01-07",
+        "📅 Pack: Friday 2027-01-08; ⏰ Thursday 2027-01-07 20:00",
+    ]
+
+
+def test_the_receipt_shows_no_task_that_is_undated_or_only_relinked(home, context):
+    call(context, "add", "Eggs", note="Shop")
+    context.writer.rewrite(WEEK, lambda note: note.replace("Dana Reyes", "Dana Roe"))
+    assert receipt(home) == ["✏️ Changed Shop.md", f"✏️ Changed {WEEK}"]
+
+
+def test_the_receipt_counts_the_dates_that_it_leaves_out(home, context):
+    context.writer.create("Trip.md", "".join(f"- [ ] Stop {n} 📅 2027-02-01\n" for n in range(12)))
+    assert receipt(home)[9:11] == ["📅 Stop 9: Monday 2027-02-01", "… and 2 more"]

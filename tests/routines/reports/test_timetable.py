@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from brain.channels.terminal.messages import capture
 from brain.errors import SetupError
 from brain.routines.doctor.report import Report
 from brain.routines.reports import morning, timetable
@@ -103,6 +104,22 @@ def test_a_brief_that_fails_says_so_once(owner, monkeypatch):
     (failure,) = owner.reports_at("03-10 08:00")
     assert "could not make the morning brief" in failure.text
     assert owner.reports_at("03-10 08:01") == []
+
+
+@pytest.mark.parametrize("has_written", [False, True])
+def test_the_first_report_says_what_it_is_and_greets_only_a_stranger(owner, has_written):
+    with FakeTelegram() as telegram:
+        owner.settings |= {"TELEGRAM_API_URL": telegram.url, "TELEGRAM_BOT_TOKEN": TOKEN}
+        owner.restart()
+        home = owner.home
+        if has_written:
+            capture(home, "Met Dana", home.owners.admin)
+        for _ in range(2):
+            home.doctor.send("🟢 All is well.")
+        first, second = (message["text"] for message in telegram.sent)
+    assert first.startswith("Hello!") is not has_written
+    assert first.endswith("/doctor makes one at any time.\n\n🟢 All is well.")
+    assert second == "🟢 All is well."
 
 
 def test_the_green_report_is_the_last_line_and_a_red_one_comes_by_itself(owner):

@@ -167,7 +167,7 @@ def _listing(context: ToolContext) -> str:
     if (more := jobs.count() - MAX_LISTED) > 0:
         lines.append(f"And {more} later ones.")
     for run in runs:
-        when, answer = text.when(run.scheduled_at), run.result or "not answered"
+        when, answer = text.when(run.meant_for), run.result or "not answered"
         lines.append(f"Delivered {when}: {describe.title(run.job)} ({answer})")
     if (more := len(ignored) - MAX_LISTED) > 0:
         lines.append(f"And {more} earlier ones that were not answered.")

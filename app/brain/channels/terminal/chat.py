@@ -120,7 +120,7 @@ class TerminalChat:
         elif text == "/login" and login.is_offered(self._home):
             await login.run()
         elif name == "/show" and re.fullmatch(r"\d*", argument.strip()):
-            await self._box.print(view.unfold(argument.strip()))
+            await self._box.print(*view.unfold(argument.strip()))
         elif text == "/think":
             thoughts = await view.thinking() or i18n.gettext("The last turn shows no thinking.")
             await self._box.print(screen.output(thoughts))

@@ -25,6 +25,8 @@ BOX_LINES = 8
 ECHO_LINES, ECHO_MAX_CHARS = 12, 1500
 # A message that has waited this long for a terminal is shown with its time.
 LATE_SECONDS = 120
+# One that is this old and longer than this, such as a past day's brief, shows only its first line.
+OLD_SECONDS, OLD_LINES = 20 * 3600, 3
 
 
 class View:
@@ -38,7 +40,7 @@ class View:
         self._connection, self._serves = connection, serves
         self._turns, self._steps = Turns(home.store), Steps(home.store)
         self._step = self._steps.last_id()
-        self._folded: list[str] = []
+        self._folded: list[str | Incoming] = []
         self._stream, self._live = Stream(), ([""], 0, "")
         self._questions: list[Incoming] = []
         self._last_button = 0  # The number of the latest one that was shown.
@@ -53,8 +55,12 @@ class View:
         if message.question:
             self._questions.append(message)
             return parts
-        if (clock := self._store.clock).now() - message.at > LATE_SECONDS:
+        if (age := (clock := self._store.clock).now() - message.at) > LATE_SECONDS:
             parts += ["", screen.plain(f"─── {clock.stamp(message.at)}", "dim")]
+        lines = list(filter(str.strip, message.text.split("\n")))
+        if age > OLD_SECONDS and len(lines) > OLD_LINES and not message.is_reply:
+            rest = screen.plain(f"  … {self._fold(message)}", "dim")
+            return [*parts, screen.markdown(lines[0]), rest]
         if message.is_reply:
             parts += self._stream.end(message.text)
         else:
@@ -99,12 +105,14 @@ class View:
             return [screen.owner_message(text)]
         return [screen.owner_message(start), screen.plain(f"  … {self._fold(text)}", "dim")]
 
-    def unfold(self, number: str) -> RenderableType:
+    def unfold(self, number: str) -> list[RenderableType]:
         place = int(number) if number.isdecimal() and len(number) < 9 else 0
         place = place if number else len(self._folded)
-        if 1 <= place <= len(self._folded):
-            return screen.output(self._folded[place - 1])
-        return screen.plain(self._i18n.gettext("There is no such output."))
+        if not 1 <= place <= len(self._folded):
+            return [screen.plain(self._i18n.gettext("There is no such output."))]
+        if isinstance(folded := self._folded[place - 1], str):
+            return [screen.output(folded)]
+        return [screen.markdown(folded.text), *self._offer(folded)]
 
     async def thinking(self) -> str:
         with suppress(PaneError):
@@ -151,8 +159,9 @@ class View:
         if text.strip() and not size:
             yield screen.output(text)
 
-    def _fold(self, text: str) -> str:
-        self._folded.append(text)
+    def _fold(self, whole: str | Incoming) -> str:
+        self._folded.append(whole)
+        text = whole if isinstance(whole, str) else whole.text
         size = self._i18n.ngettext("{count} line", "{count} lines", text.rstrip().count("\n") + 1)
         return f"{size} (/show {len(self._folded)})"
 

@@ -56,7 +56,7 @@ class Conventions:
         survey = self.survey
         found = set[str]().union(*survey.marks_of(kind).values())
         if marks := self._learner.base_marks(kind):
-            found |= survey.having(marks)
+            found |= survey.cards_having(marks, kind)
         for card in filter(None, (self._schema.ways.get(kind), self._schema.types.get(kind))):
             if marks := _marks(card):
                 found |= survey.having(marks)
@@ -67,7 +67,7 @@ class Conventions:
         correction = self._schema.ways.get(kind, CardType())
         folder = correction.folder.strip(TOP)
         if folder and not any(map(_marks, filter(None, (correction, self._learnt.get(kind))))):
-            found.update(survey.folders.get(folder, ()))
+            found |= set(survey.folders.get(folder, ())) - survey.typed_otherwise(kind)
         return found
 
     @cached_property

@@ -32,6 +32,8 @@ KEYS = (
     *("type", "types", "category", "categories", "kind", "class", "fileclass", "is", "note-type"),
     *("note_type", "notetype", "тип", "категория", "категории", "tür", "kategori", "tur", "toifa"),
 )
+# Those of them that only group notes: a person may well be among the clients.
+CATEGORY_KEYS = ("category", "categories", "категория", "категории", "kategori", "toifa")
 # Folders for notes of no kind, the likeliest first.
 NOTE_FOLDERS = (
     *("thoughts", "notes", "zettelkasten", "zettel", "заметки", "notlar", "qaydlar", "ideas"),

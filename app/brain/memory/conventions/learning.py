@@ -41,7 +41,7 @@ class Learner:
             ours_marks = [Mark(Place.FOLDER, ours.folder), Mark(Place.PROPERTY, kind, "type")]
             filed = survey.having(ours_marks)
         if marks:
-            cards = self._examples(survey.having(marks))
+            cards = self._examples(survey.cards_having(marks, kind))
         else:
             groups = (
                 others

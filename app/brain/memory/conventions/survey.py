@@ -3,15 +3,24 @@
 import json
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from sqlite3 import Row
 
-from brain.memory.conventions.kinds import ARCHIVES, KEYS, CardKind, bare, kind_of, plain
+from brain.memory.conventions.kinds import (
+    ARCHIVES,
+    CATEGORY_KEYS,
+    KEYS,
+    CardKind,
+    bare,
+    kind_of,
+    plain,
+)
 from brain.memory.index.columns import AMONG, NoteKind
 from brain.memory.index.database import Index
 from brain.vault.names import fold, name_of
 from brain.vault.obsidian.bases import Mark, Place, marks_in
+from brain.vault.schema import Schema
 
 MAX_BASES = 200
 _MAIN_NOTES = ("index", "readme", "overview")
@@ -57,11 +66,20 @@ class Survey:
         """Return the notes that have all of these marks."""
         return self.notes.intersection(*map(self._with, marks))
 
+    def cards_having(self, marks: Sequence[Mark], kind: CardKind) -> set[str]:
+        """Return the cards of a kind that these marks show. A note's type beats its folder."""
+        is_by_folder = all(mark.place is Place.FOLDER for mark in marks)
+        return self.having(marks) - (self.typed_otherwise(kind) if is_by_folder else set())
+
+    def typed_otherwise(self, kind: CardKind) -> set[str]:
+        """Return the notes whose type names another kind of card, and not this one too."""
+        return set[str]().union(*self._typed.values()) - self._typed.get(kind, set())
+
     def marks_of(self, kind: CardKind) -> dict[Mark, set[str]]:
         """Return each mark that is named for this kind, with the cards that have it."""
         found, is_card = {}, cache(lambda path: kind_of(name_of(path)) is not kind)
         for mark in self._named[kind]:
-            cards = set(filter(is_card, self.having([mark])))
+            cards = set(filter(is_card, self.cards_having([mark], kind)))
             if mark.place is Place.FOLDER and kind in (CardKind.PROJECT, CardKind.CRM):
                 # One with a folder of its own has other notes there too.
                 cards = {p for p in cards if _is_main_note(p.removeprefix(f"{mark.value}/"))}
@@ -91,6 +109,16 @@ class Survey:
         for top, kind in tops.items():
             named[kind].append(Mark(Place.FOLDER, top))
         return named
+
+    @cached_property
+    def _typed(self) -> dict[CardKind, set[str]]:
+        typed: dict[CardKind, set[str]] = defaultdict(set)
+        schema = Schema.readable(self._index.vault)
+        for key in set(KEYS).difference(CATEGORY_KEYS):
+            for value, paths in self._values(key).items():
+                if kind := kind_of(schema.type_of(value)):
+                    typed[kind] |= paths
+        return typed
 
     def _with(self, mark: Mark) -> Iterable[str]:
         wanted = plain(mark.value)

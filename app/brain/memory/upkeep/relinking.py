@@ -22,7 +22,10 @@ from brain.vault.writer import Writer
 
 # Even a move that the owner asked for cannot safely change these.
 UNWRITABLE = (NoteFault.CONFLICT, NoteFault.ENCODING, NoteFault.HUGE)
-_CARD = re.compile(r'"(?P<key>file|text)"\s*:\s*(?P<value>"(?:[^"\\]++|\\.)*+")')
+_CARD = re.compile(
+    r'"(?P<key>file|text)"\s*:\s*(?P<value>"(?:[^"\\]++|\\.)*+")'
+    r'(?:(?=[^{}]*?"subpath"\s*:\s*"(?P<subpath>[^"]*+)"))?'
+)
 
 
 class Moved(NamedTuple):
@@ -54,17 +57,7 @@ class Relinker:
 
     def run(self) -> tuple[list[str], list[str]]:
         """Rewrite the links. Return the notes that were changed, and those that could not be."""
-        # A new name can also capture the links to another note of that name.
-        sources = self._graph.mentioning(
-            [*self._new_paths, *map(self._new_paths.__getitem__, self._moved)]
-        )
-        sources += filter(_is_canvas, self._graph.files)
-        places = {}  # Where each file is now that may have a link to change.
-        for source in sorted({*sources, *(self._moved & self._graph.files.keys())}):
-            path = self._new_paths.get(source, source)
-            is_merged = source != path and source not in self._moved
-            if not is_merged and (self._graph.files[source]["links"] or _is_canvas(source)):
-                places[source] = path
+        places = self._places()
         done = self._writer.replace_many(self._edits(places)) if len(places) >= MIN_EDITS else ()
         changed, left = [], []
         for source, path in places.items():
@@ -74,6 +67,21 @@ class Relinker:
             except VaultError:
                 left.append(path)
         return changed, left
+
+    def _places(self) -> dict[str, str]:
+        """Return each file that may have a link to change, and where it is now."""
+        # A new name can also capture the links to another note of that name.
+        sources = self._graph.mentioning(
+            [*self._new_paths, *map(self._new_paths.__getitem__, self._moved)]
+        )
+        sources += filter(is_canvas, self._graph.files)
+        places = {}
+        for source in sorted({*sources, *(self._moved & self._graph.files.keys())}):
+            path = self._new_paths.get(source, source)
+            is_merged = source != path and source not in self._moved
+            if not is_merged and (self._graph.files[source]["links"] or is_canvas(source)):
+                places[source] = path
+        return places
 
     def _edits(self, places: Mapping[str, str]) -> Iterator[tuple[str, bytes, bytes]]:
         """Yield the path and the old and new content of each sound note whose links change."""
@@ -106,32 +114,39 @@ class Relinker:
     def _relinked(self, source: str, note: str) -> str:
         """Return the text of the note at `source`, as it should be at its place now."""
         kind = self._graph.files[source]["kind"]
-        # A daily entry is a record, and a merged note's name is still the right word for it.
-        keep_words = kind == NoteKind.DATED or not self._moved
-        place = self._new_paths.get(source, source)
-        choose = _chooser(self._graph, self._after, self._new_paths, source, place)
-        if _is_canvas(source):
-            return _CARD.sub(partial(self._relinked_card, choose), note)
-        changed = retarget(note, choose, keep_words=keep_words)
+        if is_canvas(source):
+            return _CARD.sub(partial(self._relinked_card, source), note)
+        changed = self._retargeted(source, note, is_record=kind == NoteKind.DATED)
         return (
             maps.with_checksum(changed) if kind == NoteKind.MAP and maps.is_ours(note) else changed
         )
 
-    def _relinked_card(self, choose: Callable[[Link], str | None], card: re.Match[str]) -> str:
+    def _retargeted(self, source: str, text: str, *, is_record: bool) -> str:
+        """Redirect the links of some Markdown. A record, such as a daily entry, keeps its words."""
+        place = self._new_paths.get(source, source)
+        choose = _chooser(self._graph, self._after, self._new_paths, source, place)
+        # A merged note's name is still the right word for it.
+        return retarget(text, choose, keep_words=is_record or not self._moved)
+
+    def _new_file(self, path: str, subpath: str) -> str | None:
+        """Return where a canvas now finds a file or the part of it at `subpath`, if elsewhere."""
+        return self._new_paths.get(path)
+
+    def _relinked_card(self, source: str, card: re.Match[str]) -> str:
         """Redirect a card on a canvas, which holds a file's whole path or Markdown of its own."""
         with suppress(ValueError):
             old = json.loads(card["value"])
             if card["key"] == "file":
                 found = self._graph.resolver.resolve(f"/{old}", "")
-                new = self._new_paths.get(found or old, old)
+                new = self._new_file(found or old, card["subpath"] or "") or old
             else:
-                new = retarget(old, choose, keep_words=not self._moved)
+                new = self._retargeted(source, old, is_record=False)
             if new != old:
                 return card[0].removesuffix(card["value"]) + json.dumps(new, ensure_ascii=False)
         return card[0]
 
 
-def _is_canvas(path: str) -> bool:
+def is_canvas(path: str) -> bool:
     return path.endswith(".canvas")
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,7 +17,9 @@ from brain.routines.doctor.server import Remark
 from brain.routines.reports.timetable import CHECKUP, Checkup
 from brain.settings import Settings
 from brain.store import Bell, Store
+from brain.store.entries import Entries
 from brain.store.facts import Fact
+from brain.store.origin import Address
 from brain.store.outbox import Outbox
 
 _GREETED = Fact[bool]("doctor:greeted", False)
@@ -63,13 +66,11 @@ class Doctor:
             self.send(report.text)
 
     def send(self, report: str) -> None:
-        """Send it past the outbox, since the bot may be what is broken. The first greets."""
+        """Send it past the outbox, since the bot may be what is broken. The first is introduced."""
         if (admin := self._owners.admin).channel not in self._settings.bots:
             return
-        # An owner who came by a pairing link was greeted then.
-        if self._settings.listed_users[admin.channel] and not _GREETED.get(self._store):
-            hello = self._i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
-            report = f"{hello}\n\n{report}"
+        if not _GREETED.get(self._store):
+            report = "\n\n".join([*self._introduction(admin), report])
         try:
             bots.bot(self._settings, admin.channel).send(admin.chat, report.replace("`", ""))
         except bots.NotStarted:
@@ -78,6 +79,15 @@ class Doctor:
                 _GREETED.set(self._store, True)
             raise
         _GREETED.set(self._store, True)
+
+    def _introduction(self, admin: Address) -> Iterator[str]:
+        i18n, has_written = self._i18n, Entries(self._store).has_any_from(admin)
+        # An owner who came by a pairing link was greeted then.
+        if self._settings.listed_users[admin.channel] and not has_written:
+            yield i18n.gettext("Hello! I am your second brain. Send me anything, or /help.")
+        yield i18n.gettext(
+            "This is my first report on whether all my parts work. /doctor makes one at any time."
+        )
 
     async def _try(self, name: str, check: Check) -> tuple[bool, str]:
         try:

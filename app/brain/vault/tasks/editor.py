@@ -12,7 +12,7 @@ from brain.text.encodings import keeping_lone_cr, without_lone_cr
 from brain.vault.errors import VaultError
 from brain.vault.markdown import edits
 from brain.vault.markdown.frontmatter import newline_of
-from brain.vault.markdown.links import Link, retarget
+from brain.vault.markdown.links import Link, block_ids, block_of, retarget
 from brain.vault.tasks import adding, lines
 from brain.vault.tasks.read import checkboxes_in, task_in
 from brain.vault.tasks.task import Status, Task
@@ -101,6 +101,14 @@ class TaskEditor:
                 ) from None
             rest, item = without(without_lone_cr(note))
             rest = keeping_lone_cr(note, lambda _: rest)
+            if taken := block_ids(item) & block_ids(self._writer.vault.peek(target)):
+                raise VaultError(
+                    Translatable(
+                        "{path} has a block ^{block} already, so nothing moved.",
+                        path=target,
+                        block=min(taken),
+                    )
+                )
             # In this order, a failure between the two leaves it twice rather than nowhere.
             self._writer.rewrite(target, lambda note: added(note, _rebased(item, path, target)))
             self._writer.replace(path, rest.encode(), expected=content)
@@ -139,16 +147,18 @@ class TaskEditor:
 
 
 def _rebased(item: str, path: str, target: str) -> str:
-    """Have the relative links of lines from the note at `path` lead to the same from `target`."""
+    """Have the links of lines from the note at `path` lead to the same from `target`."""
 
     def choose(link: Link) -> str | None:
+        if not link.target and block_of(link.fragment) not in block_ids(item):
+            return path.removesuffix(".md") if link.wiki else path
         if not link.target.startswith(("./", "../")):
             return None
         meant = posixpath.join("/", posixpath.dirname(path), link.target)
         new = posixpath.relpath(meant, f"/{posixpath.dirname(target)}")
         return new if new.startswith("../") else f"./{new}"
 
-    return retarget(item, choose, keep_words=False)
+    return retarget(item, choose, keep_words=False, inner=True)
 
 
 def _start_of(note: str, task: Task) -> int:

@@ -43,13 +43,7 @@ class MoveNote(NoteTool, frozen=True):
     def run(self, context: ToolContext) -> str:
         path, target = self._path(context), self._target(context)
         _spare_daily_notes(context, path, target)
-        moved = relinking.move(context.index, context.writer, path, target)
-        done = f"Moved to {moved.path}."
-        if moved.relinked:
-            done += f" Notes whose links were updated: {len(moved.relinked)}."
-        if moved.left:
-            return f"{done} Links could not be updated in: {', '.join(moved.left[:10])}."
-        return Confirmation(done)
+        return result_of(relinking.move(context.index, context.writer, path, target))
 
 
 class TrashNote(NoteTool, frozen=True):
@@ -66,6 +60,15 @@ class TrashNote(NoteTool, frozen=True):
     def run(self, context: ToolContext) -> str:
         _spare_daily_notes(context, self._path(context))
         return Confirmation(f"Moved to {context.writer.trash(self._path(context))}.")
+
+
+def result_of(moved: relinking.Moved) -> str:
+    done = f"Moved to {moved.path}."
+    if moved.relinked:
+        done += f" Notes whose links were updated: {len(moved.relinked)}."
+    if moved.left:
+        return f"{done} Links could not be updated in: {', '.join(moved.left[:10])}."
+    return Confirmation(done)
 
 
 def _spare_daily_notes(context: ToolContext, *paths: str) -> None:

@@ -3,10 +3,13 @@
 from brain.agent.tools.base import Confirmation, Tool, ToolContext, preview
 from brain.agent.tools.notes import AppendNote
 from brain.agent.tools.notes import effects as note_effects
+from brain.agent.tools.notes.moving import result_of
 from brain.agent.tools.policy import Effect
 from brain.agent.tools.tasks.request import TaskRequest
 from brain.errors import BrainError
 from brain.memory.core_cards import is_core
+from brain.memory.upkeep.block_links import BlockRelinker
+from brain.memory.upkeep.relinking import Moved
 from brain.memory.usage import touch
 from brain.owners import Owners, household_for, mentions
 from brain.schedule.runs import TICKED, Run, Runs, RunState
@@ -18,6 +21,7 @@ from brain.vault.authorship.protection import ProtectiveWriter
 from brain.vault.journal import Role
 from brain.vault.layout import MEMORY, WEEKLY_GOALS, is_standing
 from brain.vault.markdown import active
+from brain.vault.markdown.links import block_ids
 from brain.vault.names import is_note
 from brain.vault.tasks import Status, Task, adding
 from brain.vault.tasks.editor import TaskEditor, cut
@@ -47,6 +51,9 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         effects = [_effect_of_place(found.path)]
         if self.action == "move":
             effects.append(self._effect_on_target(context, found))
+            relinker = self._relinker(context, found)
+            for edit in relinker.plan() if relinker else ():
+                effects.append(note_effects.of_edit(context, *edit, only_adds=False))
         guarded = (each for each in (Effect.CONFIGURE, Effect.REMEMBER) if each in effects)
         return next(guarded, tick if self.action == "tick" else Effect.REPLACE)
 
@@ -122,7 +129,7 @@ class ManageTask(TaskRequest, Tool, frozen=True):
             case "cancel":
                 editor.cancel(path, task.key)
             case "move":
-                self._move(context, found)
+                return result_of(self._move(context, found))
             case _:
                 if task.status is not Status.OPEN:
                     raise BrainError(f"That task in {path} is {task.status}. Untick it first.")
@@ -147,12 +154,12 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         is_past = task.at < store.clock.local().replace(tzinfo=None)
         return f"{result}\nIts time, {task.at:%Y-%m-%d %H:%M}, is past." if is_past else result
 
-    def _move(self, context: ToolContext, found: Found) -> None:
+    def _move(self, context: ToolContext, found: Found) -> Moved:
         writer, outside, target = context.writer, context.outside_text, self._target(context)
         if isinstance(writer, ProtectiveWriter):
             raise BrainError("A task can be moved only when the owner asks, in the chat.")
         # The journal knows outside text by its note, so it must be told of the new one.
-        lines = set(map(str.strip, cut(context.vault.peek(found.path), found.task)[1].splitlines()))
+        lines = set(map(str.strip, _item(context, found).splitlines()))
         is_told = is_standing(target) or is_core(context.vault.peek(target))
         if (
             outside.was_sent(found.path)
@@ -162,7 +169,16 @@ class ManageTask(TaskRequest, Tool, frozen=True):
             author = writer.author._replace(role=Role.OUTSIDE)
             writer = Writer(context.vault, context.store, writer.changeset, author)
         editor = TaskEditor(writer, context.store.clock.today())
+        relinker = self._relinker(context, found)
         editor.move(found.path, found.task.key, target, self.heading)
+        return Moved(target, *(relinker.run() if relinker else ([], [])))
+
+    def _relinker(self, context: ToolContext, found: Found) -> BlockRelinker | None:
+        """Return what redirects the links to a task and its steps, if a move can break any."""
+        target, blocks = self._target(context), block_ids(_item(context, found))
+        if target == found.path or not blocks:
+            return None
+        return BlockRelinker(context.index, context.writer, found.path, target, blocks)
 
     def _addition(self, context: ToolContext) -> tuple[AppendNote, Task]:
         """Return the call that would add the task, and the task."""
@@ -215,9 +231,14 @@ class ManageTask(TaskRequest, Tool, frozen=True):
         return target
 
     def _effect_on_target(self, context: ToolContext, found: Found) -> Effect:
-        target, item = self._target(context), cut(context.vault.peek(found.path), found.task)[1]
+        target, item = self._target(context), _item(context, found)
         before = context.vault.peek(target)
         return note_effects.of_edit(context, target, before, f"{before}\n{item}", only_adds=True)
+
+
+def _item(context: ToolContext, found: Found) -> str:
+    """Return the lines that would move with a task."""
+    return cut(context.vault.peek(found.path), found.task)[1]
 
 
 def _effect_of_place(path: str) -> Effect | None:
