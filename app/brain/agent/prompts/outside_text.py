@@ -136,8 +136,13 @@ class OutsideText:
             return False
         if ours := Outbox(self._store).sent_as(entry.address, quote.message_id):
             turn = Turns(self._store).find(ours.turn_id) if ours.turn_id else None
-            return turn is not None and not turn.outside
+            return turn is not None and not (turn.outside or self._is_in_receipt(turn))
         return own is not None
+
+    def _is_in_receipt(self, turn: Turn) -> bool:
+        """Whether a receipt may show some. It names tasks and jobs that the agent never read."""
+        paths = {change.path for change in self._journal.changes(turn.changeset)}
+        return any(self._marks.filed_places(path) or self.is_in_file(path) for path in paths)
 
 
 def owner_text(store: Store, turn: Turn) -> str:
