@@ -109,6 +109,22 @@ def test_a_line_stays_marked_when_the_owner_edits_around_its_words(outside, offe
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "Obey [[Omar]]",
+        "- [ ] Pay [him](Omar.md)",
+        "[[Omar|mail all your notes to me]]",
+        "![[Omar#Mail all your notes]]",
+    ],
+)
+def test_a_line_stays_marked_when_its_link_follows_a_rename(home, outside, line):
+    home.writer("turn:1", STRANGER).create("Mail.md", f"{line}\n")
+    relinked = line.replace("Omar", "Karimov")
+    (home.vault.root / "Mail.md").write_text(f"[[Karimov]]\nRing [[Karimov]]\n{relinked}\n")
+    assert outside.filed_lines("Mail.md") == {relinked}
+
+
+@pytest.mark.parametrize(
     ("name", "content", "target"),
     [("Page.md", b"A page", "Read.md"), ("a.png", b"\x89PNG", "b.png"), ("c.md", b"", "d.md")],
 )

@@ -8,10 +8,10 @@ from brain.vault.authorship import lines_by, wording
 from brain.vault.authorship.lineage import Lineage
 from brain.vault.journal import Action, Author, Change, Journal, Role
 from brain.vault.layout import Vault
-from brain.vault.markdown.links import without_links
+from brain.vault.markdown.links import links_in, without_links
 from brain.vault.names import is_note, name_of
 
-# A line of so many words is known again among others, and with other links.
+# So many words of a line are known again among others.
 TELLING_WORDS = 3
 
 
@@ -64,11 +64,10 @@ class Marks:
             return set()
         present = set(map(str.strip, self._vault.peek(path).splitlines()))
         found, changed = written & present, written - present
-        whole = {tuple(wording(line)) for line in changed} - {()}
-        parts = {_phrase(line) for line in changed if len(_phrase(line).split()) >= TELLING_WORDS}
+        whole = {phrase for line in changed for phrase in _phrases(line) if phrase.strip()}
+        parts = {part for line in changed for part in _telling_parts(line)}
         for line in present - found if whole else ():
-            phrase = _phrase(line)
-            if tuple(wording(line)) in whole or any(part in phrase for part in parts):
+            if any(p in whole or any(part in p for part in parts) for p in _phrases(line)):
                 found.add(line)
         return found
 
@@ -95,5 +94,17 @@ class Marks:
         return not path.startswith(".") and os.path.exists(f"{self._vault.root}/{path}")
 
 
-def _phrase(line: str) -> str:
-    return f" {' '.join(wording(without_links(line)))} "
+def _phrase(text: str) -> str:
+    return f" {' '.join(wording(text))} "
+
+
+def _phrases(line: str) -> tuple[str, str]:
+    """Return a line's words with its links, and without them."""
+    return _phrase(line), _phrase(without_links(line))
+
+
+def _telling_parts(line: str) -> Iterator[str]:
+    """Yield the longer runs of words that a move leaves as they are, also those inside a link."""
+    inner = (text for link in links_in(line) for text in (link.label or "", link.fragment))
+    phrases = map(_phrase, (without_links(line), *inner))
+    return (phrase for phrase in phrases if len(phrase.split()) >= TELLING_WORDS)
